@@ -1,0 +1,2 @@
+from edsgym.vgdl.actions import Action, Direction
+from edsgym.vgdl.rules import EDGE, Rules, Timed, When

@@ -1,0 +1,22 @@
+"""The keys that a player presses, and the ways that a sprite faces."""
+
+from enum import Enum, IntEnum
+
+
+class Action(IntEnum):
+    NIL = 0
+    UP = 1
+    LEFT = 2
+    DOWN = 3
+    RIGHT = 4
+    USE = 5
+
+
+class Direction(Enum):
+    """A step as (x, y), with y growing downwards."""
+
+    NONE = (0, 0)
+    UP = (0, -1)
+    LEFT = (-1, 0)
+    DOWN = (0, 1)
+    RIGHT = (1, 0)
