@@ -1,2 +1,27 @@
+"""The Video Game Description Language: rules as typed data, their text form, games and states."""
+
 from edsgym.vgdl.actions import Action, Direction
+from edsgym.vgdl.errors import RulesError, VGDLError
+from edsgym.vgdl.game import Game, Player, State, load_game
+from edsgym.vgdl.levels import Level, load_level, parse_level
+from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
+
+__all__ = [
+    "EDGE",
+    "Action",
+    "Direction",
+    "Game",
+    "Level",
+    "Player",
+    "Rules",
+    "RulesError",
+    "State",
+    "Timed",
+    "VGDLError",
+    "When",
+    "load_game",
+    "load_level",
+    "parse_level",
+    "parse_rules",
+]

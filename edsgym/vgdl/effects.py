@@ -32,6 +32,10 @@ class Effect(Part):
     _: KW_ONLY
     score: Annotated[Amount, Spelt("scoreChange")] = 0
 
+    @property
+    def kills_second(self) -> bool:
+        return bool(getattr(self, "kill_second", False))
+
 
 @dataclass(frozen=True)
 class StepBack(Effect):
@@ -104,6 +108,10 @@ class KillBoth(Effect):
     """Kills both sprites."""
 
     needs = 2
+
+    @property
+    def kills_second(self) -> bool:
+        return True
 
 
 @dataclass(frozen=True)

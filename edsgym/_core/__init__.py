@@ -1,0 +1,1 @@
+"""The compiled engines and planners. Nothing here knows of Gymnasium, files or drawing."""

@@ -1,0 +1,1 @@
+"""What happens when sprites meet, one module to a family."""

@@ -1,0 +1,183 @@
+"""The engine's data: tables that all states of a level share, and the flat state itself.
+
+A sprite that the level places, and that no rule can do more than kill, is a *tile*: it lives in
+the shared tables, and a state keeps one byte for its fate, or none if nothing can kill it either.
+Every other sprite is a record in the state. Records are sorted by kind and then by age, which is
+the order in which GVGAI visits them; a kind's tiles come before its records.
+
+Fields named like the parameters in `edsgym.vgdl` are filled from them by name.
+"""
+
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+from edsgym._core.buffer cimport Buffer
+from edsgym._core.model cimport Touch
+
+
+cdef enum:
+    NIL, UP, LEFT, DOWN, RIGHT, USE, ACTION_COUNT
+
+cdef enum:
+    NONE = -1
+    LAST_TICK = 2000  # GVGAI ends any game in a loss here
+    MAX_TIMERS = 10000
+    MAX_TOUCHES = 12
+    NEVER = 0x7FFFFFFF
+
+cdef enum:  # a sprite's flags
+    DOOMED = 1  # killed in this tick: others still meet it, until it is swept away
+    DISABLED = 2  # a killed avatar, which stays on the board
+    FRESH = 4  # has yet to skip its first drift
+    FROM_AVATAR = 8
+    HEIR = 16  # a newborn that takes over from the player's avatar
+    TILE = 32  # a stand-in for the tile numbered `counter`
+
+cdef enum:  # a tile's fate
+    STANDING, FALLING, GONE
+
+
+cdef struct Selection:  # the kinds that a name in the rules stands for
+    int low, high  # all its records lie among those of kinds low to high - 1
+    int first, last  # the same, for its tiles as well
+    uint32_t tile_mask  # to test against Tables.cell_masks
+    int own  # the kind that has the name itself, or NONE for a group
+    uint64_t members[4]
+
+
+cdef struct Kind:
+    size_t turn  # a Turn
+    uint64_t wakes  # the rules to look at again when one of these moves or is born
+    int pace  # pixels in a move that it makes or is made to make
+    int drift  # pixels in a move along its orientation
+    int cooldown
+    bint oriented, rotate_in_place, avatar, fleeing
+    bint inert  # its turn does nothing but age it
+    int actions  # a bit for each action
+    int category
+    int health, health_limit
+    int spawns, total, persistence, limit, value
+    int resource, ammo  # slots among a sprite's holdings, or NONE
+    int first_tile, last_tile
+    double speed, prob
+    double orientation[2]
+    bint singleton
+    uint64_t rivals[4]  # while one of these kinds is on the board, it cannot be born
+    Selection target, exit
+
+
+cdef struct Effect:
+    size_t apply  # an Apply
+    int score, score_if_killed
+    int spawns, value, limit, spend
+    int resource, capacity
+    int then, timer  # the rule that a timer runs, and its delay
+    bint kill_second, kill_resource, pixel_perfect
+    double prob
+    Selection target
+
+
+cdef struct Rule:
+    uint64_t bit  # in Header.pending; neighbours share one when there are over 64 rules
+    bint at_edge
+    bint disturbs  # its effect can move its own second sprites
+    bint tiles_meet  # the level puts a first tile on a second one
+    bint spriteless  # a timer's rule, run once on nothing
+    int every
+    Selection first, second
+    Effect effect
+
+
+cdef struct Ending:
+    bint win, timeout, exact
+    int limit
+    int low, high
+    uint8_t weights[256]  # how often each kind is counted
+
+
+cdef struct Tile:
+    int32_t x, y
+    int32_t kind
+    int32_t fate  # its byte in the state; tiles that cannot die share byte 0
+
+
+cdef struct Tables:
+    int width, height, block
+    int max_x, max_y  # the furthest that a sprite can be and still be wholly on the screen
+    uint64_t per_block  # 2 ** 40 / block, rounded up, to divide by multiplying
+    int bucket_shift
+    int sprite_limit
+    int first_timeout
+
+    int kind_count  # pending timers are kept as records of one more kind
+    Kind* kinds
+    int turn_count
+    int* turn_order
+    int rule_count  # edge and collision rules, in order; the timers' rules follow them
+    int rules_per_bit
+    Rule* rules
+    int ending_count
+    Ending* endings
+
+    Tile* tiles  # sorted by kind
+    uint32_t* cell_masks
+    int* cell_starts  # cell_tiles[cell_starts[c]:cell_starts[c + 1]] are in cell c
+    int* cell_tiles  # only tiles that some rule can meet
+    int most_tiles_under  # one sprite
+
+    int resource_count
+    int stride  # bytes in a record: a Sprite and its holdings
+    int fates_at, records_at  # byte offsets in a state
+
+
+cdef struct Sprite:
+    int32_t x, y, last_x, last_y
+    double facing_x, facing_y
+    int32_t health
+    int32_t counter  # a flicker's age, ticks on one heading, sprites made, or a timer's rule
+    int16_t idle  # turns since it last moved
+    int16_t mark  # a wanderer's heading, or one more than the tick of a spawn point's first turn
+    uint16_t kind
+    uint16_t flags
+
+
+cdef struct Herd:  # the sprites of one kind
+    int32_t start  # of its records
+    int32_t count  # tiles, records and newborns, doomed and disabled ones too
+    int16_t disabled
+    int16_t restless  # turns until an inert kind has nothing left to update
+
+
+cdef struct Header:  # a state is this, then Herds, fates and records
+    uint64_t rng
+    uint64_t pending  # rules whose sprites have moved or met since they were last run
+    double score
+    int32_t tick  # GVGAI's clock: -1 before the first move
+    int32_t outcome
+    int32_t avatar  # its record, or NONE
+    int32_t sprite_count
+    int32_t next_alarm
+    int32_t recount  # the endings must be checked
+    int32_t touch_count
+    Touch touches[MAX_TOUCHES]
+
+
+cdef struct World:  # a state, and the scratch space for stepping it
+    const Tables* tables
+    Buffer state
+    Header* head
+    Herd* herds
+    uint8_t* fates
+    char* records
+    int stride
+
+    int action
+    bint out_of_memory
+    int newborn_count, doomed_count, falling_count, first_doomed_kind
+    Buffer nursery  # newborns wait here, so that no record moves while a rule runs
+    Buffer falling  # tiles killed in this tick
+    Buffer firsts, seconds, buckets
+
+
+ctypedef void (*Turn)(World* world, const Kind* kind, Sprite* first, int count) noexcept nogil
+# Returns the points scored. A sprite that the effect does not need may be NULL.
+ctypedef int (*Apply)(World* world, const Effect* effect, Sprite* it, Sprite* other) noexcept nogil

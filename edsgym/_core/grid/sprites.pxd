@@ -1,0 +1,161 @@
+"""The small operations on one sprite that behaviours and effects are made of."""
+
+from libc.math cimport sqrt
+from libc.stdint cimport int32_t, uint64_t
+
+from edsgym._core.grid.layout cimport (
+    DOWN, FALLING, FRESH, DOOMED, LEFT, RIGHT, TILE, UP, Kind, Sprite, Tables, Tile, World,
+)
+
+
+cdef inline Sprite* record(const World* world, int index) noexcept nogil:
+    return <Sprite*>(world.records + <Py_ssize_t>index * world.stride)
+
+
+cdef inline Sprite* following(Sprite* sprite, int stride) noexcept nogil:
+    return <Sprite*>(<char*>sprite + stride)
+
+
+cdef inline const Kind* kind_of(const World* world, const Sprite* sprite) noexcept nogil:
+    return &world.tables.kinds[sprite.kind]
+
+
+cdef inline bint among(const uint64_t* kinds, int kind) noexcept nogil:
+    return (kinds[kind >> 6] >> (kind & 63)) & 1
+
+
+cdef inline int32_t* holdings(Sprite* sprite) noexcept nogil:
+    """A record's count of each resource. Tiles hold nothing, and have no room to."""
+    return <int32_t*>(sprite + 1)
+
+
+cdef inline int held(Sprite* sprite, int resource) noexcept nogil:
+    return 0 if sprite.flags & TILE else holdings(sprite)[resource]
+
+
+cdef inline void set_defaults(
+    const World* world, Sprite* sprite, int kind, int x, int y
+) noexcept nogil:
+    cdef const Kind* template = &world.tables.kinds[kind]
+    sprite[0] = Sprite(
+        x=x, y=y, last_x=x, last_y=y,
+        facing_x=template.orientation[0], facing_y=template.orientation[1],
+        health=template.health, counter=0, idle=0, mark=0, kind=kind, flags=FRESH,
+    )
+
+
+cdef inline Sprite* stand_in(const World* world, int index, Sprite* sprite) noexcept nogil:
+    """Fill in `sprite` so that an effect can treat a tile like any other."""
+    cdef const Tile* tile = &world.tables.tiles[index]
+    set_defaults(world, sprite, tile.kind, tile.x, tile.y)
+    sprite.counter = index
+    sprite.flags = TILE | DOOMED if world.fates[tile.fate] == FALLING else TILE
+    return sprite
+
+
+cdef inline int in_cells(const Tables* tables, int pixels) noexcept nogil:
+    """pixels // block, for 0 <= pixels <= the size of the screen."""
+    return <int>((<uint64_t>pixels * tables.per_block) >> 40)
+
+
+cdef inline bint on_screen(const Tables* tables, int x, int y) noexcept nogil:
+    return (<unsigned>x <= <unsigned>tables.max_x) & (<unsigned>y <= <unsigned>tables.max_y)
+
+
+cdef struct Footprint:  # the cells under a sprite, inclusive
+    int left, right, top, bottom
+
+
+cdef inline bint footprint(const Tables* tables, int x, int y, Footprint* cells) noexcept nogil:
+    """False if a sprite at (x, y) covers no cell."""
+    cdef int reach = tables.block - 1
+    cdef int far_x = x + reach, far_y = y + reach
+    if not on_screen(tables, x, y):
+        if far_x < 0 or far_y < 0 or x > tables.max_x + reach or y > tables.max_y + reach:
+            return False
+        x, y = max(x, 0), max(y, 0)
+        far_x, far_y = min(far_x, tables.max_x), min(far_y, tables.max_y)
+    cells.left, cells.right = in_cells(tables, x), in_cells(tables, far_x)
+    cells.top, cells.bottom = in_cells(tables, y), in_cells(tables, far_y)
+    return True
+
+
+cdef inline int x_of(int direction) noexcept nogil:
+    return (direction == RIGHT) - (direction == LEFT)
+
+
+cdef inline int y_of(int direction) noexcept nogil:
+    return (direction == DOWN) - (direction == UP)
+
+
+cdef inline void face(Sprite* sprite, double x, double y) noexcept nogil:
+    sprite.facing_x, sprite.facing_y = x, y
+
+
+cdef inline bint faces_nowhere(const Sprite* sprite) noexcept nogil:
+    return sprite.facing_x == 0 and sprite.facing_y == 0
+
+
+cdef inline void normalise(double* x, double* y) noexcept nogil:
+    if x[0] == 0 or y[0] == 0:
+        x[0], y[0] = (x[0] > 0) - (x[0] < 0), (y[0] > 0) - (y[0] < 0)
+        return
+    cdef double length = sqrt(x[0] * x[0] + y[0] * y[0])
+    x[0] /= length
+    y[0] /= length
+
+
+cdef inline void stir(World* world, const Sprite* sprite) noexcept nogil:
+    """Note that something other than its own turn has moved the sprite, or made it."""
+    cdef const Kind* kind = kind_of(world, sprite)
+    world.head.pending |= kind.wakes
+    world.herds[sprite.kind].restless = kind.cooldown
+
+
+cdef inline void place(World* world, Sprite* sprite, int x, int y) noexcept nogil:
+    sprite.x, sprite.y = x, y
+    stir(world, sprite)
+
+
+cdef inline void begin_turn(Sprite* sprite) noexcept nogil:
+    sprite.last_x, sprite.last_y = sprite.x, sprite.y
+    sprite.idle += 1
+
+
+cdef inline bint shift(
+    World* world, const Kind* kind, Sprite* sprite, double x, double y, int pixels
+) noexcept nogil:
+    """Move along the unit vector (x, y), if the cooldown allows."""
+    if sprite.idle < kind.cooldown or pixels == 0 or (x == 0 and y == 0):
+        return False
+    sprite.x += <int>(x * pixels)
+    sprite.y += <int>(y * pixels)
+    sprite.idle = 0
+    world.head.pending |= kind.wakes
+    return True
+
+
+cdef inline bint steer(
+    World* world, const Kind* kind, Sprite* sprite, double x, double y, int pixels
+) noexcept nogil:
+    """Move on purpose; a sprite that rotates in place first spends a move turning."""
+    if kind.rotate_in_place and kind.oriented and (x != 0 or y != 0):
+        if sprite.facing_x != x or sprite.facing_y != y:
+            face(sprite, x, y)
+            return False
+    return shift(world, kind, sprite, x, y, pixels)
+
+
+cdef inline bint head_for(
+    World* world, const Kind* kind, Sprite* sprite, int direction
+) noexcept nogil:
+    return steer(world, kind, sprite, x_of(direction), y_of(direction), kind.pace)
+
+
+cdef inline void drift(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
+    if kind.drift == 0:
+        return
+    if sprite.flags & FRESH:
+        sprite.flags &= ~FRESH
+    else:
+        shift(world, kind, sprite, sprite.facing_x, sprite.facing_y, kind.drift)

@@ -1,0 +1,79 @@
+"""The forward model: all that a planner or a heuristic may know of a world."""
+
+from libc.stdint cimport int16_t, int32_t, uint64_t
+
+
+cdef enum Outcome:
+    UNDECIDED
+    WIN
+    LOSS
+    DRAW
+
+
+cdef enum Category:  # GVGAI's; a sprite that agents are not told of is UNSEEN
+    AVATAR
+    RESOURCE
+    PORTAL
+    NPC
+    STATIC
+    FIRED
+    MOVABLE
+    UNSEEN
+
+
+cdef enum:
+    OFF_MAP = -1
+    NO_ACTION = -1
+
+
+cdef struct Place:
+    int32_t x, y
+    int32_t cell  # from 0 to cell_count - 1, or OFF_MAP
+
+
+cdef struct Touch:  # a collision of the avatar, or of something that it fired, in the last step
+    int32_t x, y
+    int16_t kind  # of the other sprite
+    int16_t fired
+
+
+cdef struct Sighting:
+    int32_t x, y
+    int16_t kind
+    int16_t category
+
+
+cdef class Model:
+    # Kinds of sprite are told apart by number alone. A world without a map has no cells or kinds.
+    cdef int action_count, cell_count, kind_count
+    cdef int idle_action  # the action that does nothing, or NO_ACTION
+
+    cdef Model twin(self)
+    cdef bint accepts(self, Model other) noexcept  # whether `load` may be given `other`
+    cdef int load(self, Model source) except -1 nogil
+    cdef int reseed(self, uint64_t seed) except -1 nogil
+    cdef int advance(self, int action) except -1 nogil  # nothing happens once it has ended
+
+    cdef int legal(self, int* actions) except -1 nogil  # at least one, ascending; returns how many
+    cdef int mover(self) noexcept nogil
+    cdef int steps_taken(self) noexcept nogil
+    cdef bint ended(self) noexcept nogil
+    cdef double score_of(self, int player) noexcept nogil
+    cdef Outcome outcome_of(self, int player) noexcept nogil
+
+    cdef Place place_of(self, int player) noexcept nogil
+    cdef int touches(self, const Touch** found) noexcept nogil
+    cdef int population(self, int kind) noexcept nogil
+    cdef Category category_of(self, int kind) noexcept nogil
+    cdef int sightings(self, int kind, Sighting* found) noexcept nogil  # at most `population`
+
+
+cdef inline object outcome_name(Outcome outcome):
+    return (None, "win", "loss", "draw")[<int>outcome]
+
+
+cdef inline uint64_t seed_word(object seed) except? 0:
+    """Any integer, negative or huge, as 64 bits."""
+    if not hasattr(seed, "__index__"):
+        raise TypeError(f"a seed must be an integer, not {seed!r}")
+    return seed.__index__() & 0xFFFFFFFFFFFFFFFF

@@ -1,0 +1,56 @@
+"""The forward model's defaults: one player, and no map."""
+
+
+cdef class Model:
+    cdef Model twin(self):
+        raise NotImplementedError("this forward model cannot be copied")
+
+    cdef bint accepts(self, Model other) noexcept:
+        return False
+
+    cdef int load(self, Model source) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+    cdef int reseed(self, uint64_t seed) except -1 nogil:
+        return 0
+
+    cdef int advance(self, int action) except -1 nogil:
+        with gil:
+            raise NotImplementedError
+
+    cdef int legal(self, int* actions) except -1 nogil:
+        cdef int action
+        for action in range(self.action_count):
+            actions[action] = action
+        return self.action_count
+
+    cdef int mover(self) noexcept nogil:
+        return 0
+
+    cdef int steps_taken(self) noexcept nogil:
+        return 0
+
+    cdef bint ended(self) noexcept nogil:
+        return False
+
+    cdef double score_of(self, int player) noexcept nogil:
+        return 0
+
+    cdef Outcome outcome_of(self, int player) noexcept nogil:
+        return UNDECIDED
+
+    cdef Place place_of(self, int player) noexcept nogil:
+        return Place(0, 0, 0)
+
+    cdef int touches(self, const Touch** found) noexcept nogil:
+        return 0
+
+    cdef int population(self, int kind) noexcept nogil:
+        return 0
+
+    cdef Category category_of(self, int kind) noexcept nogil:
+        return UNSEEN
+
+    cdef int sightings(self, int kind, Sighting* found) noexcept nogil:
+        return 0

@@ -1,0 +1,1 @@
+"""Planners and heuristics, written against the forward-model interface alone."""

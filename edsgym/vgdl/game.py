@@ -1,0 +1,171 @@
+"""A game, which starts states, and the states that it starts."""
+
+import functools
+import hashlib
+import operator
+import os
+import weakref
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self, SupportsIndex
+
+from edsgym._core.grid.board import Board
+from edsgym._core.grid.state import GridState
+from edsgym.vgdl.actions import Action
+from edsgym.vgdl.catalogue import Catalogue
+from edsgym.vgdl.compiler import Plan
+from edsgym.vgdl.files import StrPath, read_text
+from edsgym.vgdl.levels import Level, load_level
+from edsgym.vgdl.parser import parse_rules
+from edsgym.vgdl.rules import Rules
+
+LevelChoice = SupportsIndex | StrPath | Level
+
+STATE_FORMAT = 1  # raise it whenever `_core/grid/layout.pxd` or the compiler changes a state's bytes
+
+
+class Game:
+    """Rules, with any levels that come with them. Games are equal when name and rules are."""
+
+    def __init__(
+        self, rules: Rules, name: str = "game", levels: Sequence[Level] = (), description: str = ""
+    ) -> None:
+        self.rules, self.name, self.levels = rules, name, tuple(levels)
+        self.description = description
+        self.catalogue = Catalogue(rules)
+        self.actions = self.catalogue.actions()
+        self._digest = hashlib.sha256(repr((name, rules)).encode()).digest()
+
+    def level(self, choice: LevelChoice) -> Level:
+        """One of the game's own levels by its index, or the level in a file."""
+        if isinstance(choice, Level):
+            return choice
+        if isinstance(choice, str | os.PathLike):
+            return load_level(choice)
+        if isinstance(choice, bool) or not isinstance(choice, SupportsIndex):
+            raise TypeError(f"a level is an index or the path of a file, not {choice!r}")
+        if not self.levels:
+            raise ValueError(f"{self.name} has no levels of its own, so give a level's file")
+        if not 0 <= operator.index(choice) < len(self.levels):
+            raise ValueError(f"{self.name} has levels 0 to {len(self.levels) - 1}, not {choice}")
+        return self.levels[choice]
+
+    def start(self, level: LevelChoice = 0, seed: SupportsIndex = 0) -> "State":
+        """The state before the first move. The seed means what it does in GVGAI."""
+        return State(_stage(self, self.level(level))).copy(operator.index(seed))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.rules, self.name, self.levels, self.description)
+
+
+def load_game(path: StrPath) -> Game:
+    """Read a VGDL game file. Raises `VGDLError`, with the line, at the first mistake."""
+    return Game(parse_rules(read_text(path), str(path)), Path(path).stem)
+
+
+class Stage(Board):
+    """A game compiled for one level. Equal games and levels share one while it is in use."""
+
+    game: Game
+    level: Level
+
+
+_stages: weakref.WeakValueDictionary[tuple[Game, Level], Stage] = weakref.WeakValueDictionary()
+
+
+@functools.lru_cache(maxsize=64)
+def _stage(game: Game, level: Level) -> Stage:
+    stage = _stages.get((game, level))
+    if stage is None:
+        stage = Stage(Plan(game.catalogue, level))
+        stage.game, stage.level = game, level
+        _stages[game, level] = stage
+    return stage
+
+
+@dataclass(frozen=True)
+class Player:
+    score: float
+    outcome: Literal["win", "loss"] | None
+    health: int
+    resources: dict[str, int]
+
+
+class State(GridState):
+    """A position in a game. `step`, `copy`, `tick`, `over` and `block` are compiled."""
+
+    __slots__ = ()
+    board: Stage
+
+    @property
+    def game(self) -> Game:
+        return self.board.game
+
+    @property
+    def level(self) -> Level:
+        return self.board.level
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """What the avatar can do, NIL among it."""
+        return _as_actions(self._legal_actions())
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        score, outcome, health, stocks = self._player()
+        resources = dict(zip(self.game.catalogue.resources, stocks, strict=True))
+        return (Player(score, outcome, health, resources),)
+
+    def sprites(self) -> list[tuple[str, int, int]]:
+        """(name, x, y) in pixels for each live sprite, in the order of definition."""
+        return self._sprites(self.game.catalogue.names, False)
+
+    def poses(self) -> list[tuple[str, int, int, float, float]]:
+        """As `sprites`, followed by the x and y of the way that each faces, or zeros."""
+        return self._sprites(self.game.catalogue.names, True)
+
+    def __repr__(self) -> str:
+        return f"<State of {self.game.name} at tick {self.tick}>"
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        data = self._dump()
+        return _revive, (STATE_FORMAT, self.game, self.level, data, _seal(self.board, data))
+
+
+@functools.cache
+def _as_actions(numbers: tuple[int, ...]) -> tuple[Action, ...]:
+    return tuple(map(Action, numbers))
+
+
+def _seal(stage: Stage, data: bytes) -> int:
+    return zlib.crc32(stage.game._digest + "\n".join(stage.level.rows).encode() + data)
+
+
+def _revive(version: int, game: Game, level: Level, data: bytes, seal: int) -> State:
+    if version != STATE_FORMAT:
+        raise ValueError(f"this state has format {version}, and this edsgym reads {STATE_FORMAT}")
+    state = State(_stage(game, level))
+    if seal != _seal(state.board, data):
+        raise ValueError("this pickled state is damaged")
+    state._undump(data)
+    return state
