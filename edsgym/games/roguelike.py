@@ -1,8 +1,8 @@
 """Loot a dungeon of spiders and phantoms, and get out alive.
 
 Turn and walk with the arrows. Once you have found the weapon (+2), USE swings a sword ahead, which
-kills a wandering spider for +2 and a pursuing phantom for +1. Gold is worth +1, and so is the key,
-which opens every lock.
+kills a wandering spider for +2 and a pursuing phantom for +1. Gold is worth +1, and you can carry
+eleven pieces. The key is worth +1 too, and opens every lock.
 
 You start with one point of health. Each tick in touch with a spider costs two, and with a phantom
 one. A potion gives one, and a market sells you one for each piece of gold, up to nine in all.

@@ -1,9 +1,9 @@
 """Outlast the zombies, living on the honey that bees make of them.
 
 Walk with the arrows. Zombies climb out of hell and shuffle after you. You start with one point of
-health, and a zombie that reaches you takes one and dies, for -1. Honey gives one, up to nine in
-all, and is worth +1. Flowers let out bees, and a bee that meets a zombie leaves honey in place of
-both.
+health, and a zombie that reaches you takes one and dies, for -1. Honey gives one and is worth
++1, unless you already have nine. Flowers let out bees, and a bee that meets a zombie leaves honey
+in place of both.
 
 You win by lasting 1,000 ticks. You lose when your health runs out, or if you step into hell (-1).
 """

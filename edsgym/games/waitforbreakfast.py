@@ -4,8 +4,8 @@ Walk with the arrows, a quarter of a cell at a time. Touch the chair at the empt
 down; the other tables' chairs are not for you. Sooner or later a waiter brings breakfast from the
 kitchen.
 
-You win, for +1, when you are seated and touching the served table. You lose if you leave your
-seat, if you touch the exit, or after 1,500 ticks.
+You win, for +1, by leaning from your seat into the table once it is served. You lose if you leave
+your seat, if you touch the exit, or after 1,500 ticks.
 """
 
 from edsgym.vgdl import EDGE, Rules, When
