@@ -1,0 +1,49 @@
+"""Words for people to read, on a picture or a terminal."""
+
+import functools
+import math
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from edsgym.render.palette import RGB, Pixels
+
+BRIGHT: RGB = (240, 242, 248)
+DIM: RGB = (150, 158, 182)
+
+
+def printable(name: str) -> str:
+    """The name with a question mark for each control character, line break and the like."""
+    return "".join(letter if letter.isprintable() else "?" for letter in name)
+
+
+def numeral(score: float) -> str:
+    return f"{score + 0.0:.7g}"  # adding zero turns -0 into 0
+
+
+@functools.lru_cache(maxsize=512)
+def lettering(words: str, size: int) -> Pixels:
+    """How much ink each pixel has, from 0 to 255. The height depends on the size alone."""
+    font = _font(size)
+    image = Image.new("L", (math.ceil(font.getlength(words)) + 1, line_height(size)))
+    ImageDraw.Draw(image).text((0, 0), words, fill=255, font=font)
+    # A few shades look as smooth as many, and leave room in a GIF's palette.
+    return np.asarray(image.point(lambda ink: ink // 32 * 36))
+
+
+def line_height(size: int) -> int:
+    return size * 4 // 3
+
+
+def write(canvas: Pixels, x: int, y: int, words: str, size: int, colour: RGB) -> int:
+    """Write as much as fits, from the top left corner (x, y). Returns the x of the end."""
+    ink = lettering(words, size)
+    area = canvas[y : y + ink.shape[0], x : x + ink.shape[1]]
+    cover = ink[: area.shape[0], : area.shape[1], None].astype(np.int32)
+    area[:] = (area * (255 - cover) + cover * colour) // 255
+    return x + int(ink.shape[1])
+
+
+@functools.lru_cache(maxsize=16)
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
