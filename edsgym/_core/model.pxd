@@ -44,8 +44,8 @@ cdef struct Sighting:
 
 
 cdef class Model:
-    # Kinds of sprite are told apart by number alone. A world without a map has no cells or kinds.
-    cdef int action_count, cell_count, kind_count
+    # Kinds of sprite are told apart by number alone. A world without a map has one cell.
+    cdef int action_count, player_count, cell_count, kind_count
     cdef int idle_action  # the action that does nothing, or NO_ACTION
 
     cdef Model twin(self)

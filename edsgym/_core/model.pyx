@@ -2,6 +2,9 @@
 
 
 cdef class Model:
+    def __cinit__(self):
+        self.player_count, self.cell_count, self.idle_action = 1, 1, NO_ACTION
+
     cdef Model twin(self):
         raise NotImplementedError("this forward model cannot be copied")
 

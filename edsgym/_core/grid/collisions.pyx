@@ -81,11 +81,11 @@ cdef inline void collide(World* world, const Rule* rule) noexcept nogil:
         return
 
     cdef const Tables* tables = world.tables
-    cdef int index, shift = strip_shift(tables), stride = world.stride
+    cdef int index, _index, shift = strip_shift(tables), stride = world.stride
     cdef Sprite* sprite = record(world, first)
     if crowd.first == crowd.last:
         crowd.heads = NULL
-        for index in range(first, last):
+        for _index in range(first, last):
             if near_tiles(tables, sprite.x, sprite.y, tiles):
                 meet(world, rule, sprite, &crowd)
             sprite = following(sprite, stride)

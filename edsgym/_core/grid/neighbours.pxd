@@ -88,7 +88,7 @@ cdef inline uint32_t bucket(const Crowd* crowd, int column, int row) noexcept no
 
 cdef inline void muster(World* world, Crowd* crowd, int seekers) noexcept nogil:
     """Index the records from crowd.first to crowd.last, as far as it pays for so many seekers."""
-    cdef int index, count = crowd.last - crowd.first
+    cdef int index, _index, count = crowd.last - crowd.first
     cdef int block = world.tables.block, shift = strip_shift(world.tables)
     cdef Sprite* sprite = record(world, crowd.first)
     crowd.heads = NULL
@@ -96,7 +96,7 @@ cdef inline void muster(World* world, Crowd* crowd, int seekers) noexcept nogil:
         crowd.columns = crowd.rows = ~0ULL if count else 0
         return
     crowd.columns = crowd.rows = 0
-    for index in range(count):
+    for _index in range(count):
         crowd.columns |= strips(sprite.x, block, shift)
         crowd.rows |= strips(sprite.y, block, shift)
         sprite = following(sprite, world.stride)

@@ -163,6 +163,11 @@ cdef class GridState(Model):
         return self.ended()
 
     @property
+    def score(self):
+        """The first player's."""
+        return self.score_of(0)
+
+    @property
     def block(self):
         """The pixels to a cell."""
         return self.world.tables.block

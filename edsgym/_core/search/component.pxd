@@ -1,0 +1,5 @@
+cdef class Component:
+    cdef dict settings  # the constructor's arguments
+    cdef bint busy
+
+    cdef int claim(self) except -1

@@ -1,0 +1,47 @@
+"""What goes into a voice, and what comes out."""
+
+import math
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Budget:
+    """What one move may cost: `steps` of the forward model, or `ms` of the thread's CPU time."""
+
+    steps: int | None = None
+    ms: float | None = None
+
+    def __post_init__(self) -> None:
+        steps, ms = self.steps, self.ms
+        if (steps is None) == (ms is None):
+            raise ValueError("a budget is either steps or ms")
+        if steps is not None and not (isinstance(steps, numbers.Integral) and 0 < steps < 2**62):
+            raise ValueError(f"steps must be a whole number above zero, not {steps!r}")
+        if ms is not None and not (isinstance(ms, numbers.Real) and 0 < ms < math.inf):
+            raise ValueError(f"ms must be a number above zero, not {ms!r}")
+
+    def part(self, fraction: float) -> "Budget":
+        """That much of it, but never nothing."""
+        if self.ms is not None:
+            return Budget(ms=max(self.ms * fraction, 1e-6))
+        assert self.steps is not None
+        return Budget(steps=max(1, int(self.steps * fraction + 1e-9)))
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A voice's action, and the value that it argues with.
+
+    `values` holds its estimate for each action that it looked at, and `steps` what it spent.
+    An ensemble's opinion also has those that it `heard`, and the index of the one `taken`, if any.
+    """
+
+    action: int
+    value: float = 0.0
+    values: Mapping[int, float] = field(default_factory=dict)
+    voice: str = ""
+    steps: int = 0
+    heard: tuple["Opinion", ...] = ()
+    taken: int | None = None
