@@ -2,10 +2,14 @@
 
 import functools
 import importlib
+import os
+from collections.abc import Iterable
 from importlib import resources
+from pathlib import Path
 
-from edsgym.vgdl import Game, parse_level
+from edsgym.vgdl import Game, load_game, parse_level
 from edsgym.vgdl.errors import unknown
+from edsgym.vgdl.files import StrPath
 
 NAMES = (
     "Aliens", "Avoidgeorge", "Bait", "Butterflies", "CamelRace", "Chase", "Chopper", "Crossfire",
@@ -24,6 +28,46 @@ def load(name: str) -> Game:
         if known.lower() == str(name).lower():
             return _load(known)
     raise ValueError(unknown("game", str(name), NAMES))
+
+
+def find(game: Game | StrPath) -> Game:
+    """A game from a built-in one's name, or from the path of a VGDL file."""
+    if isinstance(game, Game):
+        return game
+    if not isinstance(game, str | os.PathLike):
+        raise TypeError(f"a game is a name, the path of a file or a vgdl.Game, not {game!r}")
+    if isinstance(game, os.PathLike) or not game.isalpha():
+        return load_game(game)
+    is_built_in = game.lower() in map(str.lower, NAMES)
+    return load(game) if is_built_in or not os.path.isfile(game) else load_game(game)
+
+
+def in_folder(folder: StrPath) -> dict[str, Path]:
+    """A folder's game files by name: those with a `_lvl0.txt` beside them, as in GVGAI."""
+    folder = Path(folder).expanduser()
+    paths = (
+        first.with_name(first.name.removesuffix("_lvl0.txt") + ".txt")
+        for first in sorted(folder.glob("*_lvl0.txt"))
+    )
+    if found := {path.stem: path for path in paths if path.is_file()}:
+        return found
+    raise ValueError(f"{folder} has no game, such as zelda.txt with zelda_lvl0.txt beside it")
+
+
+def select(names: Iterable[Game | StrPath] | None, folder: StrPath | None = None) -> list[Game]:
+    """The named games, or all of them: built-in ones, or else those in `folder`."""
+    if isinstance(names, str):
+        names = [names]
+    if folder is None:
+        return [find(name) for name in (NAMES if names is None else names)]
+    paths = in_folder(folder)
+    by_lower_case = {name.lower(): path for name, path in paths.items()}
+    chosen = []
+    for name in map(str, paths if names is None else names):
+        if name.lower() not in by_lower_case:
+            raise ValueError(f"{folder}: {unknown('game', name, paths)}")
+        chosen.append(load_game(paths.get(name, by_lower_case[name.lower()])))
+    return chosen
 
 
 @functools.cache

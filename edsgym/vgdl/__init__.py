@@ -6,6 +6,7 @@ from edsgym.vgdl.game import Game, Player, State, load_game
 from edsgym.vgdl.levels import Level, load_level, parse_level
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
+from edsgym.vgdl.writer import write_rules
 
 __all__ = [
     "EDGE",
@@ -24,4 +25,5 @@ __all__ = [
     "load_level",
     "parse_level",
     "parse_rules",
+    "write_rules",
 ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from edsgym.vgdl.catalogue import Catalogue, with_delayed
-from edsgym.vgdl.effects import Effect, TransformToAll, CloneSprite
+from edsgym.vgdl.effects import CloneSprite, Effect, TransformToAll
 from edsgym.vgdl.levels import EMPTY, Level
 from edsgym.vgdl.parameters import Names, Part
 from edsgym.vgdl.rules import EDGE, When
@@ -84,7 +84,9 @@ def _consequences(catalogue: Catalogue, present: set[int]) -> tuple[set[int], se
     def note(effect: Effect, firsts: set[int], seconds: set[int]) -> None:
         note_births(effect)
         mortal.update(firsts, seconds if effect.kills_second else ())
-        altered.update(firsts if effect.alters_first else (), seconds if effect.alters_second else ())
+        altered.update(
+            firsts if effect.alters_first else (), seconds if effect.alters_second else ()
+        )
         if isinstance(effect, CloneSprite):
             born.update(firsts)
         if isinstance(effect, TransformToAll):

@@ -88,7 +88,7 @@ class Catalogue:
 
     def _read_mapping(self) -> dict[str, tuple[int, ...]]:
         defaults = {"w": "wall", "A": "avatar"}
-        mapping = {
+        mapping: dict[str, tuple[int, ...]] = {
             character: (self.numbers[name],)
             for character, name in defaults.items()
             if name in self.numbers

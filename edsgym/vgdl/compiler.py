@@ -146,7 +146,7 @@ class Plan:
             values["capacity"] = self._catalogue.capacity(effect.resource)
         if isinstance(effect, AddTimer):
             values["then"] = self._add_timed_rule(effect.then, spriteless=True)
-            self.timed_rules[-1]["effect"]["score"] += effect.score
+            self.timed_rules[-1]["effect"]["score"] = effect.score
         return values
 
     def _kind(self, number: int, kind: Sprite) -> Struct:
@@ -200,7 +200,7 @@ class Plan:
 
 
 def _takes_turns(kind: Sprite) -> bool:
-    """GVGAI gives no turn to a sprite with others nested in it, except the two that it predefines."""
+    """GVGAI gives no turn to a sprite with others nested in it, but for its predefined two."""
     return not kind.children or kind.name in ("wall", "avatar") or isinstance(kind, MovingAvatar)
 
 

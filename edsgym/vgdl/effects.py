@@ -228,3 +228,5 @@ class AddTimer(Effect):
         if not isinstance(self.then, Effect) or self.then.needs:
             name = type(self.then).__name__
             raise RulesError(f"a timer has no sprite to give to {name}, which needs one", self)
+        if self.then.score:
+            raise RulesError("the score belongs on the timer, not on the effect it runs", self)

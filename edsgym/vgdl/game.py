@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import itertools
 import operator
 import os
 import weakref
@@ -20,22 +21,31 @@ from edsgym.vgdl.files import StrPath, read_text
 from edsgym.vgdl.levels import Level, load_level
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import Rules
+from edsgym.vgdl.terminations import LAST_TICK, Timeout
 
 LevelChoice = SupportsIndex | StrPath | Level
 
-STATE_FORMAT = 1  # raise it whenever `_core/grid/layout.pxd` or the compiler changes a state's bytes
+STATE_FORMAT = (
+    1  # raise it whenever `_core/grid/layout.pxd` or the compiler changes a state's bytes
+)
 
 
 class Game:
     """Rules, with any levels that come with them. Games are equal when name and rules are."""
 
     def __init__(
-        self, rules: Rules, name: str = "game", levels: Sequence[Level] = (), description: str = ""
+        self,
+        rules: Rules,
+        name: str = "game",
+        levels: Sequence[Level | Path] = (),
+        description: str = "",
     ) -> None:
         self.rules, self.name, self.levels = rules, name, tuple(levels)
         self.description = description
         self.catalogue = Catalogue(rules)
         self.actions = self.catalogue.actions()
+        limits = [end.limit for end in rules.terminations if isinstance(end, Timeout)]
+        self.longest_episode = max(0, min([LAST_TICK, *limits])) + 1
         self._digest = hashlib.sha256(repr((name, rules)).encode()).digest()
 
     def level(self, choice: LevelChoice) -> Level:
@@ -50,7 +60,7 @@ class Game:
             raise ValueError(f"{self.name} has no levels of its own, so give a level's file")
         if not 0 <= operator.index(choice) < len(self.levels):
             raise ValueError(f"{self.name} has levels 0 to {len(self.levels) - 1}, not {choice}")
-        return self.levels[choice]
+        return self.level(self.levels[choice])
 
     def start(self, level: LevelChoice = 0, seed: SupportsIndex = 0) -> "State":
         """The state before the first move. The seed means what it does in GVGAI."""
@@ -73,8 +83,15 @@ class Game:
 
 
 def load_game(path: StrPath) -> Game:
-    """Read a VGDL game file. Raises `VGDLError`, with the line, at the first mistake."""
-    return Game(parse_rules(read_text(path), str(path)), Path(path).stem)
+    """Read a VGDL game file. Raises `VGDLError`, with the line, at the first mistake.
+
+    The levels of `zelda.txt` are `zelda_lvl0.txt`, `zelda_lvl1.txt` and so on beside it, if any.
+    """
+    rules = parse_rules(read_text(path), str(path))
+    path = Path(path).expanduser().absolute()
+    siblings = (path.with_stem(f"{path.stem}_lvl{index}") for index in itertools.count())
+    levels = list(itertools.takewhile(Path.is_file, siblings))
+    return Game(rules, path.stem, levels)
 
 
 class Stage(Board):
@@ -106,7 +123,7 @@ class Player:
 
 
 class State(GridState):
-    """A position in a game. `step`, `copy`, `tick`, `over` and `block` are compiled."""
+    """A position in a game. `step`, `copy`, `tick`, `over`, `score` and `block` are compiled."""
 
     __slots__ = ()
     board: Stage

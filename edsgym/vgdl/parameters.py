@@ -26,6 +26,12 @@ class Between:
     low: float
     high: float
 
+    def __contains__(self, value: Any) -> bool:
+        return bool(self.low <= value <= self.high)
+
+    def __str__(self) -> str:
+        return f"from {self.low:,} to {self.high:,}"
+
 
 class Names(Enum):
     """What a parameter's sprite name is used for."""
@@ -48,15 +54,19 @@ Speed = Annotated[float, Between(0, 100)]
 class Parameter:
     field: str
     vgdl_name: str
-    type: type
+    type: type[Any]
     required: bool
     bounds: Between | None
     names: Names | None
 
 
-@functools.cache
 def parameters_of(cls: type) -> tuple[Parameter, ...]:
     """The fields of a rule class that VGDL writes as `name=value`."""
+    return _read_parameters(cls)
+
+
+@functools.cache
+def _read_parameters(cls: type) -> tuple[Parameter, ...]:
     found = []
     for field in dataclasses.fields(cls):
         annotated = get_origin(field.type) is Annotated
@@ -91,8 +101,8 @@ class Part:
             accepted = {int: numbers.Integral, float: numbers.Real}.get(parameter.type)
             if not isinstance(value, accepted or parameter.type):
                 wanted = f"of type {parameter.type.__name__}"
-            elif (bounds := parameter.bounds) and not bounds.low <= value <= bounds.high:
-                wanted = f"from {bounds.low:,} to {bounds.high:,}"
+            elif parameter.bounds and value not in parameter.bounds:
+                wanted = str(parameter.bounds)
             else:
                 continue
             cause = f"{parameter.field} of {type(self).__name__} must be {wanted}, not {value!r}"

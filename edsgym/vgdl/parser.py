@@ -69,8 +69,12 @@ class _Parser:
             Catalogue(rules)
         except RulesError as error:
             if isinstance(error.part, str):
-                raise VGDLError(self.file, self.lines_of_characters[error.part], str(error)) from None
-            raise VGDLError(self.file, self.lines_of_parts.get(id(error.part)), str(error)) from None
+                raise VGDLError(
+                    self.file, self.lines_of_characters[error.part], str(error)
+                ) from None
+            raise VGDLError(
+                self.file, self.lines_of_parts.get(id(error.part)), str(error)
+            ) from None
         return rules
 
     @contextmanager
@@ -101,7 +105,9 @@ class _Parser:
             # As in GVGAI, a parent's class overrules the line's own, which only passes downwards.
             cls: type[SpriteType] | None = parent_class or own_class
             if line.children and (cls is None or _missing(cls, settings)):
-                _arguments(cls or Sprite, own)  # a bad value is this line's fault, not its children's
+                _arguments(
+                    cls or Sprite, own
+                )  # a bad value is this line's fault, not its children's
                 cls = Group
             if cls is None:
                 raise RulesError(f"the sprite {names[0]!r} has no class, and inherits none")
@@ -151,7 +157,9 @@ class _Parser:
                 character, names = match[1], " ".join(match[2].split())
                 if mapping.setdefault(character, names) != names:
                     earlier = self.lines_of_characters[character]
-                    raise RulesError(f"{character!r} already has another meaning, in line {earlier}")
+                    raise RulesError(
+                        f"{character!r} already has another meaning, in line {earlier}"
+                    )
                 self.lines_of_characters[character] = line.number
         return mapping
 
@@ -160,13 +168,16 @@ def _split(text: str) -> tuple[str, Settings]:
     """The one bare word of a text, or "", and its settings under their proper spellings."""
     words: list[str] = []
     settings: Settings = {}
-    for token in "=".join(piece.strip() for piece in text.split("=")).split():
+    tokens = "=".join(piece.strip() for piece in text.split("=")).split()
+    for token in sorted(
+        tokens, key=lambda token: "=" in token
+    ):  # blame a class before its settings
         key, is_setting, value = token.partition("=")
+        if key.lower() in _UNSUPPORTED:
+            raise RulesError(f"{'the parameter ' if is_setting else ''}{key} is not supported yet")
         if not is_setting:
             words.append(token)
             continue
-        if key.lower() in _UNSUPPORTED:
-            raise RulesError(f"the parameter {key} is not supported yet")
         if key.lower() not in _SPELLINGS:
             raise RulesError(unknown("parameter", key, _SPELLINGS.values()))
         if not value or "=" in value:
@@ -190,7 +201,7 @@ def _look_up(what: str, name: str, table: Mapping[str, T]) -> T:
         if known.lower() == name.lower():
             return value
     if name.lower() in _UNSUPPORTED:
-        raise RulesError(f"the {what} {name} is not supported yet")
+        raise RulesError(f"{name} is not supported yet")
     raise RulesError(unknown(what, name, table) if name else f"the {what} is missing")
 
 
@@ -254,6 +265,6 @@ def _value(parameter: Parameter, text: str) -> object:
     except ValueError:
         wanted = "a whole number" if parameter.type is int else "a number, with a decimal point"
         raise RulesError(f"{name} must be {wanted}, not {text!r}") from None
-    if (bounds := parameter.bounds) and not bounds.low <= value <= bounds.high:
-        raise RulesError(f"{name} must be from {bounds.low:,} to {bounds.high:,}, not {text}")
+    if parameter.bounds and value not in parameter.bounds:
+        raise RulesError(f"{name} must be {parameter.bounds}, not {text}")
     return value

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from edsgym.vgdl.parameters import Amount, Part, Spelt, SpriteName
 
+LAST_TICK = 2000  # every game is lost here, as by a Timeout
+
 
 @dataclass(frozen=True, kw_only=True)
 class Termination(Part):

@@ -1,0 +1,22 @@
+"""The `eds/` ids."""
+
+import gymnasium as gym
+
+from edsgym import games
+
+_GRID = "edsgym.envs.grid:GridEnv"
+
+
+def env_id(name: str) -> str:
+    return f"eds/{name}-v0"
+
+
+def register_all() -> None:
+    for name in games.NAMES:
+        _register(name, game=name)
+    _register("VGDL")
+
+
+def _register(name: str, **kwargs: str) -> None:
+    if env_id(name) not in gym.registry:
+        gym.register(env_id(name), _GRID, kwargs=kwargs)

@@ -1,0 +1,89 @@
+"""Writes typed rules as the text of a VGDL game."""
+
+import dataclasses
+from collections.abc import Iterator
+from enum import Enum
+
+from edsgym.vgdl.catalogue import Catalogue
+from edsgym.vgdl.effects import AddTimer, Effect
+from edsgym.vgdl.errors import RulesError
+from edsgym.vgdl.parameters import Part, parameters_of
+from edsgym.vgdl.parser import parse_rules
+from edsgym.vgdl.rules import Rules, Timed, When
+from edsgym.vgdl.sprites import Sprite, SpriteType
+
+INDENT = "    "
+
+
+def write_rules(rules: Rules) -> str:
+    """Text that `parse_rules` reads back as the same game."""
+    Catalogue(rules)
+    sections = {
+        "SpriteSet": [line for node in rules.sprites for line in _sprite(node, set())],
+        "InteractionSet": [_interaction(interaction) for interaction in rules.interactions],
+        "TerminationSet": [
+            _words(type(ending).__name__, _settings(ending, {"win", "limit"}))
+            for ending in rules.terminations
+        ],
+        "LevelMapping": [f"{character} > {names}" for character, names in rules.mapping.items()],
+    }
+    lines = [_words("BasicGame", _settings(rules))]
+    for title, entries in sections.items():
+        lines += [INDENT + title, *(2 * INDENT + entry for entry in entries)]
+    text = "\n".join(lines) + "\n"
+    _check_round_trip(rules, text)
+    return text
+
+
+def _check_round_trip(rules: Rules, text: str) -> None:
+    """VGDL cannot say all that typed rules can: '#' as a character, or a child's own class."""
+    written, read = Catalogue(rules), Catalogue(parse_rules(text, "the rules as VGDL"))
+    for name, node in written.nodes.items():
+        if dataclasses.replace(node, children=()) != dataclasses.replace(
+            read.nodes.get(name, SpriteType(name)), children=()
+        ):
+            raise RulesError(f"VGDL cannot express the sprite {name!r} where it is nested", node)
+    if lost := written.mapping.keys() - read.mapping.keys():
+        raise RulesError(f"VGDL cannot map the character {lost.pop()!r}")
+
+
+def _settings(part: Part, always: set[str] | frozenset[str] = frozenset()) -> dict[str, str]:
+    """The parameters that differ from their defaults, or that are named in `always`."""
+    defaults = {field.name: field.default for field in dataclasses.fields(part)}  # type: ignore[arg-type]
+    settings = {}
+    for parameter in parameters_of(type(part)):
+        value = getattr(part, parameter.field)
+        if value != "" and (value != defaults[parameter.field] or parameter.vgdl_name in always):
+            settings[parameter.vgdl_name] = value.name if isinstance(value, Enum) else str(value)
+    return settings
+
+
+def _words(head: str, settings: dict[str, str]) -> str:
+    return " ".join([head, *(f"{name}={value}" for name, value in settings.items())])
+
+
+def _sprite(node: SpriteType, inherited: set[str]) -> Iterator[str]:
+    settings = _settings(node, inherited)
+    head = f"{node.name} > {type(node).__name__}" if isinstance(node, Sprite) else f"{node.name} >"
+    yield _words(head, settings)
+    for child in node.children:
+        for line in _sprite(child, inherited | settings.keys() - {"singleton"}):
+            yield INDENT + line
+
+
+def _name(effect: Effect) -> str:
+    name = type(effect).__name__
+    return name[0].lower() + name[1:]
+
+
+def _interaction(interaction: When | Timed) -> str:
+    effect = interaction.effect
+    settings = _settings(effect)
+    if isinstance(effect, AddTimer):
+        settings |= {"ftype": _name(effect.then)} | _settings(effect.then)
+    if isinstance(interaction, When):
+        seconds = " ".join(interaction.seconds)
+        return _words(f"{interaction.first} {seconds} > {_name(effect)}", settings)
+    if interaction.every:
+        settings |= {"timer": str(interaction.every), "repeating": "True"}
+    return _words(f"{interaction.first} TIME > {_name(effect)}", settings)
