@@ -1,0 +1,56 @@
+"""Several voices as one."""
+
+from collections.abc import Iterable
+
+from edsgym._core.search.opinion import Budget, Opinion
+from edsgym._core.search.view import View
+from edsgym.agents.ensemble.arbitrators import Arbitrator, Central
+from edsgym.agents.ensemble.selection import Selection, highest_value
+from edsgym.agents.voice import Voice, VoiceFunction, as_voice
+
+
+class Ensemble(Voice):
+    """The `arbitrator` shares the budget among the voices, and `select` picks an opinion."""
+
+    def __init__(
+        self,
+        voices: Iterable[Voice | VoiceFunction],
+        select: Selection = highest_value,
+        arbitrator: Arbitrator | None = None,
+        name: str = "Ensemble",
+    ) -> None:
+        self.voices = [as_voice(voice) for voice in voices]
+        if not self.voices:
+            raise ValueError("an ensemble needs at least one voice")
+        if len(set(map(id, self.voices))) < len(self.voices):
+            raise ValueError("a voice has a memory, so it can be in an ensemble only once")
+        if not callable(select):
+            raise TypeError(f"select is a function such as highest_value, not {select!r}")
+        if not isinstance(arbitrator, Arbitrator | None):
+            raise TypeError(f"arbitrator is an object such as Central(), not {arbitrator!r}")
+        self.select, self.arbitrator, self._name = select, arbitrator or Central(), name
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    def opinion(self, view: View, budget: Budget) -> Opinion:
+        heard = tuple(self.arbitrator.gather(self.voices, view, budget))
+        chosen = self.select(heard, view)
+        if not isinstance(chosen, Opinion):
+            raise TypeError(f"a selection policy returns an Opinion, not {chosen!r}")
+        taken = next((index for index, opinion in enumerate(heard) if opinion is chosen), None)
+        steps = sum(opinion.steps for opinion in heard)
+        return Opinion(chosen.action, chosen.value, chosen.values, self.name, steps, heard, taken)
+
+    def played(self, action: int | None) -> None:
+        self.arbitrator.played(self.voices, action)
+
+    def reset(self) -> None:
+        self.arbitrator.reset()
+        for voice in self.voices:
+            voice.reset()
+
+    def __repr__(self) -> str:
+        select = getattr(self.select, "__name__", self.select)
+        return f"Ensemble({self.voices}, {select}, {self.arbitrator})"

@@ -1,0 +1,50 @@
+"""The named agents: the ensemble paper's six sample controllers and its six ensembles."""
+
+from collections.abc import Callable
+
+from edsgym._core.search.curiosity import EMH, KDH, KEH
+from edsgym._core.search.mcts import MCTS
+from edsgym._core.search.olets import OLETS
+from edsgym._core.search.planner import OSLA, Random
+from edsgym._core.search.scores import WMH
+from edsgym._core.search.sequences import RHEA, RS
+from edsgym.agents.ensemble.arbitrators import Asynchronous
+from edsgym.agents.ensemble.ensemble import Ensemble
+from edsgym.agents.ensemble.selection import diplomatic
+from edsgym.agents.voice import Voice
+from edsgym.vgdl.errors import unknown
+
+
+def _best_four() -> list[Voice]:
+    return [OLETS(WMH()), RS(EMH(), idle=False), RS(KDH(), idle=False), OLETS(KEH())]
+
+
+_MAKERS: dict[str, Callable[[], Voice]] = {
+    "Random": Random,
+    "OSLA": OSLA,
+    "MCTS": MCTS,
+    "OLETS": OLETS,
+    "RHEA": RHEA,
+    "RS": RS,
+    "BestFour": lambda: Ensemble(_best_four(), name="BestFour"),
+    "BestFourDiplo": lambda: Ensemble(_best_four(), diplomatic, name="BestFourDiplo"),
+    "BestExpSc": lambda: Ensemble([OLETS(WMH()), RS(EMH(), idle=False)], name="BestExpSc"),
+    "MCTSExpSc": lambda: Ensemble([MCTS(WMH(), depth=20), MCTS(EMH(), depth=20)], name="MCTSExpSc"),
+    "OLETSExpSc": lambda: Ensemble([OLETS(WMH()), OLETS(EMH())], name="OLETSExpSc"),
+    "OLETSExpScAsync": lambda: Ensemble(
+        [OLETS(WMH()), OLETS(EMH())], arbitrator=Asynchronous(), name="OLETSExpScAsync"
+    ),
+}
+NAMES = tuple(_MAKERS)
+
+
+def proper_name(name: str) -> str:
+    """An agent's name as we spell it, from any letter case."""
+    for known in NAMES:
+        if known.lower() == name.lower():
+            return known
+    raise ValueError(f"{unknown('agent', name, NAMES)} (the agents are {', '.join(NAMES)})")
+
+
+def named_voice(name: str) -> Voice:
+    return _MAKERS[proper_name(name)]()
