@@ -1,0 +1,41 @@
+"""The `edsgym` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+import edsgym
+from edsgym.cli import bench, listing, report, run, tournament
+
+COMMANDS = {
+    "list": listing,
+    "run": run,
+    "tournament": tournament,
+    "report": report,
+    "bench": bench,
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="edsgym", description="Fast game worlds, and agents.")
+    parser.add_argument("--version", action="version", version=f"edsgym {edsgym.__version__}")
+    subparsers = parser.add_subparsers(dest="command", required=True)
+    for name, module in COMMANDS.items():
+        module.configure(
+            subparsers.add_parser(name, help=module.__doc__, description=module.__doc__)
+        )
+    args = parser.parse_args(argv)
+    try:
+        COMMANDS[args.command].run(args)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("\nedsgym: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # as in `edsgym list | head`; Python would flush again on exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (ValueError, OSError, ImportError) as error:
+        print(f"edsgym: {error}", file=sys.stderr)
+        return 1
+    return 0

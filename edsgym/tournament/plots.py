@@ -1,0 +1,97 @@
+"""The ensemble paper's figures, from `ranking.by_game` and `ranking.ranking`."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+WINS, SCORES = "#2a6fb0", "#d98a2b"
+
+
+def _plain(names: Iterable[object]) -> list[str]:
+    """Between dollar signs, matplotlib would read a user's name as mathematics."""
+    return [str(name).replace("$", r"\$") for name in names]
+
+
+def _figure(width: float, height: float) -> Figure:
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def _win_bars(axes: Axes, rows: pd.DataFrame) -> None:
+    errors = [rows.win_rate - rows.low, rows.high - rows.win_rate]
+    axes.barh(range(len(rows)), rows.win_rate, xerr=errors, color=WINS, ecolor="0.15", capsize=2)
+    axes.set(xlim=(0, 1.01), xlabel="Games won, with 95% interval")
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def _two_panels(title: str, agents: Sequence[object]) -> tuple[Figure, Axes, Axes]:
+    figure = _figure(8, 1.2 + 0.28 * len(agents))
+    left, right = figure.subplots(1, 2, sharey=True)
+    left.set_yticks(range(len(agents)), _plain(agents))
+    left.invert_yaxis()
+    for axes in (left, right):
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(_plain([title])[0], fontweight="bold")
+    return figure, left, right
+
+
+def ranking_bars(ranked: pd.DataFrame) -> Figure:
+    figure, left, right = _two_panels("Ranking over all games", list(ranked.index))
+    left.bar_label(left.barh(range(len(ranked)), ranked.points, color="0.45"), padding=2)
+    left.set(xlabel="Formula-1 points", xmargin=0.12)
+    _win_bars(right, ranked)
+    return figure
+
+
+def game_bars(by_game: pd.DataFrame, game: str, agents: Sequence[str]) -> Figure:
+    """Wins and mean score for each agent in one game, as in figures 3 to 5."""
+    rows = by_game.loc[[game]].droplevel("game")
+    rows = rows.loc[[agent for agent in agents if agent in rows.index]]
+    figure, left, right = _two_panels(game, list(rows.index))
+    _win_bars(left, rows)
+    right.bar_label(right.barh(range(len(rows)), rows.score, color=SCORES), fmt="%.1f", padding=2)
+    right.axvline(0, color="0.3", linewidth=0.8)
+    right.use_sticky_edges = False
+    right.set(xlabel="Mean score", xmargin=0.2)
+    return figure
+
+
+def _grid(by_game: pd.DataFrame, column: str, agents: Sequence[str]) -> pd.DataFrame:
+    """Games by agents, the most often won game first."""
+    order = by_game.win_rate.groupby("game").mean().sort_values(ascending=False, kind="stable")
+    return by_game[column].unstack("agent").loc[order.index, list(agents)]
+
+
+def _heatmap(shades: pd.DataFrame, labels: pd.DataFrame, title: str, colours: str) -> Figure:
+    games, agents = shades.shape
+    figure = _figure(max(6, 2 + 0.6 * agents), 2 + 0.28 * games)
+    axes = figure.subplots()
+    axes.imshow(shades, cmap=colours, vmin=0, vmax=1, aspect="auto")
+    axes.set_xticks(range(agents), _plain(shades.columns), rotation=40, ha="right")
+    axes.set_yticks(range(games), _plain(shades.index))
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    figure.suptitle(title, fontweight="bold")
+    for (row, column), shade in np.ndenumerate(shades.to_numpy()):
+        if not np.isnan(shade):
+            label, colour = str(labels.iat[row, column]), "white" if shade > 0.6 else "black"
+            axes.text(column, row, label, ha="center", va="center", color=colour, fontsize=8)
+    return figure
+
+
+def win_heatmap(by_game: pd.DataFrame, agents: Sequence[str]) -> Figure:
+    """Figure 1."""
+    rates = _grid(by_game, "win_rate", agents)
+    return _heatmap(rates, (100 * rates).map("{:.0f}".format), "Games won, in percent", "Blues")
+
+
+def score_heatmap(by_game: pd.DataFrame, agents: Sequence[str]) -> Figure:
+    """Figure 2: each game is shaded from its lowest mean score to its highest."""
+    scores = _grid(by_game, "score", agents)
+    low, high = scores.min(axis=1), scores.max(axis=1)
+    shades = scores.sub(low, axis=0).div((high - low).replace(0, 1), axis=0)
+    labels = scores.map(lambda score: f"{score:.0f}" if abs(score) >= 100 else f"{score:.1f}")
+    return _heatmap(shades, labels, "Mean score (darkest: the best in that game)", "Oranges")

@@ -1,0 +1,65 @@
+"""The statistics of a results table: means by game, win rates, and the Formula-1 ranking."""
+
+from statistics import NormalDist
+
+import pandas as pd
+
+F1_POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 2, 1)
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson_interval(wins: "pd.Series[int]", games: "pd.Series[int]") -> pd.DataFrame:
+    """The win rate, with Wilson's 95% interval, which stays sound at 0% and 100%."""
+    centre = (wins + _Z**2 / 2) / (games + _Z**2)
+    reach = _Z * (wins * (games - wins) / games + _Z**2 / 4) ** 0.5 / (games + _Z**2)
+    rates = {"win_rate": wins / games, "low": centre - reach, "high": centre + reach}
+    return pd.DataFrame(rates).round(12).clip(0, 1)
+
+
+def by_game(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each game and agent. A failed game is not won, and keeps the score it had."""
+    marked = table.assign(won=table.outcome == "win", failed=table.outcome == "failed")
+    summary = marked.groupby(["game", "agent"]).agg(
+        played=("won", "size"),
+        wins=("won", "sum"),
+        failed=("failed", "sum"),
+        score=("score", "mean"),
+        ticks=("ticks", "mean"),
+    )
+    summary = summary.join(wilson_interval(summary.wins, summary.played))
+    summary["points"] = 0
+    for _, rivals in summary.groupby("game"):
+        # More wins, then a higher mean score, then fewer ticks. Agents equal in all share a place.
+        merits = list(zip(rivals.win_rate, rivals.score.round(9), -rivals.ticks, strict=True))
+        places = [sum(other > merit for other in merits) for merit in merits]
+        points = [F1_POINTS[place] if place < len(F1_POINTS) else 0 for place in places]
+        summary.loc[rivals.index, "points"] = points
+    return summary
+
+
+def ranking(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each agent, best first. `games_won` counts the games that it won at least once."""
+    games = by_game(table)
+    totals = (
+        games.assign(games_won=games.wins > 0)
+        .groupby("agent")[["points", "played", "wins", "games_won", "failed"]]
+        .sum()
+    )
+    totals = totals.join(wilson_interval(totals.wins, totals.played))
+    columns = ["points", "win_rate", "low", "high", "games_won", "played", "wins", "failed"]
+    return totals[columns].sort_values(["points", "win_rate"], ascending=False)
+
+
+def for_reading(ranked: pd.DataFrame) -> pd.DataFrame:
+    """A ranking with headings and figures as people read them."""
+    shown = pd.DataFrame(
+        {
+            "Agent": ranked.index,
+            "F1 points": ranked.points,
+            "Wins": ranked.win_rate.map("{:.1%}".format),
+            "95% interval": ranked.low.map("{:.1%} to ".format) + ranked.high.map("{:.1%}".format),
+            "Games won once": ranked.games_won,
+            "Played": ranked.played,
+        }
+    )
+    return shown.assign(Failed=ranked.failed) if ranked.failed.any() else shown

@@ -1,0 +1,75 @@
+"""A tournament as images, and as one HTML page that holds them all."""
+
+import base64
+import re
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from matplotlib.figure import Figure
+
+from edsgym.tournament import plots
+from edsgym.tournament.ranking import F1_POINTS, for_reading
+
+if TYPE_CHECKING:
+    from edsgym.tournament.results import Results
+
+PAGE = """<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>
+body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: auto; padding: 1rem }}
+table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
+th, td {{ padding: .25rem .9rem; border-bottom: 1px solid #ddd; text-align: right }}
+th:first-child, td:first-child {{ text-align: left }}
+img {{ display: block; max-width: 100%; margin: 1.5rem 0 }}
+</style>
+<h1>{title}</h1>
+<p>{summary}</p>
+<h2>Ranking</h2>
+<p>In each game the agents are placed by wins, then by mean score, then by fewest ticks, and get
+{points} points. Agents equal in all three get the same points.</p>
+{ranking}
+{overview}
+<h2>Game by game</h2>
+{games}
+</html>
+"""
+
+
+def write_report(results: "Results", folder: Path) -> Path:
+    ranked, by_game = results.ranking(), results.by_game()
+    agents = list(ranked.index)
+    folder.mkdir(parents=True, exist_ok=True)
+
+    def image(figure: Figure, stem: str, description: str) -> str:
+        path = folder / f"{stem}.png"
+        figure.savefig(path, dpi=110)
+        data = base64.b64encode(path.read_bytes()).decode()
+        return f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">'
+
+    overview = [
+        image(plots.ranking_bars(ranked), "ranking", "Points and win rate of each agent"),
+        "<h2>Wins and scores</h2>",
+        image(plots.win_heatmap(by_game, agents), "wins", "Win rate by game and agent"),
+        image(plots.score_heatmap(by_game, agents), "scores", "Mean score by game and agent"),
+    ]
+    games = []
+    for number, game in enumerate(by_game.index.unique("game"), 1):
+        stem = f"game-{number:02}-" + re.sub(r"\W", "_", game)[:60]
+        games.append(image(plots.game_bars(by_game, game, agents), stem, f"Results in {game}"))
+    page = folder / "index.html"
+    page.write_text(
+        PAGE.format(
+            title=escape(f"Tournament: {results.folder.resolve().name}"),
+            summary=escape(results.summary()),
+            points=", ".join(map(str, F1_POINTS)),
+            ranking=for_reading(ranked).to_html(index=False, border=0),
+            overview="\n".join(overview),
+            games="\n".join(games),
+        ),
+        encoding="utf-8",
+    )
+    return page

@@ -1,0 +1,103 @@
+"""Plays a schedule on every core, or on whatever joblib is told to use."""
+
+import copy
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import joblib
+from tqdm import tqdm
+
+from edsgym import agents as all_agents
+from edsgym import games as all_games
+from edsgym.envs.grid import GridEnv
+from edsgym.envs.level_set import Levels
+from edsgym.extras import require
+from edsgym.tournament.results import Results
+from edsgym.tournament.schedule import Agents, Match, Schedule, Steps
+from edsgym.tournament.store import Row, Store
+from edsgym.vgdl import Game
+from edsgym.vgdl.files import StrPath
+
+
+def run(
+    folder: StrPath,
+    agents: Agents = all_agents.NAMES,
+    games: Iterable[Game | StrPath] | None = None,
+    *,
+    games_folder: StrPath | None = None,
+    levels: Levels | None = None,
+    runs: int = 1,
+    steps: Steps | None = None,
+    ms: float | None = None,
+    seed: int = 0,
+    workers: int = -1,
+    progress: bool = True,
+) -> Results:
+    """Play every agent on every level `runs` times, or as much of that as `folder` lacks.
+
+    Args:
+        agents: names, voices or trained models; or a mapping from names of your own to those.
+        games: names, files or `vgdl.Game`s. By default, all that are built in or in `games_folder`.
+        levels: indices or files. By default, all of each game's own.
+        steps: the budget for a move, or a function of the agent's and game's names that gives it.
+        ms: the budget in CPU time instead, with which no two tournaments come out the same.
+        workers: joblib's `n_jobs`; -1 uses every core.
+    """
+    chosen = all_games.select(games, games_folder)
+    schedule = Schedule(agents, chosen, levels, runs, steps, ms, seed)
+    if workers == 0:
+        raise ValueError("workers must be 1 or more, or -1 for every core")
+    store = Store(Path(folder).expanduser())
+    with store.open_for(schedule.settings()) as rows:
+        done = {row.key for row in rows}
+        waiting = [match for match in schedule.matches() if match.key not in done]
+        # One game to a batch, so that each is saved as it ends.
+        parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
+        with tqdm(
+            total=len(schedule),
+            initial=len(schedule) - len(waiting),
+            unit="game",
+            smoothing=0,
+            disable=not progress,
+        ) as bar:
+            for row, moves in parallel(joblib.delayed(play)(match) for match in waiting):
+                store.add(row, moves)
+                rows.append(row)
+                bar.update()
+        store.rewrite(sorted(rows, key=lambda row: row.key))
+    return Results(store.folder)
+
+
+@contextmanager
+def on_dask(address: str | None) -> Iterator[None]:
+    """Send joblib's work to the Dask scheduler at `address`, if one is given."""
+    if address is None:
+        yield
+        return
+    with require("distributed", "dask").Client(address), joblib.parallel_config("dask"):
+        yield
+
+
+def play(match: Match) -> tuple[Row, list[int]]:
+    env = GridEnv(match.game, match.level, size=match.size)
+    observation, info = env.reset(seed=match.seed)
+    moves: list[int] = []
+    error = ""
+    try:
+        agent = all_agents.make(
+            copy.deepcopy(match.entrant),  # nothing carries over from one game to the next
+            env,
+            steps=match.budget.steps,
+            ms=match.budget.ms,
+            seed=match.agent_seed,
+        )
+        while "outcome" not in info:
+            action = agent.predict(observation)[0]
+            observation, *_, info = env.step(action)
+            moves.append(int(action))
+    except (Exception, SystemExit) as raised:  # one agent's fault must not end the tournament
+        words = f"{type(raised).__name__}: {raised}"[:500]
+        error = "".join(letter if letter.isprintable() else " " for letter in words)
+    outcome = "failed" if error else info["outcome"]
+    return Row(*match.key, match.seed, outcome, info["score"], info["tick"], error), moves

@@ -1,0 +1,145 @@
+"""What a tournament is to play: its matches, and the settings that describe them."""
+
+import hashlib
+import itertools
+import json
+import numbers
+import operator
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import edsgym
+from edsgym._core.search.opinion import Budget
+from edsgym.agents.agent import Entrant, as_entrant, budget_of
+from edsgym.agents.roster import proper_name
+from edsgym.envs.level_set import Levels, LevelSet, as_list
+from edsgym.vgdl import Game, Level, write_rules
+from edsgym.vgdl.game import LevelChoice
+
+Agents = Iterable[Entrant] | Mapping[str, Entrant]
+Steps = int | Callable[[str, str], int]
+Key = tuple[str, str, str, int]  # agent, game, level, run
+
+
+@dataclass(frozen=True)
+class Match:
+    """One episode to play. It holds all that a worker needs, so a worker reads no file."""
+
+    key: Key
+    entrant: Entrant
+    game: Game
+    level: Level
+    size: tuple[int, int]
+    budget: Budget
+    seed: int  # of the environment; the same for every agent, so that they meet the same luck
+    agent_seed: int
+
+
+class Schedule:
+    def __init__(
+        self,
+        agents: Agents,
+        games: Iterable[Game],
+        levels: Levels | None,
+        runs: int,
+        steps: Steps | None,
+        ms: float | None,
+        seed: int,
+    ) -> None:
+        if operator.index(runs) < 1:
+            raise ValueError(f"runs must be a whole number above zero, not {runs!r}")
+        self.runs, self.seed = operator.index(runs), operator.index(seed)
+        self.entrants = _name_entrants(agents)
+        self.games = _by_name("game", [(game.name, game) for game in games])
+        self.levels: dict[str, dict[str, Level]] = {}
+        self.sizes: dict[str, tuple[int, int]] = {}
+        given = None if levels is None else as_list(levels)
+        for name, game in self.games.items():
+            choices = given or list(range(len(game.levels) or 1))
+            checked = LevelSet(game, choices)
+            labels = map(_label, choices, checked.levels, itertools.count())
+            self.levels[name] = _by_name("level", list(zip(labels, checked.levels, strict=True)))
+            self.sizes[name] = checked.size
+        self.budgets = {
+            (agent, game): budget_of(steps(agent, game) if callable(steps) else steps, ms)
+            for agent, game in itertools.product(self.entrants, self.games)
+        }
+
+    def __len__(self) -> int:
+        return self.runs * len(self.entrants) * sum(map(len, self.levels.values()))
+
+    def matches(self) -> Iterator[Match]:
+        """Run by run, so that an unfinished tournament is a fair sample of the whole."""
+        for run in range(self.runs):
+            for game, levels in self.levels.items():
+                for (label, level), (agent, entrant) in itertools.product(
+                    levels.items(), self.entrants.items()
+                ):
+                    yield Match(
+                        key=(agent, game, label, run),
+                        entrant=entrant,
+                        game=self.games[game],
+                        level=level,
+                        size=self.sizes[game],
+                        budget=self.budgets[agent, game],
+                        seed=_seed(self.seed, game, label, run),
+                        agent_seed=_seed(self.seed, game, label, run, agent),
+                    )
+
+    def settings(self) -> dict[str, Any]:
+        """Rules and levels are spelt out, so that a folder can be replayed by itself."""
+        budgets: dict[str, dict[str, str]] = {agent: {} for agent in self.entrants}
+        for (agent, game), budget in self.budgets.items():
+            budgets[agent][game] = f"{budget.ms:g} ms" if budget.ms else f"{budget.steps} steps"
+        return {
+            "version": edsgym.__version__,
+            "seed": self.seed,
+            "runs": self.runs,
+            "agents": {name: _describe(entrant) for name, entrant in self.entrants.items()},
+            "games": {name: write_rules(game.rules) for name, game in self.games.items()},
+            "levels": {
+                game: {label: list(level.rows) for label, level in levels.items()}
+                for game, levels in self.levels.items()
+            },
+            "budgets": budgets,
+        }
+
+
+def _seed(*parts: object) -> int:
+    return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:4]) >> 1
+
+
+def _name_entrants(agents: Agents) -> dict[str, Entrant]:
+    if isinstance(agents, Mapping):
+        return _by_name("agent", [(name, as_entrant(each)) for name, each in agents.items()])
+    named = []
+    for each in [agents] if isinstance(agents, str) else agents:
+        entrant = as_entrant(each)
+        named.append((proper_name(each) if isinstance(each, str) else entrant.name, entrant))
+    return _by_name("agent", named)
+
+
+def _by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if not pairs:
+        raise ValueError(f"a tournament needs at least one {what}")
+    for name, count in Counter(name for name, _ in pairs).items():
+        if not (isinstance(name, str) and name.strip() and name.isprintable()):
+            raise ValueError(f"{name!r} cannot name a {what}: use one line of text")
+        if count > 1:
+            raise ValueError(f"each {what} needs a name of its own, and {count} are {name!r}")
+    return dict(pairs)
+
+
+def _label(choice: LevelChoice, level: Level, place: int) -> str:
+    if isinstance(choice, numbers.Integral):
+        return str(choice)
+    return f"level {place}" if level.file == Level.file else Path(level.file).stem
+
+
+def _describe(entrant: Entrant) -> str:
+    """Its repr, less the addresses, which differ from one process to the next."""
+    return re.sub(r" (object )?at 0x[0-9a-fA-F]+", "", repr(entrant))
