@@ -12,12 +12,15 @@ from edsgym.agents.agent import Agent, make
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central
 from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.selection import at_random, diplomatic, highest_value
+from edsgym.agents.imitation import record_dataset
+from edsgym.agents.policy import Policy
 from edsgym.agents.roster import NAMES
 from edsgym.agents.voice import Voice
+from edsgym.agents.watching import watch
 
 __all__ = [
     "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Agent",
     "Arbitrator", "Asynchronous", "Budget", "Central", "Distance", "Ensemble", "FadingLoss",
-    "Opinion", "Random", "Score", "View", "Voice", "at_random", "diplomatic", "highest_value",
-    "make",
+    "Opinion", "Policy", "Random", "Score", "View", "Voice", "at_random", "diplomatic",
+    "highest_value", "make", "record_dataset", "watch",
 ]  # fmt: skip

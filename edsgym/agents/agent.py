@@ -17,7 +17,7 @@ from edsgym.agents.voice import Voice, VoiceFunction, as_voice, consult
 
 DEFAULT_STEPS = 2000  # about what GVGAI's agents manage in their 40 ms
 
-Entrant = str | Voice | VoiceFunction
+Entrant = str | Voice | VoiceFunction | Any  # the last is a trained Stable-Baselines3 model
 
 
 @dataclass
@@ -86,7 +86,7 @@ class Agent:
         model, timeline = mind.seat.look(observation)
         view = View(model, self._random.getrandbits(64))
         if view.over:  # a vector environment ignores this action, and resets
-            return 0
+            return mind.seat.to_env(view.actions[0])
         if timeline != mind.timeline:
             mind.voice.reset()
         elif view.tick != mind.tick:
@@ -94,7 +94,7 @@ class Agent:
             mind.voice.played(mind.opinion.action if followed and mind.opinion else None)
         mind.timeline, mind.tick, mind.opinion = timeline, view.tick, None
         mind.opinion = consult(mind.voice, view, self.budget)
-        return mind.seat.actions.index(mind.opinion.action)
+        return mind.seat.to_env(mind.opinion.action)
 
 
 def make(

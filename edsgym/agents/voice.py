@@ -9,6 +9,7 @@ from typing import Protocol, SupportsIndex, runtime_checkable
 
 from edsgym._core.search.opinion import Budget, Opinion
 from edsgym._core.search.view import View
+from edsgym.agents.policy import Policy
 
 
 @runtime_checkable
@@ -55,8 +56,10 @@ def as_voice(voice: Voice | VoiceFunction) -> Voice:
         raise TypeError(f"give an instance, {voice.__name__}(), and not the class")
     if isinstance(voice, Voice):
         return voice
+    if hasattr(voice, "policy") and hasattr(voice, "learn"):
+        return Policy(voice)
     if not callable(voice):
-        wanted = "a planner, an ensemble, a subclass of Voice or a function of (view, budget)"
+        wanted = "a planner, an ensemble, an SB3 model, a Voice or a function of (view, budget)"
         raise TypeError(f"a voice is {wanted}, not {voice!r}")
     return _FunctionVoice(voice)
 

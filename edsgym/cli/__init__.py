@@ -6,11 +6,12 @@ import sys
 from collections.abc import Sequence
 
 import edsgym
-from edsgym.cli import bench, listing, report, run, tournament
+from edsgym.cli import bench, listing, play, report, run, tournament
 
 COMMANDS = {
     "list": listing,
     "run": run,
+    "play": play,
     "tournament": tournament,
     "report": report,
     "bench": bench,

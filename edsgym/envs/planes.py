@@ -1,49 +1,89 @@
 """Which plane of an observation shows what. It follows from the rules, so all levels share it."""
 
+from collections import Counter
+
 from edsgym.vgdl import Game
 from edsgym.vgdl.effects import AddHealthPoints, KillIfScoreNegative
-from edsgym.vgdl.sprites import MovingAvatar
+from edsgym.vgdl.sprites import MovingAvatar, Sprite
 
 NONE = -1
 DIRECTIONS = ("up", "left", "down", "right")
+
+# The shared layout gives each role so many planes. Kinds beyond that share its last one.
+SHARED_ROLES = {
+    "avatar": 4, "wall": 3, "resource": 4, "portal": 4, "npc": 4, "static": 8, "movable": 6,
+}  # fmt: skip
+SHARED_STOCKS = 3
+SHARED_SIZE = (22, 48)  # holds every built-in level
 
 
 class Layout:
     """`names` labels the planes. The other attributes are for `_core.grid.planes`."""
 
-    def __init__(self, game: Game, size: tuple[int, int]) -> None:
-        catalogue = game.catalogue
-        makeable = catalogue.makeable()
-        visible = [kind for kind in makeable if not kind.invisible]
-        self.names = [kind.name for kind in visible]
+    def __init__(
+        self, game: Game, size: tuple[int, int], radius: int | None = None, shared: bool = False
+    ) -> None:
+        self.radius = radius
+        if radius is not None:
+            size = (2 * radius + 1, 2 * radius + 1)
+        visible = [kind for kind in game.catalogue.makeable() if not kind.invisible]
+        if shared:
+            self.names = [
+                f"{role} {n}" for role, count in SHARED_ROLES.items() for n in range(count)
+            ]
+            labels = _shared_labels(game, visible)
+        else:
+            self.names = [kind.name for kind in visible]
+            labels = {name: name for name in self.names}
         self.kind_planes = [
-            self.names.index(name) if name in self.names else NONE for name in catalogue.names
+            self.names.index(labels[name]) if name in labels else NONE
+            for name in game.catalogue.names
         ]
 
         oriented = {isinstance(kind, MovingAvatar) for kind in visible if kind.oriented}
-        self.avatar_facing = self._add_facing("avatar") if True in oriented else NONE
-        self.other_facing = self._add_facing("sprite") if False in oriented else NONE
-
-        # A gauge has a cell for each point at least, so that small amounts can be told apart.
-        cells = size[0] * size[1]
-        effects = {type(effect) for effect in catalogue.effects()}
-        avatars = [kind for kind in makeable if isinstance(kind, MovingAvatar)]
+        self.avatar_facing = self._add_facing("avatar") if shared or True in oriented else NONE
+        self.other_facing = self._add_facing("sprite") if shared or False in oriented else NONE
+        self.map_planes = len(self.names)
+        if radius is not None:
+            self.names.append("outside")
         self.gauges: list[tuple[int, str | int, int]] = []
-        if AddHealthPoints in effects and avatars:
-            self._add_gauge("health", "health", min(cells, max(a.health_limit for a in avatars)))
-        elif health := max((avatar.health for avatar in avatars), default=0):
-            self._add_gauge("health", "health", min(cells, health))
-        for slot, resource in enumerate(catalogue.resources):
-            self._add_gauge(f"{resource} held", slot, min(cells, catalogue.capacity(resource)))
-        if KillIfScoreNegative in effects:
-            self._add_gauge("score", "score", cells)
-        self._add_gauge("time left", "clock", game.longest_episode)
+        self._add_gauges(game, size[0] * size[1], shared)
         self.shape = (len(self.names), *size)
 
     def _add_facing(self, who: str) -> int:
         self.names += [f"{who} facing {direction}" for direction in DIRECTIONS]
         return len(self.names) - len(DIRECTIONS)
 
-    def _add_gauge(self, name: str, source: str | int, full: int) -> None:
-        self.gauges.append((len(self.names), source, max(full, 1)))
-        self.names.append(name)
+    def _add_gauges(self, game: Game, cells: int, shared: bool) -> None:
+        """Each point fills a cell at least, so that small amounts can be told apart."""
+
+        def add(name: str, source: str | int, full: int) -> None:
+            if full > 0:
+                self.gauges.append((len(self.names), source, full))
+            if full > 0 or shared:
+                self.names.append(name)
+
+        catalogue = game.catalogue
+        effects = {type(effect) for effect in catalogue.effects()}
+        healths = [
+            kind.health_limit if AddHealthPoints in effects else kind.health
+            for kind in catalogue.makeable()
+            if isinstance(kind, MovingAvatar)
+        ]
+        add("health", "health", min(cells, max(healths, default=0)))
+        stocks = catalogue.resources
+        for slot in range(SHARED_STOCKS if shared else len(stocks)):
+            full = min(cells, catalogue.capacity(stocks[slot])) if slot < len(stocks) else 0
+            add(f"stock {slot}" if shared else f"{stocks[slot]} held", slot, full)
+        add("score", "score", cells if KillIfScoreNegative in effects else 0)
+        add("time left", "clock", game.longest_episode)
+
+
+def _shared_labels(game: Game, kinds: list[Sprite]) -> dict[str, str]:
+    taken: Counter[str] = Counter()
+    labels = {}
+    for kind in kinds:
+        role = "wall" if "wall" in game.catalogue.lineage[kind.name] else kind.category
+        labels[kind.name] = f"{role} {min(taken[role], SHARED_ROLES[role] - 1)}"
+        taken[role] += 1
+    return labels

@@ -5,6 +5,7 @@ import gymnasium as gym
 from edsgym import games
 
 _GRID = "edsgym.envs.grid:GridEnv"
+_GRID_VECTOR = "edsgym.envs.vector:GridVectorEnv"
 
 
 def env_id(name: str) -> str:
@@ -19,4 +20,4 @@ def register_all() -> None:
 
 def _register(name: str, **kwargs: str) -> None:
     if env_id(name) not in gym.registry:
-        gym.register(env_id(name), _GRID, kwargs=kwargs)
+        gym.register(env_id(name), _GRID, vector_entry_point=_GRID_VECTOR, kwargs=kwargs)

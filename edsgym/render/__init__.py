@@ -1,7 +1,7 @@
 """Pictures and text of a grid game's states, in edsgym's own art."""
 
 from edsgym.render.characters import text
-from edsgym.render.gif import save_gif
+from edsgym.render.gif import Animation, save_gif
 from edsgym.render.painter import Painter
 
-__all__ = ["Painter", "save_gif", "text"]
+__all__ = ["Animation", "Painter", "save_gif", "text"]

@@ -4,6 +4,7 @@ Pillow's own writer holds every frame in memory. This one keeps only the previou
 only the pixels that changed, so what stands still costs nothing and cannot flicker.
 """
 
+import base64
 import math
 import struct
 from collections.abc import Iterable
@@ -29,6 +30,24 @@ def save_gif(frames: Iterable[Pixels], path: StrPath, fps: float = 15) -> None:
 
     Colours are exact unless more than 255 change at once. GIFs play at 50 frames a second at most.
     """
+    Path(path).write_bytes(encode_gif(frames, fps))
+
+
+class Animation:
+    """Frames that play as the value of a notebook's cell, or through `display`."""
+
+    def __init__(self, frames: Iterable[Pixels], fps: float = 15) -> None:
+        self.gif = encode_gif(frames, fps)
+
+    def save(self, path: StrPath) -> None:
+        Path(path).write_bytes(self.gif)
+
+    def _repr_html_(self) -> str:
+        data = base64.b64encode(self.gif).decode()
+        return f'<img alt="An episode" src="data:image/gif;base64,{data}">'
+
+
+def encode_gif(frames: Iterable[Pixels], fps: float) -> bytes:
     if not 0 < fps < math.inf:
         raise ValueError(f"fps must be a positive number, not {fps}")
     period = min(max(100 / fps, _SHORTEST_DELAY), _LONGEST_DELAY - _FINAL_HOLD - 1)
@@ -47,7 +66,7 @@ def save_gif(frames: Iterable[Pixels], path: StrPath, fps: float = 15) -> None:
         delay = round((count + 1) * period) - round(count * period)
         data += _encode(frame, previous, delay + _FINAL_HOLD * (following is None))
         previous, frame, count = frame, following, count + 1
-    Path(path).write_bytes(data + b";")
+    return bytes(data + b";")
 
 
 def _checked(frame: Pixels) -> Pixels:

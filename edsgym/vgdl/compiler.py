@@ -166,7 +166,9 @@ class Plan:
             "avatar": isinstance(kind, MovingAvatar),
             "inert": is_inert(kind),
             "actions": sum(1 << action for action in actions),
-            "category": _CATEGORIES.index(_category(kind)),
+            "category": _CATEGORIES.index(
+                "unseen" if kind.hidden and not actions else kind.category
+            ),
             "resource": self._slot(kind.name) if isinstance(kind, Resource) else NONE,
             "singleton": bool(rivals),
             "rivals": _bit_set(rivals),
@@ -202,18 +204,6 @@ class Plan:
 def _takes_turns(kind: Sprite) -> bool:
     """GVGAI gives no turn to a sprite with others nested in it, but for its predefined two."""
     return not kind.children or kind.name in ("wall", "avatar") or isinstance(kind, MovingAvatar)
-
-
-def _category(kind: Sprite) -> str:
-    ranked = {
-        "avatar": isinstance(kind, MovingAvatar),
-        "unseen": kind.hidden,
-        "resource": isinstance(kind, Resource),
-        "portal": kind.portal,
-        "npc": kind.npc,
-        "static": kind.anchored,
-    }
-    return next((category for category, fits in ranked.items() if fits), "movable")
 
 
 def _span(kinds: Collection[int]) -> tuple[int, int]:

@@ -64,6 +64,18 @@ class Sprite(SpriteType):
         return self.always_oriented or self.orientation is not Direction.NONE
 
     @property
+    def category(self) -> str:
+        """What GVGAI tells an agent that it is."""
+        ranked = {
+            "avatar": isinstance(self, MovingAvatar),
+            "resource": isinstance(self, Resource),
+            "portal": self.portal,
+            "npc": self.npc,
+            "static": self.anchored,
+        }
+        return next((category for category, fits in ranked.items() if fits), "movable")
+
+    @property
     def drifts(self) -> bool:
         """Whether it moves along its orientation by itself."""
         return self.oriented and not self.anchored and self.speed > 0

@@ -4,6 +4,7 @@ cimport cython
 from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport fabs
 from libc.stdint cimport int64_t
+from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
 from edsgym._core.grid.layout cimport DISABLED, GONE, NONE, Sprite, Tables, Tile
@@ -11,6 +12,7 @@ from edsgym._core.grid.sprites cimport (
     Footprint, faces_nowhere, following, footprint, holdings, kind_of, record,
 )
 from edsgym._core.grid.state cimport GridState
+from edsgym._core.search.view cimport View
 
 
 cdef enum:
@@ -46,6 +48,18 @@ cdef inline int reading(const World* world, const Gauge* gauge) noexcept nogil:
     return <int>max(0, min(value, gauge.full))
 
 
+cdef GridState grid_state(object state):
+    """The state itself, or the one behind a voice's view."""
+    model = (<View>state).live() if isinstance(state, View) else state
+    if not isinstance(model, GridState):
+        raise TypeError("only the states of grid games have planes")
+    return model
+
+
+def board_of(state):
+    return grid_state(state).board
+
+
 @cython.auto_pickle(False)
 @cython.final
 cdef class Planes:
@@ -54,10 +68,13 @@ cdef class Planes:
         cdef const Tile* tile
         cdef int index, spot
         depth, height, width = layout.shape
-        if height < tables.height or width < tables.width:
+        self.board, self.shape, self.size = board, layout.shape, depth * height * width
+        self.radius = NONE if layout.radius is None else layout.radius
+        if self.radius != NONE:
+            height, width = tables.height, tables.width
+        elif height < tables.height or width < tables.width:
             raise ValueError("the level does not fit the planes")
-        self.board, self.shape = board, layout.shape
-        self.width, self.area, self.size = width, height * width, depth * height * width
+        self.map_planes, self.map_width, self.map_area = layout.map_planes, width, height * width
         for index in range(tables.kind_count):
             self.kind_planes[index] = layout.kind_planes[index]
         self.avatar_facing, self.other_facing = layout.avatar_facing, layout.other_facing
@@ -66,30 +83,58 @@ cdef class Planes:
             self.gauges[index] = Gauge(plane, SOURCES.get(source, source), full)
 
         cdef int tile_count = tables.kinds[tables.kind_count].first_tile
-        self.background = bytearray(self.size)
-        self.mortal_spots = bytearray((tile_count + 1) * sizeof(int))
+        self.background = <int8_t*>calloc(self.map_planes + 1, self.map_area)
+        self.spots = <int*>calloc(tile_count + 1, sizeof(int))
+        if self.background == NULL or self.spots == NULL:
+            raise MemoryError
         for index in range(tile_count):
             tile = &tables.tiles[index]
             spot = NONE
             if self.kind_planes[tile.kind] != NONE:
-                spot = self.kind_planes[tile.kind] * self.area
-                spot += tile.y // tables.block * self.width + tile.x // tables.block
+                spot = self.kind_planes[tile.kind] * self.map_area
+                spot += tile.y // tables.block * self.map_width + tile.x // tables.block
             if tile.fate:
-                (<int*><char*>self.mortal_spots)[tile.fate] = spot
-                self.fate_count = tile.fate + 1
+                self.spots[tile.fate], self.fate_count = spot, tile.fate + 1
             elif spot != NONE:
                 self.background[spot] = 1
-        self.background_data = <int8_t*><char*>self.background
-        self.spots = <int*><char*>self.mortal_spots
 
-    cdef void write(self, const World* world, int8_t* out) noexcept nogil:
+    def __dealloc__(self):
+        free(self.background)
+        free(self.spots)
+
+    cdef int write(self, const World* world, int8_t* out) except -1 nogil:
+        cdef int side = 2 * self.radius + 1
+        cdef int area = self.map_area if self.radius == NONE else side * side
+        cdef int8_t* whole
+        cdef const Gauge* gauge
+        cdef int index
+        memset(out + self.map_planes * area, 0, self.size - self.map_planes * area)
+        if self.radius == NONE:
+            self.draw_map(world, out)
+        else:
+            whole = <int8_t*>malloc((self.map_planes + 1) * self.map_area)
+            if whole == NULL:
+                with gil:
+                    raise MemoryError
+            self.draw_map(world, whole)
+            self.cut_view(world, whole, out)
+            free(whole)
+        for index in range(self.gauge_count):
+            gauge = &self.gauges[index]
+            memset(
+                out + gauge.plane * area, 1,
+                (<int64_t>reading(world, gauge) * area + gauge.full - 1) // gauge.full,
+            )
+        return 0
+
+    cdef void draw_map(self, const World* world, int8_t* out) noexcept nogil:
         cdef const Tables* tables = world.tables
         cdef const int* spots = self.spots
         cdef const unsigned char* fates = world.fates
-        cdef int index, plane, area = self.area, width = self.width
+        cdef int index, plane, area = self.map_area, width = self.map_width
         cdef Footprint cells
         cdef Sprite* sprite = record(world, 0)
-        memcpy(out, self.background_data, self.size)
+        memcpy(out, self.background, self.map_planes * area)
         for index in range(1, self.fate_count):
             if fates[index] != GONE and spots[index] != NONE:
                 out[spots[index]] = 1
@@ -103,23 +148,39 @@ cdef class Planes:
                         if not faces_nowhere(sprite):
                             mark(out + (plane + nearest_direction(sprite)) * area, width, &cells)
             sprite = following(sprite, world.stride)
-        cdef const Gauge* gauge
-        cdef int64_t filled
-        for index in range(self.gauge_count):
-            gauge = &self.gauges[index]
-            filled = (<int64_t>reading(world, gauge) * area + gauge.full - 1) // gauge.full
-            memset(out + gauge.plane * area, 1, filled)
 
-    def fill(self, GridState state not None, out):
-        """Write the state's planes into a contiguous array of bytes, and return that."""
+    cdef void cut_view(self, const World* world, const int8_t* whole, int8_t* out) noexcept nogil:
+        """The square around the avatar, and after the map's planes one that marks its outside."""
+        cdef const Tables* tables = world.tables
+        cdef int side = 2 * self.radius + 1, x = 0, y = 0, plane, row
+        if world.head.avatar != NONE:
+            x, y = record(world, world.head.avatar).x, record(world, world.head.avatar).y
+        x = (max(0, min(x, tables.max_x)) + tables.block // 2) // tables.block - self.radius
+        y = (max(0, min(y, tables.max_y)) + tables.block // 2) // tables.block - self.radius
+        cdef int left = max(0, -x), length = min(side, tables.width - x) - left
+        cdef int8_t* outside = out + self.map_planes * side * side
+        memset(out, 0, self.map_planes * side * side)
+        memset(outside, 1, side * side)
+        for row in range(max(0, -y), min(side, tables.height - y)):
+            memset(outside + row * side + left, 0, length)
+            for plane in range(self.map_planes):
+                memcpy(
+                    out + (plane * side + row) * side + left,
+                    whole + plane * self.map_area + (y + row) * self.map_width + x + left,
+                    length,
+                )
+
+    def fill(self, state, out):
+        """Write the planes of a state or a view into a contiguous array, and return that."""
+        cdef GridState shown = grid_state(state)
         cdef Py_buffer buffer
-        if state.board is not self.board:
+        if shown.board is not self.board:
             raise ValueError("these planes were laid out for another level")
         PyObject_GetBuffer(out, &buffer, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE)
         try:
             if buffer.len != self.size:
                 raise ValueError(f"the planes take {self.size} bytes, not {buffer.len}")
-            self.write(&state.world, <int8_t*>buffer.buf)
+            self.write(&shown.world, <int8_t*>buffer.buf)
         finally:
             PyBuffer_Release(&buffer)
         return out

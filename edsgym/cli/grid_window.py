@@ -1,0 +1,101 @@
+"""The keys and the side panel of `edsgym play` for a grid game."""
+
+import textwrap
+from collections import deque
+from collections.abc import Iterator
+
+from edsgym import render
+from edsgym.agents import Agent, Opinion
+from edsgym.envs.grid import GridEnv
+from edsgym.render.window import Window
+from edsgym.vgdl import Action
+
+KEYS = {
+    "up": Action.UP, "w": Action.UP, "left": Action.LEFT, "a": Action.LEFT,
+    "down": Action.DOWN, "s": Action.DOWN, "right": Action.RIGHT, "d": Action.RIGHT,
+    "space": Action.USE, ".": Action.NIL,
+}  # fmt: skip
+REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a tap is one move
+
+
+class GridWindow:
+    def __init__(self, env: GridEnv, agent: Agent | None, fps: int) -> None:
+        self.env, self.agent, self.fps = env, agent, fps
+        self._taps: deque[Action] = deque(maxlen=4)
+        self._held_ticks = 0
+        self._paused = False
+
+    def run(self, seed: int) -> None:
+        self._restart(seed)
+        level = self.env.state.level
+        cell = max(4, min(48, 1000 // level.width, 640 // level.height))
+        painter = render.Painter(self.env.game, cell=cell)
+        shape = painter.frame(self.env.state).shape
+        with Window(f"edsgym: {self.env.game.name}", shape) as window:
+            while "escape" not in (pressed := window.presses()):
+                if "r" in pressed:
+                    self._restart(None)
+                self._paused ^= "p" in pressed
+                self._advance(pressed, window.held)
+                window.show(painter.frame(self.env.state), list(self._panel()), self.fps)
+        if not self.env.state.over:
+            self._report("stopped")
+
+    def _restart(self, seed: int | None) -> None:
+        self.env.reset(seed=seed)
+        self._taps.clear()
+        self._paused = self.agent is None  # until the player's first key
+
+    def _advance(self, pressed: list[str], held: list[str]) -> None:
+        taps = [KEYS[key] for key in pressed if key in KEYS]
+        if self.agent is None and taps:
+            self._taps.extend(taps)
+            self._paused, self._held_ticks = False, 0
+        if self.env.state.over or (self._paused and not taps):
+            return
+        if self.agent is None:
+            *_, info = self.env.step(self._keyed_action(held))
+        else:
+            *_, info = self.env.step(self.agent.predict(self.env.observe())[0])
+        if "outcome" in info:
+            self._report(info["outcome"])
+
+    def _keyed_action(self, held: list[str]) -> Action:
+        self._held_ticks += 1
+        if self._taps:
+            return self._taps.popleft()
+        down = [KEYS[key] for key in held if key in KEYS]
+        return down[-1] if down and self._held_ticks > 1 + REPEAT_AFTER * self.fps else Action.NIL
+
+    def _report(self, outcome: str) -> None:
+        state = self.env.state
+        print(
+            f"{state.game.name}: {outcome}, score {state.score:.12g}, {state.tick} ticks",
+            flush=True,
+        )
+
+    def _panel(self) -> Iterator[str]:
+        if self.env.state.over:
+            yield f"> A {self.env.state.players[0].outcome}. Press R to play again."
+        elif self._paused:
+            yield "> Paused: space plays one move." if self.agent else "> Press a key to play."
+        else:
+            yield ""
+        yield ""
+        if self.agent is None:
+            yield "Arrows or WASD move, space uses."
+        yield "P pauses, R restarts, Esc quits."
+        yield ""
+        if self.agent is None:
+            for paragraph in self.env.game.description.split("\n\n")[:2]:
+                yield from [*textwrap.wrap(paragraph, 40), ""]
+        elif self.agent.opinion:
+            yield from opinion_lines(self.agent.opinion)
+
+
+def opinion_lines(opinion: Opinion, taken: bool = False, depth: int = 0) -> Iterator[str]:
+    """A line for each voice, nested as the ensemble is. The ones that were followed are marked."""
+    margin = ("> " if taken else "   ") + "    " * depth
+    yield f"{margin}{opinion.voice}: {Action(opinion.action).name}  ({opinion.value:,.0f})"
+    for index, heard in enumerate(opinion.heard):
+        yield from opinion_lines(heard, index == opinion.taken, depth + 1)

@@ -1,0 +1,37 @@
+"""A feature extractor for planes. Stable-Baselines3's own CNN needs images of 36 by 36 or more."""
+
+import gymnasium as gym
+import torch
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from torch import nn
+
+
+class GridCNN(BaseFeaturesExtractor):
+    """Embeds each cell, then applies two 3 by 3 convolutions and a dense layer. Any size works.
+
+    Use it as `policy_kwargs={"features_extractor_class": GridCNN}`.
+    """
+
+    def __init__(
+        self, observation_space: gym.Space[object], features_dim: int = 128, channels: int = 16
+    ) -> None:
+        super().__init__(observation_space, features_dim)
+        shape = observation_space.shape
+        if shape is None or len(shape) != 3:
+            raise ValueError(f"GridCNN takes planes, not {observation_space}")
+        planes, rows, columns = shape
+        self.layers = nn.Sequential(
+            nn.Conv2d(planes, channels, 1),
+            nn.ReLU(),
+            nn.Conv2d(channels, channels, 3, padding=1),
+            nn.ReLU(),
+            nn.Conv2d(channels, 2 * channels, 3, stride=2, padding=1),
+            nn.ReLU(),
+            nn.Flatten(),
+            nn.Linear(2 * channels * ((rows + 1) // 2) * ((columns + 1) // 2), features_dim),
+            nn.ReLU(),
+        )
+
+    def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        features: torch.Tensor = self.layers(observations)
+        return features

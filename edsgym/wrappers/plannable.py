@@ -1,0 +1,104 @@
+"""Lets the planners search another project's environment."""
+
+import copy
+import dataclasses
+import zlib
+from collections.abc import Callable
+from typing import Any, SupportsFloat
+
+import gymnasium as gym
+import numpy as np
+
+from edsgym._core.foreign import ForeignModel
+
+Position = Callable[[Any], object]
+
+
+@dataclasses.dataclass
+class _Episode:
+    """An environment, with what its steps have told so far."""
+
+    env: gym.Env[Any, Any]
+    position: Position | None
+    first_action: int
+    observation: Any
+    score: float = 0.0
+    tick: int = 0
+    outcome: str | None = None
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        self.observation, reward, terminated, truncated, info = result = self.env.step(action)
+        self.score += float(reward)
+        self.tick += 1
+        if terminated or truncated:  # rewards alone do not say whether an ending is a good one
+            self.outcome = info["outcome"] if info.get("outcome") in ("win", "loss") else "draw"
+        return result
+
+    def play(self, action: int) -> None:
+        self.step(self.first_action + action)
+
+    def fork(self, seed: int) -> "_Episode":
+        base = self.env.unwrapped
+        unchanging = (base.spec, base.observation_space, base.action_space)
+        env = copy.deepcopy(self.env, {id(part): part for part in unchanging})
+        # In place, as parts of the environment may hold the generator too.
+        bits = env.unwrapped.np_random.bit_generator
+        bits.state = type(bits)(seed).state
+        return dataclasses.replace(self, env=env)
+
+    def standing(self) -> tuple[float, int, str | None, int]:
+        where = self.position(self.env.unwrapped) if self.position else self.observation
+        return self.score, self.tick, self.outcome, zlib.crc32(_plain(where).encode())
+
+
+def _plain(value: Any) -> str:
+    """The same text for equal values, whether they hold NumPy's types or Python's."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return repr([_plain(item) for item in value])
+    return repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
+
+
+class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
+    """Give `agents.make` a forward model of any deep-copyable environment with discrete actions.
+
+    The score is the sum of rewards. Copies get a fresh `np_random`, so an environment that draws
+    from another generator is foreseeable. Exploration counts distinct observations, or distinct
+    values of `position(env.unwrapped)` if that is given.
+    """
+
+    def __init__(self, env: gym.Env[Any, Any], position: Position | None = None) -> None:
+        gym.utils.RecordConstructorArgs.__init__(self, position=position)
+        gym.Wrapper.__init__(self, env)
+        if not isinstance(env.action_space, gym.spaces.Discrete):
+            raise TypeError(f"planners need Discrete actions, not {env.action_space}")
+        if isinstance(env.unwrapped, gym.utils.EzPickle):
+            raise TypeError(f"{env} uses EzPickle, so a copy of it would be a new game")
+        if env.render_mode == "human":
+            raise ValueError("copies would draw too; use HumanRendering outside this wrapper")
+        first = int(env.action_space.start)
+        self.actions = range(first, first + int(env.action_space.n))
+        self.timeline = 0
+        self._position = position
+        self._episode: _Episode | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._episode = _Episode(self.env, self._position, self.actions[0], observation)
+        self.timeline += 1
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        return self._current().step(action)
+
+    def forward_model(self) -> ForeignModel:
+        """A snapshot of the episode as it stands."""
+        return ForeignModel(self._current().fork(0), len(self.actions))
+
+    def _current(self) -> _Episode:
+        if self._episode is None:
+            raise gym.error.ResetNeeded("call reset() first")
+        return self._episode
