@@ -1,0 +1,142 @@
+"""Generated levels: won on the real engine, still deceptive, repeatable, varied and not too big."""
+
+import functools
+import hashlib
+import itertools
+import statistics
+
+import numpy as np
+import pytest
+import solvers
+from solvers import after, cells, wait, won
+
+from edsgym import games
+from edsgym.games.generators import NAMES, generate
+from edsgym.vgdl import Action
+
+SEEDS = range(-2, 4)
+DIGESTS = {
+    "Aliens": "8c8af54082ee92a0",
+    "Butterflies": "0bc1c25e8a6e8f5c",
+    "Crossfire": "bcd1c82e43fc3a3f",
+    "Escape": "19175be7f6543dd6",
+    "Hungrybirds": "e9a9be662b448784",
+    "Invest": "565847d131e82219",
+    "Labyrinthdual": "1014b98e62ec60cd",
+    "Lemmings": "075f1b315cde37df",
+    "Sistersavior": "6396061baff352fd",
+}
+each_game = pytest.mark.parametrize("name", NAMES)
+each_seed = pytest.mark.parametrize("seed", SEEDS)
+
+
+def start(name, seed):
+    return games.load(name).start(generate(name, seed), seed)
+
+
+@functools.cache
+def many(name):
+    return [generate(name, seed) for seed in range(-50, 50)]
+
+
+@each_seed
+@each_game
+def test_a_level_can_be_won(name, seed):
+    assert won(solvers.SOLVERS[name](start(name, seed)))
+
+
+@each_seed
+def test_lemmings_need_digging_and_can_all_be_saved(seed):
+    first = start("Lemmings", seed)
+    idle = wait(first)
+    assert (won(idle), idle.score, len(cells(idle)["lemming"])) == (False, 0, 20)
+    found = cells(first)
+    assert solvers.route(found["entrance"][0], found["exit"], solvers.floor(first)) is None
+    last = solvers.dig_for_lemmings(first)
+    dug = len(found["wall"]) - len(cells(last)["wall"])
+    assert 0 < dug < 40
+    assert last.score == 20 * 2 - dug
+
+
+@each_seed
+def test_three_sisters_can_be_saved_or_one_shot_for_more(seed):
+    def a_shot_pays(state):
+        shot = after(state, Action.USE)
+        return state.score == 0 and shot.score == 2
+
+    first = start("Sistersavior", seed)
+    assert len(cells(first)["littleSister"]) == 3
+    assert solvers.explore(first).score == 3 + 17
+    shot = after(solvers.explore(first, a_shot_pays), Action.USE)
+    assert (shot.score, len(cells(shot)["littleSister"])) == (2, 2)
+
+
+@each_seed
+def test_waiting_for_cocoons_pays(seed):
+    first = start("Butterflies", seed)
+    hasty = solvers.catch_butterflies(first)
+    spares = range(len(cells(first)["cocoon"]) - 1, 0, -1)
+    patient = (solvers.catch_butterflies(first, spare) for spare in spares)
+    assert any(won(last) and last.score > hasty.score for last in patient)
+
+
+@each_seed
+def test_investors_pay_the_prudent_and_ruin_the_rash(seed):
+    first = start("Invest", seed)
+    saver = solvers.collect_coins(first)
+    assert 3 <= saver.score == wait(saver).score
+    assert solvers.keep_lending(first).score > 10 * saver.score
+    rash = after(solvers.visit(saver, cells(saver)["switch2"]), Action.NIL, 2)
+    assert rash.players[0].outcome == "loss"
+
+
+@each_game
+def test_a_seed_always_gives_the_same_level(name):
+    text = "\n\n".join("\n".join(level.rows) for level in many(name))
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == DIGESTS[name]
+
+
+@each_game
+def test_levels_differ_in_more_than_a_few_cells(name):
+    def things(level):
+        places = itertools.product(range(1, level.height - 1), range(1, level.width - 1))
+        return {(y, x, level.rows[y][x]) for y, x in places if level.rows[y][x] != "."}
+
+    assert len(set(many(name))) == len(many(name))
+    pairs = itertools.pairwise(map(things, many(name)))
+    assert statistics.mean(len(one & other) / len(one | other) for one, other in pairs) < 0.5
+
+
+@each_game
+def test_levels_fit_the_built_in_size_and_have_one_avatar(name):
+    own = games.load(name).levels
+    for level in many(name):
+        assert level.height <= max(one.height for one in own)
+        assert level.width <= max(one.width for one in own)
+        assert "".join(level.rows).count("A") == 1
+
+
+def test_the_deceptive_games_have_generators():
+    assert set(games.DECEPTIVE) < set(NAMES) <= set(games.NAMES)
+
+
+def test_any_letter_case_and_any_integer_will_do():
+    assert generate("LEMMINGS", np.int64(7)) == generate("lemmings", 7)
+    assert generate("lemmings", -7).file == "Lemmings seed -7"
+    seeds = 7, -7, 2**64 + 7, 10**5000, -(10**5000)
+    assert len({generate("Lemmings", seed) for seed in seeds}) == len(seeds)
+
+
+@pytest.mark.parametrize("name", ["Bait", "sketch", ""])
+def test_a_game_without_a_generator_is_refused(name):
+    with pytest.raises(ValueError, match=f"'{name}' has no level generator.*{', '.join(NAMES)}"):
+        generate(name, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "cause"),
+    [("Invest", 1.5, "a seed is"), ("Invest", None, "a seed is"), (3, 0, "the game's name")],
+)
+def test_wrong_types_are_refused(name, seed, cause):
+    with pytest.raises(TypeError, match=cause):
+        generate(name, seed)
