@@ -45,7 +45,7 @@ def main() -> None:
     parser.add_argument("--agents", nargs="+", default=list(PAPER))
     parser.add_argument("--games", nargs="+", default=games.NAMES)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--times", type=int, default=1, help="multiplies every budget")
+    parser.add_argument("--times", type=float, default=1, help="multiplies every budget")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, default=-1)
     args = parser.parse_args()

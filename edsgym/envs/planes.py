@@ -18,7 +18,7 @@ SHARED_SIZE = (22, 48)  # holds every built-in level
 
 
 class Layout:
-    """`names` labels the planes. The other attributes are for `_core.grid.planes`."""
+    """`names` labels the planes; only a sprite's has no space. The rest is for the core."""
 
     def __init__(
         self, game: Game, size: tuple[int, int], radius: int | None = None, shared: bool = False
@@ -70,12 +70,12 @@ class Layout:
             for kind in catalogue.makeable()
             if isinstance(kind, MovingAvatar)
         ]
-        add("health", "health", min(cells, max(healths, default=0)))
+        add("avatar health", "health", min(cells, max(healths, default=0)))
         stocks = catalogue.resources
         for slot in range(SHARED_STOCKS if shared else len(stocks)):
             full = min(cells, catalogue.capacity(stocks[slot])) if slot < len(stocks) else 0
             add(f"stock {slot}" if shared else f"{stocks[slot]} held", slot, full)
-        add("score", "score", cells if KillIfScoreNegative in effects else 0)
+        add("score so far", "score", cells if KillIfScoreNegative in effects else 0)
         add("time left", "clock", game.longest_episode)
 
 

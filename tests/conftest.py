@@ -1,0 +1,25 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The environment variables of a virtual screen, on which xdotool sends real events."""
+    pytest.importorskip("pygame")
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        number = server.stdout.readline().decode().strip()
+        yield os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+        server.terminate()

@@ -1,0 +1,89 @@
+"""Planners on vector environments and on other projects' environments, and their games as data."""
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from tiny import MAZE, level
+
+from edsgym import agents, vgdl, wrappers
+
+
+def episode(agent, env, seed=0):
+    observation, _ = env.reset(seed=seed)
+    total, ended = 0, False
+    while not ended:
+        observation, reward, terminated, truncated, _ = env.step(agent.predict(observation)[0])
+        total, ended = total + reward, terminated or truncated
+    return total
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync", "async"])
+def test_a_planner_plays_each_game_of_a_vector_env(mode):
+    levels = [level("wAccgw"), level("wgccAw")]
+    game = vgdl.Game(vgdl.parse_rules(MAZE))
+    envs = gym.make_vec("edsgym:eds/VGDL-v0", 3, mode, game=game, level=levels)
+    agent = agents.make("OLETS", envs, steps=200, seed=0)
+    observations, outcomes = envs.reset(seed=0)[0], []
+    for _ in range(20):
+        observations, _, terminated, _, infos = envs.step(agent.predict(observations)[0])
+        outcomes += list(infos["outcome"][terminated]) if terminated.any() else []
+    envs.close()
+    assert len(outcomes) >= 6
+    assert set(outcomes) == {"win"}
+
+
+def test_a_planner_balances_cartpole():
+    env = wrappers.Plannable(gym.make("CartPole-v1", max_episode_steps=80))
+    assert episode(agents.make(agents.RS(depth=20), env, steps=200, seed=0), env) == 80
+    assert episode(agents.make("Random", env, seed=0), env) < 60
+
+
+def test_an_ensemble_reaches_minigrids_goal():
+    pytest.importorskip("minigrid")
+    env = wrappers.Plannable(gym.make("MiniGrid-Empty-5x5-v0"), lambda env: env.agent_pos)
+    assert episode(agents.make("OLETSExpSc", env, steps=150, seed=0), env) > 0.5
+
+
+def test_a_foreign_envs_random_numbers_are_neither_seen_nor_used_up():
+    opinions = []
+    for seed in (1, 2):
+        env = wrappers.Plannable(gym.make("FrozenLake-v1", desc=["SFG", "FHF"]))
+        observation, _ = env.reset(seed=seed)
+        before = env.np_random.bit_generator.state
+        agent = agents.make("MCTS", env, steps=200, seed=0)
+        agent.predict(observation)
+        assert (env.np_random.bit_generator.state, env.unwrapped.s) == (before, 0)
+        opinions.append(agent.opinion)
+    assert opinions[0] == opinions[1]
+    assert len(set(opinions[0].values.values())) > 1
+
+
+def test_what_cannot_be_planned_on_is_refused():
+    with pytest.raises(TypeError, match="Discrete"):
+        wrappers.Plannable(gym.make("Pendulum-v1"))
+    flipped = gym.wrappers.TransformAction(gym.make("eds/Bait-v0"), lambda action: 4 - action, None)
+    with pytest.raises(ValueError, match="changes the actions"):
+        agents.make("MCTS", flipped)
+
+
+@pytest.mark.filterwarnings("ignore:`.*` is set to None", "ignore:.*Implicitly cleaning up")
+def test_a_planners_games_load_from_minari(tmp_path, monkeypatch):
+    minari = pytest.importorskip("minari")
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    agents.record_dataset("eds/chase-v0", "OLETS", gym.make("eds/Chase-v0"), 2, steps=50, seed=4)
+    dataset = minari.load_dataset("eds/chase-v0")
+    assert dataset.total_episodes == 2
+    env = dataset.recover_environment()
+    for seed, saved in enumerate(dataset.iterate_episodes(), 4):
+        observations = [env.reset(seed=seed)[0], *(env.step(action)[0] for action in saved.actions)]
+        assert np.array_equal(observations, saved.observations)
+        assert saved.terminations[-1]
+    with pytest.raises(ValueError, match="already exists"):
+        agents.record_dataset("eds/chase-v0", "OLETS", env, 2)
+
+
+def test_an_episode_displays_as_an_animation():
+    env = gym.make("eds/Sistersavior-v0", render_mode="rgb_array")
+    animation = agents.watch(agents.make("Random", env, seed=0), env, seed=0)
+    assert "data:image/gif;base64,R0lGOD" in animation._repr_html_()
+    assert env.unwrapped.state.over

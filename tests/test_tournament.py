@@ -1,0 +1,241 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import joblib
+import pandas as pd
+import pytest
+from PIL import Image
+from tiny import MAZE
+
+from edsgym import agents, tournament
+from edsgym.tournament.ranking import by_game, ranking, wilson_interval
+from edsgym.tournament.store import Store
+
+SMALL = {
+    "agents": ["Random", "olets", "BestFourDiplo"],
+    "games": ["Chase", "Escape"],
+    "levels": [0, 4],
+    "runs": 2,
+    "steps": 12,
+    "workers": 1,
+    "progress": False,
+}
+
+
+def small(folder, **changes):
+    return tournament.run(folder, **SMALL | changes)
+
+
+def table_of(*rows):
+    return pd.DataFrame(rows, columns=["game", "agent", "outcome", "score", "ticks"])
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    return small(tmp_path_factory.mktemp("reference"))
+
+
+def test_pandas_opens_the_table_and_the_settings_are_beside_it(reference):
+    table = pd.read_csv(reference.folder / "results.csv")
+    assert len(table) == reference.planned == 3 * 2 * 2 * 2
+    assert set(table.agent) == {"Random", "OLETS", "BestFourDiplo"}
+    assert table.drop(columns="error").equals(reference.table.drop(columns="error"))
+    assert table.seed.nunique() == 8
+    settings = json.loads((reference.folder / "settings.json").read_text())
+    assert (settings["format"], settings["budgets"]["OLETS"]["Chase"]) == (1, "12 steps")
+
+
+def test_results_depend_on_neither_workers_nor_order(reference, tmp_path):
+    reordered = {name: SMALL[name][::-1] for name in ("agents", "games", "levels")}
+    assert small(tmp_path, workers=2, **reordered).rows == reference.rows
+
+
+def test_the_same_call_runs_on_a_dask_cluster(reference, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    with (
+        distributed.LocalCluster(host="127.0.0.1", **settings) as cluster,
+        distributed.Client(cluster) as client,
+        distributed.get_task_stream(client) as stream,
+        joblib.parallel_config("dask"),
+    ):
+        results = small(tmp_path, workers=-1)
+    assert results.rows == reference.rows
+    assert stream.data
+
+
+@pytest.mark.parametrize("cut", [1, 2, 9, 30, 200])
+def test_a_run_cut_off_in_mid_line_resumes_to_the_same_table(reference, tmp_path, cut):
+    for name in ("settings.json", "results.csv", "moves.jsonl"):
+        (tmp_path / name).write_bytes((reference.folder / name).read_bytes())
+    os.truncate(tmp_path / "results.csv", (tmp_path / "results.csv").stat().st_size - cut)
+    with (tmp_path / "moves.jsonl").open("a") as moves:
+        moves.write('{"key":["Random","Escape","4",1],"moves":[1,')
+    resumed = small(tmp_path)
+    assert resumed.rows == reference.rows
+    assert list(resumed.replay("Random", "Escape", 4, 1))[-1].over
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_the_command_resumes_after_ctrl_c_and_a_kill_without_repeating(tmp_path):
+    command = [sys.executable, "-m", "edsgym", "tournament", "--out", str(tmp_path), "--quiet"]
+    command += "--agents MCTS --games Aliens --runs 8 --steps 200 --workers 2".split()
+
+    def count(name):
+        return (tmp_path / name).read_bytes().count(b"\n") if (tmp_path / name).exists() else 0
+
+    for stop in (signal.SIGINT, signal.SIGKILL):
+        goal = count("results.csv") + 3
+        with subprocess.Popen(
+            command, start_new_session=True, stderr=subprocess.DEVNULL
+        ) as process:
+            while count("results.csv") < goal and process.poll() is None:
+                time.sleep(0.005)
+            os.killpg(process.pid, stop)
+    saved = tournament.load(tmp_path).rows
+    assert 0 < len(saved) < 40
+    played = count("moves.jsonl")
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    assert count("moves.jsonl") - played == 40 - len(saved)
+    alone = small(tmp_path / "alone", agents="MCTS", games="Aliens", levels=None, runs=8, steps=200)
+    assert tournament.load(tmp_path).rows == alone.rows
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"steps": 13}, "budgets"),
+        ({"seed": 1}, "seed"),
+        ({"runs": 3}, "runs"),
+        ({"levels": [0, 3]}, "levels"),
+        (
+            {
+                "agents": {
+                    "Random": "Random",
+                    "OLETS": agents.OLETS(agents.EMH()),
+                    "BestFourDiplo": "BestFourDiplo",
+                }
+            },
+            "agents",
+        ),
+    ],
+)
+def test_other_settings_into_the_same_folder_are_refused(reference, change, named):
+    before = (reference.folder / "results.csv").read_bytes()
+    with pytest.raises(ValueError, match=f"differs in {named};"):
+        small(reference.folder, **change)
+    assert (reference.folder / "results.csv").read_bytes() == before
+
+
+def test_a_strangers_table_and_a_folder_in_use_are_left_alone(reference, tmp_path):
+    (tmp_path / "results.csv").write_text("mine")
+    with pytest.raises(ValueError, match=r"already has a results\.csv"):
+        small(tmp_path)
+    assert (tmp_path / "results.csv").read_text() == "mine"
+    with Store(reference.folder).open_for({}), pytest.raises(ValueError, match="is running"):
+        small(reference.folder)
+
+
+def test_an_agent_that_raises_is_recorded_and_the_rest_go_on(tmp_path):
+    def fragile(view, budget):
+        if view.tick == 2:
+            raise RuntimeError("no\nidea")
+        return 0
+
+    results = small(tmp_path, agents=[fragile, "Random"], workers=2)
+    failed = results.table.query("agent == 'fragile'")
+    assert set(zip(failed.outcome, failed.ticks, failed.error, strict=True)) == {
+        ("failed", 2, "RuntimeError: no idea")
+    }
+    assert results.ranking().failed.to_dict() == {"Random": 0, "fragile": 8}
+
+
+def test_a_folder_of_games_plays_and_replays_after_it_is_gone(tmp_path):
+    files = {"maze.txt": MAZE, "maze_lvl0.txt": "wAcgw", "maze_lvl1.txt": "gcc.A"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    results = small(tmp_path / "out", games=None, games_folder=tmp_path, levels=None, steps=200)
+    for name in files:
+        (tmp_path / name).unlink()
+    for row in results.rows:
+        *_, last = results.replay(*row.key)
+        assert (last.players[0].outcome, last.score, last.tick) == (
+            row.outcome,
+            row.score,
+            row.ticks,
+        )
+    results.save_gif(tmp_path / "game.gif", "olets", "MAZE", level=1)
+    with Image.open(tmp_path / "game.gif") as gif:
+        assert gif.n_frames == len(list(results.replay("OLETS", "maze", 1)))
+
+
+def test_names_stay_text_in_the_table_and_the_page(tmp_path):
+    names = ["=1+1", "'quoted', too", "<script>$\\bad$</script>"]
+    results = small(tmp_path, agents=dict.fromkeys(names, "Random"), runs=1, games="Chase")
+    assert set(results.table.agent) == set(names)
+    assert "'=1+1" in set(pd.read_csv(tmp_path / "results.csv").agent)
+    page = results.report().read_text()
+    assert "<script>" not in page
+    assert "&lt;script&gt;" in page
+    images = {path.name for path in (tmp_path / "report").glob("*.png")}
+    assert images == {"ranking.png", "wins.png", "scores.png", "game-01-Chase.png"}
+    assert page.count("data:image/png") == 4
+
+
+def test_a_table_saved_again_by_a_spreadsheet_reads_the_same(reference, tmp_path):
+    (tmp_path / "settings.json").write_bytes((reference.folder / "settings.json").read_bytes())
+    text = (reference.folder / "results.csv").read_text()
+    (tmp_path / "results.csv").write_bytes(f"\ufeff{text},,,\n\n".replace("\n", "\r\n").encode())
+    assert tournament.load(tmp_path).rows == reference.rows
+    (tmp_path / "results.csv").write_text(text.replace("loss", "lost", 1))
+    with pytest.raises(ValueError, match=r"results\.csv, line \d+: the outcome 'lost'"):
+        tournament.load(tmp_path)
+
+
+def test_results_saved_in_format_1_open_and_replay():
+    results = tournament.load(Path(__file__).with_name("saved") / "tournament-1")
+    assert results.ranking().wins.to_dict() == {"OLETS": 1, "Random": 0}
+    for row in results.rows:
+        assert list(results.replay(*row.key))[-1].players[0].outcome == row.outcome
+
+
+def test_formula_1_points_go_by_wins_then_score_then_ticks_and_ties_share():
+    points = by_game(
+        table_of(
+            ("g", "rich loser", "loss", 99, 1),
+            ("g", "slow", "win", 1, 50),
+            ("g", "quick", "win", 1, 20),
+            ("g", "twin", "win", 1, 20),
+            ("g", "scorer", "win", 2, 900),
+            *(("g", f"last {n}", "loss", -n, 1) for n in range(6)),
+        )
+    ).points["g"]
+    assert list(points[["scorer", "quick", "twin", "slow", "rich loser"]]) == [25, 18, 18, 12, 10]
+    assert list(points[[f"last {n}" for n in range(6)]]) == [8, 6, 4, 2, 1, 0]
+
+
+def test_the_ranking_adds_points_over_games():
+    ranked = ranking(
+        table_of(
+            *(("g", "a", "win", 0, 1), ("g", "b", "loss", 0, 1)),
+            *(("h", "a", "win", 0, 1), ("h", "b", "win", 0, 2)),
+        )
+    )
+    assert ranked[["points", "win_rate", "games_won"]].to_numpy().tolist() == [
+        [50, 1, 2],
+        [36, 0.5, 1],
+    ]
+
+
+def test_wilson_intervals_end_where_the_score_test_just_rejects():
+    wins, played = pd.Series([81, 1]), pd.Series([263, 20])
+    found = wilson_interval(wins, played)
+    for bound in (found.low, found.high):
+        z = (wins / played - bound).abs() / (bound * (1 - bound) / played) ** 0.5
+        assert list(z) == pytest.approx([1.96, 1.96], abs=1e-3)
+    assert wilson_interval(pd.Series([0]), pd.Series([20])).low[0] == 0
