@@ -96,15 +96,8 @@ def in_window(display, tmp_path, arguments, keys):
 
     with subprocess.Popen(command, env=display, stdout=subprocess.PIPE, text=True) as process:
         try:
-            xdotool(
-                "search",
-                "--sync",
-                "--onlyvisible",
-                "--pid",
-                str(process.pid),
-                "windowfocus",
-                "--sync",
-            )
+            xdotool("search", "--sync", "--all", "--onlyvisible", "--pid", str(process.pid), "")
+            xdotool("mousemove", "800", "500")  # with no window manager, keys follow the pointer
             for key in keys:
                 xdotool("key", key)
             printed = process.stdout.readline()

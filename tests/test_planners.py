@@ -37,8 +37,8 @@ def one_step_values(heuristic, state, history=()):
 
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize("planner", SEARCHERS)
-def test_a_searcher_passes_a_coin_for_the_only_way_to_win(planner, seed):
-    env = maze("pppppp/pg.Acp/pppppp")
+def test_a_searcher_takes_the_coin_on_the_only_way_to_win(planner, seed):
+    env = maze("pppppp/pgcAcp/pppppp")
     env.restore_state(play(env.clone_state(), "." * 29))  # two moves are left
     agent = agents.make(planner(), env, steps=3000, seed=seed)
     assert agent.predict(env.observe())[0] == Action.LEFT

@@ -12,11 +12,11 @@ from edsgym.agents.agent import Agent, make
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central
 from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.selection import at_random, diplomatic, highest_value
+from edsgym.agents.episode import watch
 from edsgym.agents.imitation import record_dataset
 from edsgym.agents.policy import Policy
 from edsgym.agents.roster import NAMES
 from edsgym.agents.voice import Voice
-from edsgym.agents.watching import watch
 
 __all__ = [
     "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Agent",

@@ -3,32 +3,19 @@
 import copy
 import operator
 import random
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from edsgym._core.search.opinion import Budget, Opinion
-from edsgym._core.search.view import View
+from edsgym.agents.mind import Mind
 from edsgym.agents.roster import named_voice
-from edsgym.agents.seats import Seat, seats_of
-from edsgym.agents.voice import Voice, VoiceFunction, as_voice, consult
+from edsgym.agents.seats import seats_of
+from edsgym.agents.voice import Voice, VoiceFunction, as_voice
 
 DEFAULT_STEPS = 2000  # about what GVGAI's agents manage in their 40 ms
 
 Entrant = str | Voice | VoiceFunction | Any  # the last is a trained Stable-Baselines3 model
-
-
-@dataclass
-class _Mind:
-    """A voice at one seat, and what it last saw and said there."""
-
-    seat: Seat
-    voice: Voice
-    timeline: int | None = None
-    tick: int = 0
-    opinion: Opinion | None = None
 
 
 class Agent:
@@ -36,12 +23,13 @@ class Agent:
 
     def __init__(self, voice: Voice, env: Any, budget: Budget, seed: int | None = None) -> None:
         self.budget = budget
-        self._random = random.Random(None if seed is None else str(operator.index(seed)))
+        chance = random.Random(None if seed is None else str(operator.index(seed)))
+        self._seats = seats_of(env)
         self._minds = [
-            _Mind(seat, copy.deepcopy(voice) if index else voice)
-            for index, seat in enumerate(seats_of(env))
+            Mind(copy.deepcopy(voice) if index else voice, budget, chance)
+            for index in range(len(self._seats))
         ]
-        self._space = getattr(env, "single_observation_space", env.observation_space)
+        self._space = getattr(env, "single_observation_space", None) or env.observation_space
 
     @property
     def voice(self) -> Voice:
@@ -59,7 +47,7 @@ class Agent:
         episode_start: Any = None,
         deterministic: bool = False,
         action_masks: Any = None,
-    ) -> tuple[NDArray[np.int64] | np.int64, None]:
+    ) -> tuple[Any, None]:
         """The next action, or one for each of a batch of observations.
 
         The other arguments are there for Stable-Baselines3. A planner knows the legal actions,
@@ -67,34 +55,21 @@ class Agent:
         """
         batch = self._unbatch(observation)
         if batch is None and len(self._minds) == 1:
-            return np.int64(self._act(self._minds[0], observation)), None
+            return np.asarray(self._seats[0].act(self._minds[0], observation))[()], None
         if batch is None or len(batch) != len(self._minds):
             given = "one" if batch is None else len(batch)
             raise ValueError(f"the agent plays {len(self._minds)} environments, but got {given}")
-        return np.array(list(map(self._act, self._minds, batch)), np.int64), None
+        places = zip(self._seats, self._minds, batch, strict=True)
+        return np.array([seat.act(mind, seen) for seat, mind, seen in places]), None
 
     def _unbatch(self, observation: Any) -> list[Any] | None:
         space = self._space
-        if isinstance(observation, dict):  # a foreign environment's, which is only counted
+        if isinstance(observation, dict):  # such a batch is only counted
             key = next(key for key in observation if space[key].shape is not None)
             observation, space = observation[key], space[key]
             return [None] * len(observation) if np.ndim(observation) > len(space.shape) else None
         batched = space.shape is not None and np.ndim(observation) > len(space.shape)
         return list(observation) if batched else None
-
-    def _act(self, mind: _Mind, observation: Any) -> int:
-        model, timeline = mind.seat.look(observation)
-        view = View(model, self._random.getrandbits(64))
-        if view.over:  # a vector environment ignores this action, and resets
-            return mind.seat.to_env(view.actions[0])
-        if timeline != mind.timeline:
-            mind.voice.reset()
-        elif view.tick != mind.tick:
-            followed = mind.opinion is not None and view.tick == mind.tick + 1
-            mind.voice.played(mind.opinion.action if followed and mind.opinion else None)
-        mind.timeline, mind.tick, mind.opinion = timeline, view.tick, None
-        mind.opinion = consult(mind.voice, view, self.budget)
-        return mind.seat.to_env(mind.opinion.action)
 
 
 def make(

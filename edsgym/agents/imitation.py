@@ -5,6 +5,7 @@ from typing import Any
 import gymnasium as gym
 
 from edsgym.agents.agent import Entrant, make
+from edsgym.agents.episode import Episode
 from edsgym.extras import require
 
 
@@ -32,12 +33,8 @@ def record_dataset(
     player = make(agent, env, steps=steps, ms=ms, seed=seed)
     collector = minari.DataCollector(env)
     for episode in range(episodes):
-        observation, _ = collector.reset(seed=seed + episode)
-        terminated = truncated = False
-        while not (terminated or truncated):
-            observation, _, terminated, truncated, _ = collector.step(
-                player.predict(observation)[0]
-            )
+        for _ in Episode(collector, seed + episode).play(player):
+            pass
     name = player.voice.name
     defaults = {
         "algorithm_name": name,

@@ -1,12 +1,14 @@
 """The keys and the side panel of `edsgym play` for a grid game."""
 
+import argparse
 import textwrap
 from collections import deque
 from collections.abc import Iterator
 
-from edsgym import render
+from edsgym import agents, render
 from edsgym.agents import Agent, Opinion
 from edsgym.envs.grid import GridEnv
+from edsgym.envs.grid_venue import GridVenue
 from edsgym.render.window import Window
 from edsgym.vgdl import Action
 
@@ -16,6 +18,13 @@ KEYS = {
     "space": Action.USE, ".": Action.NIL,
 }  # fmt: skip
 REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a tap is one move
+
+
+def play(venue: GridVenue, args: argparse.Namespace) -> None:
+    env, agent = GridEnv(venue.game, args.level or 0), None
+    if args.agent:
+        agent = agents.make(args.agent, env, steps=args.steps, ms=args.ms, seed=args.seed)
+    GridWindow(env, agent, args.fps or 12).run(args.seed % 2**64)
 
 
 class GridWindow:

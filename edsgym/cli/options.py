@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from edsgym import games
 from edsgym.agents.agent import DEFAULT_STEPS
-from edsgym.vgdl import Game, load_game
+from edsgym.envs import venue
 
 
 def positive(text: str) -> int:
@@ -14,8 +13,8 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def level(text: str) -> int | Path:
-    return int(text) if text.removeprefix("-").isdecimal() else Path(text)
+def level(text: str) -> int | str:
+    return int(text) if text.removeprefix("-").isdecimal() else text
 
 
 def gif_path(text: str) -> Path:
@@ -42,12 +41,12 @@ def add_game(parser: argparse.ArgumentParser) -> None:
     add_folder(parser)
 
 
-def chosen_game(args: argparse.Namespace) -> Game:
+def chosen_venue(args: argparse.Namespace) -> venue.Venue:
     if args.game:
-        return load_game(args.game)
+        return venue.select([args.game])[0]
     if not args.name:
         raise ValueError("name a game from `edsgym list`, or give a VGDL file with --game")
-    return games.select([args.name], args.folder)[0]
+    return venue.select([args.name], args.folder)[0]
 
 
 def add_budget(parser: argparse.ArgumentParser) -> None:

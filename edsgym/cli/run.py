@@ -1,24 +1,21 @@
 """Let an agent play, and print how each episode ends."""
 
 import argparse
-import itertools
 import sys
-from pathlib import Path
 
 from tqdm import tqdm
 
 from edsgym import agents
+from edsgym.agents.episode import Episode
 from edsgym.agents.roster import proper_name
 from edsgym.cli import options
-from edsgym.envs.grid import GridEnv
-from edsgym.vgdl import State
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
-    parser.add_argument("--agent", default="OLETSExpSc", help="(default: %(default)s)")
+    parser.add_argument("--agent", help="a name from `edsgym list` (default: the world's own)")
     parser.add_argument(
-        "--level", type=options.level, nargs="+", default=[0], help="indices or files (default: 0)"
+        "--level", type=options.level, nargs="+", help="indices or files (default: 0)"
     )
     parser.add_argument(
         "--episodes", type=options.positive, default=1, help="on each level (default: 1)"
@@ -34,46 +31,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    game, name = options.chosen_game(args), proper_name(args.agent)
-    env = GridEnv(game, args.level)
-    agent = agents.make(name, env, steps=args.steps, ms=args.ms, seed=args.seed)
-    total, wins, score = len(args.level) * args.episodes, 0, 0.0
-    levels = itertools.chain.from_iterable(
-        itertools.repeat(level, args.episodes) for level in args.level
-    )
-    for number, level in enumerate(levels, 1):
-        seed = args.seed % 2**64 if number == 1 else None
-        observation, info = env.reset(seed=seed, options={"level": level})
-        states = [env.clone_state()]
-        with tqdm(
+    venue = options.chosen_venue(args)
+    name = proper_name(args.agent or venue.default_agent)
+    setups = venue.setups(args.level) if args.level else [venue.first_setup()]
+    total, wins, score = len(setups) * args.episodes, 0, 0.0
+    for number in range(1, total + 1):
+        label, setup = setups[(number - 1) // args.episodes]
+        seed = (args.seed + number - 1) % 2**64
+        env = venue.make(setup)
+        agent = agents.make(name, env, steps=args.steps, ms=args.ms, seed=seed)
+        episode = Episode(env, seed)
+        for _ in tqdm(
+            episode.play(agent),
             desc=f"Episode {number} of {total}",
-            total=game.longest_episode,
+            total=venue.longest_episode,
             unit="tick",
             leave=False,
             disable=args.quiet,
-        ) as bar:
-            while "outcome" not in info:
-                observation, *_, info = env.step(agent.predict(observation)[0])
-                if args.gif:
-                    states.append(env.clone_state())
-                bar.update()
+        ):
+            pass
+        info = episode.info
         wins += info["outcome"] == "win"
         score += info["score"]
         print(
-            f"{game.name}, level {level}, {name}, episode {number}: "
+            f"{venue.name}, {venue.level_word} {label}, {name}, episode {number}: "
             f"{info['outcome']}, score {info['score']:.12g}, {info['tick']} ticks",
             flush=True,
         )
         if args.gif:
-            _draw(
-                states, args.gif.with_stem(f"{args.gif.stem}-{number}") if total > 1 else args.gif
-            )
+            from edsgym.render import save_gif
+
+            path = args.gif.with_stem(f"{args.gif.stem}-{number}") if total > 1 else args.gif
+            save_gif(venue.frames(setup, seed, episode.moves), path, env.metadata["render_fps"])
+            print(f"Wrote {path}", file=sys.stderr)
     if total > 1:
         print(f"Won {wins} of {total}, mean score {score / total:.2f}")
-
-
-def _draw(states: list[State], path: Path) -> None:
-    from edsgym import render
-
-    render.save_gif(map(render.Painter(states[0].game).frame, states), path)
-    print(f"Wrote {path}", file=sys.stderr)

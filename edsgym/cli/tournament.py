@@ -1,10 +1,10 @@
 """Play agents on games, levels and runs. The same command resumes after an interruption."""
 
 import argparse
+import shlex
 import sys
 from pathlib import Path
 
-from edsgym import agents
 from edsgym.cli import options
 
 
@@ -12,8 +12,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("results"), help="where to save (default: %(default)s)"
     )
-    parser.add_argument("--agents", nargs="+", default=agents.NAMES, help="(default: all)")
-    parser.add_argument("--games", nargs="+", help="names or VGDL files (default: all)")
+    parser.add_argument("--agents", nargs="+", help="(default: for grid games, the paper's twelve)")
+    parser.add_argument("--games", nargs="+", help="names or VGDL files (default: all grid games)")
     options.add_folder(parser)
     parser.add_argument(
         "--levels", type=options.level, nargs="+", help="indices or files (default: all)"
@@ -51,4 +51,4 @@ def run(args: argparse.Namespace) -> None:
         print(f"\nFinished games are in {args.out}; the same command resumes.", file=sys.stderr)
         raise
     print_ranking(results)
-    print(f"\nSaved in {args.out}. For the figures: edsgym report {args.out}")
+    print(f"\nSaved in {args.out}. For the figures: edsgym report {shlex.quote(str(args.out))}")

@@ -20,6 +20,7 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
     """
 
     metadata = METADATA
+    world = "grid"
 
     def __init__(
         self, game: Game | StrPath | None = None, level: Levels = 0, **settings: Any

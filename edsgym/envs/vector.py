@@ -26,6 +26,26 @@ _OUTCOMES = np.array([None, "win", "loss"])
 _OUTCOME_SIGNS = np.array([0.0, 1.0, -1.0])
 
 
+class Member:
+    """One game of a batch, with what an agent reads of a `GridEnv`."""
+
+    world = "grid"
+
+    def __init__(self, batch: "GridVectorEnv", index: int) -> None:
+        self._batch, self._index, self.actions = batch, index, batch.actions
+
+    @property
+    def state(self) -> State:
+        return self._batch.clone_state(self._index)
+
+    @property
+    def timeline(self) -> int:
+        return self._batch.timelines[self._index]
+
+    def observe(self) -> Observation:
+        return self._batch.observe(self._index)
+
+
 class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     """Gives what a `SyncVectorEnv` of `GridEnv`s does, whose settings it also takes.
 
@@ -200,6 +220,10 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     def clone_state(self, index: int) -> State:
         """An exact copy of one of the games."""
         return self._slot(index)[0]
+
+    @property
+    def envs(self) -> list[Member]:
+        return [Member(self, index) for index in range(self.num_envs)]
 
     def action_masks(self) -> Flags:
         states = map(self.clone_state, range(self.num_envs))

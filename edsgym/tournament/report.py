@@ -1,6 +1,7 @@
 """A tournament as images, and as one HTML page that holds them all."""
 
 import base64
+import functools
 import re
 from html import escape
 from pathlib import Path
@@ -60,6 +61,9 @@ def write_report(results: "Results", folder: Path) -> Path:
     for number, game in enumerate(by_game.index.unique("game"), 1):
         stem = f"game-{number:02}-" + re.sub(r"\W", "_", game)[:60]
         games.append(image(plots.game_bars(by_game, game, agents), stem, f"Results in {game}"))
+        extras = results.venue(game).figures(functools.partial(results.measures, game))
+        for count, (title, figure) in enumerate(extras.items(), 1):
+            games.append(image(figure, f"{stem}-{count}", title))
     page = folder / "index.html"
     page.write_text(
         PAGE.format(

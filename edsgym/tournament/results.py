@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import astuple
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from edsgym.envs.grid import GridEnv
+from edsgym.envs.venue import Json, Venue, venue_class
 from edsgym.tournament.store import COLUMNS, Row, Store
-from edsgym.vgdl import Game, Level, State, parse_rules
 from edsgym.vgdl.errors import unknown
 from edsgym.vgdl.files import StrPath
 
@@ -71,18 +70,29 @@ class Results:
 
         return write_report(self, Path(folder).expanduser() if folder else self.folder / "report")
 
-    def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[State]:
+    def venue(self, game: str) -> Venue:
+        saved = self.settings["games"][game]
+        return venue_class(saved["world"]).restore(game, saved)
+
+    def measures(self, game: str) -> dict[str, list[dict[str, Json]]]:
+        """What the game's world kept of each finished episode, by agent."""
+        keys = {row.key for row in self.rows if row.game == game and not row.error}
+        latest = {key: record["measures"] for key, record in self._store.records(keys)}
+        by_agent: dict[str, list[dict[str, Json]]] = {}
+        for key in sorted(latest):
+            by_agent.setdefault(key[0], []).append(latest[key])
+        return by_agent
+
+    def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[Any]:
         """Each state of a recorded game, from the one before the first move."""
-        row = self._find(agent, game, str(level), run)
-        rules = parse_rules(self.settings["games"][row.game], f"{self.folder}: {row.game}")
-        rows = self.settings["levels"][row.game][row.level]
-        env = GridEnv(Game(rules, row.game), Level(tuple(rows)))
-        env.reset(seed=row.seed)
+        row, setup, moves = self._recording(agent, game, level, run)
+        env: Any = self.venue(row.game).make(setup)
+        _, info = env.reset(seed=row.seed)
         states = [env.clone_state()]
-        for action in self._store.moves(row.key):
-            env.step(action)
+        for move in moves:
+            *_, info = env.step(move)
             states.append(env.clone_state())
-        if (env.state.score, env.state.tick) != (row.score, row.ticks):
+        if (info["score"], info["tick"]) != (row.score, row.ticks):
             raise ValueError(f"the saved moves of {row.key} do not lead to its saved result")
         return iter(states)
 
@@ -90,10 +100,21 @@ class Results:
         self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
     ) -> None:
         """Draw a recorded game."""
-        from edsgym import render
+        from edsgym.render import save_gif
 
-        states = list(self.replay(agent, game, level, run))
-        render.save_gif(map(render.Painter(states[0].game).frame, states), path)
+        self.replay(agent, game, level, run)  # which checks the record
+        row, setup, moves = self._recording(agent, game, level, run)
+        venue = self.venue(row.game)
+        fps = venue.make(setup).metadata["render_fps"]
+        save_gif(venue.frames(setup, row.seed, moves), path, fps)
+
+    def _recording(
+        self, agent: str, game: str, level: int | str, run: int
+    ) -> tuple[Row, Json, list[Json]]:
+        row = self._find(agent, game, str(level), run)
+        if not (records := dict(self._store.records([row.key]))):
+            raise ValueError(f"{self.folder} has no moves for {row.key}")
+        return row, self.settings["levels"][row.game][row.level], records[row.key]["moves"]
 
     def _played(self) -> "pd.DataFrame":
         if not self.rows:

@@ -8,10 +8,10 @@ from pathlib import Path
 import joblib
 from tqdm import tqdm
 
-from edsgym import agents as all_agents
-from edsgym import games as all_games
-from edsgym.envs.grid import GridEnv
+from edsgym.agents import make
+from edsgym.agents.episode import Episode
 from edsgym.envs.level_set import Levels
+from edsgym.envs.venue import Json, select
 from edsgym.extras import require
 from edsgym.tournament.results import Results
 from edsgym.tournament.schedule import Agents, Match, Schedule, Steps
@@ -22,7 +22,7 @@ from edsgym.vgdl.files import StrPath
 
 def run(
     folder: StrPath,
-    agents: Agents = all_agents.NAMES,
+    agents: Agents | None = None,
     games: Iterable[Game | StrPath] | None = None,
     *,
     games_folder: StrPath | None = None,
@@ -38,14 +38,15 @@ def run(
 
     Args:
         agents: names, voices or trained models; or a mapping from names of your own to those.
-        games: names, files or `vgdl.Game`s. By default, all that are built in or in `games_folder`.
+            By default, for grid games, the ensemble paper's twelve.
+        games: names, files or `vgdl.Game`s. By default, the grid games that are built in, or
+            those in `games_folder`.
         levels: indices or files. By default, all of each game's own.
         steps: the budget for a move, or a function of the agent's and game's names that gives it.
         ms: the budget in CPU time instead, with which no two tournaments come out the same.
         workers: joblib's `n_jobs`; -1 uses every core.
     """
-    chosen = all_games.select(games, games_folder)
-    schedule = Schedule(agents, chosen, levels, runs, steps, ms, seed)
+    schedule = Schedule(agents, select(games, games_folder), levels, runs, steps, ms, seed)
     if workers == 0:
         raise ValueError("workers must be 1 or more, or -1 for every core")
     store = Store(Path(folder).expanduser())
@@ -61,8 +62,8 @@ def run(
             smoothing=0,
             disable=not progress,
         ) as bar:
-            for row, moves in parallel(joblib.delayed(play)(match) for match in waiting):
-                store.add(row, moves)
+            for row, record in parallel(joblib.delayed(play)(match) for match in waiting):
+                store.add(row, record)
                 rows.append(row)
                 bar.update()
         store.rewrite(sorted(rows, key=lambda row: row.key))
@@ -79,25 +80,20 @@ def on_dask(address: str | None) -> Iterator[None]:
         yield
 
 
-def play(match: Match) -> tuple[Row, list[int]]:
-    env = GridEnv(match.game, match.level, size=match.size)
-    observation, info = env.reset(seed=match.seed)
-    moves: list[int] = []
-    error = ""
+def play(match: Match) -> tuple[Row, dict[str, Json]]:
+    env = match.venue.make(match.setup)
+    episode = Episode(env, match.seed)
     try:
-        agent = all_agents.make(
-            copy.deepcopy(match.entrant),  # nothing carries over from one game to the next
-            env,
-            steps=match.budget.steps,
-            ms=match.budget.ms,
-            seed=match.agent_seed,
-        )
-        while "outcome" not in info:
-            action = agent.predict(observation)[0]
-            observation, *_, info = env.step(action)
-            moves.append(int(action))
+        entrant = copy.deepcopy(match.entrant)  # nothing carries over from one game to the next
+        steps, ms = match.budget.steps, match.budget.ms
+        for _ in episode.play(make(entrant, env, steps=steps, ms=ms, seed=match.agent_seed)):
+            pass
     except (Exception, SystemExit) as raised:  # one agent's fault must not end the tournament
         words = f"{type(raised).__name__}: {raised}"[:500]
         error = "".join(letter if letter.isprintable() else " " for letter in words)
-    outcome = "failed" if error else info["outcome"]
-    return Row(*match.key, match.seed, outcome, info["score"], info["tick"], error), moves
+        outcome, measures = "failed", {}
+    else:
+        error, outcome, measures = "", episode.info["outcome"], match.venue.measures(env)
+    score, ticks = float(episode.info["score"]), int(episode.info["tick"])
+    row = Row(*match.key, match.seed, outcome, score, ticks, error)
+    return row, {"moves": episode.moves, "measures": measures}

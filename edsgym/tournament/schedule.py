@@ -3,22 +3,19 @@
 import hashlib
 import itertools
 import json
-import numbers
 import operator
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import edsgym
 from edsgym._core.search.opinion import Budget
 from edsgym.agents.agent import Entrant, as_entrant, budget_of
 from edsgym.agents.roster import proper_name
-from edsgym.envs.level_set import Levels, LevelSet, as_list
-from edsgym.vgdl import Game, Level, write_rules
-from edsgym.vgdl.game import LevelChoice
+from edsgym.envs.level_set import Levels, as_list
+from edsgym.envs.venue import Json, Venue
 
 Agents = Iterable[Entrant] | Mapping[str, Entrant]
 Steps = int | Callable[[str, str], int]
@@ -31,9 +28,8 @@ class Match:
 
     key: Key
     entrant: Entrant
-    game: Game
-    level: Level
-    size: tuple[int, int]
+    venue: Venue
+    setup: Json
     budget: Budget
     seed: int  # of the environment; the same for every agent, so that they meet the same luck
     agent_seed: int
@@ -42,8 +38,8 @@ class Match:
 class Schedule:
     def __init__(
         self,
-        agents: Agents,
-        games: Iterable[Game],
+        agents: Agents | None,
+        venues: Iterable[Venue],
         levels: Levels | None,
         runs: int,
         steps: Steps | None,
@@ -53,17 +49,15 @@ class Schedule:
         if operator.index(runs) < 1:
             raise ValueError(f"runs must be a whole number above zero, not {runs!r}")
         self.runs, self.seed = operator.index(runs), operator.index(seed)
+        self.games: dict[str, Venue] = _by_name("game", [(each.name, each) for each in venues])
+        if agents is None:
+            usual = [venue.default_agents for venue in self.games.values()]
+            agents = [name for name in usual[0] if all(name in others for others in usual)]
         self.entrants = _name_entrants(agents)
-        self.games = _by_name("game", [(game.name, game) for game in games])
-        self.levels: dict[str, dict[str, Level]] = {}
-        self.sizes: dict[str, tuple[int, int]] = {}
         given = None if levels is None else as_list(levels)
-        for name, game in self.games.items():
-            choices = given or list(range(len(game.levels) or 1))
-            checked = LevelSet(game, choices)
-            labels = map(_label, choices, checked.levels, itertools.count())
-            self.levels[name] = _by_name("level", list(zip(labels, checked.levels, strict=True)))
-            self.sizes[name] = checked.size
+        self.levels: dict[str, dict[str, Json]] = {
+            name: _by_name("level", venue.setups(given)) for name, venue in self.games.items()
+        }
         self.budgets = {
             (agent, game): budget_of(steps(agent, game) if callable(steps) else steps, ms)
             for agent, game in itertools.product(self.entrants, self.games)
@@ -76,22 +70,20 @@ class Schedule:
         """Run by run, so that an unfinished tournament is a fair sample of the whole."""
         for run in range(self.runs):
             for game, levels in self.levels.items():
-                for (label, level), (agent, entrant) in itertools.product(
+                for (label, setup), (agent, entrant) in itertools.product(
                     levels.items(), self.entrants.items()
                 ):
                     yield Match(
                         key=(agent, game, label, run),
                         entrant=entrant,
-                        game=self.games[game],
-                        level=level,
-                        size=self.sizes[game],
+                        venue=self.games[game],
+                        setup=setup,
                         budget=self.budgets[agent, game],
                         seed=_seed(self.seed, game, label, run),
                         agent_seed=_seed(self.seed, game, label, run, agent),
                     )
 
     def settings(self) -> dict[str, Any]:
-        """Rules and levels are spelt out, so that a folder can be replayed by itself."""
         budgets: dict[str, dict[str, str]] = {agent: {} for agent in self.entrants}
         for (agent, game), budget in self.budgets.items():
             budgets[agent][game] = f"{budget.ms:g} ms" if budget.ms else f"{budget.steps} steps"
@@ -100,11 +92,10 @@ class Schedule:
             "seed": self.seed,
             "runs": self.runs,
             "agents": {name: _describe(entrant) for name, entrant in self.entrants.items()},
-            "games": {name: write_rules(game.rules) for name, game in self.games.items()},
-            "levels": {
-                game: {label: list(level.rows) for label, level in levels.items()}
-                for game, levels in self.levels.items()
+            "games": {
+                name: {"world": venue.world, **venue.saved()} for name, venue in self.games.items()
             },
+            "levels": self.levels,
             "budgets": budgets,
         }
 
@@ -132,12 +123,6 @@ def _by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if count > 1:
             raise ValueError(f"each {what} needs a name of its own, and {count} are {name!r}")
     return dict(pairs)
-
-
-def _label(choice: LevelChoice, level: Level, place: int) -> str:
-    if isinstance(choice, numbers.Integral):
-        return str(choice)
-    return f"level {place}" if level.file == Level.file else Path(level.file).stem
 
 
 def _describe(entrant: Entrant) -> str:

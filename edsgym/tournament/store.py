@@ -8,7 +8,7 @@ import csv
 import io
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
@@ -84,14 +84,14 @@ class Store:
                     raise ValueError(f"{path}, line {number}: {error}") from None
         return list(rows.values()), data == _table(list(rows.values()))
 
-    def moves(self, key: Key) -> list[int]:
-        """The last ones recorded: a game that was cut off before its row is played again."""
-        start = _json_line({"key": key})[:-2]
+    def records(self, keys: Collection[Key]) -> Iterator[tuple[Key, dict[str, Any]]]:
+        """Moves and measures. A game cut off before its row comes twice; the last counts."""
+        wanted = {_json_line({"key": key})[:-2]: key for key in keys}
         with (self.folder / MOVES).open("rb") as log:
-            found = [line for line in log if line.startswith(start) and line.endswith(b"\n")]
-        if not found:
-            raise ValueError(f"{self.folder / MOVES} has no moves for {key}")
-        return list(json.loads(found[-1])["moves"])
+            for line in log:
+                key = wanted.get(line.partition(b',"moves":')[0])
+                if key and line.endswith(b"\n"):
+                    yield key, json.loads(line)
 
     @contextmanager
     def open_for(self, settings: dict[str, Any]) -> Iterator[list[Row]]:
@@ -131,8 +131,8 @@ class Store:
             log.seek(0)
             log.truncate(sum(len(line) for line in log if line.endswith(b"\n")))
 
-    def add(self, row: Row, moves: list[int]) -> None:
-        _write(self.folder / MOVES, "ab", _json_line({"key": row.key, "moves": moves}))
+    def add(self, row: Row, record: dict[str, Any]) -> None:
+        _write(self.folder / MOVES, "ab", _json_line({"key": row.key, **record}))
         _write(self.folder / TABLE, "ab", _csv_line(astuple(row)))
 
     def rewrite(self, rows: list[Row]) -> None:

@@ -9,8 +9,6 @@ from typing import Any, SupportsFloat
 import gymnasium as gym
 import numpy as np
 
-from edsgym._core.foreign import ForeignModel
-
 Position = Callable[[Any], object]
 
 
@@ -68,6 +66,8 @@ class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
     values of `position(env.unwrapped)` if that is given.
     """
 
+    world = "foreign"
+
     def __init__(self, env: gym.Env[Any, Any], position: Position | None = None) -> None:
         gym.utils.RecordConstructorArgs.__init__(self, position=position)
         gym.Wrapper.__init__(self, env)
@@ -92,13 +92,11 @@ class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
         return observation, info
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
-        return self._current().step(action)
+        return self.episode.step(action)
 
-    def forward_model(self) -> ForeignModel:
-        """A snapshot of the episode as it stands."""
-        return ForeignModel(self._current().fork(0), len(self.actions))
-
-    def _current(self) -> _Episode:
+    @property
+    def episode(self) -> _Episode:
+        """The one being played. Step only forks of it."""
         if self._episode is None:
             raise gym.error.ResetNeeded("call reset() first")
         return self._episode

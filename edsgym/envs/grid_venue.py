@@ -1,0 +1,49 @@
+"""A grid game as a venue. Rules and levels are spelt out, so that a record stands by itself."""
+
+import numbers
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from edsgym.envs.grid import GridEnv
+from edsgym.envs.venue import Json, Venue
+from edsgym.vgdl import Game, Level, parse_rules, write_rules
+
+
+class GridVenue(Venue):
+    world = "grid"
+    default_agent = "OLETSExpSc"
+    default_agents = (
+        "Random", "OSLA", "MCTS", "OLETS", "RHEA", "RS",
+        "BestFour", "BestFourDiplo", "BestExpSc", "MCTSExpSc", "OLETSExpSc", "OLETSExpScAsync",
+    )  # fmt: skip
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.name, self.description = game, game.name, game.description
+        self.longest_episode = game.longest_episode
+
+    def setups(self, levels: Sequence[Any] | None) -> list[tuple[str, Json]]:
+        setups = []
+        for place, choice in enumerate(levels or range(len(self.game.levels) or 1)):
+            level = self.game.level(choice)
+            self.game.start(level)  # a mistake shows now, with its file and line
+            if isinstance(choice, numbers.Integral):
+                label = str(choice)
+            else:
+                label = f"level {place}" if level.file == Level.file else Path(level.file).stem
+            setups.append((label, list(level.rows)))
+        return setups
+
+    def first_setup(self) -> tuple[str, Json]:
+        return self.setups([0])[0]  # a mistake in another level is no concern here
+
+    def make(self, setup: Json, render_mode: str | None = None) -> GridEnv:
+        level = Level(tuple(setup))
+        return GridEnv(self.game, level, size=(level.height, level.width), render_mode=render_mode)
+
+    def saved(self) -> dict[str, Json]:
+        return {"rules": write_rules(self.game.rules)}
+
+    @classmethod
+    def restore(cls, name: str, saved: dict[str, Json]) -> Venue:
+        return cls(Game(parse_rules(saved["rules"], f"the saved rules of {name}"), name))
