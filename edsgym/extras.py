@@ -11,5 +11,5 @@ def require(module: str, extra: str) -> ModuleType:
     except ModuleNotFoundError as error:
         if error.name != module.partition(".")[0]:
             raise
-        cure = f'in edsgym\'s folder, run: pip install ".[{extra}]"'
+        cure = f'in edsgym\'s folder, run: pip install -e ".[{extra}]"'
         raise ModuleNotFoundError(f"this needs {error.name}; {cure}", name=error.name) from None

@@ -82,7 +82,7 @@ def test_a_mistake_gets_one_line_and_no_traceback(edsgym, line, message):
 
 def test_a_missing_extra_gives_its_install_command(edsgym, monkeypatch):
     monkeypatch.setitem(sys.modules, "pygame", None)
-    assert 'pip install ".[play]"' in edsgym("play Bait", status=1).err
+    assert 'pip install -e ".[play]"' in edsgym("play Bait", status=1).err
 
 
 def in_window(display, tmp_path, arguments, keys):
@@ -92,12 +92,12 @@ def in_window(display, tmp_path, arguments, keys):
     command = [sys.executable, "-m", "edsgym", "play", str(tmp_path / "maze.txt"), *arguments]
 
     def xdotool(*words):
-        subprocess.run(["xdotool", *words], env=display, check=True, timeout=60)
+        return subprocess.check_output(["xdotool", *words], env=display, text=True, timeout=30)
 
     with subprocess.Popen(command, env=display, stdout=subprocess.PIPE, text=True) as process:
         try:
-            xdotool("search", "--sync", "--all", "--onlyvisible", "--pid", str(process.pid), "")
-            xdotool("mousemove", "800", "500")  # with no window manager, keys follow the pointer
+            window = xdotool("search", "--sync", "--onlyvisible", "--pid", str(process.pid))
+            xdotool("windowfocus", "--sync", window.split()[0])
             for key in keys:
                 xdotool("key", key)
             printed = process.stdout.readline()

@@ -1,0 +1,63 @@
+"""The examples, the notebooks and the code in the docs all run."""
+
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed", "scipy")
+
+
+def skip_without_what_it_needs(code):
+    for module in OPTIONAL:
+        if module in code:
+            pytest.importorskip(module)
+
+
+def blocks(page):
+    return "\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S))
+
+
+def name_of(path):
+    return path.name
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=name_of)
+def test_a_script_runs(path, tmp_path):
+    skip_without_what_it_needs(path.read_text("utf-8"))
+    assert subprocess.check_output([sys.executable, path], cwd=tmp_path)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=name_of)
+def test_a_notebook_runs(path, tmp_path):
+    pytest.importorskip("nbclient")
+    skip_without_what_it_needs(path.read_text("utf-8"))
+    script = f"""
+import nbclient, nbformat
+notebook = nbclient.execute(nbformat.read({str(path)!r}, 4), cwd=".", timeout=600)
+assert "image/" in str([cell.get("outputs") for cell in notebook.cells]), "it shows no picture"
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=name_of)
+def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
+    skip_without_what_it_needs(blocks(page))
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    subprocess.run([sys.executable, "-c", blocks(page)], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_page_of_games_is_up_to_date():
+    made = runpy.run_path(str(ROOT / "docs/make_games_page.py"))["page"]()
+    assert (ROOT / "docs/games.md").read_text("utf-8") == made
