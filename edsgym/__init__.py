@@ -1,6 +1,13 @@
 """Fast game worlds for planning and reinforcement learning. Importing registers the `eds/` ids."""
 
-from edsgym.envs.registration import register_all
+try:
+    from edsgym.envs.registration import register_all
+except ModuleNotFoundError as error:
+    if not (error.name or "").startswith("edsgym._core"):
+        raise
+    raise ImportError(
+        f"the edsgym in {__path__[0]} is not compiled: leave its folder, or run `pip install -e .`"
+    ) from None
 
 __version__ = "0.1.0"
 

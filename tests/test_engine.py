@@ -109,6 +109,16 @@ def test_two_tiles_in_one_cell_meet():
     assert play(rules.start(level("Axi")), ".").sprites() == [("ice", 20, 0), ("avatar", 0, 0)]
 
 
+def test_a_tile_killed_twice_in_one_effect_is_counted_once():
+    rules = game(
+        "ice > Immovable; water > Immovable",
+        "avatar ice > transformToAll stype=ice stypeTo=water killSecond=True",
+        "i > ice",
+        "MultiSpriteCounter stype1=ice limit=0 win=True",
+    )
+    assert play(rules.start(level("Aii")), "R").players[0].outcome == "win"
+
+
 def test_more_than_64_rules_all_run_in_order():
     rules = game(
         ";".join(f"c{n} > Immovable" for n in range(150)),

@@ -59,6 +59,11 @@ def test_a_level_drawn_with_spaces_keeps_its_empty_border():
     assert vgdl.parse_level("    \n A  \n").rows == ("    ", " A  ")
 
 
+def test_a_hash_can_be_mapped_and_still_starts_comments():
+    mapping = game("rock > Immovable; # > no sprite", mapping="# > rock; #r > rock").rules.mapping
+    assert mapping == {".": "", "#": "rock"}
+
+
 def test_children_inherit_class_and_parameters_but_share_one_singleton():
     fast, slow = vgdl.parse_rules(NESTED).sprites[1].children
     assert fast == Missile("fast", speed=2)

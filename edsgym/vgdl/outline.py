@@ -1,5 +1,6 @@
 """The layout of a VGDL file: comments, sections, and the nesting of sprites."""
 
+import re
 from dataclasses import dataclass, field
 
 from edsgym.vgdl.errors import VGDLError, unknown
@@ -7,6 +8,7 @@ from edsgym.vgdl.files import split_lines
 
 SECTIONS = ("SpriteSet", "InteractionSet", "TerminationSet", "LevelMapping", "ParameterSet")
 TAB_WIDTHS = (1, 4, 8)  # GVGAI's, and those that editors show
+_HASH_MAPPING = re.compile(r"\s*# > [\w\s]+")  # "# > wall" is no comment in a LevelMapping
 
 
 @dataclass
@@ -19,11 +21,13 @@ class Line:
 
 def outline(text: str, file: str) -> tuple[Line, dict[str, Line]]:
     """The game's heading, and each section with its lines as children."""
-    lines = []
+    lines, in_mapping = [], False
     for number, raw in enumerate(split_lines(text, file), 1):
-        code = raw.partition("#")[0].rstrip()
+        mapped = in_mapping and _HASH_MAPPING.fullmatch(raw)
+        code = (raw if mapped else raw.partition("#")[0]).rstrip()
         if code:
             words = code.lstrip()
+            in_mapping = words.lower() == "levelmapping" if words.isalpha() else in_mapping
             lines.append(Line(number, code[: len(code) - len(words)], words))
     if not lines:
         raise VGDLError(file, None, "the file is empty")

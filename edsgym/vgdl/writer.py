@@ -36,7 +36,7 @@ def write_rules(rules: Rules) -> str:
 
 
 def _check_round_trip(rules: Rules, text: str) -> None:
-    """VGDL cannot say all that typed rules can: '#' as a character, or a child's own class."""
+    """VGDL cannot say all that typed rules can: ' ' as a character, or a child's own class."""
     written, read = Catalogue(rules), Catalogue(parse_rules(text, "the rules as VGDL"))
     for name, node in written.nodes.items():
         if dataclasses.replace(node, children=()) != dataclasses.replace(

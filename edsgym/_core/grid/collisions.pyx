@@ -18,7 +18,9 @@ from edsgym._core.grid.neighbours cimport (
     records_under, strip_shift, tile_key, tiles_under,
 )
 from edsgym._core.grid.population cimport admit
-from edsgym._core.grid.sprites cimport among, following, kind_of, on_screen, record, stand_in
+from edsgym._core.grid.sprites cimport (
+    among, following, is_doomed, kind_of, on_screen, record, stand_in,
+)
 from edsgym._core.model cimport Touch
 
 
@@ -172,7 +174,7 @@ cdef bint meet(World* world, const Rule* rule, Sprite* sprite, const Crowd* crow
     world.head.pending |= rule.bit
     sort(keys, count)
     for index in range(count):
-        if sprite.flags & DOOMED:
+        if is_doomed(world, sprite):
             break
         other = resolve(world, keys[index], &spare)
         if overlap(sprite, other, world.tables.block) and not same_tile(sprite, other):

@@ -7,7 +7,7 @@ from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport (
     DISABLED, DOOMED, FALLING, GONE, HEIR, MAX_TIMERS, NONE, TILE, Header, Herd, Kind, Tile,
 )
-from edsgym._core.grid.sprites cimport among, kind_of, record, set_defaults, stir
+from edsgym._core.grid.sprites cimport among, is_doomed, kind_of, record, set_defaults, stir
 
 
 cdef bint make_room(World* world, size_t size) noexcept nogil:
@@ -68,10 +68,10 @@ cdef void start_timer(World* world, int rule, int due) noexcept nogil:
 
 cdef void remove(World* world, Sprite* sprite) noexcept nogil:
     """Take the sprite off the board at the end of this tick, even if it is an avatar."""
-    if sprite.flags & DOOMED:
+    if is_doomed(world, sprite):
         return
-    sprite.flags |= DOOMED
     if not sprite.flags & TILE:
+        sprite.flags |= DOOMED
         if world.doomed_count == 0 or sprite.kind < world.first_doomed_kind:
             world.first_doomed_kind = sprite.kind
         world.doomed_count += 1

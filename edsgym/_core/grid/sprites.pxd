@@ -49,8 +49,14 @@ cdef inline Sprite* stand_in(const World* world, int index, Sprite* sprite) noex
     cdef const Tile* tile = &world.tables.tiles[index]
     set_defaults(world, sprite, tile.kind, tile.x, tile.y)
     sprite.counter = index
-    sprite.flags = TILE | DOOMED if world.fates[tile.fate] == FALLING else TILE
+    sprite.flags = TILE
     return sprite
+
+
+cdef inline bint is_doomed(const World* world, const Sprite* sprite) noexcept nogil:
+    if sprite.flags & TILE:  # one tile can have several stand-ins, so their flags cannot tell
+        return world.fates[world.tables.tiles[sprite.counter].fate] == FALLING
+    return sprite.flags & DOOMED
 
 
 cdef inline int in_cells(const Tables* tables, int pixels) noexcept nogil:
