@@ -1,0 +1,1 @@
+"""The tennis engine. Lengths are in metres and times in seconds."""
