@@ -6,6 +6,8 @@ from edsgym import games
 
 _GRID = "edsgym.envs.grid:GridEnv"
 _GRID_VECTOR = "edsgym.envs.vector:GridVectorEnv"
+_TENNIS = "edsgym.envs.tennis.single:TennisEnv"
+_TENNIS_VECTOR = "edsgym.envs.tennis.vector:TennisVectorEnv"
 
 
 def env_id(name: str) -> str:
@@ -16,6 +18,8 @@ def register_all() -> None:
     for name in games.NAMES:
         _register(name, game=name)
     _register("VGDL")
+    if (name := env_id("Tennis")) not in gym.registry:
+        gym.register(name, _TENNIS, vector_entry_point=_TENNIS_VECTOR)
 
 
 def _register(name: str, **kwargs: str) -> None:

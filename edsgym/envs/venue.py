@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 Json = Any
 
 # The class of each world's venues. A saved tournament names a key, so it cannot load other code.
-WORLDS = {"grid": "edsgym.envs.grid_venue:GridVenue"}
+WORLDS = {
+    "grid": "edsgym.envs.grid_venue:GridVenue",
+    "tennis": "edsgym.envs.tennis.venue:TennisVenue",
+}
 
 
 class Venue(ABC):

@@ -1,0 +1,87 @@
+"""Tennis as a PettingZoo environment, in which the players take turns at decision points."""
+
+from typing import Any
+
+import gymnasium as gym
+from gymnasium.utils import seeding
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
+
+from edsgym._core.tennis.state import TennisState
+from edsgym.envs.tennis.court import METADATA, Court
+from edsgym.envs.tennis.sight import Vector
+
+
+class TennisAEC(Court, AECEnv):  # type: ignore[misc]
+    """A step answers one decision and runs to the next, which may be the same player's."""
+
+    metadata = METADATA | {"name": "eds_tennis_v0", "is_parallelizable": False}
+
+    def __init__(self, episode: str = "game", **settings: Any) -> None:
+        super().__init__(episode, **settings)
+        self.possible_agents = ["player_0", "player_1"]
+        self.agents: list[str] = []
+        twin = Court(episode, **settings)  # each player's spaces draw their own random numbers
+        self.observation_spaces = {
+            "player_0": self.single_observation_space,
+            "player_1": twin.single_observation_space,
+        }
+        self.action_spaces = {
+            "player_0": self.single_action_space,
+            "player_1": twin.single_action_space,
+        }
+        self.np_random = seeding.np_random()[0]
+
+    def observation_space(self, agent: str) -> gym.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> gym.Space[Any]:
+        return self.action_spaces[agent]
+
+    def observe(self, agent: str) -> Vector:
+        return self.match.observe(self.possible_agents.index(agent))
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self.np_random = seeding.np_random(seed)[0]
+        self.begin(int(self.np_random.bit_generator.random_raw()))
+        self._seat_players()
+
+    def restore_state(self, saved: TennisState) -> None:
+        """Go on from a copy of `saved`, with no reward owed to either player."""
+        self._restore(saved)
+        self._seat_players()
+
+    def _seat_players(self) -> None:
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._skip_agent_selection = None
+        self._read_match()
+
+    def _read_match(self) -> None:
+        match = self.match
+        self.terminations = dict.fromkeys(self.agents, match.winner is not None)
+        self.truncations = dict.fromkeys(self.agents, match.over and match.winner is None)
+        self.infos = {agent: self._info(player) for player, agent in enumerate(self.agents)}
+        self.agent_selection = self.agents[match.player or 0]
+
+    def step(self, action: Any) -> None:
+        match = self.match
+        if not self.agents:
+            raise gym.error.ResetNeeded("the episode is over; call reset() before the next step")
+        if match.over:
+            self._was_dead_step(action)
+            return
+        if action is None:
+            raise TypeError("an action is one integer or five numbers, not None")
+        before = self.infos
+        match.step(action)
+        self._cumulative_rewards[self.agent_selection] = 0.0
+        self._read_match()
+        self.rewards = {
+            agent: self.infos[agent]["score"] - before[agent]["score"] for agent in self.agents
+        }
+        self._accumulate_rewards()
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,156 @@
+"""A match as it stands: the court, the players, the ball and the score."""
+
+import functools
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from edsgym._core.tennis.facts import Point, Spot
+from edsgym._core.tennis.state import TennisState
+from edsgym.envs.tennis.sight import Sight
+from edsgym.render.lettering import BRIGHT, DIM, lettering, printable, write
+from edsgym.render.palette import RGB, Pixels
+from edsgym.render.tennis.camera import (
+    BASELINE,
+    HEIGHT,
+    LINES,
+    NET_POST,
+    SIDELINE,
+    WIDTH,
+    pixel,
+    scale,
+)
+
+GROUNDS = {"hard": ((52, 112, 86), (52, 98, 160)), "clay": ((168, 84, 48), (190, 100, 58))}
+SHIRTS: tuple[RGB, RGB] = (255, 150, 50), (235, 95, 190)
+BALL, SHADE, SKIN, BOARD = (226, 245, 70), (28, 48, 56), (226, 178, 140), (18, 18, 28)
+BOARD_HEIGHT = 58
+NAMES = ("Player 0", "Player 1")
+
+
+def frame(
+    match: TennisState,
+    names: Sequence[str] = NAMES,
+    *,
+    surface: str = "hard",
+    banner: str = "",
+    dots: Iterable[Spot] = (),
+) -> Pixels:
+    """Player 0 is in front. A ring marks where the ball lands, and a cross that player's target."""
+    image = _ground(surface.lower()).copy()
+    draw, sight, hit = ImageDraw.Draw(image), Sight(match.observe(0)), match.hit
+    for dot in dots:
+        _ring(draw, dot, 0.07, BRIGHT)
+    ball, height = sight.spot("ball"), sight["ball_z"]
+    if hit:
+        sign = -1 if hit.player else 1
+        draw.line([pixel(sign * hit.origin[0], sign * hit.origin[1]), pixel(*ball)], SHADE)
+        _ring(draw, sight.spot("landing"), 0.3, BALL if hit.fate == "good" else (255, 80, 70))
+    if sight["has_target"]:
+        x, y = sight.spot("target")
+        for slant in (-0.3, 0.3):
+            draw.line([pixel(x - 0.3, y - slant), pixel(x + 0.3, y + slant)], SHIRTS[0], 3)
+    _player(draw, sight.spot("opponent"), SHIRTS[1], 1 if sight["opponent_left_handed"] else -1)
+    if ball[1] > 0:
+        _ball(draw, ball, height)
+    _net(draw)
+    if ball[1] <= 0:
+        _ball(draw, ball, height)
+    _player(draw, sight.place, SHIRTS[0], -1 if sight["left_handed"] else 1)
+    canvas = np.array(image)
+    _scoreboard(canvas, match, names)
+    if banner:
+        words = printable(banner)[:60]
+        canvas[BOARD_HEIGHT : BOARD_HEIGHT + 32] = BOARD
+        left = max((WIDTH - lettering(words, 18).shape[1]) // 2, 0)
+        write(canvas, left, BOARD_HEIGHT + 3, words, 18, BALL)
+    return canvas
+
+
+@functools.lru_cache(maxsize=2)
+def _ground(surface: str) -> Image.Image:
+    """Drawn three times as large and then shrunk, for smooth lines."""
+    outside, inside = GROUNDS[surface]
+    image = Image.new("RGB", (3 * WIDTH, 3 * HEIGHT), outside)
+    draw = ImageDraw.Draw(image)
+
+    def enlarged(spots: Iterable[Spot]) -> list[Spot]:
+        return [(3 * column, 3 * row) for column, row in (pixel(*spot) for spot in spots)]
+
+    corners = (-1, -1), (1, -1), (1, 1), (-1, 1)
+    draw.polygon(enlarged((x * SIDELINE, y * BASELINE) for x, y in corners), inside)
+    for line in LINES:
+        draw.line(enlarged(line), BRIGHT, 6)
+    return image.reduce(3)
+
+
+def _ring(draw: ImageDraw.ImageDraw, spot: Spot, radius: float, colour: RGB) -> None:
+    (column, row), size = pixel(*spot), radius * scale(spot[1])
+    draw.ellipse(
+        [column - size, row - 0.6 * size, column + size, row + 0.6 * size], None, colour, 2
+    )
+
+
+def _net(draw: ImageDraw.ImageDraw) -> None:
+    for x in np.linspace(-NET_POST, NET_POST, 66).tolist():
+        draw.line([pixel(x, 0), pixel(x, 0, 0.914 + 0.031 * abs(x))], SHADE)
+    for z in (0, 0.2, 0.4, 0.6, 0.8):
+        draw.line([pixel(-NET_POST, 0, z), pixel(NET_POST, 0, z)], SHADE)
+    for x in (-NET_POST, NET_POST):
+        draw.line([pixel(x, 0), pixel(x, 0, 1.07)], BOARD, 4)
+        draw.line([pixel(x, 0, 1.07), pixel(0, 0, 0.914)], BRIGHT, 3)
+
+
+def _ball(draw: ImageDraw.ImageDraw, spot: Spot, height: float) -> None:
+    _ring(draw, spot, 0.12, SHADE)
+    (column, row), size = pixel(*spot, height), 0.17 * scale(spot[1])
+    draw.ellipse([column - size, row - size, column + size, row + size], BALL, SHADE)
+
+
+def _player(draw: ImageDraw.ImageDraw, spot: Spot, shirt: RGB, hand: int) -> None:
+    (column, row), metre = pixel(*spot), 0.9 * scale(spot[1])
+
+    def box(left: float, top: float, right: float, bottom: float) -> list[float]:
+        left, right = sorted((column + hand * left * metre, column + hand * right * metre))
+        return [left, row - top * metre, right, row - bottom * metre]
+
+    draw.ellipse(box(-0.45, 0.14, 0.45, -0.14), SHADE)
+    for x in (-0.22, 0.07):
+        draw.rectangle(box(x, 0.7, x + 0.15, 0), SKIN)
+    draw.rectangle(box(-0.25, 0.9, 0.25, 0.55), BRIGHT)
+    draw.rectangle(box(0.25, 1.1, 0.62, 1.02), SKIN)
+    draw.rectangle(box(-0.38, 1.35, -0.27, 0.85), SKIN)
+    draw.rounded_rectangle(box(-0.28, 1.45, 0.28, 0.85), 3, shirt)
+    draw.ellipse(box(-0.17, 1.8, 0.17, 1.45), SKIN)
+    draw.ellipse(box(0.6, 1.25, 1.1, 0.88), None, BRIGHT, 2)
+
+
+def _scoreboard(canvas: Pixels, match: TennisState, names: Sequence[str]) -> None:
+    score = match.score
+    canvas[:BOARD_HEIGHT] = BOARD
+    columns = {"sets": score.sets, "games": score.games, "points": score.calls()}
+    for row, player in ((15, 1), (35, 0)):
+        write(canvas, 26, row, printable(names[player])[:28], 16, SHIRTS[player])
+        if player == score.server:
+            canvas[row + 7 : row + 14, 11:18] = BALL
+        for place, (title, values) in enumerate(columns.items()):
+            write(canvas, 345 + 58 * place, 1, title, 11, DIM)
+            write(canvas, 345 + 58 * place, row, str(values[player]), 16, BRIGHT)
+
+
+def call(point: Point, names: Sequence[str] = NAMES) -> str:
+    """How a point ended, in a few words."""
+    ending = {"net": "In the net"}.get(point.ending, point.ending.capitalize())
+    return f"{ending}. Point: {printable(names[point.winner])}"
+
+
+def text(match: TennisState, names: Sequence[str] = NAMES) -> str:
+    score = match.score
+    lines = [
+        f"{'*' if player == score.server else ' '} {printable(names[player]):20} sets "
+        f"{score.sets[player]}  games {score.games[player]}  points {score.calls()[player]}"
+        for player in (0, 1)
+    ]
+    due = "over" if match.over else f"{printable(names[match.player or 0])}: {match.decision}"
+    return "\n".join([*lines, f"  {due}"])
