@@ -1,5 +1,6 @@
 """The named agents: the ensemble paper's six sample controllers and its six ensembles."""
 
+import functools
 from collections.abc import Callable
 
 from edsgym._core.search.curiosity import EMH, KDH, KEH
@@ -19,6 +20,12 @@ def _best_four() -> list[Voice]:
     return [OLETS(WMH()), RS(EMH(), idle=False), RS(KDH(), idle=False), OLETS(KEH())]
 
 
+def _tennis_player(name: str) -> Voice:
+    from edsgym.agents.cases.player import named_player
+
+    return named_player(name)
+
+
 _MAKERS: dict[str, Callable[[], Voice]] = {
     "Random": Random,
     "OSLA": OSLA,
@@ -34,12 +41,18 @@ _MAKERS: dict[str, Callable[[], Voice]] = {
     "OLETSExpScAsync": lambda: Ensemble(
         [OLETS(WMH()), OLETS(EMH())], arbitrator=Asynchronous(), name="OLETSExpScAsync"
     ),
+    **{
+        name: functools.partial(_tennis_player, name)
+        for name in ("Grinder", "Attacker", "NetRusher", "Trickster", "CaseBased")
+    },
 }
 NAMES = tuple(_MAKERS)
 
 
 def proper_name(name: str) -> str:
-    """An agent's name as we spell it, from any letter case."""
+    """An agent's name as we spell it, from any letter case. An avatar's file names itself."""
+    if name.lower().endswith(".cases"):
+        return name
     for known in NAMES:
         if known.lower() == name.lower():
             return known
@@ -47,4 +60,5 @@ def proper_name(name: str) -> str:
 
 
 def named_voice(name: str) -> Voice:
-    return _MAKERS[proper_name(name)]()
+    name = proper_name(name)
+    return _MAKERS[name]() if name in _MAKERS else _tennis_player(name)

@@ -1,0 +1,139 @@
+"""The acting graph. A vertex is a situation; an edge is an action that led on from it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym.agents.cases.situations import SHELVES, Situation
+from edsgym.envs.tennis.sight import Order
+
+CELL = 0.5  # situations in one cell, in metres, are one vertex
+MERGE = 0.25  # and actions from it that are in one such cell are one edge
+POINT_END = -1  # in place of a next vertex
+FARTHEST = 40  # metres from the net
+
+Edge = tuple[str, int]  # a shelf, and a place on it
+Tallies = dict[str, NDArray[np.float64]]  # for each opponent, a number for each edge
+
+
+class Case(NamedTuple):
+    shelf: str
+    situation: Situation
+    order: Order
+    seen: int  # how often
+    late: bool  # the teacher aimed after the ball had crossed the net
+
+
+class Shelf:
+    """The edges of one kind of decision, in arrays with room to grow. Only `size` are in use."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.size, self.observations = name, 0, 0
+        self.situations = np.zeros((6, 0), np.float32)
+        self.actions = np.zeros((4, 0))  # destination and target; zero where the phase has none
+        self.counts = np.zeros(0, np.int64)
+        self.late = np.zeros(0, bool)
+        self.vertices = np.zeros(0, np.int64)
+        self.successors = np.zeros(0, np.int64)  # the vertex that the edge last led to
+        self.counts_against: Tallies = {}  # how often each edge was seen against an opponent
+        self.values_against: Tallies = {}  # and how it fared, from -1 to 1
+        self.places: dict[tuple[int, ...], int] = {}
+
+    def edge(self, vertex: int, cell: Sequence[int], action: Sequence[float], late: bool) -> int:
+        """The place of an edge, which is added if it is new."""
+        key = (vertex, late, *[math.floor(part / MERGE) for part in action])
+        place = self.places.setdefault(key, self.size)
+        if place == self.size:
+            if place == len(self.counts):
+                for name in ("situations", "actions", "counts", "late", "vertices", "successors"):
+                    setattr(self, name, _widened(getattr(self, name)))
+            self.situations[:, place] = [part * CELL for part in cell]
+            self.actions[:, place] = action
+            self.late[place], self.vertices[place], self.successors[place] = late, vertex, POINT_END
+            self.size += 1
+        return place
+
+    def count(self, place: int, times: int) -> None:
+        self.counts[place] += times
+        self.observations += times
+
+    def tally(self, tallies: Tallies, opponent: str) -> NDArray[np.float64]:
+        """An opponent's array, which is made or lengthened to cover every edge."""
+        old = tallies.get(opponent)
+        if old is None or len(old) < self.size:
+            tallies[opponent] = np.zeros(len(self.counts))
+            if old is not None:
+                tallies[opponent][: len(old)] = old
+        return tallies[opponent]
+
+    def case(self, place: int) -> Case:
+        x, y, target_x, target_y = self.actions[:, place].tolist()
+        phase = self.name.split()[0]
+        order = Order(
+            None if phase == "return" else (x, y),
+            (target_x, target_y) if phase in ("serve", "return") else None,
+        )
+        situation = tuple(self.situations[:, place].tolist())
+        return Case(self.name, situation, order, int(self.counts[place]), bool(self.late[place]))
+
+
+def _widened(array: NDArray[Any]) -> NDArray[Any]:
+    room = np.zeros((*array.shape[:-1], array.shape[-1] + 16), array.dtype)
+    return np.concatenate([array, room], axis=-1)
+
+
+class CaseBase:
+    """All that one avatar knows. Its length is the number of times that a case was learned.
+
+    With `by_contact`, a return's situation holds where the player meets the ball, and not where
+    it stood when the opponent hit. Tracked shots tell only the first.
+    """
+
+    def __init__(self, name: str = "Avatar", *, by_contact: bool = False) -> None:
+        if not (isinstance(name, str) and 0 < len(name) <= 200 and name.isprintable()):
+            raise ValueError(f"a name is one line of 1 to 200 characters, not {name!r:.220}")
+        self.name, self.by_contact = name, bool(by_contact)
+        self.shelves = {shelf: Shelf(shelf) for shelf in SHELVES}
+        self.vertices: dict[tuple[str, tuple[int, ...]], int] = {}
+
+    def learn(
+        self,
+        shelf: str,
+        situation: Situation,
+        order: Order,
+        *,
+        late: bool = False,
+        opponent: str = "",
+        after: Sequence[Edge] = (),
+    ) -> Edge:
+        """Count one action in one situation, and make the edges `after` lead to that situation."""
+        if shelf not in self.shelves:
+            raise ValueError(f"there is no shelf {shelf!r}; they are {', '.join(SHELVES)}")
+        action = [round(float(part), 3) for spot in order for part in spot or (0, 0)]
+        numbers = (*situation, *action)
+        if len(numbers) != 10 or not all(abs(number) <= FARTHEST for number in numbers):
+            raise ValueError(f"a case needs spots near the court, not {situation} and {order}")
+        cell = tuple([round(part / CELL) for part in situation])
+        vertex = self.vertices.setdefault((shelf, cell), len(self.vertices))
+        edges = self.shelves[shelf]
+        place = edges.edge(vertex, cell, action, bool(late))
+        edges.count(place, 1)
+        edges.successors[place] = POINT_END
+        if opponent:
+            edges.tally(edges.counts_against, opponent)[place] += 1
+        for earlier, earlier_place in after:
+            self.shelves[earlier].successors[earlier_place] = vertex
+        return shelf, place
+
+    def __len__(self) -> int:
+        return sum(shelf.observations for shelf in self.shelves.values())
+
+    def __iter__(self) -> Iterator[Case]:
+        for shelf in self.shelves.values():
+            yield from map(shelf.case, range(shelf.size))
+
+    def __repr__(self) -> str:
+        return f"<CaseBase {self.name!r} of {len(self):,} cases>"

@@ -1,0 +1,54 @@
+"""A seat at a tennis court. It plays for whoever is to move."""
+
+from typing import Any
+
+import numpy as np
+
+from edsgym._core.tennis.state import TennisState
+from edsgym.agents.mind import Mind
+from edsgym.agents.policy import Policy
+from edsgym.agents.seats import check_is_current
+from edsgym.envs.tennis import Court, Player, Sight
+
+
+class Seat:
+    def __init__(self, env: Court, verify: bool) -> None:
+        self.env, self.verify, self.discrete = env, verify, env.discrete
+        self._timeline: int | None = None
+        self._match: TennisState | None = None
+        self._side = 0
+
+    def act(self, mind: Mind, observation: Any) -> Any:
+        match, timeline, voice = self.env.match, self.env.timeline, mind.voice
+        sight = Sight(match.observe())
+        if self.verify:
+            check_is_current(observation, sight.observation)
+        if isinstance(voice, Player):
+            self._follow(voice, match, timeline, mind)
+            action: Any = voice.act(sight.observation)
+        elif isinstance(voice, Policy):
+            action = _sample(voice, sight, mind.chance.getrandbits(63))
+        else:
+            action = mind.choose(match, timeline)
+        if np.ndim(action) == 0:
+            return int(action) if self.discrete else sight.continuous(action)
+        return sight.discrete(action) if self.discrete else action
+
+    def _follow(self, player: Player, match: TennisState, timeline: int, mind: Mind) -> None:
+        """No observation shows how an episode's last point ended, so the player is told here."""
+        if timeline != self._timeline:
+            if self._match is not None and self._match.winner is not None:
+                player.point_over(self._match.winner == self._side)
+            player.reseed(mind.chance.getrandbits(64))
+        self._timeline, self._match = timeline, match
+        self._side = self._side if match.player is None else match.player
+
+
+def _sample(policy: Policy, sight: Sight, seed: int) -> Any:
+    import torch
+
+    if (space := policy.network.observation_space).shape != sight.observation.shape:
+        raise ValueError(f"{policy.name} observes {space}, and so was not trained on tennis")
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        return policy.network.predict(sight.observation, deterministic=policy.deterministic)[0]
