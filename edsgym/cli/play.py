@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+from pathlib import Path
 
 from edsgym.cli import options
 
@@ -12,6 +13,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--level", type=options.level, help="an index or a file (default: 0)")
     parser.add_argument("--fps", type=options.positive, help="the pace, in frames a second")
     options.add_budget(parser)
+    tennis = parser.add_argument_group("Tennis", "--level names the opponent's style.")
+    tennis.add_argument(
+        "--avatar", type=Path, default="avatar.cases", help="its file (default: %(default)s)"
+    )
+    tennis.add_argument(
+        "--opponent-skill", type=float, default=1.0, help="from 0.1 to 10 (default: 1, the tour's)"
+    )
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""A window that shows frames beside a panel of text, and reports the keyboard."""
+"""A window that shows frames beside a panel of text, and reports the keys and the mouse."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -29,13 +29,17 @@ class Window:
         pygame.display.set_caption(title)
         self._font, self._clock = pygame.font.Font(None, 22), pygame.time.Clock()
         self.held: list[str] = []  # the keys that are down, the latest last
+        self.clicks: list[tuple[int, int]] = []  # those that the last call of `presses` met
 
     def presses(self) -> list[str]:
         """The keys pressed since the last call, by name. Closing the window is "escape"."""
         pygame, pressed = self._pygame, []
+        self.clicks = []
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 pressed.append("escape")
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+                self.clicks.append(event.pos)
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
                 name = pygame.key.name(event.key)
                 self.held = [key for key in self.held if key != name]
