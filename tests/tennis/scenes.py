@@ -1,0 +1,33 @@
+"""Observations made to order, and ways into a match."""
+
+import numpy as np
+
+from edsgym._core.tennis.sight import FIELDS
+from edsgym.envs.tennis import Order, Sight, TennisState
+from edsgym.envs.tennis.sight import OBSERVATION_NAMES
+
+
+def scene(decision, place=(0, -12), opponent=(0, 12), landing=(2, -8), **fields):
+    fields = {"contact_x": 2, "contact_y": -12, "contact_z": 1, "ball_y": -12} | fields
+    fields = {"ball_vy": 30, "x": place[0], "y": place[1]} | fields
+    for name, (x, y) in {"opponent": opponent, "landing": landing}.items():
+        fields |= {f"{name}_x": x, f"{name}_y": y}
+    observation = np.zeros(len(OBSERVATION_NAMES), np.float32)
+    observation[OBSERVATION_NAMES.index(decision)] = 1
+    for name, value in fields.items():
+        observation[OBSERVATION_NAMES.index(name)] = value / FIELDS[name]
+    return observation
+
+
+def give(match, destination=None, target=None, run=True):
+    match.step(Sight(match.observe()).action(Order(destination, target)), run=run)
+
+
+def served(target=(-2, 5), stance=(1, -12), seed=0, **settings):
+    """Player 0, who hardly errs, has just served from the right."""
+    match = TennisState("game", seed, server=0, **{"skill": (10, 10)} | settings)
+    give(match)
+    give(match, stance, target)
+    while match.decision != "recover":
+        give(match)
+    return match

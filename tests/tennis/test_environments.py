@@ -1,0 +1,250 @@
+import copy
+import pickle
+import warnings
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import AutoresetMode
+
+from edsgym import agents
+from edsgym.agents import cases
+from edsgym.envs import tennis
+
+from .scenes import give, served
+
+both_forms = pytest.mark.parametrize("discrete", [False, True])
+
+
+def pickled(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
+@pytest.fixture(scope="module")
+def base():
+    return cases.watch("Attacker", episodes=1)
+
+
+@both_forms
+def test_gymnasiums_checker(discrete):
+    check_env(gym.make("eds/Tennis-v0", opponent="grinder", discrete=discrete).unwrapped)
+
+
+def test_gymnasiums_checker_against_an_avatar(base):
+    check_env(gym.make("eds/Tennis-v0", opponent=cases.CaseBased(base)).unwrapped)
+
+
+@both_forms
+def test_sb3s_checker_and_a_model_as_opponent_teacher_and_agent(discrete):
+    sb3 = pytest.importorskip("stable_baselines3")
+    from stable_baselines3.common.env_checker import check_env
+
+    env = gym.make("eds/Tennis-v0", discrete=discrete)
+    check_env(env)
+    if discrete:
+        model = sb3.DQN("MlpPolicy", env, buffer_size=200, learning_starts=32, seed=0).learn(64)
+    else:
+        model = sb3.PPO("MlpPolicy", env, n_steps=64, n_epochs=1, seed=0).learn(64)
+    other = gym.make("eds/Tennis-v0", opponent=model, discrete=not discrete)
+    assert "outcome" in episode(other, agents.make(model, other))
+    assert len({str(episode(env, agents.make(model, env, seed=0))) for _ in range(2)}) == 1
+    assert len(cases.watch(model, episodes=1, court="game")) >= 4
+
+
+@both_forms
+def test_pettingzoos_checkers(discrete):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # of its own example games
+        from pettingzoo.test import api_test, seed_test
+
+    api_test(tennis.env(discrete=discrete), num_cycles=300)
+    seed_test(lambda: tennis.env(discrete=discrete))
+
+
+def test_pettingzoo_pays_every_point_to_both_and_copies_play_on_alike():
+    env = tennis.env()
+    env.reset(seed=0)
+    for _ in range(25):
+        env.step(8)
+    results = []
+    for each in (copy.deepcopy(env), pickled(env), env):
+        paid = dict.fromkeys(each.agents, 0)
+        players = {"player_0": agents.make("MCTS", each, steps=30, seed=0)}
+        players["player_1"] = agents.make("netrusher", each, seed=0)
+        for name in each.agent_iter():
+            observation, reward, terminated, _, _ = each.last()
+            paid[name] += reward
+            each.step(None if terminated else players[name].predict(observation)[0])
+        assert each.agents == []
+        results.append((paid, each.match.frames))
+    assert results[0] == results[1] == results[2]
+
+    env.reset(seed=1)
+    paid = dict.fromkeys(env.agents, 0)
+    for name in env.agent_iter():
+        _, reward, terminated, _, _ = env.last()
+        paid[name] += reward
+        env.step(None if terminated else 8)
+    won, lost = env.match.points_won
+    assert paid == {"player_0": won - lost, "player_1": lost - won}
+
+
+def episode(env, agent, seed=0):
+    observation, info = env.reset(seed=seed)
+    total = 0
+    while "outcome" not in info:
+        action = agent.predict(observation)[0]
+        assert env.action_space.contains(action)
+        observation, reward, terminated, truncated, info = env.step(action)
+        assert env.observation_space.contains(observation)
+        total += reward
+    assert (terminated, truncated, total) == (True, False, info["score"])
+    assert (info["outcome"] == "win") == (total > 0)
+    return info
+
+
+@both_forms
+@pytest.mark.parametrize("name", [*agents.NAMES[:12], *tennis.STYLES, "casebased"])
+def test_every_agent_plays_and_a_seed_repeats_it(name, discrete):
+    env = gym.make("eds/Tennis-v0", discrete=discrete)
+    first, second = (episode(env, agents.make(name, env, steps=40, seed=1)) for _ in range(2))
+    assert first == second
+
+
+def test_planning_leaves_the_match_alone():
+    env = gym.make("eds/Tennis-v0", episode="set", opponent="NetRusher")
+    observation, _ = env.reset(seed=0)
+    before = pickle.dumps(env.unwrapped.state)
+    agents.make("OLETSExpSc", env, seed=0).predict(observation)
+    assert pickle.dumps(env.unwrapped.state) == before
+
+
+def test_a_planner_hits_away_from_an_opponent_who_has_left_the_court():
+    match = served(stance=(4, -12))
+    give(match, (6, -16))
+    give(match)
+    sight, planner = tennis.Sight(match.observe()), agents.MCTS(depth=2)
+    assert sight["opponent_x"] < -4
+    for seed in range(5):
+        action = planner.opinion(agents.View(match, seed), agents.Budget(400, None)).action
+        assert sight.order(action).target[0] >= 0
+
+
+def test_a_planner_can_be_the_opponent():
+    env = gym.make("eds/Tennis-v0")
+    env.unwrapped.opponent = planner = agents.make("OSLA", env, seed=0)
+    episode(env, agents.make("Grinder", env, seed=0))
+    assert planner.opinion is not None
+
+
+def test_an_avatar_hears_how_the_last_point_of_an_episode_ended(base):
+    env, player = (
+        gym.make("eds/Tennis-v0", episode="point"),
+        cases.CaseBased(copy.deepcopy(base), beta=1),
+    )
+    agent = agents.make(player, env, seed=0)
+    sign = episode(env, agent)["score"]
+    agent.predict(env.reset()[0])
+    shelves = player.cases.shelves.values()
+    assert sign * sum(each.sum() for shelf in shelves for each in shelf.values_against.values()) > 0
+
+
+def test_a_tennis_player_cannot_play_a_grid_game():
+    env = gym.make("eds/Aliens-v0")
+    with pytest.raises(ValueError, match="Grinder plays only tennis"):
+        agents.make("grinder", env).predict(env.reset()[0])
+
+
+def steps(env, count=120):
+    return [env.step(1 + 7 * number % 15) for number in range(count)]
+
+
+def test_clone_and_restore_repeat_the_future():
+    env = gym.make("eds/Tennis-v0", episode="match", render_mode="rgb_array")
+    env.reset(seed=3)
+    observation, *_ = steps(env, 17)[-1]
+    saved, picture, future = env.unwrapped.clone_state(), env.render(), steps(env)
+    fresh = gym.make("eds/Tennis-v0", render_mode="rgb_array").unwrapped
+    np.testing.assert_array_equal(fresh.restore_state(saved), observation)
+    np.testing.assert_array_equal(fresh.render(), picture)
+    assert data_equivalence(tuple(steps(fresh)), tuple(future), exact=True)
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, pickled])
+@pytest.mark.parametrize("avatar", [False, True])
+def test_a_copied_environment_plays_on_alike(clone, avatar, base):
+    opponent = cases.CaseBased(base) if avatar else "trickster"
+    env = gym.make("eds/Tennis-v0", episode="match", opponent=opponent)
+    env.reset(seed=3)
+    steps(env, 17)
+    assert data_equivalence(tuple(steps(clone(env))), tuple(steps(env)), exact=True)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("form", ["box", "discrete", "avatar", "limited"])
+def test_the_vector_form_equals_separate_environments(mode, form, base):
+    settings = {
+        "box": {},
+        "discrete": {"discrete": True, "episode": "point"},
+        "avatar": {"opponent": cases.CaseBased(base), "episode": "point"},
+        "limited": {"max_episode_steps": 14},
+    }[form]
+    native = gym.make_vec("eds/Tennis-v0", 3, autoreset_mode=mode, **settings)
+    plain = gym.make_vec("eds/Tennis-v0", 3, "sync", {"autoreset_mode": mode}, **settings)
+    assert data_equivalence(native.reset(seed=5), plain.reset(seed=5), exact=True)
+    native.action_space.seed(0)
+    ends = 0
+    for _ in range(80):
+        actions = native.action_space.sample()
+        *result, infos = native.step(actions)
+        *expected, expected_infos = plain.step(actions)
+        assert data_equivalence(tuple(result), tuple(expected), exact=True)
+        np.testing.assert_equal(listed(infos), listed(expected_infos))
+        ended = result[2] | result[3]
+        ends += ended.sum()
+        if mode is AutoresetMode.DISABLED and ended.any():
+            resets = [envs.reset(options={"reset_mask": ended}) for envs in (native, plain)]
+            assert data_equivalence(*resets, exact=True)
+    assert ends > 3
+
+
+def listed(infos):
+    return {
+        key: listed(each) if isinstance(each, dict) else list(each) for key, each in infos.items()
+    }
+
+
+@pytest.mark.parametrize(("name", "mode"), [("MCTS", None), ("CaseBased", None), ("MCTS", "async")])
+def test_agents_play_vector_environments(name, mode):
+    envs = gym.make_vec("edsgym:eds/Tennis-v0", 2, mode, episode="point")
+    agent, (observations, _), points = agents.make(name, envs, steps=20), envs.reset(seed=0), 0
+    for _ in range(100):
+        observations, rewards, *_ = envs.step(agent.predict(observations)[0])
+        points += np.abs(rewards).sum()
+    envs.close()
+    assert points >= 2
+
+
+def test_misuse_gets_a_clear_error():
+    env = gym.make("eds/Tennis-v0", episode="point").unwrapped
+    with pytest.raises(gym.error.ResetNeeded):
+        env.step(0)
+    episode(env, tennis.Scripted(seed=0))
+    with pytest.raises(gym.error.ResetNeeded, match="over"):
+        env.step(0)
+    with pytest.raises(TypeError, match="clone_state"):
+        env.restore_state("saved")
+    with pytest.raises(ValueError, match="did you mean 'Grinder'"):
+        gym.make("eds/Tennis-v0", opponent="grindr")
+    with pytest.raises(TypeError, match="predict"):
+        tennis.TennisEnv(opponent=3)
+    with pytest.raises(ValueError, match="render_mode"):
+        tennis.TennisEnv(render_mode="human")
+    with pytest.raises(ValueError, match="observation"):
+        tennis.Scripted().predict(np.zeros(4))
+    envs = gym.make_vec("eds/Tennis-v0", 2)
+    envs.reset(seed=0)
+    for actions in ([0, 16], np.full((2, 5), np.nan), [0]):
+        with pytest.raises(ValueError, match="actions"):
+            envs.step(actions)
