@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from edsgym._core.grid.batch import Batch
 from edsgym._core.grid.planes import Planes
+from edsgym.envs.batching import reset_request
 from edsgym.envs.grid import Observation
 from edsgym.envs.level_set import METADATA, LevelSet
 from edsgym.vgdl import Action, State
@@ -102,15 +103,8 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Observation, Infos]:
         """Copy i gets `seed + i`. The options are `level`, and Gymnasium's `reset_mask`."""
-        count, options = self.num_envs, dict(options or {})
-        mask = options.pop("reset_mask", np.ones(count, bool))
-        if not (isinstance(mask, np.ndarray) and mask.dtype == bool and mask.shape == (count,)):
-            raise ValueError(f"reset_mask must be a NumPy array of {count} bools, not {mask!r}")
-        if isinstance(seed, int | np.integer):
-            seed = range(int(seed), int(seed) + count)
-        seeds = [None] * count if seed is None else list(seed)
-        if len(seeds) != count:
-            raise ValueError(f"{count} environments need {count} seeds, not {len(seeds)}")
+        count = self.num_envs
+        seeds, mask, options = reset_request(count, seed, options)
         if "level" in options:
             options["level"] = self.game.level(options["level"])  # read its file only once
         for index in np.flatnonzero(mask).tolist():

@@ -11,6 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from edsgym._core.tennis.batch import step_batch
+from edsgym.envs.batching import reset_request
 from edsgym.envs.tennis.court import METADATA, outcome_of
 from edsgym.envs.tennis.sight import MENU, Vector
 from edsgym.envs.tennis.single import TennisEnv
@@ -56,15 +57,8 @@ class TennisVectorEnv(gym.vector.VectorEnv[Vector, Any, NDArray[Any]]):
         options: dict[str, Any] | None = None,
     ) -> tuple[Vector, Infos]:
         """Copy i gets `seed + i`. The only option is Gymnasium's `reset_mask`."""
-        count, options = self.num_envs, dict(options or {})
-        mask = options.pop("reset_mask", np.ones(count, bool))
-        if not (isinstance(mask, np.ndarray) and mask.dtype == bool and mask.shape == (count,)):
-            raise ValueError(f"reset_mask must be a NumPy array of {count} bools, not {mask!r}")
-        if isinstance(seed, int | np.integer):
-            seed = range(int(seed), int(seed) + count)
-        seeds = [None] * count if seed is None else list(seed)
-        if len(seeds) != count:
-            raise ValueError(f"{count} environments need {count} seeds, not {len(seeds)}")
+        count = self.num_envs
+        seeds, mask, options = reset_request(count, seed, options)
         ticks = np.zeros(count, np.int64)
         for index in np.flatnonzero(mask).tolist():
             ticks[index] = self.envs[index].reset(seed=seeds[index], options=options)[1]["tick"]
