@@ -1,0 +1,1 @@
+"""The engine of Territory, a strategy game on a hexagonal map."""

@@ -1,0 +1,3 @@
+from edsgym._core.territory.players.commander import Commander
+
+class Scripted(Commander): ...

@@ -1,0 +1,8 @@
+from edsgym._core.territory.layout cimport World
+
+
+cdef str kind_name(int kind)
+cdef tuple player_records(const World* world)
+cdef tuple army_records(const World* world)
+cdef dict cell_records(const World* world)
+cdef bint sound(const World* world) noexcept

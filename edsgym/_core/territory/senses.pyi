@@ -1,0 +1,9 @@
+from typing import Any
+
+from numpy.typing import NDArray
+
+from edsgym._core.territory.state import State
+
+PLANES: tuple[str, ...]
+
+def observe(state: State, player: int) -> dict[str, NDArray[Any]]: ...
