@@ -1,6 +1,7 @@
 """The named agents: the ensemble paper's six sample controllers and its six ensembles."""
 
 import functools
+import importlib
 from collections.abc import Callable
 
 from edsgym._core.search.curiosity import EMH, KDH, KEH
@@ -45,6 +46,8 @@ _MAKERS: dict[str, Callable[[], Voice]] = {
         name: functools.partial(_tennis_player, name)
         for name in ("Grinder", "Attacker", "NetRusher", "Trickster", "CaseBased")
     },
+    "Swarm": lambda: importlib.import_module("edsgym.agents.swarm").Swarm(),
+    "Scripted": lambda: importlib.import_module("edsgym.agents.swarm").Scripted(),
 }
 NAMES = tuple(_MAKERS)
 

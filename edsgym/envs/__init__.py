@@ -5,7 +5,7 @@ from types import ModuleType
 
 
 def __getattr__(name: str) -> ModuleType:
-    """`edsgym.envs.tennis` needs no import of its own, and costs nothing until it is used."""
-    if name != "tennis":
+    """A world's package needs no import of its own, and costs nothing until it is used."""
+    if name not in ("tennis", "territory"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return importlib.import_module(f"{__name__}.{name}")

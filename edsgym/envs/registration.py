@@ -20,6 +20,8 @@ def register_all() -> None:
     _register("VGDL")
     if (name := env_id("Tennis")) not in gym.registry:
         gym.register(name, _TENNIS, vector_entry_point=_TENNIS_VECTOR)
+    if env_id("Territory") not in gym.registry:
+        gym.register(env_id("Territory"), "edsgym.envs.territory:TerritoryEnv")
 
 
 def _register(name: str, **kwargs: str) -> None:

@@ -22,6 +22,7 @@ Json = Any
 WORLDS = {
     "grid": "edsgym.envs.grid_venue:GridVenue",
     "tennis": "edsgym.envs.tennis.venue:TennisVenue",
+    "territory": "edsgym.envs.territory.venue:TerritoryVenue",
 }
 
 

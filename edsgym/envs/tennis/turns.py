@@ -4,14 +4,14 @@ from typing import Any
 
 import gymnasium as gym
 from gymnasium.utils import seeding
-from pettingzoo import AECEnv  # type: ignore[import-untyped]
+from pettingzoo import AECEnv
 
 from edsgym._core.tennis.state import TennisState
 from edsgym.envs.tennis.court import METADATA, Court
 from edsgym.envs.tennis.sight import Vector
 
 
-class TennisAEC(Court, AECEnv):  # type: ignore[misc]
+class TennisAEC(Court, AECEnv[str, Any, Any]):
     """A step answers one decision and runs to the next, which may be the same player's."""
 
     metadata = METADATA | {"name": "eds_tennis_v0", "is_parallelizable": False}
@@ -55,7 +55,7 @@ class TennisAEC(Court, AECEnv):  # type: ignore[misc]
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._skip_agent_selection = None
+        self._skip_agent_selection = None  # type: ignore[assignment]
         self._read_match()
 
     def _read_match(self) -> None:

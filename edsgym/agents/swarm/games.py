@@ -1,0 +1,36 @@
+"""Whole games between Territory's players, and the paper's measures of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym._core.territory.state import State
+from edsgym.envs.territory.opponents import Opponent
+
+
+def play(start: State, players: Sequence[Opponent]) -> list[State]:
+    """Every position of the game from `start`, which is left as it is, to the end."""
+    if len(players) != len(start.players):
+        raise ValueError(f"this game is for {len(start.players)} players, not {len(players)}")
+    states = [start.copy()]
+    while not states[-1].over:
+        state = states[-1].copy()
+        state.step([each.act(state, player) for player, each in enumerate(players)])
+        states.append(state)
+    return states
+
+
+def history(states: Sequence[State]) -> NDArray[np.float64]:
+    """Points, territory and army power, of shape (players, turns + 1, 3).
+
+    A player has NaN until it joins. If the game was decided early, its last figures stand.
+    """
+    table = np.full((len(states[0].players), states[0].turns + 1, 3), np.nan)
+    for state in states:
+        for number, player in enumerate(state.players):
+            if player.status != "waiting":
+                table[number, state.turn] = player.points, player.territory, player.power
+    if states[-1].over:
+        table[:, states[-1].turn :] = table[:, states[-1].turn, None]
+    return table
