@@ -13,6 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--level", type=options.level, help="an index or a file (default: 0)")
     parser.add_argument("--fps", type=options.positive, help="the pace, in frames a second")
     options.add_budget(parser)
+    parser.add_argument_group("Territory", "--level names the opponents, as in swarm+scripted+fog.")
     tennis = parser.add_argument_group("Tennis", "--level names the opponent's style.")
     tennis.add_argument(
         "--avatar", type=Path, default="avatar.cases", help="its file (default: %(default)s)"

@@ -1,0 +1,259 @@
+"""The mouse, the keys and the side panel of `edsgym play Territory`."""
+
+import argparse
+import itertools
+import textwrap
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import numpy as np
+
+from edsgym import agents
+from edsgym._core.territory.records import RESOURCES, Kind
+from edsgym.agents import Agent
+from edsgym.agents.swarm import Swarm
+from edsgym.envs.territory import Army, Order, State, Terrain, TerritoryEnv
+from edsgym.envs.territory.venue import TerritoryVenue
+from edsgym.render import territory
+from edsgym.render.palette import Pixels
+from edsgym.render.territory.canvas import Hexes
+from edsgym.render.window import Window
+
+KINDS: dict[str, Kind] = {"a": "attack", "c": "conquer", "d": "defend"}
+VIEWS = (None, territory.value_map, territory.danger_map, territory.negotiation)
+FPS = 30
+ROOM = 640  # pixels of height for the map
+YOU = 0
+
+
+def play(venue: TerritoryVenue, args: argparse.Namespace) -> None:
+    env, agent = (
+        venue.make(venue.setups(["scripted" if args.level is None else args.level])[0][1]),
+        None,
+    )
+    if args.agent:
+        agent = agents.make(args.agent, env, steps=args.steps, ms=args.ms, seed=args.seed)
+    names = env.names(agent.voice.name if agent else "You")
+    TerritoryWindow(env, names, agent).run(args.seed % 2**64, args.fps if agent else None)
+
+
+class MouseWindow(Window):
+    """Reports a click as the key "click X Y" or "right-click X Y"."""
+
+    pointer = (0, 0)
+
+    def presses(self) -> list[str]:
+        pygame, pressed = self._pygame, []
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                pressed.append("escape")
+            elif event.type == pygame.KEYDOWN:
+                pressed.append(pygame.key.name(event.key))
+            elif event.type == pygame.MOUSEMOTION:
+                self.pointer = event.pos
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (1, 3):
+                button = "click" if event.button == 1 else "right-click"
+                pressed.append(f"{button} {event.pos[0]} {event.pos[1]}")
+        return pressed
+
+
+class TerritoryWindow:
+    """A person plays player 0, or watches `agent` play it. An order stands until it is done."""
+
+    def __init__(self, env: TerritoryEnv, names: list[str], agent: Agent | None = None) -> None:
+        self.env, self.names, self.agent = env, names, agent
+        self.orders: dict[int, Order] = {}
+        self.selected: int | None = None
+        self._wish: int | Literal["keep"] | None = "keep"
+        self._advised: set[int] = set()  # slots whose order, from the swarm, is for one turn
+        self._kind: Kind | None = None  # forced by a key, for the next target
+        self._view, self._ended = 0, False
+
+    def run(self, seed: int, pace: int | None = None) -> None:
+        """With a `pace`, in turns a second, the turns end by themselves."""
+        self.restart(seed)
+        beats = itertools.count(1)
+        picture = self.picture()
+        width = picture.shape[1]
+        with MouseWindow("edsgym: Territory", picture.shape, self.hexes.height + 92) as window:
+            while "escape" not in (pressed := window.presses()):
+                if pace and not self._ended and next(beats) % max(1, FPS // pace) == 0:
+                    pressed.append("space")
+                for key in pressed:
+                    self.press(key)
+                if pressed:
+                    picture = self.picture()
+                    picture = np.pad(
+                        picture, [(0, 0), (0, width - picture.shape[1]), (0, 0)], "edge"
+                    )
+                window.show(picture, list(self.panel(self.hexes.cell_at(*window.pointer))), FPS)
+        if not self._ended:
+            self._report("stopped")
+
+    def restart(self, seed: int | None) -> None:
+        self.env.reset(seed=seed)
+        board = self.env.state.board
+        self.hexes = Hexes(board, min(42, ROOM // (3 * board.radius + 2)))
+        self.orders, self._ended = {}, False
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        self.seen: State = self.env.state.seen_by(YOU)
+        self._cells, self._players = self.seen.cells, self.seen.players
+        self._armies = {army.slot: army for army in self.seen.armies if army.player == YOU}
+        self.orders = {slot: order for slot, order in self.orders.items() if self._stands(slot)}
+        self._wish, self._kind, self._advised = "keep", None, set()
+        self._select_idle()
+
+    def _stands(self, slot: int) -> bool:
+        army, (kind, target) = self._armies.get(slot), self.orders[slot]
+        if army is None or army.last_order == "none" or slot in self._advised:  # "none": a new army
+            return False
+        if kind == "conquer":
+            return not self._is_friend(self._cells[target].owner)
+        return kind == "defend" or army.cell != target
+
+    def _is_friend(self, player: int | None) -> bool:
+        return player is not None and player in (YOU, self._players[YOU].ally)
+
+    def _select_idle(self) -> None:
+        idle = [slot for slot in self._armies if slot not in self.orders]
+        self.selected = idle[0] if idle and self.agent is None and not self._ended else None
+
+    def press(self, key: str) -> None:
+        if key == "r":
+            self.restart(None)
+        elif self._ended:
+            return
+        elif key == "v":
+            self._view = (self._view + 1) % len(VIEWS)
+        elif key in ("return", "enter", "space"):
+            self._end_turn()
+        elif self.agent is None:
+            self._command(key)
+
+    def _command(self, key: str) -> None:
+        if "click" in key:
+            button, x, y = key.split()
+            cell = self.hexes.cell_at(int(x), int(y))
+            if cell is None or cell not in self._cells:
+                self.selected = None
+            elif button == "click" and self.selected is not None:
+                self._send(self._armies[self.selected], cell)
+            else:
+                self._select([slot for slot, army in self._armies.items() if army.cell == cell])
+            if button == "right-click" and self.selected is None and cell in self._cells:
+                self._court(self._cells[cell].owner)
+        elif key == "tab":
+            self._select(list(self._armies))
+        elif key in KINDS:
+            self._kind = None if self._kind == KINDS[key] else KINDS[key]
+        elif key == "n" and self.selected is not None:
+            self.orders.pop(self.selected, None)
+        elif key == "s":
+            advice = self.seen.orders(YOU, Swarm().act(self.seen, YOU))
+            self._advised |= advice.keys() - self.orders.keys()
+            self.orders = advice | self.orders
+            self._select_idle()
+
+    def _select(self, slots: list[int]) -> None:
+        """The next of these after the one selected, so that a pile is gone through."""
+        later = [slot for slot in slots if self.selected is not None and slot > self.selected]
+        self.selected = next(iter(later or slots), None)
+
+    def _send(self, army: Army, cell: int) -> None:
+        foes = any(a.cell == cell and not self._is_friend(a.player) for a in self.seen.armies)
+        usual: Kind = "defend" if self._is_friend(self._cells[cell].owner) else "conquer"
+        self.orders[army.slot] = Order(self._kind or ("attack" if foes else usual), cell)
+        self._advised.discard(army.slot)
+        self._kind = None
+        self._select_idle()
+
+    def _court(self, player: int | None) -> None:
+        if len(self._players) > 2 and player not in (None, YOU):
+            wished = self._players[YOU].wish if self._wish == "keep" else self._wish
+            self._wish = None if wished == player else player
+
+    def _end_turn(self) -> None:
+        if self.agent is None:
+            action: Any = self.seen.action(YOU, self.orders, wish=self._wish)
+        else:
+            action = self.agent.predict(self.env.observe())[0]
+        *_, self._ended, _, info = self.env.step(action)
+        self._begin_turn()
+        if self._ended:
+            self._view = 0
+            self._report(info["outcome"])
+
+    def _report(self, outcome: str) -> None:
+        state = self.env.state
+        print(f"Territory: {outcome}, score {state.lead(YOU):g}, {state.turn} ticks", flush=True)
+
+    def picture(self) -> Pixels:
+        if draw := VIEWS[self._view]:
+            return draw(self.seen, Swarm().plan(self.seen, YOU), self.hexes.size)
+        selected = None if self.selected is None else self._armies[self.selected].cell
+        state = self.env.state if self._ended else self.seen
+        return territory.frame(
+            state, {YOU: self.orders}, names=self.names, size=self.hexes.size, selected=selected
+        )
+
+    def panel(self, pointed: int | None) -> Iterator[str]:
+        you = self._players[YOU]
+        if self._ended:
+            yield f"> A {you.outcome}. Press R for a new map."
+        elif self.agent is not None:
+            yield "> Space plays a turn."
+        elif self.selected is None:
+            yield "> Space ends the turn."
+        else:
+            army = self._armies[self.selected]
+            yield f"> Click a cell for army {army.slot + 1} to {self._kind or 'go to'}."
+            yield f"{army.strength} soldiers" + (f", resting for {army.rest}" if army.rest else "")
+        yield from [""] * (1 + (self.selected is None))
+        yield from textwrap.wrap(", ".join(f"{you.stock[r]} {r}" for r in RESOURCES), 40)
+        yield from self._treaty_lines()
+        yield ""
+        if self.agent is None:
+            yield from _HELP if len(self._players) > 2 else _HELP[:-1]
+        yield "V shows what the swarm would think."
+        yield "R starts again, Esc quits."
+        yield ""
+        if pointed is not None and pointed in self._cells:
+            yield from self._cell_lines(pointed)
+
+    def _treaty_lines(self) -> Iterator[str]:
+        you = self._players[YOU]
+        wish = you.wish if self._wish == "keep" else self._wish
+        if you.ally is not None:
+            yield f"{'Allied with' if wish == you.ally else 'Leaving'} {self.names[you.ally]}."
+        if wish is not None and wish != you.ally:
+            yield f"You ask {self.names[wish]} to ally."
+        for number, player in enumerate(self._players):
+            if player.wish == YOU and number != you.ally:
+                yield f"> {self.names[number]} asks you to ally."
+
+    def _cell_lines(self, number: int) -> Iterator[str]:
+        cell, board = self._cells[number], self.seen.board
+        ground = Terrain(board.terrain[number]).name.capitalize() + ", with a town" * cell.town
+        owner = (
+            "in fog" if cell.hidden else "free" if cell.owner is None else self.names[cell.owner]
+        )
+        yield f"{ground} ({owner}): {cell.worth} points"
+        crops = zip(board.yields[number], RESOURCES, strict=True)
+        yield "Yields " + ", ".join(f"{amount} {name}" for amount, name in crops if amount)
+        yield f"Garrison {cell.garrison - cell.siege} of {cell.garrison}, cover x{cell.cover:g}"
+        if self.selected is not None and (army := self._armies[self.selected]).cell != number:
+            yield f"Turns away: {army.rest + board.distance(army.cell, number)}"
+
+
+_HELP = (
+    "You are blue. Most points at the end wins.",
+    "A click attacks a foe, conquers land",
+    "or defends yours. A, C or D overrides.",
+    "Right-click or Tab picks another army.",
+    "N cancels its order.",
+    "S lets the swarm order the rest.",
+    "Space ends the turn.",
+    "Right-click a player's land to ally or part.",
+)
