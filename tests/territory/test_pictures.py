@@ -1,0 +1,149 @@
+"""The pictures, the window and the examples."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from edsgym import agents
+from edsgym.agents.swarm import Scripted, Swarm, history, play
+from edsgym.cli.territory_window import TerritoryWindow
+from edsgym.envs.territory import Board, Order, State, TerritoryEnv
+from edsgym.render import territory as draw
+from edsgym.render.territory.canvas import Hexes
+from edsgym.render.territory.curves import curves
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture(scope="module")
+def duel():
+    return play(State(Board(3)), [Swarm(), Scripted()])
+
+
+def test_land_has_its_owner_s_colour(duel):
+    state, hexes = duel[12], Hexes(duel[12].board)
+    picture = draw.frame(state).astype(int)
+    for number, cell in state.cells.items():
+        spot = hexes.centre(number) - hexes.size * (0.62 + 0.25j)
+        red, _, blue = picture[int(spot.imag), int(spot.real)]
+        assert hexes.cell_at(spot.real, spot.imag) == number
+        if cell.owner is not None:
+            assert (blue > red) == (cell.owner == 0)
+    assert hexes.cell_at(0, 0) in (None, *np.flatnonzero(state.board.terrain == 5))
+
+
+def test_frames_keep_their_shape_and_show_orders(duel):
+    state = duel[5]
+    assert {draw.frame(each).shape for each in duel[::8]} == {draw.frame(state).shape}
+    ordered = draw.frame(state, {0: state.orders(0, Swarm().act(state, 0))})
+    assert not np.array_equal(ordered, draw.frame(state))
+    assert draw.frame(State(Board(0, 20), joins={19: 3}), size=8).dtype == np.uint8
+    with pytest.raises(ValueError, match="2 names"):
+        draw.frame(state, names=["one"])
+
+
+def test_nothing_drawn_gives_away_what_fog_hides():
+    def drawn(ambush):
+        env = TerritoryEnv(fog=True, render_mode="rgb_array")
+        env.reset(seed=0)
+        env.state.set_army(1, 6, env.state.players[1].capital, ambush)
+        return env.render(), draw.plan_picture(env.state, Swarm().plan(env.state, 0))
+
+    assert all(map(np.array_equal, drawn(0), drawn(50)))
+
+
+def test_helpers_are_drawn_only_when_some_came(duel):
+    def shows_help(swarm):
+        picture = draw.negotiation(duel[12], swarm.plan(duel[12], 0))
+        return (picture[: Hexes(duel[12].board).height] == (20, 190, 90)).all(-1).any()
+
+    assert shows_help(Swarm())
+    assert not shows_help(Swarm(negotiation=False))
+
+
+def test_text_shows_armies_and_the_result(duel):
+    assert "#aA40" in draw.text(duel[0])
+    assert "#b" not in draw.text(State(Board(3), fog=True).seen_by(0))
+    assert f"A: {duel[-1].players[0].points} points" in draw.text(duel[-1])
+    assert "(win)" in draw.text(duel[-1])
+
+
+def test_curves_plot_the_means(duel):
+    table = history(duel)
+    figure = curves({"$x": table[0], "both": table})
+    for measure, axes in enumerate(figure.axes):
+        assert np.array_equal(axes.lines[1].get_ydata(), table.mean(0)[:, measure])
+
+
+def window(players=2, **settings):
+    env = TerritoryEnv("idle", players, **settings)
+    opened = TerritoryWindow(env, [f"name {n}" for n in range(players)])
+    opened.restart(0)
+    return opened
+
+
+def click(opened, cell, button="click"):
+    centre = opened.hexes.centre(cell)
+    opened.press(f"{button} {centre.real:.0f} {centre.imag:.0f}")
+
+
+def test_an_order_stands_until_its_target_is_taken():
+    opened = window()
+    state = opened.env.state
+    target = next(c for c in state.cells if state.board.distance(state.armies[0].cell, c) == 3)
+    click(opened, target)
+    assert (opened.orders, opened.selected) == ({0: Order("conquer", target)}, 1)
+    while opened.orders and not state.over:
+        opened.press("space")
+    assert state.cells[target].owner == 0
+    assert opened.selected == 0
+
+
+def test_keys_choose_the_army_and_the_kind_of_order():
+    opened = window()
+    target = opened.env.state.players[1].capital
+    opened.press("tab")
+    opened.press("d")
+    click(opened, target)
+    click(opened, target)
+    assert opened.orders == {1: Order("defend", target), 0: Order("attack", target)}
+    click(opened, opened.env.state.players[0].capital, "right-click")
+    opened.press("tab")
+    opened.press("n")
+    assert list(opened.orders) == [1]
+    opened.press("s")
+    assert (len(opened.orders), opened.selected) == (4, None)
+    opened.press("space")
+    assert list(opened.orders) == [1]
+
+
+def test_a_right_click_offers_an_alliance_and_takes_the_offer_back():
+    opened = window(3)
+    for wish in (2, None):
+        click(opened, opened.env.state.players[2].capital, "right-click")
+        opened.press("space")
+        assert opened.env.state.players[0].wish == wish
+
+
+@pytest.mark.parametrize("watching", [False, True])
+def test_a_game_in_the_window(monkeypatch, capsys, watching):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame = pytest.importorskip("pygame")
+    keys = [pygame.K_v] * 4 + [pygame.K_s, pygame.K_SPACE] * 3 + [pygame.K_v, pygame.K_ESCAPE]
+    events = [pygame.event.Event(pygame.MOUSEMOTION, pos=(300, 300))]
+    events += [pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(900, 5), button=1)]
+    events += [pygame.event.Event(pygame.KEYDOWN, key=key) for key in keys]
+    monkeypatch.setattr(pygame.event, "get", lambda: [events.pop(0)])
+    env = TerritoryEnv("idle", turns=3)
+    TerritoryWindow(env, ["You", "Idle"], agents.make("Swarm", env) if watching else None).run(0)
+    assert capsys.readouterr().out.endswith(f"win, score {env.state.lead(0):g}, 3 ticks\n")
+
+
+def test_negotiation_saves_more_homes_in_the_example(capsys):
+    runpy.run_path(str(EXAMPLES / "negotiator.py"), run_name="__main__")
+    alone, together = (
+        float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()[-2:]
+    )
+    assert together > alone
