@@ -1,4 +1,4 @@
-"""The named agents: the ensemble paper's six sample controllers and its six ensembles."""
+"""The named agents: the ensemble paper's twelve controllers, and each world's own players."""
 
 import functools
 import importlib

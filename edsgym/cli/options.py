@@ -6,6 +6,8 @@ from pathlib import Path
 from edsgym.agents.agent import DEFAULT_STEPS
 from edsgym.envs import venue
 
+LEVEL_HELP = "a grid game's level, by index or file; in the other worlds, the opponent"
+
 
 def positive(text: str) -> int:
     if not (text.isdecimal() and int(text) > 0):

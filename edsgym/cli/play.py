@@ -10,7 +10,7 @@ from edsgym.cli import options
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
     parser.add_argument("--agent", help="watch this agent instead of playing")
-    parser.add_argument("--level", type=options.level, help="an index or a file (default: 0)")
+    parser.add_argument("--level", type=options.level, help=options.LEVEL_HELP)
     parser.add_argument("--fps", type=options.positive, help="the pace, in frames a second")
     options.add_budget(parser)
     parser.add_argument_group("Territory", "--level names the opponents, as in swarm+scripted+fog.")

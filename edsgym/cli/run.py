@@ -14,9 +14,7 @@ from edsgym.cli import options
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
     parser.add_argument("--agent", help="a name from `edsgym list` (default: the world's own)")
-    parser.add_argument(
-        "--level", type=options.level, nargs="+", help="indices or files (default: 0)"
-    )
+    parser.add_argument("--level", type=options.level, nargs="+", help=options.LEVEL_HELP)
     parser.add_argument(
         "--episodes", type=options.positive, default=1, help="on each level (default: 1)"
     )

@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--games", nargs="+", help="names or VGDL files (default: all grid games)")
     options.add_folder(parser)
     parser.add_argument(
-        "--levels", type=options.level, nargs="+", help="indices or files (default: all)"
+        "--levels", type=options.level, nargs="+", help=f"{options.LEVEL_HELP} (default: all)"
     )
     parser.add_argument(
         "--runs", type=options.positive, default=1, help="on each level (default: 1)"
