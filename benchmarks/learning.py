@@ -5,6 +5,7 @@ Models and curves are saved in the output folder as they finish, so the same com
 
 import argparse
 import itertools
+import math
 import time
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from stable_baselines3.common.logger import configure
 from edsgym import games, tournament
 from edsgym.sb3 import make_vec_env
 
+GAMES = (*games.DECEPTIVE, "Aliens", "Whackamole")
 RADIUS = 4
 ALGORITHMS = {"PPO": PPO, "DQN": DQN}
 SETTINGS = {
@@ -56,8 +58,9 @@ def train(algorithm: str, game: str, seed: int, steps: int, folder: Path) -> Non
 
 
 def draw_curves(folders: dict[tuple[str, str, int], Path], random: pd.Series, path: Path) -> None:
-    figure = Figure(figsize=(3.2 * len(random), 3.2), layout="constrained")
-    panels = dict(zip(random.index, figure.subplots(1, len(random), squeeze=False)[0], strict=True))
+    rows = math.ceil(len(random) / 3)
+    figure = Figure(figsize=(11, 0.4 + 3 * rows), layout="constrained")
+    panels = {game: figure.add_subplot(rows, 3, n) for n, game in enumerate(random.index, 1)}
     for (algorithm, game, seed), folder in folders.items():
         log = pd.read_csv(folder / "progress.csv")
         panels[game].plot(
@@ -69,7 +72,7 @@ def draw_curves(folders: dict[tuple[str, str, int], Path], random: pd.Series, pa
     for game, axes in panels.items():
         axes.axhline(random[game], color="0.3", linestyle="--", label="Random")
         axes.set(title=game, xlabel="Thousands of steps")
-    figure.axes[0].set_ylabel("Mean score, last 100 episodes")
+    figure.supylabel("Mean score of the last 100 training episodes")
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     figure.savefig(path, dpi=80)
 
@@ -77,7 +80,7 @@ def draw_curves(folders: dict[tuple[str, str, int], Path], random: pd.Series, pa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--games", nargs="+", default=games.DECEPTIVE, choices=games.NAMES)
+    parser.add_argument("--games", nargs="+", default=GAMES, choices=games.NAMES)
     parser.add_argument("--algorithms", nargs="+", default=["PPO"], choices=ALGORITHMS)
     parser.add_argument("--planners", nargs="*", default=[])
     parser.add_argument("--seeds", type=int, default=3)

@@ -145,8 +145,9 @@ def test_text_in_another_encoding_is_named(tmp_path):
         ([";".join("+" * n + f"s{n} > Passive" for n in range(40))], "at most 32 deep"),
         (["a > Passive", "a EOS > stepBack;" * 71], "at most 5,000 rules"),
         (["a > Passive #" + "x" * 1_000_000], "at most 1,000,000 characters"),
+        (["a > Passive" + ";" * 10_000], "at most 10,000 lines"),
     ],
-    ids=["types", "nesting", "rules", "size"],
+    ids=["types", "nesting", "rules", "size", "lines"],
 )
 def test_input_past_a_limit_is_refused(sections, message):
     with pytest.raises(vgdl.VGDLError, match=message):

@@ -6,6 +6,7 @@ from pathlib import Path
 from edsgym.vgdl.errors import VGDLError
 
 MAX_FILE_SIZE = 1_000_000
+MAX_LINES = 10_000
 
 StrPath = str | os.PathLike[str]
 
@@ -21,4 +22,7 @@ def read_text(path: StrPath) -> str:
 def split_lines(text: str, file: str) -> list[str]:
     if len(text) > MAX_FILE_SIZE:
         raise VGDLError(file, None, f"a file has at most {MAX_FILE_SIZE:,} characters")
-    return text.removeprefix("\ufeff").splitlines()
+    lines = text.removeprefix("\ufeff").splitlines()
+    if len(lines) > MAX_LINES:
+        raise VGDLError(file, None, f"a file has at most {MAX_LINES:,} lines")
+    return lines
