@@ -25,6 +25,7 @@ import zlib
 import numpy as np
 
 from edsgym._core.tennis.facts import DECISIONS, ENDINGS, FATES, LENGTHS, Hit, Point, Scoreboard
+from edsgym._core.tennis.flight import SURFACES
 
 cdef int COLUMNS = 8, ROWS = 10  # of the cells, 2 m wide, that exploring heuristics count
 
@@ -271,6 +272,11 @@ cdef class TennisState(Model):
     def winner(self):
         """None until the end, and after a rally that was cut short."""
         return None if self.match.score.winner == NOBODY else self.match.score.winner
+
+    @property
+    def surface(self):
+        ground = self.match.surface.restitution, self.match.surface.friction
+        return "clay" if ground == SURFACES["clay"] else "hard"
 
     @property
     def tick(self):

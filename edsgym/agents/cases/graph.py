@@ -1,5 +1,6 @@
 """The acting graph. A vertex is a situation; an edge is an action that led on from it."""
 
+import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ CELL = 0.5  # situations in one cell, in metres, are one vertex
 MERGE = 0.25  # and actions from it that are in one such cell are one edge
 POINT_END = -1  # in place of a next vertex
 FARTHEST = 40  # metres from the net
+_COLUMNS = ("situations", "actions", "counts", "late", "vertices", "successors")
 
 Edge = tuple[str, int]  # a shelf, and a place on it
 Tallies = dict[str, NDArray[np.float64]]  # for each opponent, a number for each edge
@@ -48,7 +50,7 @@ class Shelf:
         place = self.places.setdefault(key, self.size)
         if place == self.size:
             if place == len(self.counts):
-                for name in ("situations", "actions", "counts", "late", "vertices", "successors"):
+                for name in _COLUMNS:
                     setattr(self, name, _widened(getattr(self, name)))
             self.situations[:, place] = [part * CELL for part in cell]
             self.actions[:, place] = action
@@ -68,6 +70,15 @@ class Shelf:
             if old is not None:
                 tallies[opponent][: len(old)] = old
         return tallies[opponent]
+
+    def contents(self) -> Iterator[bytes]:
+        """All that it holds, whatever room its arrays have."""
+        for name in _COLUMNS:
+            yield getattr(self, name)[..., : self.size].tobytes()
+        for tallies in (self.counts_against, self.values_against):
+            yield ascii(list(tallies)).encode()
+            for tally in tallies.values():
+                yield tally.nonzero()[0].tobytes() + tally[tally != 0].tobytes()
 
     def case(self, place: int) -> Case:
         x, y, target_x, target_y = self.actions[:, place].tolist()
@@ -93,11 +104,24 @@ class CaseBase:
     """
 
     def __init__(self, name: str = "Avatar", *, by_contact: bool = False) -> None:
-        if not (isinstance(name, str) and 0 < len(name) <= 200 and name.isprintable()):
-            raise ValueError(f"a name is one line of 1 to 200 characters, not {name!r:.220}")
         self.name, self.by_contact = name, bool(by_contact)
         self.shelves = {shelf: Shelf(shelf) for shelf in SHELVES}
         self.vertices: dict[tuple[str, tuple[int, ...]], int] = {}
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        if not (isinstance(name, str) and 0 < len(name) <= 200 and name.isprintable()):
+            raise ValueError(f"a name is one line of 1 to 200 characters, not {name!r:.220}")
+        self._name = name
+
+    def shelf(self, name: str) -> Shelf:
+        if name not in self.shelves:
+            raise ValueError(f"there is no shelf {name!r}; they are {', '.join(SHELVES)}")
+        return self.shelves[name]
 
     def learn(
         self,
@@ -110,15 +134,13 @@ class CaseBase:
         after: Sequence[Edge] = (),
     ) -> Edge:
         """Count one action in one situation, and make the edges `after` lead to that situation."""
-        if shelf not in self.shelves:
-            raise ValueError(f"there is no shelf {shelf!r}; they are {', '.join(SHELVES)}")
+        edges, opponent = self.shelf(shelf), opponent_name(opponent)
         action = [round(float(part), 3) for spot in order for part in spot or (0, 0)]
         numbers = (*situation, *action)
         if len(numbers) != 10 or not all(abs(number) <= FARTHEST for number in numbers):
             raise ValueError(f"a case needs spots near the court, not {situation} and {order}")
         cell = tuple([round(part / CELL) for part in situation])
         vertex = self.vertices.setdefault((shelf, cell), len(self.vertices))
-        edges = self.shelves[shelf]
         place = edges.edge(vertex, cell, action, bool(late))
         edges.count(place, 1)
         edges.successors[place] = POINT_END
@@ -136,4 +158,22 @@ class CaseBase:
             yield from map(shelf.case, range(shelf.size))
 
     def __repr__(self) -> str:
-        return f"<CaseBase {self.name!r} of {len(self):,} cases>"
+        """The digest lets a tournament tell when an avatar's file has changed."""
+        digest = hashlib.sha256(bytes([self.by_contact]))
+        for shelf in self.shelves.values():
+            for part in shelf.contents():
+                digest.update(part)
+        return f"<CaseBase {self.name!r} of {len(self):,} cases, {digest.hexdigest()[:12]}>"
+
+
+def case_base(cases: object) -> CaseBase:
+    if not isinstance(cases, CaseBase):
+        sources = "from `watch` or `load`, or an avatar's `cases`"
+        raise TypeError(f"expected a CaseBase ({sources}), not {cases!r:.80}")
+    return cases
+
+
+def opponent_name(opponent: object) -> str:
+    if not isinstance(opponent, str):
+        raise TypeError(f"opponent is a name, not {opponent!r}")
+    return opponent

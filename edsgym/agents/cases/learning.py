@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from edsgym._core.tennis.facts import Spot
-from edsgym.agents.cases.graph import CaseBase, Edge
+from edsgym.agents.cases.graph import CaseBase, Edge, case_base, opponent_name
 from edsgym.agents.cases.situations import Situation, shelf_of, situation_of
 from edsgym.envs.tennis import STYLES, Court, Order, Sight, play
 from edsgym.envs.tennis.players import Predictor, as_player
@@ -30,7 +30,7 @@ class Learner:
     """Watches one player. Call `see` at each of its decisions, and `tap` for taps between them."""
 
     def __init__(self, cases: CaseBase, opponent: str = "") -> None:
-        self.cases, self.opponent = cases, opponent
+        self.cases, self.opponent = case_base(cases), opponent_name(opponent)
         self._phase: _Phase | None = None
         self._latest: list[Edge] = []
 

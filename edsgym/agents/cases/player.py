@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edsgym.agents.cases.graph import Case, CaseBase, Shelf
+from edsgym.agents.cases.graph import Case, CaseBase, Shelf, opponent_name
 from edsgym.agents.cases.learning import watch
 from edsgym.agents.cases.retrieval import Retrieval, retrieve, similarity
 from edsgym.agents.cases.reuse import adapt
@@ -44,7 +44,7 @@ class CaseBased(Player):
             avatar only imitates; otherwise it stores what wins in the case base as it plays.
         second_decision: think again when the ball crosses the net.
         mirror: use cases from the other side of the court too, at half weight.
-        prior: a broader case base, which has the more say the fewer of its own cases match.
+        prior: a broader case base, or its file. It has the more say the fewer own cases match.
     """
 
     def __init__(
@@ -55,16 +55,16 @@ class CaseBased(Player):
         beta: float = 0.0,
         second_decision: bool = True,
         mirror: bool = False,
-        prior: CaseBase | None = None,
+        prior: CaseBase | StrPath | None = None,
         seed: int | None = None,
     ) -> None:
         if not 0 <= beta <= 50:
             raise ValueError(f"beta is a number from 0 to 50, not {beta!r}")
-        if not isinstance(opponent, str):
-            raise TypeError(f"opponent is a name, not {opponent!r}")
         if not isinstance(cases, CaseBase):
             cases = CaseBase() if cases is None else load(cases)
-        self.cases, self.opponent, self.beta = cases, opponent, beta
+        if not isinstance(prior, CaseBase | None):
+            prior = load(prior)
+        self.cases, self.opponent, self.beta = cases, opponent_name(opponent), beta
         self.second_decision, self.mirror, self.prior = second_decision, mirror, prior
         self.decisions = self.fallbacks = self.overrides = 0
         super().__init__(seed)

@@ -92,6 +92,8 @@ def retrieve(
 ) -> Retrieval:
     """The options are those of `CaseBased`; `expected` is the vertex to which the last case led."""
     query = np.array(situation, np.float32)
+    if query.shape != FEATURE_WEIGHTS.shape or not math.isfinite(sum(situation)):
+        raise ValueError(f"a situation is six finite numbers, not {situation!r}")
     queries = [(shelf, query, False)]
     if mirror:
         queries.append((swapped(shelf, "deuce", "ad"), query * _MIRROR, True))
@@ -112,7 +114,7 @@ def retrieve(
 def _neighbours(
     cases: CaseBase, name: str, query: NDArray[np.float32], mirrored: bool
 ) -> Group | None:
-    shelf = cases.shelves[name]
+    shelf = cases.shelf(name)
     if not shelf.size:
         return None
     counts, wanted = shelf.counts[: shelf.size], neighbours_wanted(shelf.observations)

@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from edsgym.agents.cases.graph import CELL, FARTHEST, POINT_END, CaseBase, Shelf, Tallies
+from edsgym.agents.cases.graph import CELL, FARTHEST, POINT_END, CaseBase, Shelf, Tallies, case_base
 from edsgym.vgdl.files import StrPath
 
 FORMAT, VERSION = "edsgym tennis cases", 1
@@ -25,7 +25,7 @@ def save(cases: CaseBase, path: StrPath) -> None:
     content = {
         "format": FORMAT,
         "version": VERSION,
-        "name": cases.name,
+        "name": case_base(cases).name,
         "by_contact": cases.by_contact,
         "vertices": [[shelf, *cell] for shelf, cell in cases.vertices],
         "shelves": {name: _written(shelf) for name, shelf in cases.shelves.items() if shelf.size},

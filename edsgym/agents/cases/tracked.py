@@ -4,6 +4,7 @@ import csv
 import itertools
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -92,7 +93,12 @@ def _shot(hitter: str, shot: str, *cells: str) -> TrackedShot:
             raise ValueError(f"{name} is {value:g}, far off the court; lengths must be in metres")
     pairs = zip(values[::2], values[1::2], strict=True)
     spots = [None if x is None or y is None else (x, y) for x, y in pairs]
-    return TrackedShot(" ".join(hitter.split()), int(number), *spots)
+    return TrackedShot(_tidied(hitter), int(number), *spots)
+
+
+def _tidied(name: str) -> str:
+    """An accent may be saved as part of its letter, or after it."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def _number(name: str, cell: str) -> float | None:
@@ -118,11 +124,14 @@ def from_shots(shots: StrPath | Iterable[TrackedShot], hitter: str | None = None
         if isinstance(shots, Iterable) and not isinstance(shots, str)
         else read_shots(shots)
     )
+    if not rows:
+        raise ValueError("there are no shots to learn from")
     if hitter is not None:
-        hitters = {row.hitter for row in rows}
-        rows = [row for row in rows if row.hitter.casefold() == hitter.strip().casefold()]
+        hitter, hitters = _tidied(hitter), sorted({row.hitter for row in rows})
+        rows = [row for row in rows if row.hitter.casefold() == hitter.casefold()]
         if not rows:
-            raise ValueError(unknown("hitter", hitter, hitters))
+            some = ", ".join(map(repr, hitters[:5])) + ", ..." * (len(hitters) > 5)
+            raise ValueError(f"{unknown('hitter', hitter, hitters)} (the hitters are {some})")
     cases = CaseBase("The tour" if hitter is None else hitter, by_contact=True)
     for row in rows:
         if row.hit is None or row.bounce is None or not row.hit[1] < 0 < row.bounce[1]:

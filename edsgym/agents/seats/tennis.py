@@ -16,7 +16,7 @@ class Seat:
         self.env, self.verify, self.discrete = env, verify, env.discrete
         self._timeline: int | None = None
         self._match: TennisState | None = None
-        self._side = 0
+        self._side, self._points = 0, 0
 
     def act(self, mind: Mind, observation: Any) -> Any:
         match, timeline, voice = self.env.match, self.env.timeline, mind.voice
@@ -35,12 +35,13 @@ class Seat:
         return sight.discrete(action) if self.discrete else action
 
     def _follow(self, player: Player, match: TennisState, timeline: int, mind: Mind) -> None:
-        """No observation shows how an episode's last point ended, so the player is told here."""
+        """Tell the player of each point. After a reset, that is the last one of the old match."""
+        played = match if timeline == self._timeline else self._match
+        if played and sum(played.points_won) > self._points and (point := played.last_point):
+            player.point_over(point.winner == self._side)
         if timeline != self._timeline:
-            if self._match is not None and self._match.winner is not None:
-                player.point_over(self._match.winner == self._side)
             player.reseed(mind.chance.getrandbits(64))
-        self._timeline, self._match = timeline, match
+        self._timeline, self._match, self._points = timeline, match, sum(match.points_won)
         self._side = self._side if match.player is None else match.player
 
 

@@ -65,6 +65,9 @@ class Court:
     @property
     def match(self) -> TennisState:
         """The match being played. Step only copies of it."""
+        return self._expect_match()
+
+    def _expect_match(self) -> TennisState:
         if self._state is None:
             raise gym.error.ResetNeeded("call reset() first")
         return self._state
@@ -108,7 +111,7 @@ class Court:
             return None
         if self.render_mode == "ansi":
             return tennis.text(self.match, self.names)
-        return tennis.frame(self.match, self.names, surface=self.surface)
+        return tennis.frame(self.match, self.names, surface=self.match.surface)
 
 
 def outcome_of(match: TennisState, player: int) -> str:

@@ -47,6 +47,8 @@ class Record:
 
     def share(self, player: int = 0) -> float:
         """Of the points, from 0 to 1."""
+        if player not in (0, 1):
+            raise ValueError(f"the players are 0 and 1, not {player!r}")
         return _mean(point.winner == player for point in self.points)
 
     def statistics(self) -> dict[str, float]:

@@ -104,6 +104,8 @@ def style_name(name: str) -> str | None:
 
 def as_player(player: str | Predictor) -> Predictor:
     if isinstance(player, str):
+        if player.lower().endswith(".cases"):
+            raise ValueError(f"for an avatar, give edsgym.agents.cases.CaseBased({player!r})")
         return Scripted(player)
     if isinstance(player, type) or not callable(getattr(player, "predict", None)):
         wanted = "the name of a style, or an object with predict(observation)"

@@ -34,7 +34,11 @@ class Order(NamedTuple):
 
 
 def checked(observation: Any) -> Vector:
-    array = np.ascontiguousarray(observation, np.float32)
+    try:
+        array = np.ascontiguousarray(observation, np.float32)
+    except TypeError:
+        given = type(observation).__name__
+        raise TypeError(f"a tennis observation is {len(_SCALES)} numbers, not a {given}") from None
     if array.shape != _SCALES.shape:
         raise ValueError(f"a tennis observation has shape {_SCALES.shape}, not {array.shape}")
     if not np.abs(array).max() <= 1:
@@ -69,8 +73,13 @@ class Sight:
         """The continuous action for an order. Spots outside their areas move to the edge."""
         standing, aiming = self.areas
         destination, target = order
+        if self.decision == "serve" and target is None:
+            target = self.order(0).target  # at the body, as with the discrete "keep"
         given = target if self.decision in AIMING else destination
-        pairs = _scaled(standing, destination or self.place), _scaled(aiming, target)
+        pairs = (
+            _scaled(standing, self.place if destination is None else destination),
+            _scaled(aiming, aiming[0] if target is None else target),
+        )
         return np.array([*pairs[0], *pairs[1], 1 if given is None else -1], np.float32)
 
     def order(self, action: Any) -> Order:
@@ -107,10 +116,12 @@ class Sight:
         return np.asarray(MENU[DECISIONS.index(self.decision or "recover")])
 
 
-def _scaled(area: Area, spot: Spot | None) -> list[float]:
+def _scaled(area: Area, spot: Spot) -> list[float]:
+    if len(spot) != 2:
+        raise ValueError(f"a spot is a pair, x and y in metres, not {spot!r}")
     return [
         0 if first == second else min(max(2 * (value - first) / (second - first) - 1, -1), 1)
-        for value, first, second in zip(spot or area[0], *area, strict=True)
+        for value, first, second in zip(spot, *area, strict=True)
     ]
 
 

@@ -32,13 +32,26 @@ class TennisAEC(Court, AECEnv[str, Any, Any]):
         self.np_random = seeding.np_random()[0]
 
     def observation_space(self, agent: str) -> gym.Space[Any]:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> gym.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
 
     def observe(self, agent: str) -> Vector:
-        return self.match.observe(self.possible_agents.index(agent))
+        return self.match.observe(self.possible_agents.index(self._known(agent)))
+
+    def _known(self, agent: str) -> str:
+        if agent not in self.possible_agents:
+            raise ValueError(f"the agents are player_0 and player_1, not {agent!r}")
+        return agent
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._expect_match()
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> Any:
+        self._expect_match()
+        return super().last(observe)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:

@@ -65,8 +65,10 @@ def charts(players: Mapping[str, tuple[float, Sequence[Sequence[float]]]]) -> Fi
     return figure
 
 
-def explain(decision: "Decision") -> Figure:
+def explain(decision: "Decision | None") -> Figure:
     """The situation, with what its neighbours did, beside the one case that was drawn."""
+    if decision is None:
+        raise ValueError("the avatar has made no decision yet")
     case, found = decision.case, decision.retrieval
     if case is None or found is None:
         raise ValueError("no case applied, so this decision was the grinder's")
