@@ -13,6 +13,9 @@ def play(start: State, players: Sequence[Opponent]) -> list[State]:
     """Every position of the game from `start`, which is left as it is, to the end."""
     if len(players) != len(start.players):
         raise ValueError(f"this game is for {len(start.players)} players, not {len(players)}")
+    for each in players:
+        if isinstance(each, type) or not hasattr(each, "act"):
+            raise TypeError(f"a player is an object such as Swarm() or Scripted(), not {each!r}")
     states = [start.copy()]
     while not states[-1].over:
         state = states[-1].copy()

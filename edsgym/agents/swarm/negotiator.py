@@ -72,6 +72,9 @@ def negotiate(
     strengths = [_amount(f"the strength of {unit!r}", strength(unit)) for unit in members]
     needs = [_amount(f"the need of {target!r}", need(target)) for target in goals]
     ranks = strengths if adequacy is None else list(map(adequacy, members))
+    for unit, rank in zip(members, ranks, strict=True):
+        if rank != rank:  # NaN would leave the others unsorted too
+            raise ValueError(f"the adequacy of {unit!r} is not a number")
     order = sorted(range(len(members)), key=ranks.__getitem__, reverse=True)
     column_of, posts = {target: column for column, target in enumerate(goals)}, posts or {}
     results, *counts = settle(
@@ -109,7 +112,7 @@ def _distinct(what: str, items: Iterable[Unit]) -> list[Unit]:
     return list(found)
 
 
-def _amount(name: str, value: float) -> float:
-    if not 0 <= value < math.inf:
+def _amount(name: str, value: float | None) -> float:
+    if value is None or not 0 <= value < math.inf:
         raise ValueError(f"{name} must be a number from 0 up, not {value!r}")
     return float(value)

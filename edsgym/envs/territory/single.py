@@ -80,7 +80,7 @@ class TerritoryEnv(Side):
 
     def restore_state(self, saved: State) -> Observation:
         """Go on from a copy of `saved`, and return its observation."""
-        self.table.restore(saved)
+        self.table.restore(saved, needs=0)
         return self.observe()
 
     def render(self) -> Any:

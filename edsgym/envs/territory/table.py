@@ -73,13 +73,15 @@ class Table:
         self._state = State(board, homes=homes, **self.rules)
         self.timeline += 1
 
-    def restore(self, saved: State) -> None:
+    def restore(self, saved: State, needs: int | None = None) -> None:
         if not isinstance(saved, State):
             raise TypeError(f"expected a state from clone_state(), not {saved!r}")
         if _shape(saved) != _shape(self.sample):
             raise ValueError(
                 f"this environment plays with {_shape(self.sample)}, not {_shape(saved)}"
             )
+        if needs is not None and saved.players[needs].status == "waiting":
+            raise ValueError(f"player {needs}, whom this environment steps, has not joined yet")
         self._state = saved.copy()
         self.timeline += 1
 

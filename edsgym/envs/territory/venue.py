@@ -91,7 +91,9 @@ class TerritoryVenue(Venue):
             for agent, episodes in by_agent.items():
                 if games := [game for game in episodes if game["opponent"] == opponent]:
                     rates = [game[key] for game in games if (key := "reconsiderations") in game]
-                    name = agent + (f"\nreconsiders {np.mean(rates):.0%}" if rates else "")
+                    name = agent + (
+                        f"\nreconsiders {np.mean(rates):.0%}\nof its orders" if rates else ""
+                    )
                     lines[name] = [game["own"] for game in games]
                     others[name] = [game["others"] for game in games]
             title = f"Territory against {opponent}"

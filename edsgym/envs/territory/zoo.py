@@ -1,6 +1,7 @@
 """Territory for PettingZoo. An agent is a player, from when it joins until it is out."""
 
 import copy
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium as gym
@@ -60,6 +61,8 @@ class TerritoryParallelEnv(ParallelEnv[str, Observation, Any]):
         state = self.table.state
         if state.over:
             raise gym.error.ResetNeeded("the game is over; call reset() before the next step")
+        if not isinstance(actions, Mapping):
+            raise TypeError(f"actions are a dict with one for each agent, not {actions!r}")
         if missing := [agent for agent in self.agents if agent not in actions]:
             raise ValueError(f"there is no action for {', '.join(missing)}")
         rows = np.zeros((self.table.players, len(state.action_sizes)), np.int64)

@@ -25,6 +25,8 @@ def curves(
     lines = []
     for name, rows in histories.items():
         table = np.ma.masked_invalid(np.array(rows, float, ndmin=3))
+        if table.shape[2:] != (len(_MEASURES),):
+            raise ValueError(f"{name} needs three measures for each turn, as `history` gives them")
         mean, turns = table.mean(0), np.arange(table.shape[1])
         for measure, axes in enumerate(panels):
             (line,) = axes.plot(turns, mean[:, measure])

@@ -52,6 +52,9 @@ cdef class RandomOrders(Commander):
     def __init__(self, seed=0):
         self.seed = seed_word(seed)
 
+    def __repr__(self):
+        return f"{type(self).__name__}({self.seed or ''})"
+
     cdef int command(self, State seen, int player, Orders* orders) except -1:
         cdef const World* world = &seen.world
         cdef uint64_t rng = scramble(scramble(self.seed) + world.map.seed)
