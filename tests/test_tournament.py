@@ -219,6 +219,11 @@ def test_formula_1_points_go_by_wins_then_score_then_ticks_and_ties_share():
     assert list(points[[f"last {n}" for n in range(6)]]) == [8, 6, 4, 2, 1, 0]
 
 
+def test_an_agent_that_always_fails_gets_no_points_and_takes_none():
+    table = table_of(("g", "broken", "failed", 0, 0), ("g", "poor", "loss", -5, 9))
+    assert by_game(table).points["g"].to_dict() == {"broken": 0, "poor": 25}
+
+
 def test_the_ranking_adds_points_over_games():
     ranked = ranking(
         table_of(

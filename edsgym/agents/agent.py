@@ -5,6 +5,7 @@ import operator
 import random
 from typing import Any
 
+import gymnasium as gym
 import numpy as np
 
 from edsgym._core.search.opinion import Budget, Opinion
@@ -64,7 +65,12 @@ class Agent:
 
     def _unbatch(self, observation: Any) -> list[Any] | None:
         space = self._space
-        if isinstance(observation, dict):  # such a batch is only counted
+        if isinstance(observation, dict) != isinstance(space, gym.spaces.Dict):
+            if observation is not None:
+                raise ValueError(
+                    "this observation is of another kind of environment than the agent's"
+                )
+        elif isinstance(observation, dict):  # such a batch is only counted
             key = next(key for key in observation if space[key].shape is not None)
             observation, space = observation[key], space[key]
             return [None] * len(observation) if np.ndim(observation) > len(space.shape) else None

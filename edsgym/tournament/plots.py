@@ -55,7 +55,8 @@ def game_bars(by_game: pd.DataFrame, game: str, agents: Sequence[str]) -> Figure
     right.bar_label(right.barh(range(len(rows)), rows.score, color=SCORES), fmt="%.1f", padding=2)
     right.axvline(0, color="0.3", linewidth=0.8)
     right.use_sticky_edges = False
-    right.set(xlabel="Mean score", xmargin=0.2)
+    right.set(xlabel="Mean score", xmargin=0.3)
+    right.locator_params(axis="x", nbins=5)
     return figure
 
 

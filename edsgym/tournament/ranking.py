@@ -30,10 +30,13 @@ def by_game(table: pd.DataFrame) -> pd.DataFrame:
     summary["points"] = 0
     for _, rivals in summary.groupby("game"):
         # More wins, then a higher mean score, then fewer ticks. Agents equal in all share a place.
-        merits = list(zip(rivals.win_rate, rivals.score.round(9), -rivals.ticks, strict=True))
+        # One that never finished a game comes last, as its score of zero was not earned.
+        measures = rivals.failed < rivals.played, rivals.win_rate, rivals.score.round(9)
+        merits = list(zip(*measures, -rivals.ticks, strict=True))
         places = [sum(other > merit for other in merits) for merit in merits]
         points = [F1_POINTS[place] if place < len(F1_POINTS) else 0 for place in places]
         summary.loc[rivals.index, "points"] = points
+    summary.loc[summary.failed == summary.played, "points"] = 0
     return summary
 
 
