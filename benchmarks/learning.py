@@ -20,7 +20,7 @@ from stable_baselines3.common.logger import configure
 from edsgym import games, tournament
 from edsgym.sb3 import make_vec_env
 
-GAMES = (*games.DECEPTIVE, "Aliens", "Whackamole")
+GAMES = (*games.DECEPTIVE, "Aliens", "Bait", "Missilecommand", "Whackamole")
 RADIUS = 4
 ALGORITHMS = {"PPO": PPO, "DQN": DQN}
 SETTINGS = {

@@ -15,15 +15,16 @@ INTRODUCTION = """\
 
 <!-- Made by make_games_page.py from the games' own files. -->
 
-These are the 28 games of the [ensemble paper](replication.md), with GVGAI's rules and five levels
-of our own, from 0 (the easiest) to 4. Each picture shows level 2. Any game that has not ended
-after 2,001 ticks is lost.
+These are the 28 games of the [ensemble paper](replication.md), with GVGAI's rules, and then four
+[games for two](two-players.md). Each has five levels of our own, from 0 (the easiest) to 4, and its
+picture shows level 2. Any game that has not ended after 2,001 ticks is lost.
 """
+NAMES = games.NAMES + games.FOR_TWO
 
 
 def page() -> str:
-    links = ", ".join(f"[{name}](#{name.lower()})" for name in games.NAMES)
-    return "\n".join([INTRODUCTION, links + "\n", *map(section, games.NAMES)])
+    links = ", ".join(f"[{name}](#{name.lower()})" for name in NAMES)
+    return "\n".join([INTRODUCTION, links + "\n", *map(section, NAMES)])
 
 
 def section(name: str) -> str:
@@ -40,7 +41,7 @@ def picture(name: str) -> Image.Image:
     state = game.start(2)
     while state.tick < 40:  # long enough for the spawn points to show what they make
         later = state.copy()
-        later.step(0)
+        later.step(*[0] * game.players)
         if later.over:
             break
         state = later
@@ -57,5 +58,5 @@ def picture(name: str) -> Image.Image:
 if __name__ == "__main__":
     (DOCS / "images/games").mkdir(parents=True, exist_ok=True)
     (DOCS / "games.md").write_text(page(), encoding="utf-8")
-    for each in games.NAMES:
+    for each in NAMES:
         picture(each).save(DOCS / f"images/games/{each.lower()}.png", optimize=True)

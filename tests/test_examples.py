@@ -58,6 +58,7 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_page_of_games_is_up_to_date():
-    made = runpy.run_path(str(ROOT / "docs/make_games_page.py"))["page"]()
-    assert (ROOT / "docs/games.md").read_text("utf-8") == made
+@pytest.mark.parametrize("name", ["games", "language"])
+def test_a_page_that_is_made_from_the_code_is_up_to_date(name):
+    made = runpy.run_path(str(ROOT / f"docs/make_{name}_page.py"))["page"]()
+    assert (ROOT / f"docs/{name}.md").read_text("utf-8") == made

@@ -59,6 +59,30 @@ def test_a_level_drawn_with_spaces_keeps_its_empty_border():
     assert vgdl.parse_level("    \n A  \n").rows == ("    ", " A  ")
 
 
+def test_a_ragged_level_is_as_wide_as_its_longest_row():
+    assert game("rock > Immovable").start(level("w/wwA/ww")).sprites()[-1] == ("avatar", 20, 10)
+
+
+def test_a_parameter_of_another_class_warns_only_when_asked():
+    text = MAZE.replace("pit > Immovable", "pit > Immovable prob=0.5")
+    assert vgdl.parse_rules(text) == vgdl.parse_rules(MAZE)
+    with pytest.warns(UserWarning, match="line 4: the parameter prob has no effect on Immovable"):
+        vgdl.parse_rules(text, warn=True)
+
+
+def test_a_game_space_takes_parameters(tmp_path):
+    path = tmp_path / "space.txt"
+    text = MAZE.replace("BasicGame", "GameSpace").replace("scoreChange=1", "scoreChange=PAY")
+    path.write_text(f"{text}    ParameterSet\n        PAY > values=2:3:8 string=Coin_value\n")
+    assert vgdl.load_parameters(path)["PAY"].values == (2, 5, 8)
+    for chosen, score in ((None, 5), ({"PAY": 8}, 8)):
+        state = vgdl.load_game(path, chosen).start(level("Acg"))
+        state.step(vgdl.Action.RIGHT)
+        assert state.score == score
+    with pytest.raises(ValueError, match="did you mean 'PAY'"):
+        vgdl.load_game(path, {"PAYS": 8})
+
+
 def test_a_hash_can_be_mapped_and_still_starts_comments():
     mapping = game("rock > Immovable; # > no sprite", mapping="# > rock; #r > rock").rules.mapping
     assert mapping == {".": "", "#": "rock"}
@@ -74,12 +98,12 @@ def test_children_inherit_class_and_parameters_but_share_one_singleton():
     ("old", "new", "line", "cause"),
     [
         ("BasicGame", "BasicGam", 1, "did you mean 'BasicGame'"),
-        ("square_size=10", "no_players=2", 1, "no_players=2 is not supported yet"),
+        ("square_size=10", "no_players=3", 1, "no_players must be from 1 to 2"),
         ("goal > Door", "goal > Dor", 3, "unknown sprite class 'Dor'; did you mean 'Door'"),
         ("goal > Door", "goal Door", 3, "no '>'"),
         ("goal > Door", "goal >", 3, "has no class"),
-        ("goal > Door", "goal > Spreader spreadprob=1", 3, "Spreader is not supported yet"),
-        ("goal > Door", "goal > Door timeToLive=3", 3, "timeToLive is not supported yet"),
+        ("goal > Door", "goal > Conveyor", 3, "Conveyor is not supported"),
+        ("goal > Door", "goal > Door only_active=True", 3, "only_active is not supported"),
         ("goal > Door", "goal > Door cooldwn=1", 3, "did you mean 'cooldown'"),
         ("goal > Door", "goal > Door speed=0,5", 3, "decimal point"),
         ("goal > Door", "goal > Door speed=nan", 3, "from 0 to 100"),
@@ -91,7 +115,7 @@ def test_children_inherit_class_and_parameters_but_share_one_singleton():
         ("InteractionSet", "Interactions", 8, "did you mean 'InteractionSet'"),
         ("wall > stepBack", "wal > stepBack", 9, "did you mean 'wall'"),
         ("wall > stepBack", "wall > stepBak", 9, "did you mean 'stepBack'"),
-        ("wall > stepBack", "wall > pullWithIt", 9, "pullWithIt is not supported yet"),
+        ("wall > stepBack", "wall > waterPhysics", 9, "waterPhysics is not supported"),
         ("wall > stepBack", "EOS > killBoth", 9, "needs a second sprite"),
         ("wall > stepBack", "wall > teleportToExit", 9, "needs a Portal"),
         ("wall > stepBack", "TIME > stepBack repeating=True timer=0", 9, "needs a timer"),
@@ -117,7 +141,6 @@ def test_a_mistake_names_its_file_line_and_cause(old, new, line, cause, tmp_path
         ("\nwww\nwA?", r"line 3: '\?' in column 3 is not in the game's LevelMapping"),
         ("wAw\nwAw", "line 2: a second avatar"),
         ("www", "no avatar"),
-        ("wA\nwww", "line 2: this row has 3 cells"),
         ("\n\n", "empty"),
         ("A" + "w" * 256, "at most 256"),
     ],

@@ -25,9 +25,9 @@ def replay(name, episode):
     """The last state, and a checksum of all the ticks so far after each stretch."""
     state = games.load(name).start(episode["level"], episode["seed"])
     checksum, checkpoints = 0, []
-    for key in episode["actions"]:
+    for keys in zip(*episode["actions"].split(), strict=True):  # a word for each player
         assert not state.over
-        state.step(KEYS[key])
+        state.step(*map(KEYS.get, keys))
         checksum = zlib.crc32(repr((state.sprites(), state.players)).encode(), checksum)
         if state.tick % STRETCH == 0 or state.over:
             checkpoints.append(f"{state.tick}:{checksum:08x}")
@@ -35,7 +35,7 @@ def replay(name, episode):
 
 
 @pytest.mark.parametrize("level", range(games.LEVEL_COUNT))
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.NAMES + games.FOR_TWO)
 def test_the_recorded_win_replays(name, level):
     episode = recorded(name)[level]
     assert episode["level"] == level
@@ -45,7 +45,7 @@ def test_the_recorded_win_replays(name, level):
 
 
 if __name__ == "__main__":
-    for game in games.NAMES:
+    for game in games.NAMES + games.FOR_TWO:
         episodes = recorded(game)
         for each in episodes:
             last, marks = replay(game, each)

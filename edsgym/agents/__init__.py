@@ -14,12 +14,13 @@ from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.selection import at_random, diplomatic, highest_value
 from edsgym.agents.episode import watch
 from edsgym.agents.imitation import record_dataset
+from edsgym.agents.opponents import Against
 from edsgym.agents.policy import Policy
 from edsgym.agents.roster import NAMES
 from edsgym.agents.voice import Voice
 
 __all__ = [
-    "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Agent",
+    "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Against", "Agent",
     "Arbitrator", "Asynchronous", "Budget", "Central", "Distance", "Ensemble", "FadingLoss",
     "Opinion", "Policy", "Random", "Score", "View", "Voice", "at_random", "diplomatic",
     "highest_value", "make", "record_dataset", "watch",

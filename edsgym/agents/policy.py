@@ -26,7 +26,7 @@ class Policy:
         self.name = name or type(model).__name__
         self.network, self.deterministic = model.policy, deterministic
         self.network.set_training_mode(False)
-        self._observer: tuple[Planes, tuple[Action, ...]] | None = None
+        self._observers: dict[int, tuple[Planes, tuple[Action, ...]]] = {}  # by seat
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
         import torch
@@ -53,17 +53,17 @@ class Policy:
         pass
 
     def _observer_for(self, view: View) -> tuple[Planes, tuple[Action, ...]]:
-        stage, observer = board_of(view), self._observer
+        stage, observer = board_of(view), self._observers.get(view.player)
         assert isinstance(stage, Stage)
         if observer is None or observer[0].board is not stage:
-            self._observer = observer = self._find_observer(stage)
+            self._observers[view.player] = observer = self._find_observer(stage, view.player)
         return observer
 
-    def _find_observer(self, stage: Stage) -> tuple[Planes, tuple[Action, ...]]:
+    def _find_observer(self, stage: Stage, seat: int) -> tuple[Planes, tuple[Action, ...]]:
         shape: tuple[int, ...] = self.network.observation_space.shape or ()
         if len(shape) == 3:
             for shared, radius in itertools.product((False, True), (None, shape[1] // 2)):
-                layout = Layout(stage.game, (shape[1], shape[2]), radius, shared)
+                layout = Layout(stage.game, (shape[1], shape[2]), radius, shared, seat)
                 actions = tuple(Action) if shared else stage.game.actions
                 if layout.shape == shape and len(actions) == self.network.action_space.n:
                     return Planes(stage, layout), actions
@@ -74,7 +74,7 @@ class Policy:
         return self  # it remembers nothing of an episode
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_observer": None}
+        return vars(self) | {"_observers": {}}
 
     def __repr__(self) -> str:
         weights = hashlib.sha256(self.network.parameters_to_vector().tobytes()).hexdigest()[:16]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 import edsgym
-from edsgym.cli import bench, listing, play, report, run, tournament
+from edsgym.cli import bench, listing, play, replay, report, run, tournament
 
 COMMANDS = {
     "list": listing,
@@ -14,6 +14,7 @@ COMMANDS = {
     "play": play,
     "tournament": tournament,
     "report": report,
+    "replay": replay,
     "bench": bench,
 }
 

@@ -28,11 +28,14 @@ def run(args: argparse.Namespace) -> None:
     rows = []
     for game in chosen:
         settings = {"id": "eds/VGDL-v0", "game": game, "level": args.level}
+        batch = gym.make_vec(
+            num_envs=64, vectorization_mode="sync" if game.players > 1 else None, **settings
+        )
         rows.append(
             [
                 speed.planner_loop(game.start(args.level), args.seconds),
                 speed.env_steps(gym.make(**settings), args.seconds),
-                speed.vector_steps(gym.make_vec(num_envs=64, **settings), args.seconds),
+                speed.vector_steps(batch, args.seconds),
             ]
         )
         _print_row(game.name, rows[-1])

@@ -4,9 +4,13 @@ import argparse
 import textwrap
 from collections import deque
 from collections.abc import Iterator
+from typing import Any
+
+import gymnasium as gym
 
 from edsgym import agents, render
 from edsgym.agents import Agent, Opinion
+from edsgym.cli.options import DEFAULT_OPPONENT
 from edsgym.envs.grid import GridEnv
 from edsgym.envs.grid_venue import GridVenue
 from edsgym.render.window import Window
@@ -21,15 +25,19 @@ REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a ta
 
 
 def play(venue: GridVenue, args: argparse.Namespace) -> None:
-    env, agent = GridEnv(venue.game, args.level or 0), None
+    env, agent = GridEnv(venue.game, args.level or 0, player=args.seat), None
     if args.agent:
         agent = agents.make(args.agent, env, steps=args.steps, ms=args.ms, seed=args.seed)
-    GridWindow(env, agent, args.fps or 12).run(args.seed % 2**64)
+    played: gym.Env[Any, Any] = env
+    if env.other_side:
+        played = agents.Against(env, args.opponent or DEFAULT_OPPONENT, args.steps, args.ms)
+    GridWindow(played, agent, args.fps or 12).run(args.seed % 2**64)
 
 
 class GridWindow:
-    def __init__(self, env: GridEnv, agent: Agent | None, fps: int) -> None:
-        self.env, self.agent, self.fps = env, agent, fps
+    def __init__(self, played: gym.Env[Any, Any], agent: Agent | None, fps: int) -> None:
+        assert isinstance(played.unwrapped, GridEnv)
+        self.played, self.env, self.agent, self.fps = played, played.unwrapped, agent, fps
         self._taps: deque[Action] = deque(maxlen=4)
         self._held_ticks = 0
         self._paused = False
@@ -51,7 +59,7 @@ class GridWindow:
             self._report("stopped")
 
     def _restart(self, seed: int | None) -> None:
-        self.env.reset(seed=seed)
+        self.played.reset(seed=seed)
         self._taps.clear()
         self._paused = self.agent is None  # until the player's first key
 
@@ -63,9 +71,9 @@ class GridWindow:
         if self.env.state.over or (self._paused and not taps):
             return
         if self.agent is None:
-            *_, info = self.env.step(self._keyed_action(held))
+            *_, info = self.played.step(self._keyed_action(held))
         else:
-            *_, info = self.env.step(self.agent.predict(self.env.observe())[0])
+            *_, info = self.played.step(self.agent.predict(self.env.observe())[0])
         if "outcome" in info:
             self._report(info["outcome"])
 
@@ -85,12 +93,14 @@ class GridWindow:
 
     def _panel(self) -> Iterator[str]:
         if self.env.state.over:
-            yield f"> A {self.env.state.players[0].outcome}. Press R to play again."
+            yield f"> A {self.env.state.players[self.env.player].outcome}. Press R to play again."
         elif self._paused:
             yield "> Paused: space plays one move." if self.agent else "> Press a key to play."
         else:
             yield ""
         yield ""
+        if self.env.other_side:
+            yield f"{'The agent is' if self.agent else 'You are'} player {self.env.player}."
         if self.agent is None:
             yield "Arrows or WASD move, space uses."
         yield "P pauses, R restarts, Esc quits."

@@ -20,6 +20,8 @@ def run(args: argparse.Namespace) -> None:
     grids = venue.select(games.NAMES)
     _print_games(grids)
     print(f"  {env_id('VGDL'):24} Your own game and level files.")
+    print("\nGrid games for two:")
+    _print_games(venue.select(games.FOR_TWO))
     print("\nOther worlds:")
     worlds = venue.select([world for world in venue.WORLDS if world != "grid"])
     _print_games(worlds)

@@ -13,6 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--level", type=options.level, help=options.LEVEL_HELP)
     parser.add_argument("--fps", type=options.positive, help="the pace, in frames a second")
     options.add_budget(parser)
+    options.add_opponent(parser)
     parser.add_argument_group("Territory", "--level names the opponents, as in swarm+scripted+fog.")
     tennis = parser.add_argument_group("Tennis", "--level names the opponent's style.")
     tennis.add_argument(

@@ -2,13 +2,17 @@
 
 import argparse
 import sys
+from pathlib import Path
 
 from tqdm import tqdm
 
 from edsgym import agents
+from edsgym.agents import Agent
 from edsgym.agents.episode import Episode
+from edsgym.agents.opponents import Pair, other_side
 from edsgym.agents.roster import proper_name
 from edsgym.cli import options
+from edsgym.envs.grid_venue import GridVenue
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +29,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="draw the episode; several are numbered NAME-1.gif, NAME-2.gif, ...",
     )
+    parser.add_argument(
+        "--log", type=options.log_path, metavar="FILE", help="write it as GVGAI's action log"
+    )
+    options.add_opponent(parser)
     options.add_quiet(parser)
 
 
@@ -32,12 +40,21 @@ def run(args: argparse.Namespace) -> None:
     venue = options.chosen_venue(args)
     name = proper_name(args.agent or venue.default_agent)
     setups = venue.setups(args.level) if args.level else [venue.first_setup()]
+    setups = venue.paired(
+        setups, [proper_name(args.opponent or options.DEFAULT_OPPONENT)], [args.seat]
+    )
+    if args.log and not (isinstance(venue, GridVenue) and venue.game.players == 1):
+        raise ValueError(f"GVGAI's action logs are for grid games for one, not {venue.name}")
     total, wins, score = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
         label, setup = setups[(number - 1) // args.episodes]
         seed = (args.seed + number - 1) % 2**64
         env = venue.make(setup)
-        agent = agents.make(name, env, steps=args.steps, ms=args.ms, seed=seed)
+        agent: Agent | Pair = agents.make(name, env, steps=args.steps, ms=args.ms, seed=seed)
+        if rival := venue.opponent(setup):
+            side = other_side(env)
+            opponent = agents.make(rival, side, steps=args.steps, ms=args.ms, seed=~seed)
+            agent = Pair(agent, opponent, side)
         episode = Episode(env, seed)
         for _ in tqdm(
             episode.play(agent),
@@ -59,8 +76,15 @@ def run(args: argparse.Namespace) -> None:
         if args.gif:
             from edsgym.render import save_gif
 
-            path = args.gif.with_stem(f"{args.gif.stem}-{number}") if total > 1 else args.gif
+            path = _numbered(args.gif, number, total)
             save_gif(venue.frames(setup, seed, episode.moves), path, env.metadata["render_fps"])
+            print(f"Wrote {path}", file=sys.stderr)
+        if args.log:
+            venue.save_log(path := _numbered(args.log, number, total), setup, seed, episode.moves)
             print(f"Wrote {path}", file=sys.stderr)
     if total > 1:
         print(f"Won {wins} of {total}, mean score {score / total:.2f}")
+
+
+def _numbered(path: Path, number: int, total: int) -> Path:
+    return path.with_stem(f"{path.stem}-{number}") if total > 1 else path

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym.envs.level_set import METADATA, Levels, LevelSet
-from edsgym.vgdl import Game, State
+from edsgym.vgdl import Action, Game, State
 from edsgym.vgdl.files import StrPath
 
 Observation = NDArray[np.int8]
@@ -16,7 +16,8 @@ Observation = NDArray[np.int8]
 class GridEnv(gym.Env[Observation, SupportsIndex]):
     """One player's view of a VGDL game. The reward is the change in score.
 
-    `LevelSet` lists the settings.
+    `LevelSet` lists the settings. In a game for two the other player moves at random, unless
+    `step` is given a pair of actions: this player's, then the other's.
     """
 
     metadata = METADATA
@@ -33,6 +34,13 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
         self.render_mode = self.level_set.render_mode
         self.timeline = 0  # changes at each reset or restore, which tells agents to start afresh
         self._state: State | None = None
+        self.player = self.level_set.player
+        self.other_side: OtherSide | None = None
+        if self.game.players > 1:
+            settings.update(player=1 - self.player, size=self.level_set.size)
+            self.other_side = OtherSide(
+                self, LevelSet(self.game, self.level_set.levels, **settings)
+            )
 
     @property
     def state(self) -> State:
@@ -50,18 +58,28 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
         self.timeline += 1
         return self.observe(), {"score": 0.0, "tick": 0}
 
-    def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         state = self.state
         if state.over:
             raise gym.error.ResetNeeded("the episode is over; call reset() before the next step")
         before = state.score
-        state.step(self.level_set.meaning(action))
+        if self.other_side is None:
+            state.step(self.level_set.meaning(action))
+        else:
+            state.step(*self._by_seat(action))
         reward = state.score - before
         info: dict[str, Any] = {"score": state.score, "tick": state.tick}
         if state.over:
-            info["outcome"] = outcome = state.players[0].outcome
+            info["outcome"] = outcome = state.players[self.player].outcome
             reward += self.level_set.outcome_reward * (1 if outcome == "win" else -1)
         return self.observe(), reward, state.over, False, info
+
+    def _by_seat(self, action: Any) -> list[Action]:
+        pair = list(map(self.level_set.meaning, action if np.shape(action) == (2,) else [action]))
+        if len(pair) == 1:
+            options = self.state.actions_of(1 - self.player)
+            pair.append(options[self.np_random.bit_generator.random_raw() % len(options)])
+        return pair[::-1] if self.player else pair
 
     def observe(self) -> Observation:
         """A fresh observation of the game as it stands."""
@@ -70,7 +88,7 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The actions that the avatar has now. The others are harmless, and count as NIL."""
-        return np.isin(self.actions, self.state.actions)
+        return np.isin(self.actions, self.state.actions_of(self.player))
 
     def clone_state(self) -> State:
         """An exact copy of the game, its random numbers included."""
@@ -84,7 +102,7 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
             other = "other rules" if saved.game.name == self.game.name else saved.game.name
             raise ValueError(f"this environment plays {self.game.name}, and the state {other}")
         self._planes = self.level_set.opening(saved.level)[1]
-        self._state = saved.copy()
+        self._state = saved.seen_by(self.player)
         self.timeline += 1
         return self.observe()
 
@@ -98,3 +116,27 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
         vars(self).update(attributes)
         if self._state is not None:
             self._planes = self.level_set.opening(self._state.level)[1]
+
+
+class OtherSide:
+    """A game for two as the other player sees it. `agents.make` takes it for an environment."""
+
+    world = "grid"
+
+    def __init__(self, env: GridEnv, level_set: LevelSet) -> None:
+        self._env, self._level_set, self.player = env, level_set, level_set.player
+        self.actions, self.action_space = env.actions, env.action_space
+        self.observation_space = env.observation_space
+
+    @property
+    def state(self) -> State:
+        return self._env.state.seen_by(self.player)
+
+    @property
+    def timeline(self) -> int:
+        return self._env.timeline
+
+    def observe(self) -> Observation:
+        state = self._env.state
+        planes = self._level_set.opening(state.level)[1]
+        return planes.fill(state, np.empty(planes.shape, np.int8))

@@ -1,13 +1,17 @@
 """A grid game as a venue. Rules and levels are spelt out, so that a record stands by itself."""
 
+import itertools
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from gymnasium.utils import seeding
+
 from edsgym.envs.grid import GridEnv
 from edsgym.envs.venue import Json, Venue
-from edsgym.vgdl import Game, Level, parse_rules, write_rules
+from edsgym.vgdl import Game, Level, parse_rules, save_log, write_rules
+from edsgym.vgdl.files import StrPath
 
 
 class GridVenue(Venue):
@@ -38,8 +42,31 @@ class GridVenue(Venue):
         return self.setups([0])[0]  # a mistake in another level is no concern here
 
     def make(self, setup: Json, render_mode: str | None = None) -> GridEnv:
-        level = Level(tuple(setup))
-        return GridEnv(self.game, level, size=(level.height, level.width), render_mode=render_mode)
+        rows, seat = (setup["rows"], setup["seat"]) if isinstance(setup, dict) else (setup, 0)
+        level = Level(tuple(rows))
+        size = level.height, level.width
+        return GridEnv(self.game, level, player=seat, size=size, render_mode=render_mode)
+
+    def paired(
+        self, setups: list[tuple[str, Json]], opponents: Iterable[str], seats: Iterable[int]
+    ) -> list[tuple[str, Json]]:
+        if self.game.players == 1:
+            return setups
+        return [
+            (
+                f"{label} seat {seat} v {opponent}",
+                {"rows": rows, "seat": seat, "opponent": opponent},
+            )
+            for (label, rows), seat, opponent in itertools.product(setups, seats, opponents)
+        ]
+
+    def opponent(self, setup: Json) -> str | None:
+        return str(setup["opponent"]) if isinstance(setup, dict) else None
+
+    def save_log(self, path: StrPath, setup: Json, seed: int, moves: Iterable[Json]) -> None:
+        levels = self.make(setup).level_set
+        level, game_seed = levels.draw(seeding.np_random(seed)[0])
+        save_log(path, self.game, level, game_seed, map(levels.meaning, moves))
 
     def saved(self) -> dict[str, Json]:
         return {"rules": write_rules(self.game.rules)}

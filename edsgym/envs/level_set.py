@@ -31,6 +31,7 @@ class LevelSet:
     Args:
         game: a built-in game's name, a VGDL file, or a `vgdl.Game`.
         level: an index, a file or a `vgdl.Level`; or a list of them, drawn from at each reset.
+        player: the seat, 0 or 1, in a game for two.
         size: the (rows, columns) of observations and frames. By default all the game's levels fit.
         radius: observe only the square of this radius around the avatar.
         shared: use the planes and the six actions that are the same for every game.
@@ -43,6 +44,7 @@ class LevelSet:
         game: Game | StrPath | None = None,
         level: Levels = 0,
         *,
+        player: int = 0,
         size: tuple[int, int] | None = None,
         radius: int | None = None,
         shared: bool = False,
@@ -57,6 +59,10 @@ class LevelSet:
         if not (isinstance(outcome_reward, SupportsFloat) and math.isfinite(outcome_reward)):
             raise ValueError(f"outcome_reward must be a number, not {outcome_reward!r}")
         self.game = games.find(game)
+        if not isinstance(player, SupportsIndex) or player not in range(self.game.players):
+            seats = " and ".join(map(str, range(self.game.players)))
+            raise ValueError(f"{self.game.name} has no player {player!r}, only {seats}")
+        self.player = operator.index(player)
         self.outcome_reward, self.render_mode = float(outcome_reward), render_mode
         self.cell_size = _whole("cell_size", cell_size, 256)
         choices = as_list(level)
@@ -70,7 +76,7 @@ class LevelSet:
             _whole("columns", size[1], MAX_LEVEL_SIDE),
         )
         radius = None if radius is None else _whole("radius", radius, MAX_LEVEL_SIDE)
-        self.layout = Layout(self.game, self.size, radius, shared)
+        self.layout = Layout(self.game, self.size, radius, shared, self.player)
         self.actions = tuple(Action) if shared else self.game.actions
         self._painter: Painter | None = None
         self._openings: dict[Level, tuple[State, Planes]] = {}
@@ -93,19 +99,26 @@ class LevelSet:
             )
             cure = "make the environment with this `level=`, or with a larger `size=`"
             raise level.error(None, f"{cause} {self.size}; {cure}")
-        state = self.game.start(level)
+        state = self.game.start(level).seen_by(self.player)
         return state, Planes(state.board, self.layout)
 
     def begin(
         self, generator: np.random.Generator, options: dict[str, Any] | None = None
     ) -> tuple[State, Planes]:
-        """A new episode. One raw draw, which NumPy keeps stable, sets the level and the seed."""
+        level, seed = self.draw(generator, options)
+        opening, planes = self.opening(level)
+        return opening.copy(seed), planes
+
+    def draw(
+        self, generator: np.random.Generator, options: dict[str, Any] | None = None
+    ) -> tuple[Level, int]:
+        """A new episode's level and seed, from one raw draw, which NumPy keeps stable."""
         if options and (unknown := options.keys() - {"level"}):
             raise ValueError(f"the only option of reset is 'level', not {unknown.pop()!r}")
         ticket = int(generator.bit_generator.random_raw())
         level = self.levels[((ticket >> 32) * len(self.levels)) >> 32]
-        opening, planes = self.opening(self.game.level(options["level"]) if options else level)
-        return opening.copy((ticket + 2**31) % 2**32 - 2**31), planes  # in the range of GVGAI's
+        seed = (ticket + 2**31) % 2**32 - 2**31  # in the range of GVGAI's
+        return self.game.level(options["level"]) if options else level, seed
 
     def meaning(self, action: SupportsIndex) -> Action:
         if isinstance(action, Action):  # by its name: its number need not be its index here

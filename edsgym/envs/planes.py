@@ -4,6 +4,7 @@ from collections import Counter
 
 from edsgym.vgdl import Game
 from edsgym.vgdl.effects import AddHealthPoints, KillIfScoreNegative
+from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.sprites import MovingAvatar, Sprite
 
 NONE = -1
@@ -21,12 +22,17 @@ class Layout:
     """`names` labels the planes; only a sprite's has no space. The rest is for the core."""
 
     def __init__(
-        self, game: Game, size: tuple[int, int], radius: int | None = None, shared: bool = False
+        self,
+        game: Game,
+        size: tuple[int, int],
+        radius: int | None = None,
+        shared: bool = False,
+        player: int = 0,
     ) -> None:
-        self.radius = radius
+        self.radius, self.player = radius, player
         if radius is not None:
             size = (2 * radius + 1, 2 * radius + 1)
-        visible = [kind for kind in game.catalogue.makeable() if not kind.invisible]
+        visible = [kind for kind in game.catalogue.makeable() if not kind.never_seen]
         if shared:
             self.names = [
                 f"{role} {n}" for role, count in SHARED_ROLES.items() for n in range(count)
@@ -36,9 +42,13 @@ class Layout:
             self.names = [kind.name for kind in visible]
             labels = {name: name for name in self.names}
         self.kind_planes = [
-            self.names.index(labels[name]) if name in labels else NONE
-            for name in game.catalogue.names
+            self.names.index(labels[kind.name])
+            if kind.name in labels and not for_player(kind.invisible, player)
+            else NONE
+            for kind in game.catalogue.kinds
         ]
+        self.own_avatar = len(self.names) if game.players > 1 else NONE
+        self.names += ["own avatar"] * (game.players > 1)
 
         oriented = {isinstance(kind, MovingAvatar) for kind in visible if kind.oriented}
         self.avatar_facing = self._add_facing("avatar") if shared or True in oriented else NONE

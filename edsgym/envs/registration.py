@@ -1,8 +1,11 @@
-"""The `eds/` ids."""
+"""The `eds/` ids, and ids for a user's own games."""
+
+import re
 
 import gymnasium as gym
 
 from edsgym import games
+from edsgym.vgdl.files import StrPath
 
 _GRID = "edsgym.envs.grid:GridEnv"
 _GRID_VECTOR = "edsgym.envs.vector:GridVectorEnv"
@@ -18,6 +21,9 @@ def register_all() -> None:
     for name in games.NAMES:
         _register(name, game=name)
     _register("VGDL")
+    for name in games.FOR_TWO:
+        if env_id(name) not in gym.registry:
+            gym.register(env_id(name), _GRID, kwargs={"game": name})
     if (name := env_id("Tennis")) not in gym.registry:
         gym.register(name, _TENNIS, vector_entry_point=_TENNIS_VECTOR)
     if env_id("Territory") not in gym.registry:
@@ -27,3 +33,24 @@ def register_all() -> None:
 def _register(name: str, **kwargs: str) -> None:
     if env_id(name) not in gym.registry:
         gym.register(env_id(name), _GRID, vector_entry_point=_GRID_VECTOR, kwargs=kwargs)
+
+
+def register_folder(folder: StrPath, namespace: str) -> list[str]:
+    """Register each game of a folder laid out as GVGAI's, `zelda.txt` as `namespace/Zelda-v0`.
+
+    Returns the ids. A file is read when its environment is made, so a mistake in one game does not
+    keep the others from being used.
+    """
+    if namespace == "eds" or not re.fullmatch(r"[\w-]+", namespace):
+        raise ValueError(f"a namespace is one word, and not 'eds', so {namespace!r} cannot be one")
+    files: dict[str, str] = {}
+    for name, path in games.in_folder(folder).items():
+        word = re.sub(r"\W", "_", name[:1].upper() + name[1:])
+        new_id, file = f"{namespace}/{word}-v0", str(path.resolve())
+        known = gym.registry[new_id].kwargs.get("game") if new_id in gym.registry else file
+        if (other := files.setdefault(new_id, known or "another environment")) != file:
+            raise ValueError(f"{new_id} would stand for both {other} and {file}")
+    for new_id, file in files.items():
+        if new_id not in gym.registry:
+            gym.register(new_id, _GRID, vector_entry_point=_GRID_VECTOR, kwargs={"game": file})
+    return list(files)

@@ -77,6 +77,11 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.level_set = LevelSet(**settings)
         self.game, self.actions = self.level_set.game, self.level_set.actions
+        if self.game.players > 1:
+            cure = 'use gym.make_vec(..., vectorization_mode="sync"), or SB3\'s own make_vec_env'
+            raise ValueError(
+                f"the compiled batch plays games for one, not {self.game.name}; {cure}"
+            )
         self.plane_names = tuple(self.level_set.layout.names)
         self.render_mode = self.level_set.render_mode
         self._shape = self.level_set.layout.shape

@@ -45,6 +45,16 @@ class Venue(ABC):
     def first_setup(self) -> tuple[str, Json]:
         return self.setups(None)[0]
 
+    def paired(
+        self, setups: list[tuple[str, Json]], opponents: Iterable[str], seats: Iterable[int]
+    ) -> list[tuple[str, Json]]:
+        """Where a second agent is needed, each setup from each seat against each opponent."""
+        return setups
+
+    def opponent(self, setup: Json) -> str | None:
+        """The second agent of a setup from `paired`."""
+        return None
+
     @abstractmethod
     def make(self, setup: Json, render_mode: str | None = None) -> gym.Env[Any, Any]: ...
 
@@ -63,6 +73,10 @@ class Venue(ABC):
     def figures(self, measures: Callable[[], dict[str, list[Json]]]) -> dict[str, "Figure"]:
         """More figures for the report, by title. `measures()` reads each agent's from disk."""
         return {}
+
+    def save_log(self, path: StrPath, setup: Json, seed: int, moves: Iterable[Json]) -> None:
+        """Write an episode as an action log that GVGAI can replay."""
+        raise ValueError(f"GVGAI's action logs are for grid games, not {self.name}")
 
     def frames(self, setup: Json, seed: int, moves: Iterable[Json]) -> Iterator[NDArray[np.uint8]]:
         env: Any = self.make(setup, "rgb_array")

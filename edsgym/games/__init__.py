@@ -1,4 +1,4 @@
-"""The built-in games: the 28 of the ensemble paper, each a module of rules with five levels."""
+"""The built-in games: the ensemble paper's 28, and four for two players, with five levels each."""
 
 import functools
 import importlib
@@ -19,15 +19,16 @@ NAMES = (
     "Whackamole",
 )  # fmt: skip
 DECEPTIVE = ("Butterflies", "Invest", "Lemmings", "Sistersavior")
+FOR_TWO = ("Gemrush", "Relay", "Sheepdogs", "Shootout")
 LEVEL_COUNT = 5
 
 
 def load(name: str) -> Game:
     """A built-in game by its name, in any letter case."""
-    for known in NAMES:
+    for known in NAMES + FOR_TWO:
         if known.lower() == str(name).lower():
             return _load(known)
-    raise ValueError(unknown("game", str(name), NAMES))
+    raise ValueError(unknown("game", str(name), NAMES + FOR_TWO))
 
 
 def find(game: Game | StrPath) -> Game:
@@ -38,7 +39,7 @@ def find(game: Game | StrPath) -> Game:
         raise TypeError(f"a game is a name, the path of a file or a vgdl.Game, not {game!r}")
     if isinstance(game, os.PathLike) or not game.isalpha():
         return load_game(game)
-    is_built_in = game.lower() in map(str.lower, NAMES)
+    is_built_in = game.lower() in map(str.lower, NAMES + FOR_TWO)
     return load(game) if is_built_in or not os.path.isfile(game) else load_game(game)
 
 
@@ -55,7 +56,7 @@ def in_folder(folder: StrPath) -> dict[str, Path]:
 
 
 def select(names: Iterable[Game | StrPath] | None, folder: StrPath | None = None) -> list[Game]:
-    """The named games, or all of them: built-in ones, or else those in `folder`."""
+    """The named games, built in or else in `folder`. With no names, the paper's or the folder's."""
     if isinstance(names, str):
         names = [names]
     if folder is None:

@@ -33,26 +33,29 @@ class _Script:
 
 
 def text(state: State) -> str:
-    """The topmost sprite of each cell, then a status line and a legend."""
+    """The topmost sprite of each cell, then a status line for each player, and a legend."""
     script, level, block = _script(state.game), state.level, state.block
     depths = {name: depth for depth, name in enumerate(script.signs)}
     grid = [[" "] * level.width for _ in range(level.height)]
-    player = state.players[0]
-    readings = [f"score {numeral(player.score)}", f"tick {state.tick}"]
-    readings += [f"health {player.health}"] * script.has_health
-    readings += [f"{printable(name)} {count}" for name, count in player.resources.items()]
+    facings = []
     poses = [pose for pose in state.poses() if pose[0] in depths]
     for name, x, y, *towards in sorted(poses, key=lambda pose: depths[pose[0]]):
         sign = script.signs[name]
         if name in script.avatars and (facing := nearest_direction(*towards)) in _WAYS:
-            readings.append(f"facing {facing.name.lower()}")
+            facings.append(f"facing {facing.name.lower()}")
             sign = sign[_WAYS.index(facing) % len(sign)]
         row, column = (y + block // 2) // block, (x + block // 2) // block
         if 0 <= row < level.height and 0 <= column < level.width:
             grid[row][column] = sign[0]
-    if player.outcome:
-        readings.append(player.outcome.upper())
-    return "\n".join([*map("".join, grid), "  ".join(dict.fromkeys(readings)), script.legend, ""])
+    lines = list(map("".join, grid))
+    for player in state.players:
+        readings = [f"score {numeral(player.score)}", f"tick {state.tick}"]
+        readings += [f"health {player.health}"] * script.has_health
+        readings += [f"{printable(name)} {count}" for name, count in player.resources.items()]
+        readings += facings * (state.game.players == 1)  # two avatars show theirs by their signs
+        readings += [player.outcome.upper()] if player.outcome else []
+        lines.append("  ".join(dict.fromkeys(readings)))
+    return "\n".join([*lines, script.legend, ""])
 
 
 @functools.lru_cache(maxsize=64)

@@ -35,10 +35,15 @@ class Painter:
         kinds = layers(game)
         self._depths = {kind.name: depth for depth, kind in enumerate(kinds)}
         self._avatars = {kind.name for kind in kinds if isinstance(kind, MovingAvatar)}
+        self._spans = {
+            kind.name: (kind.width, kind.height)
+            for kind in kinds
+            if (kind.width, kind.height) != (1, 1)
+        }
         self._tiles = {
             kind.name: stamp(self._looks[kind.name], Direction.NONE, self.cell).pixels
             for kind in kinds
-            if self._looks[kind.name].terrain
+            if self._looks[kind.name].terrain and kind.name not in self._spans
         }
         self._figures = self._depths.keys() - self._tiles.keys()
         self._stamps: dict[tuple[str, Direction], tuple[Stamp, ...]] = {}
@@ -92,7 +97,9 @@ class Painter:
         if parts is None:
             look = self._looks[name]
             parts = (stamp(look, facing, self.cell),)
-            if facing is not Direction.NONE and (name in self._avatars or not look.shows(facing)):
+            if name in self._spans:
+                parts = (parts[0].stretched(*self._spans[name]),)
+            elif facing is not Direction.NONE and (name in self._avatars or not look.shows(facing)):
                 parts += (pointer(facing, self.cell),)
             self._stamps[key] = parts
         return parts

@@ -38,6 +38,18 @@ class Stamp:
             pixels, mask = pixels[:height, :width], mask[:height, :width]
         np.copyto(area, pixels, where=mask)
 
+    def stretched(self, across: float, down: float) -> "Stamp":
+        """For a sprite that is so many cells wide and high."""
+        height, width, _ = self.pixels.shape
+        rows, columns = (
+            np.linspace(0, side, max(1, round(side * factor)), endpoint=False).astype(int)
+            for side, factor in ((height, down), (width, across))
+        )
+        grid = np.ix_(rows, columns)
+        return Stamp(
+            self.pixels[grid], self.mask[grid], round(self.left * across), round(self.top * down)
+        )
+
 
 @functools.lru_cache(maxsize=4096)
 def stamp(look: Look, facing: Direction, cell: int) -> Stamp:

@@ -1,11 +1,13 @@
 """The strip under a frame, with the score, the tick, health, resources and the outcome."""
 
+import numpy as np
+
 from edsgym.render.icons import Look
 from edsgym.render.lettering import BRIGHT, DIM, lettering, line_height, numeral, write
 from edsgym.render.palette import BOLD, Pixels, blank
 from edsgym.render.stamps import stamp
 from edsgym.render.themes import looks
-from edsgym.vgdl import Direction, Game, State
+from edsgym.vgdl import Direction, Game, Player, State
 from edsgym.vgdl.effects import AddHealthPoints
 from edsgym.vgdl.sprites import MovingAvatar
 
@@ -53,7 +55,11 @@ class StatusStrip:
             stamp(look, Direction.NONE, line).press(self._blank, *place)
 
     def draw(self, state: State) -> Pixels:
-        strip, size, player = self._blank.copy(), self._size, state.players[0]
+        """The players' readings, the first above the second."""
+        return np.vstack([self._draw(state, player) for player in state.players])
+
+    def _draw(self, state: State, player: Player) -> Pixels:
+        strip, size = self._blank.copy(), self._size
         (_, score_y), (_, tick_y), *counters, last = self._places
         write(strip, self._score_x, score_y, numeral(player.score), size, BRIGHT)
         write(strip, self._tick_x, tick_y, str(state.tick), size, BRIGHT)

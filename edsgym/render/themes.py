@@ -36,7 +36,7 @@ def looks(game: Game) -> dict[str, Look]:
 
 def visible(game: Game) -> list[Sprite]:
     """The types that can appear in a picture, in the order of definition."""
-    return [kind for kind in game.catalogue.makeable() if not kind.invisible]
+    return [kind for kind in game.catalogue.makeable() if not kind.never_seen]
 
 
 def layers(game: Game) -> list[Sprite]:

@@ -108,6 +108,14 @@ class Results:
         fps = venue.make(setup).metadata["render_fps"]
         save_gif(venue.frames(setup, row.seed, moves), path, fps)
 
+    def save_log(
+        self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
+    ) -> None:
+        """Write a recorded grid game as an action log that GVGAI can replay."""
+        self.replay(agent, game, level, run)  # which checks the record
+        row, setup, moves = self._recording(agent, game, level, run)
+        self.venue(row.game).save_log(path, setup, row.seed, moves)
+
     def _recording(
         self, agent: str, game: str, level: int | str, run: int
     ) -> tuple[Row, Json, list[Json]]:

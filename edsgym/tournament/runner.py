@@ -1,6 +1,5 @@
 """Plays a schedule on every core, or on whatever joblib is told to use."""
 
-import copy
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,14 +7,13 @@ from pathlib import Path
 import joblib
 from tqdm import tqdm
 
-from edsgym.agents import make
-from edsgym.agents.episode import Episode
 from edsgym.envs.level_set import Levels
-from edsgym.envs.venue import Json, select
+from edsgym.envs.venue import select
 from edsgym.extras import require
+from edsgym.tournament.referee import play
 from edsgym.tournament.results import Results
-from edsgym.tournament.schedule import Agents, Match, Schedule, Steps
-from edsgym.tournament.store import Row, Store
+from edsgym.tournament.schedule import Agents, Schedule, Steps
+from edsgym.tournament.store import Store
 from edsgym.vgdl import Game
 from edsgym.vgdl.files import StrPath
 
@@ -78,22 +76,3 @@ def on_dask(address: str | None) -> Iterator[None]:
         return
     with require("distributed", "dask").Client(address), joblib.parallel_config("dask"):
         yield
-
-
-def play(match: Match) -> tuple[Row, dict[str, Json]]:
-    env = match.venue.make(match.setup)
-    episode = Episode(env, match.seed)
-    try:
-        entrant = copy.deepcopy(match.entrant)  # nothing carries over from one game to the next
-        steps, ms = match.budget.steps, match.budget.ms
-        for _ in episode.play(make(entrant, env, steps=steps, ms=ms, seed=match.agent_seed)):
-            pass
-    except (Exception, SystemExit) as raised:  # one agent's fault must not end the tournament
-        words = f"{type(raised).__name__}: {raised}"[:500]
-        error = "".join(letter if letter.isprintable() else " " for letter in words)
-        outcome, measures = "failed", {}
-    else:
-        error, outcome, measures = "", episode.info["outcome"], match.venue.measures(env)
-    score, ticks = float(episode.info["score"]), int(episode.info["tick"])
-    row = Row(*match.key, match.seed, outcome, score, ticks, error)
-    return row, {"moves": episode.moves, "measures": measures}

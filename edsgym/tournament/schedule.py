@@ -33,6 +33,7 @@ class Match:
     budget: Budget
     seed: int  # of the environment; the same for every agent, so that they meet the same luck
     agent_seed: int
+    opponent: tuple[Entrant, Budget] | None = None
 
 
 class Schedule:
@@ -56,7 +57,8 @@ class Schedule:
         self.entrants = _name_entrants(agents)
         given = None if levels is None else as_list(levels)
         self.levels: dict[str, dict[str, Json]] = {
-            name: _by_name("level", venue.setups(given)) for name, venue in self.games.items()
+            name: _by_name("level", venue.paired(venue.setups(given), self.entrants, (0, 1)))
+            for name, venue in self.games.items()
         }
         self.budgets = {
             (agent, game): budget_of(steps(agent, game) if callable(steps) else steps, ms)
@@ -73,6 +75,7 @@ class Schedule:
                 for (label, setup), (agent, entrant) in itertools.product(
                     levels.items(), self.entrants.items()
                 ):
+                    rival = self.games[game].opponent(setup)
                     yield Match(
                         key=(agent, game, label, run),
                         entrant=entrant,
@@ -81,6 +84,9 @@ class Schedule:
                         budget=self.budgets[agent, game],
                         seed=_seed(self.seed, game, label, run),
                         agent_seed=_seed(self.seed, game, label, run, agent),
+                        opponent=(self.entrants[rival], self.budgets[rival, game])
+                        if rival
+                        else None,
                     )
 
     def settings(self) -> dict[str, Any]:

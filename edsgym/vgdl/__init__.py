@@ -1,19 +1,24 @@
 """The Video Game Description Language: rules as typed data, their text form, games and states."""
 
-from edsgym.vgdl.actions import Action, Direction
+from edsgym._core.grid.state import CrowdingError
+from edsgym.vgdl.actions import Action, Direction, Physics
 from edsgym.vgdl.errors import RulesError, VGDLError
 from edsgym.vgdl.game import Game, Player, State, load_game
 from edsgym.vgdl.levels import Level, load_level, parse_level
+from edsgym.vgdl.logs import replay_log, save_log
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
+from edsgym.vgdl.space import load_parameters
 from edsgym.vgdl.writer import write_rules
 
 __all__ = [
     "EDGE",
     "Action",
+    "CrowdingError",
     "Direction",
     "Game",
     "Level",
+    "Physics",
     "Player",
     "Rules",
     "RulesError",
@@ -23,7 +28,10 @@ __all__ = [
     "When",
     "load_game",
     "load_level",
+    "load_parameters",
     "parse_level",
     "parse_rules",
+    "replay_log",
+    "save_log",
     "write_rules",
 ]

@@ -20,3 +20,12 @@ class Direction(Enum):
     LEFT = (-1, 0)
     DOWN = (0, 1)
     RIGHT = (1, 0)
+    NIL = (-1, -1)  # a RandomMissile's, until it has chosen
+    DUP, DLEFT, DDOWN, DRIGHT = UP, LEFT, DOWN, RIGHT  # GVGAI's other spellings
+
+
+class Physics(Enum):
+    """On the grid, speeds are in cells. With CONT they are in pixels, and sprites have inertia."""
+
+    GRID = 0
+    CONT = 1

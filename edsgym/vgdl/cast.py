@@ -1,104 +1,138 @@
 """Who is in a level: the sprites that it places, and what can ever become of them there."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 
+from edsgym.vgdl.actions import Physics
 from edsgym.vgdl.catalogue import Catalogue, with_delayed
-from edsgym.vgdl.effects import CloneSprite, Effect, TransformToAll
+from edsgym.vgdl.effects import CloneSprite, Effect, Reach, TransformToSingleton
+from edsgym.vgdl.errata import unmapped_in
 from edsgym.vgdl.levels import EMPTY, Level
-from edsgym.vgdl.parameters import Names, Part
+from edsgym.vgdl.parameters import Names
 from edsgym.vgdl.rules import EDGE, When
-from edsgym.vgdl.sprites import MovingAvatar, Sprite
+from edsgym.vgdl.sprites import MovingAvatar, PathAltChaser, PathChaser, Spreader, Sprite
 
 
-@dataclass(frozen=True)
 class Cast:
     """All sets are of kinds. A kind can be both `tiled` and `recorded` if more of it are born."""
 
-    placed: list[tuple[int, int]]  # (kind, cell), by kind and then in reading order
-    tiled: frozenset[int]  # placed, and nothing can do more to them than kill them
-    recorded: frozenset[int]  # can be records in a state
-    mortal: frozenset[int]
+    def __init__(self, catalogue: Catalogue, level: Level) -> None:
+        self._catalogue = catalogue
+        self.placed = _place(catalogue, level)  # (kind, cell), by kind and then in reading order
+        self.avatars = _in_order_of_play(catalogue, self.placed)
+        at_start = frozenset(kind for kind, _ in self.placed)
+        self._born: set[int] = set()
+        self._reach = [_own_needs(kind) for kind in catalogue.kinds]
+        self.present: frozenset[int] = frozenset()
+        while self.present != at_start | self._born:
+            self.present = at_start | self._born
+            self._follow_rules()
+        self.mortal = self._reached(Reach.KILL)
+        # Under continuous physics a push changes a sprite's speed, even one that never drifts.
+        pushed = (kind for kind in self.present if catalogue.kinds[kind].physics is Physics.CONT)
+        self._raise(self._reached(Reach.ALTER).intersection(pushed), Reach.RETUNE)
+        self.bodied = self._reached(Reach.RETUNE)
+        # Placed, and nothing can do more to them than kill them.
+        still = at_start - self._reached(Reach.ALTER)
+        self.tiled = frozenset(kind for kind in still if self.is_inert(kind))
+        self.recorded = at_start - self.tiled | self._born  # can be records in a state
 
-    @property
-    def present(self) -> frozenset[int]:
-        return self.tiled | self.recorded
+    def is_inert(self, number: int) -> bool:
+        kind = self._catalogue.kinds[number]
+        return kind.behaviour == "drift" and not kind.drifts and number not in self.bodied
+
+    def members(self, name: str) -> frozenset[int]:
+        return frozenset() if name in ("", EDGE) else self._catalogue.members(name) & self.present
+
+    def needs_shapes(self, first: str, second: str, effect: Effect) -> bool:
+        """Whether a rule needs more than the overlap of two squares."""
+        firsts = [self._catalogue.kinds[kind] for kind in self.members(first)]
+        both = [*firsts, *(self._catalogue.kinds[kind] for kind in self.members(second))]
+        sized = any((kind.width, kind.height) != (1, 1) for kind in both)
+        return effect.batch or sized or any(kind.senses_ground for kind in firsts)
+
+    def _reached(self, reach: Reach) -> frozenset[int]:
+        return frozenset(kind for kind in self.present if self._reach[kind].value >= reach.value)
+
+    def _raise(self, kinds: Iterable[int], reach: Reach) -> None:
+        for kind in kinds:
+            if reach.value > self._reach[kind].value:
+                self._reach[kind] = reach
+
+    def _follow_rules(self) -> None:
+        catalogue = self._catalogue
+        for number in self.present:
+            kind = catalogue.kinds[number]
+            self._born.update(catalogue.made_by(kind))
+            if isinstance(kind, Spreader) and not kind.spawns:
+                self._born.add(number)
+            if isinstance(kind, PathChaser | PathAltChaser):
+                for use, name in kind.references():
+                    self._raise(self.members(name) if use is Names.SPRITE else (), Reach.ALTER)
+        for interaction in catalogue.rules.interactions:
+            firsts = self.members(interaction.first)
+            for second in interaction.seconds if isinstance(interaction, When) else [EDGE]:
+                seconds = self.members(second)
+                if firsts and (seconds or second == EDGE):
+                    if seconds and self.needs_shapes(interaction.first, second, interaction.effect):
+                        self._raise(firsts | seconds, Reach.ALTER)
+                    for effect in with_delayed(interaction.effect):
+                        self._follow(effect, firsts, seconds)
+
+    def _follow(self, effect: Effect, firsts: frozenset[int], seconds: frozenset[int]) -> None:
+        self._born.update(self._catalogue.made_by(effect))
+        self._raise(firsts, effect.on_first)
+        self._raise(seconds, effect.on_second)
+        self._raise(self.members(getattr(effect, "target", "")), effect.on_target)
+        if isinstance(effect, CloneSprite):
+            self._born.update(firsts)
+        if isinstance(effect, TransformToSingleton):
+            self._raise([self._catalogue.numbers[effect.spawns]], Reach.RETUNE)
 
 
-def is_inert(kind: Sprite) -> bool:
-    return kind.behaviour == "drift" and not kind.drifts
-
-
-def cast_of(catalogue: Catalogue, level: Level) -> Cast:
-    placed = _place(catalogue, level)
-    at_start = {kind for kind, _ in placed}
-    born: set[int] = set()
-    while True:
-        more, altered, mortal = _consequences(catalogue, at_start | born)
-        if more == born:
-            break
-        born = more
-    tiled = {kind for kind in at_start - altered if is_inert(catalogue.kinds[kind])}
-    return Cast(placed, frozenset(tiled), frozenset(at_start - tiled | born), frozenset(mortal))
+def _own_needs(kind: Sprite) -> Reach:
+    scenery = kind.anchored and kind.behaviour == "drift"
+    moves_oddly = kind.stationary or (kind.physics is Physics.CONT and not scenery)
+    if kind.needs_body or moves_oddly or kind.time_to_live >= 0:
+        return Reach.RETUNE
+    return Reach.NOTHING if (kind.width, kind.height) == (1, 1) else Reach.ALTER
 
 
 def _place(catalogue: Catalogue, level: Level) -> list[tuple[int, int]]:
     placed: list[tuple[int, int]] = []
     seen: set[int] = set()
     rivals = [singleton_rivals(catalogue, kind) for kind in catalogue.kinds]
-    has_avatar = False
+    avatars, players = 0, catalogue.rules.players
+    blanks = EMPTY + unmapped_in(level.rows)
     for y, row in enumerate(level.rows):
         for x, character in enumerate(row):
-            if character != EMPTY and character not in catalogue.mapping:
+            if character not in blanks and character not in catalogue.mapping:
                 cause = f"{character!r} in column {x + 1} is not in the game's LevelMapping"
                 raise level.error(y, f"{cause}, which has {' '.join(catalogue.mapping)}")
             for kind in catalogue.mapping.get(character, ()):
                 if rivals[kind] & seen:
                     continue
-                if isinstance(catalogue.kinds[kind], MovingAvatar):
-                    if has_avatar:
-                        raise level.error(y, f"a second avatar is in column {x + 1}")
-                    has_avatar = True
+                avatars += isinstance(catalogue.kinds[kind], MovingAvatar)
+                if avatars > players:
+                    ordinal = "second" if players == 1 else "third"
+                    raise level.error(y, f"a {ordinal} avatar is in column {x + 1}")
                 seen.add(kind)
                 placed.append((kind, y * level.width + x))
-    if not has_avatar:
-        raise level.error(None, "the level has no avatar")
+    if avatars < players:
+        raise level.error(None, f"the level has no avatar{' for its second player' * avatars}")
+    if len(set(_in_order_of_play(catalogue, placed))) < players:
+        raise level.error(None, "the two players have the same avatar in the same cell")
     return sorted(placed)
+
+
+def _in_order_of_play(catalogue: Catalogue, placed: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """As in GVGAI: by definition, with `avatar` itself last; and of one kind, the later first."""
+    avatars = [each for each in placed if isinstance(catalogue.kinds[each[0]], MovingAvatar)]
+    return sorted(
+        avatars, key=lambda each: (catalogue.names[each[0]] == "avatar", each[0], -each[1])
+    )
 
 
 def singleton_rivals(catalogue: Catalogue, kind: Sprite) -> frozenset[int]:
     """The kinds whose presence keeps `kind` from being born."""
     singletons = (name for name in catalogue.lineage[kind.name] if catalogue.nodes[name].singleton)
     return frozenset().union(*map(catalogue.members, singletons))
-
-
-def _consequences(catalogue: Catalogue, present: set[int]) -> tuple[set[int], set[int], set[int]]:
-    """The kinds that can be born, altered and killed, if those `present` are on the board."""
-    born: set[int] = set()
-    altered: set[int] = set()
-    mortal: set[int] = set()
-
-    def note_births(part: Part) -> None:
-        made = (name for use, name in part.references() if use is Names.NEW_SPRITE)
-        born.update(catalogue.numbers[name] for name in made)
-
-    def note(effect: Effect, firsts: set[int], seconds: set[int]) -> None:
-        note_births(effect)
-        mortal.update(firsts, seconds if effect.kills_second else ())
-        altered.update(
-            firsts if effect.alters_first else (), seconds if effect.alters_second else ()
-        )
-        if isinstance(effect, CloneSprite):
-            born.update(firsts)
-        if isinstance(effect, TransformToAll):
-            mortal.update(catalogue.members(effect.target))
-
-    for kind in present:
-        note_births(catalogue.kinds[kind])
-    for interaction in catalogue.rules.interactions:
-        firsts = present & catalogue.members(interaction.first)
-        names = interaction.seconds if isinstance(interaction, When) else [EDGE]
-        seconds = {kind for name in names if name != EDGE for kind in catalogue.members(name)}
-        if firsts and (seconds & present or EDGE in names):
-            for effect in with_delayed(interaction.effect):
-                note(effect, firsts, seconds)
-    return born, altered, mortal

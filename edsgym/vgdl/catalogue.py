@@ -3,12 +3,30 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from edsgym.vgdl import vocabulary
 from edsgym.vgdl.actions import Action
-from edsgym.vgdl.effects import AddTimer, CollectResource, Effect, TeleportToExit
+from edsgym.vgdl.effects import (
+    AddTimer,
+    CollectResource,
+    CollectResourceIfHeld,
+    Effect,
+    ShieldFrom,
+    TeleportToExit,
+    TransformToRandomChild,
+)
 from edsgym.vgdl.errors import RulesError, unknown
 from edsgym.vgdl.parameters import Names, Part
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
-from edsgym.vgdl.sprites import Immovable, MovingAvatar, Portal, Resource, Sprite, SpriteType
+from edsgym.vgdl.sprites import (
+    Immovable,
+    MovingAvatar,
+    PathAltChaser,
+    PathChaser,
+    Portal,
+    Resource,
+    Sprite,
+    SpriteType,
+)
 from edsgym.vgdl.terminations import Termination
 
 MAX_SPRITE_TYPES = 250
@@ -26,7 +44,7 @@ class Catalogue:
         self.lineage: dict[str, tuple[str, ...]] = {}  # from the root down to the node itself
         self._enter(rules.sprites, ())
         if "wall" not in self.nodes:
-            wall = {"wall": Immovable("wall")}
+            wall = {"wall": Immovable("wall", solid=True)}
             self.nodes, self.lineage["wall"] = wall | self.nodes, ("wall",)
         if "avatar" not in self.nodes:
             self._enter([MovingAvatar("avatar")], ())
@@ -51,11 +69,25 @@ class Catalogue:
         for interaction in self.rules.interactions:
             yield from with_delayed(interaction.effect)
 
+    def made_by(self, part: Part) -> list[int]:
+        """The kinds that a sprite or an effect names as ones to make."""
+        if isinstance(part, TransformToRandomChild):
+            return [self.numbers[name] for name in self.kin(part.target) if name in self.numbers]
+        return [self.numbers[name] for use, name in part.references() if use is Names.NEW_SPRITE]
+
+    def kin(self, name: str) -> list[str]:
+        """The names of all that the node is nested in, and of all that is nested in it."""
+        return [
+            other
+            for other, lineage in self.lineage.items()
+            if other != name and (name in lineage or other in self.lineage[name])
+        ]
+
     def makeable(self) -> list[Sprite]:
         """The kinds that some level could place, or some rule could make."""
         names = {self.kinds[kind].name for kinds in self.mapping.values() for kind in kinds}
         for part in (*self.kinds, *self.effects()):
-            names.update(name for use, name in part.references() if use is Names.NEW_SPRITE)
+            names.update(self.names[kind] for kind in self.made_by(part))
         return [kind for kind in self.kinds if kind.name in names]
 
     def actions(self) -> tuple[Action, ...]:
@@ -80,11 +112,8 @@ class Catalogue:
             self._enter(node.children, self.lineage[node.name])
 
     def _find_members(self, name: str) -> frozenset[int]:
-        return frozenset(
-            number
-            for other, number in self.numbers.items()
-            if name in self.lineage[other] or other in self.lineage[name]
-        )
+        covered = (name, *self.kin(name))
+        return frozenset(self.numbers[other] for other in covered if other in self.numbers)
 
     def _read_mapping(self) -> dict[str, tuple[int, ...]]:
         defaults = {"w": "wall", "A": "avatar"}
@@ -108,7 +137,7 @@ class Catalogue:
         parts: list[Part] = [*self.kinds, *self.effects()]
         used = {name for part in parts for use, name in part.references() if use is Names.RESOURCE}
         for interaction in self.rules.interactions:
-            if isinstance(interaction.effect, CollectResource):
+            if isinstance(interaction.effect, CollectResource | CollectResourceIfHeld):
                 collected = (self.kinds[kind] for kind in self.members(interaction.first))
                 used.update(kind.name for kind in collected if isinstance(kind, Resource))
         return tuple(name for name in self.nodes if name in used)
@@ -125,8 +154,13 @@ class Catalogue:
             self._check_name(name, use, blamed)
 
     def _check(self) -> None:
+        self._check_references(self.rules, self.rules)
         for kind in self.kinds:
             self._check_references(kind, kind)
+            if isinstance(kind, PathChaser | PathAltChaser) and not self.rules.obstacles:
+                raise RulesError(
+                    f"{type(kind).__name__} needs the game's obstacles, as obs=wall", kind
+                )
         for termination in self.rules.terminations:
             if not isinstance(termination, Termination):
                 raise RulesError(f"expected a termination, not {termination!r}")
@@ -137,7 +171,11 @@ class Catalogue:
             self._check_interaction(interaction)
             for second in interaction.seconds if isinstance(interaction, When) else [""]:
                 # GVGAI runs all of a sprite's edge rules once for each of them: n * n in all.
-                size += 2 * at_edge[interaction.first] + 1 if second == EDGE else 1
+                size += (
+                    2 * at_edge[interaction.first] + 1
+                    if second == EDGE
+                    else interaction.effect.repeat
+                )
                 at_edge[interaction.first] += second == EDGE
             if size > MAX_RULES:
                 raise RulesError(f"a game has at most {MAX_RULES:,} rules", interaction)
@@ -151,6 +189,8 @@ class Catalogue:
         self._check_name(interaction.first, Names.SPRITE, interaction)
         for part in with_delayed(effect):
             self._check_references(part, interaction)
+        if isinstance(effect, ShieldFrom) and effect.effect not in vocabulary.EFFECTS:
+            raise RulesError(unknown("effect", effect.effect, vocabulary.EFFECTS), interaction)
         for second in interaction.seconds if isinstance(interaction, When) else [EDGE]:
             if second != EDGE:
                 self._check_name(second, Names.SPRITE, interaction)

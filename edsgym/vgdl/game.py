@@ -7,7 +7,7 @@ import operator
 import os
 import weakref
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex
@@ -25,9 +25,8 @@ from edsgym.vgdl.terminations import LAST_TICK, Timeout
 
 LevelChoice = SupportsIndex | StrPath | Level
 
-STATE_FORMAT = (
-    1  # raise it whenever `_core/grid/layout.pxd` or the compiler changes a state's bytes
-)
+# Raise it whenever `_core/grid/layout.pxd` or the compiler changes a released state's bytes.
+STATE_FORMAT = 1
 
 
 class Game:
@@ -41,7 +40,7 @@ class Game:
         description: str = "",
     ) -> None:
         self.rules, self.name, self.levels = rules, name, tuple(levels)
-        self.description = description
+        self.description, self.players = description, rules.players
         self.catalogue = Catalogue(rules)
         self.actions = self.catalogue.actions()
         limits = [end.limit for end in rules.terminations if isinstance(end, Timeout)]
@@ -82,12 +81,15 @@ class Game:
         return Game, (self.rules, self.name, self.levels, self.description)
 
 
-def load_game(path: StrPath) -> Game:
+def load_game(
+    path: StrPath, parameters: Mapping[str, object] | None = None, *, warn: bool = False
+) -> Game:
     """Read a VGDL game file. Raises `VGDLError`, with the line, at the first mistake.
 
     The levels of `zelda.txt` are `zelda_lvl0.txt`, `zelda_lvl1.txt` and so on beside it, if any.
+    `parameters` and `warn` are as for `parse_rules`.
     """
-    rules = parse_rules(read_text(path), str(path))
+    rules = parse_rules(read_text(path), str(path), parameters, warn=warn)
     path = Path(path).expanduser().absolute()
     siblings = (path.with_stem(f"{path.stem}_lvl{index}") for index in itertools.count())
     levels = list(itertools.takewhile(Path.is_file, siblings))
@@ -138,14 +140,19 @@ class State(GridState):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        """What the avatar can do, NIL among it."""
-        return _as_actions(self._legal_actions())
+        """What the first player's avatar can do, NIL among it."""
+        return self.actions_of(0)
+
+    def actions_of(self, player: int) -> tuple[Action, ...]:
+        return _as_actions(self._legal_actions(player))
 
     @property
     def players(self) -> tuple[Player, ...]:
-        score, outcome, health, stocks = self._player()
-        resources = dict(zip(self.game.catalogue.resources, stocks, strict=True))
-        return (Player(score, outcome, health, resources),)
+        names = self.game.catalogue.resources
+        return tuple(
+            Player(score, outcome, health, dict(zip(names, stocks, strict=True)))
+            for score, outcome, health, stocks in map(self._player, range(self.game.players))
+        )
 
     def sprites(self) -> list[tuple[str, int, int]]:
         """(name, x, y) in pixels for each live sprite, in the order of definition."""
@@ -166,7 +173,14 @@ class State(GridState):
 
     def __reduce__(self) -> tuple[Any, ...]:
         data = self._dump()
-        return _revive, (STATE_FORMAT, self.game, self.level, data, _seal(self.board, data))
+        return _revive, (
+            STATE_FORMAT,
+            self.game,
+            self.level,
+            data,
+            _seal(self.board, data),
+            self.seat,
+        )
 
 
 @functools.cache
@@ -178,11 +192,11 @@ def _seal(stage: Stage, data: bytes) -> int:
     return zlib.crc32(stage.game._digest + "\n".join(stage.level.rows).encode() + data)
 
 
-def _revive(version: int, game: Game, level: Level, data: bytes, seal: int) -> State:
+def _revive(version: int, game: Game, level: Level, data: bytes, seal: int, seat: int) -> State:
     if version != STATE_FORMAT:
         raise ValueError(f"this state has format {version}, and this edsgym reads {STATE_FORMAT}")
     state = State(_stage(game, level))
     if seal != _seal(state.board, data):
         raise ValueError("this pickled state is damaged")
     state._undump(data)
-    return state
+    return state.seen_by(seat)

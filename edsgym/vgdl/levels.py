@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from edsgym.vgdl.errata import mended
 from edsgym.vgdl.errors import VGDLError
 from edsgym.vgdl.files import StrPath, read_text, split_lines
 
@@ -18,20 +19,16 @@ class Level:
     first_line: int = field(default=1, compare=False)
 
     def __post_init__(self) -> None:
-        if not self.rows or not self.rows[0]:
+        if not any(self.rows):
             raise VGDLError(self.file, None, "the level is empty")
         if max(self.height, self.width) > MAX_LEVEL_SIDE:
             size = f"{self.width} by {self.height} cells"
             cause = f"the level is {size}, and a side has at most {MAX_LEVEL_SIDE}"
             raise VGDLError(self.file, None, cause)
-        for index, row in enumerate(self.rows):
-            if len(row) > self.width:
-                cause = f"this row has {len(row)} cells, but the first row sets the width to"
-                raise self.error(index, f"{cause} {self.width}")
 
     @property
     def width(self) -> int:
-        return len(self.rows[0])
+        return max(map(len, self.rows))
 
     @property
     def height(self) -> int:
@@ -43,7 +40,7 @@ class Level:
 
 def parse_level(text: str, file: str = "<level>") -> Level:
     """Read a level. A space is an empty cell, and so is what a short row leaves out."""
-    lines = split_lines(text, file)
+    lines = mended(split_lines(text, file))
     # White space around the rows is an editor's, unless the level draws with spaces.
     if any(EMPTY in line.rstrip() for line in lines):
         width = next(len(line) for line in lines if line)

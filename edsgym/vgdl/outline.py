@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from edsgym.vgdl.errata import mended
 from edsgym.vgdl.errors import VGDLError, unknown
 from edsgym.vgdl.files import split_lines
 
@@ -22,7 +23,7 @@ class Line:
 def outline(text: str, file: str) -> tuple[Line, dict[str, Line]]:
     """The game's heading, and each section with its lines as children."""
     lines, in_mapping = [], False
-    for number, raw in enumerate(split_lines(text, file), 1):
+    for number, raw in enumerate(mended(split_lines(text, file)), 1):
         mapped = in_mapping and _HASH_MAPPING.fullmatch(raw)
         code = (raw if mapped else raw.partition("#")[0]).rstrip()
         if code:

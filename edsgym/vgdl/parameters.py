@@ -11,9 +11,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import Annotated, Any, get_args, get_origin
+from types import UnionType
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from edsgym.vgdl.errors import RulesError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Between:
         return f"from {self.low:,} to {self.high:,}"
 
 
+@dataclass(frozen=True)
+class Several:
+    """It may be a tuple of values, such as one for each player; or names separated by commas."""
+
+    most: int
+
+
 class Names(Enum):
     """What a parameter's sprite name is used for."""
 
@@ -44,10 +54,22 @@ class Names(Enum):
 SpriteName = Annotated[str, Names.SPRITE]
 NewSprite = Annotated[str, Names.NEW_SPRITE]
 ResourceName = Annotated[str, Names.RESOURCE]
+SpriteNames = Annotated[SpriteName, Several(12)]
+NewSprites = Annotated[NewSprite, Several(12)]
+ResourceNames = Annotated[ResourceName, Several(12)]
 Count = Annotated[int, Between(0, 1_000_000)]
 Amount = Annotated[int, Between(-1_000_000, 1_000_000)]
 Chance = Annotated[float, Between(0, 1)]
 Speed = Annotated[float, Between(0, 100)]
+Factor = Annotated[float, Between(-100, 100)]
+Points = Annotated[int | tuple[int, ...], Between(-1_000_000, 1_000_000), Several(2)]
+Counts = Annotated[int | tuple[int, ...], Between(-1_000_000, 1_000_000), Several(4)]
+IsStatic = Annotated[bool, Spelt("is_static")]
+IsNpc = Annotated[bool, Spelt("is_npc")]
+JumpStrength = Annotated[float, Between(0, 1000), Spelt("jump_strength")]
+MaxSpeed = Annotated[float, Between(-1, 1000), Spelt("max_speed")]
+TurnAngle = Annotated[Factor, Spelt("angle_diff")]
+Flags = Annotated[bool | tuple[bool, ...], Several(2)]
 
 
 @dataclass(frozen=True)
@@ -58,6 +80,8 @@ class Parameter:
     required: bool
     bounds: Between | None
     names: Names | None
+    most: int
+    default: Any
 
 
 def parameters_of(cls: type) -> tuple[Parameter, ...]:
@@ -71,6 +95,7 @@ def _read_parameters(cls: type) -> tuple[Parameter, ...]:
     for field in dataclasses.fields(cls):
         annotated = get_origin(field.type) is Annotated
         base, *notes = get_args(field.type) if annotated else (field.type,)
+        base = get_args(base)[0] if isinstance(base, UnionType) else base
         if field.name == "name" or not _is_plain(base):
             continue
         by_type = {type(note): note for note in notes}
@@ -83,6 +108,8 @@ def _read_parameters(cls: type) -> tuple[Parameter, ...]:
                 required=field.default is dataclasses.MISSING,
                 bounds=by_type.get(Between),
                 names=by_type.get(Names),
+                most=by_type.get(Several, Several(1)).most,
+                default=field.default,
             )
         )
     return tuple(found)
@@ -92,25 +119,43 @@ def _is_plain(annotation: Any) -> bool:
     return isinstance(annotation, type) and issubclass(annotation, int | float | str | Enum)
 
 
+def items_of(parameter: Parameter, value: Any) -> tuple[Any, ...]:
+    """The one or several values that a parameter holds."""
+    if parameter.names and isinstance(value, str):
+        return tuple(value.split(",")) if value or parameter.required else ()
+    return value if isinstance(value, tuple) and parameter.most > 1 else (value,)
+
+
+def for_player(value: T | tuple[T, ...], player: int) -> T:
+    """That player's value, or the first if there is none for it."""
+    return value[player if player < len(value) else 0] if isinstance(value, tuple) else value
+
+
 class Part:
     """A piece of a game's rules, which checks its own values when it is made."""
 
     def __post_init__(self) -> None:
         for parameter in parameters_of(type(self)):
             value = getattr(self, parameter.field)
-            accepted = {int: numbers.Integral, float: numbers.Real}.get(parameter.type)
-            if not isinstance(value, accepted or parameter.type):
-                wanted = f"of type {parameter.type.__name__}"
-            elif parameter.bounds and value not in parameter.bounds:
-                wanted = str(parameter.bounds)
-            else:
-                continue
-            cause = f"{parameter.field} of {type(self).__name__} must be {wanted}, not {value!r}"
-            raise RulesError(cause, self)
+            if wanted := _fault(parameter, items_of(parameter, value)):
+                name = f"{parameter.field} of {type(self).__name__}"
+                raise RulesError(f"{name} must be {wanted}, not {value!r}", self)
 
     def references(self) -> Iterator[tuple[Names, str]]:
         """Each sprite name among the parameters, with what it is used for."""
         for parameter in parameters_of(type(self)):
-            name = getattr(self, parameter.field)
-            if parameter.names and (name or parameter.required):
-                yield parameter.names, name
+            if parameter.names:
+                for name in items_of(parameter, getattr(self, parameter.field)):
+                    yield parameter.names, name
+
+
+def _fault(parameter: Parameter, items: tuple[Any, ...]) -> str | None:
+    """What the values should have been, if they are not."""
+    accepted = {int: numbers.Integral, float: numbers.Real}.get(parameter.type, parameter.type)
+    if len(items) > parameter.most or not (items or parameter.names):
+        return "one value" if parameter.most == 1 else f"1 to {parameter.most} values"
+    if not all(isinstance(item, accepted) for item in items):
+        return f"of type {parameter.type.__name__}"
+    if parameter.bounds and not all(item in parameter.bounds for item in items):
+        return str(parameter.bounds)
+    return None

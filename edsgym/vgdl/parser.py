@@ -1,60 +1,57 @@
 """Reads the text of a VGDL game into typed rules."""
 
 import re
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from enum import Enum
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from edsgym.vgdl import vocabulary
+from edsgym.vgdl import space, vocabulary
 from edsgym.vgdl.catalogue import MAX_NESTING, Catalogue
-from edsgym.vgdl.effects import AddTimer, Effect, SubtractHealthPoints
-from edsgym.vgdl.errors import RulesError, VGDLError, unknown
+from edsgym.vgdl.effects import AddTimer, Effect, ShieldFrom
+from edsgym.vgdl.errors import RulesError, VGDLError
 from edsgym.vgdl.outline import Line, outline
-from edsgym.vgdl.parameters import Parameter, parameters_of
+from edsgym.vgdl.parameters import parameters_of
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
 from edsgym.vgdl.sprites import Group, Sprite, SpriteType
 from edsgym.vgdl.terminations import Termination
+from edsgym.vgdl.words import Settings, arguments, build, look_up, missing, split, truth
 
 T = TypeVar("T")
-Settings = dict[str, str]  # a line's name=value pairs
-
-_SPELLINGS = {
-    name.lower(): name
-    for name in (*vocabulary.KNOWN_PARAMETERS, "square_size", "no_players")
-}  # fmt: skip
-_UNSUPPORTED = {
-    name.lower() for name in vocabulary.UNSUPPORTED_CLASSES | vocabulary.UNSUPPORTED_PARAMETERS
-}
+TIME = "TIME"
 
 
-def parse_rules(text: str, file: str = "<game>") -> Rules:
-    """Read a game. Raises `VGDLError`, with the line, at the first mistake."""
-    return _Parser(file).parse(text)
+def parse_rules(
+    text: str,
+    file: str = "<game>",
+    parameters: Mapping[str, object] | None = None,
+    *,
+    warn: bool = False,
+) -> Rules:
+    """Read a game. Raises `VGDLError`, with the line, at the first mistake.
+
+    `parameters` sets names of the file's ParameterSet. `warn` gives a warning for each parameter
+    that has no effect where it stands.
+    """
+    heading, sections = outline(text, file)
+    choices = space.read_choices(sections.get("ParameterSet"), file)
+    return _Parser(file, space.chosen(choices, parameters or {}), warn).parse(heading, sections)
 
 
 class _Parser:
-    def __init__(self, file: str) -> None:
-        self.file = file
-        self.lines_of_parts: dict[int, int] = {}
-        self.lines_of_characters: dict[str, int] = {}
+    def __init__(self, file: str, variables: dict[str, str], warn: bool) -> None:
+        self.file, self.variables, self.warn = file, variables, warn
+        self.lines_of_parts: dict[int | str, int] = {}  # by id, or by a mapping's character
 
-    def parse(self, text: str) -> Rules:
-        heading, sections = outline(text, self.file)
-
+    def parse(self, heading: Line, sections: dict[str, Line]) -> Rules:
         def lines(title: str) -> list[Line]:
             return sections[title].children if title in sections else []
 
         with self.blaming(heading):
-            name, settings = _split(heading.text)
-            _look_up("game class", name, {"BasicGame": None})
-            if settings.get("no_players", "1") != "1":
-                raise RulesError(f"no_players={settings['no_players']} is not supported yet")
+            name, settings = split(heading.text, self.variables)
+            look_up("game class", name, {"BasicGame": None, "GameSpace": None})
             if "SpriteSet" not in sections:
                 raise RulesError("the game has no SpriteSet")
-        if "ParameterSet" in sections:
-            number = sections["ParameterSet"].number
-            raise VGDLError(self.file, number, "ParameterSet is not supported yet")
         parts = {
             "sprites": tuple(self.sprite(line, None, {}, 0) for line in lines("SpriteSet")),
             "interactions": tuple(
@@ -64,17 +61,13 @@ class _Parser:
             "mapping": self.mapping(lines("LevelMapping")),
         }
         with self.blaming(heading):
-            rules = _build(Rules, settings, **parts)
+            rules = self.noted(build(Rules, settings, **parts), heading)
+        self.note_idle(heading, settings, Rules)
         try:
             Catalogue(rules)
         except RulesError as error:
-            if isinstance(error.part, str):
-                raise VGDLError(
-                    self.file, self.lines_of_characters[error.part], str(error)
-                ) from None
-            raise VGDLError(
-                self.file, self.lines_of_parts.get(id(error.part)), str(error)
-            ) from None
+            key = error.part if isinstance(error.part, str) else id(error.part)
+            raise VGDLError(self.file, self.lines_of_parts.get(key), str(error)) from None
         return rules
 
     @contextmanager
@@ -88,64 +81,73 @@ class _Parser:
         self.lines_of_parts[id(part)] = line.number
         return part
 
+    def note_idle(
+        self, line: Line, settings: Settings, *readers: type, timed: bool = False
+    ) -> None:
+        read = {parameter.vgdl_name for cls in readers for parameter in parameters_of(cls)}
+        read |= vocabulary.COSMETIC_PARAMETERS | (vocabulary.TIMER_PARAMETERS if timed else set())
+        for name in sorted(settings.keys() - read) if self.warn else ():
+            cause = f"the parameter {name} has no effect on {readers[0].__name__}"
+            warnings.warn(str(VGDLError(self.file, line.number, cause)), stacklevel=1)
+
+    def definition(self, line: Line, form: str) -> tuple[list[str], str, Settings]:
+        names, arrow, rest = line.text.partition(">")
+        if not arrow:
+            raise RulesError(f"expected '{form}', but the line has no '>'")
+        return names.split(), *split(rest, self.variables)
+
     def sprite(
         self, line: Line, parent_class: type[Sprite] | None, inherited: Settings, depth: int
     ) -> SpriteType:
         with self.blaming(line):
             if depth >= MAX_NESTING:
                 raise RulesError(f"sprites nest at most {MAX_NESTING} deep")
-            names, class_name, own = _split_definition(line.text, "name > Class parameter=value")
+            names, class_name, own = self.definition(line, "name > Class parameter=value")
             if len(names) != 1:
                 raise RulesError(f"expected one sprite name before '>', not {len(names)}")
             own_class = None
             if class_name:
-                own_class = _look_up("sprite class", class_name, vocabulary.SPRITE_CLASSES)
+                own_class = look_up("sprite class", class_name, vocabulary.SPRITE_CLASSES)
             settings = inherited | own
-            heritage = {key: value for key, value in settings.items() if key != "singleton"}
             # As in GVGAI, a parent's class overrules the line's own, which only passes downwards.
             cls: type[SpriteType] | None = parent_class or own_class
-            if line.children and (cls is None or _missing(cls, settings)):
-                _arguments(
-                    cls or Sprite, own
-                )  # a bad value is this line's fault, not its children's
+            if line.children and (cls is None or missing(cls, settings)):
+                arguments(cls or Sprite, own)  # a bad value is this line's fault, not a child's
                 cls = Group
             if cls is None:
                 raise RulesError(f"the sprite {names[0]!r} has no class, and inherits none")
-            arguments = _arguments(cls, settings)
-            if not line.children:
-                return self.noted(_build(cls, settings, name=names[0]), line)
-            cls(name=names[0], **arguments)
+            build(cls, settings, name=names[0])
+        if not line.children:
+            self.note_idle(line, own, cls)
+        heritage = {key: value for key, value in settings.items() if key != "singleton"}
         children = tuple(
             self.sprite(child, own_class or parent_class, heritage, depth + 1)
             for child in line.children
         )
-        return self.noted(cls(name=names[0], children=children, **arguments), line)
+        return self.noted(build(cls, settings, name=names[0], children=children), line)
 
     def interactions(self, line: Line) -> list[When | Timed]:
         with self.blaming(line):
-            names, name, settings = _split_definition(line.text, "first second > effect")
+            names, name, settings = self.definition(line, "first second > effect")
             if len(names) < 2:
                 raise RulesError("an interaction needs two sprites before '>'")
+            first, *seconds = (n.upper() if n.upper() in (EDGE, TIME) else n for n in names)
             effect = _effect(name, settings)
-            first, *seconds = (
-                name.upper() if name.upper() in (EDGE, "TIME") else name for name in names
-            )
-            found: list[When | Timed] = []
-            for second in seconds:
-                one, other = (second, first) if first in (EDGE, "TIME") else (first, second)
-                if one in (EDGE, "TIME"):
-                    raise RulesError(f"a rule between {one} and {other} is not supported yet")
-                if other == "TIME":
-                    found.append(Timed(one, effect, _period(settings)))
-                else:
-                    found.append(When(one, other, effect))
-            return [self.noted(interaction, line) for interaction in found]
+            if first not in (EDGE, TIME) and TIME not in seconds:
+                found: list[When | Timed] = [When(first, tuple(seconds), effect)]
+            else:
+                found = [_pair(first, second, effect, settings) for second in seconds]
+        delayed = [type(effect.then)] if isinstance(effect, AddTimer) else []
+        timed = bool(delayed) or TIME in (first, *seconds)
+        self.note_idle(line, settings, type(effect), *delayed, timed=timed)
+        return [self.noted(interaction, line) for interaction in found]
 
     def termination(self, line: Line) -> Termination:
         with self.blaming(line):
-            name, settings = _split(line.text)
-            cls = _look_up("termination", name, vocabulary.TERMINATIONS)
-            return self.noted(_build(cls, settings), line)
+            name, settings = split(line.text, self.variables)
+            cls = look_up("termination", name, vocabulary.TERMINATIONS)
+            self.note_idle(line, settings, cls)
+            return self.noted(build(cls, settings), line)
 
     def mapping(self, lines: list[Line]) -> dict[str, str]:
         mapping: dict[str, str] = {}
@@ -156,115 +158,38 @@ class _Parser:
                     raise RulesError("expected one character, '>', and the sprites it stands for")
                 character, names = match[1], " ".join(match[2].split())
                 if mapping.setdefault(character, names) != names:
-                    earlier = self.lines_of_characters[character]
+                    earlier = self.lines_of_parts[character]
                     raise RulesError(
                         f"{character!r} already has another meaning, in line {earlier}"
                     )
-                self.lines_of_characters[character] = line.number
+                self.lines_of_parts[character] = line.number
         return mapping
 
 
-def _split(text: str) -> tuple[str, Settings]:
-    """The one bare word of a text, or "", and its settings under their proper spellings."""
-    words: list[str] = []
-    settings: Settings = {}
-    tokens = "=".join(piece.strip() for piece in text.split("=")).split()
-    for token in sorted(
-        tokens, key=lambda token: "=" in token
-    ):  # blame a class before its settings
-        key, is_setting, value = token.partition("=")
-        if key.lower() in _UNSUPPORTED:
-            raise RulesError(f"{'the parameter ' if is_setting else ''}{key} is not supported yet")
-        if not is_setting:
-            words.append(token)
-            continue
-        if key.lower() not in _SPELLINGS:
-            raise RulesError(unknown("parameter", key, _SPELLINGS.values()))
-        if not value or "=" in value:
-            raise RulesError(f"the parameter {key} has no value")
-        if settings.setdefault(_SPELLINGS[key.lower()], value) != value:
-            raise RulesError(f"the parameter {key} is given two values")
-    if len(words) > 1:
-        raise RulesError(f"expected name=value after {words[0]!r}, not {words[1]!r}")
-    return words[0] if words else "", settings
-
-
-def _split_definition(text: str, form: str) -> tuple[list[str], str, Settings]:
-    names, arrow, rest = text.partition(">")
-    if not arrow:
-        raise RulesError(f"expected '{form}', but the line has no '>'")
-    return names.split(), *_split(rest)
-
-
-def _look_up(what: str, name: str, table: Mapping[str, T]) -> T:
-    for known, value in table.items():
-        if known.lower() == name.lower():
-            return value
-    if name.lower() in _UNSUPPORTED:
-        raise RulesError(f"{name} is not supported yet")
-    raise RulesError(unknown(what, name, table) if name else f"the {what} is missing")
-
-
 def _effect(name: str, settings: Settings) -> Effect:
-    cls = _look_up("effect", name, vocabulary.EFFECTS)
-    if cls is SubtractHealthPoints and "stype" in settings:
-        raise RulesError(f"the parameter stype of {name} is not supported yet")
-    if cls is not AddTimer:
-        return _build(cls, settings)
-    if _period(settings):
-        raise RulesError(f"the parameter repeating of {name} is not supported yet")
-    delayed = _look_up("effect for ftype", settings.get("ftype", ""), vocabulary.EFFECTS)
-    if delayed is AddTimer:
+    cls = look_up("effect", name, vocabulary.EFFECTS)
+    if cls not in (AddTimer, ShieldFrom):
+        return build(cls, settings)
+    named = look_up("effect for ftype", settings.get("ftype", ""), vocabulary.EFFECTS)
+    if cls is ShieldFrom:
+        return build(cls, settings | {"ftype": vocabulary.effect_name(named)})
+    if named is AddTimer:
         raise RulesError("a timer cannot start another timer")
-    return _build(cls, settings, then=_build(delayed, settings | {"scoreChange": "0"}))
+    own = {parameter.vgdl_name for parameter in parameters_of(Effect)}
+    rest = {key: value for key, value in settings.items() if key not in own}
+    return build(cls, settings, then=build(named, rest))
 
 
-def _period(settings: Settings) -> int:
-    if not _truth("repeating", settings.get("repeating", "False")):
-        return 0
+def _pair(first: str, second: str, effect: Effect, settings: Settings) -> When | Timed:
+    one, other = (second, first) if first in (EDGE, TIME) else (first, second)
+    if one in (EDGE, TIME):
+        raise RulesError(f"a rule between {one} and {other} is not supported")
+    if other != TIME:
+        return When(one, (other,), effect)
+    repeats = truth("repeating", settings.get("repeating", "False"))
+    waits = settings.get("nextExecution", "-1") != "-1"  # GVGAI waits for `timer`, whatever this is
+    if not (repeats or waits):
+        return Timed(one, effect)
     if not re.fullmatch(r"0*[1-9][0-9]{0,5}", settings.get("timer", "")):
-        raise RulesError("a repeating effect needs a timer from 1 to 999,999")
-    return int(settings["timer"])
-
-
-def _missing(cls: type, settings: Settings) -> list[str]:
-    required = (parameter.vgdl_name for parameter in parameters_of(cls) if parameter.required)
-    return [name for name in required if name not in settings]
-
-
-def _arguments(cls: type, settings: Settings) -> dict[str, Any]:
-    return {
-        parameter.field: _value(parameter, settings[parameter.vgdl_name])
-        for parameter in parameters_of(cls)
-        if parameter.vgdl_name in settings
-    }
-
-
-def _build(cls: type[T], settings: Settings, **parts: Any) -> T:
-    if missing := _missing(cls, settings):
-        raise RulesError(f"{cls.__name__} needs the parameter {missing[0]}")
-    return cls(**_arguments(cls, settings), **parts)
-
-
-def _truth(name: str, text: str) -> bool:
-    if text.lower() not in ("true", "false"):
-        raise RulesError(f"{name} must be True or False, not {text!r}")
-    return text.lower() == "true"
-
-
-def _value(parameter: Parameter, text: str) -> object:
-    name = parameter.vgdl_name
-    if parameter.names and "," in text:
-        raise RulesError(f"a list of sprites in {name} is not supported yet")
-    if parameter.type is bool:
-        return _truth(name, text)
-    if issubclass(parameter.type, Enum):
-        return _look_up(name, text, parameter.type.__members__)
-    try:
-        value = parameter.type(text)
-    except ValueError:
-        wanted = "a whole number" if parameter.type is int else "a number, with a decimal point"
-        raise RulesError(f"{name} must be {wanted}, not {text!r}") from None
-    if parameter.bounds and value not in parameter.bounds:
-        raise RulesError(f"{name} must be {parameter.bounds}, not {text}")
-    return value
+        raise RulesError("this TIME rule needs a timer from 1 to 999,999")
+    return Timed(one, effect, int(settings["timer"]) * repeats, int(settings["timer"]) * waits)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from edsgym.vgdl.effects import Effect
-from edsgym.vgdl.parameters import Between, Count, Part, Spelt
+from edsgym.vgdl.parameters import Between, Count, Part, Spelt, SpriteNames
 from edsgym.vgdl.sprites import SpriteType
 from edsgym.vgdl.terminations import Termination
 
@@ -28,11 +28,12 @@ class When:
 
 @dataclass(frozen=True)
 class Timed(Part):
-    """Applies `effect` to each `first` on the first tick, and again `every` ticks if set."""
+    """Applies `effect` to each `first` on tick `start`, and again `every` ticks if that is set."""
 
     first: str
     effect: Effect
     every: Count = 0
+    start: Count = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +42,8 @@ class Rules(Part):
 
     `mapping` gives the sprites that each character of a level stands for, separated by spaces.
     The sprites `wall` and `avatar`, and the characters `w` and `A`, exist unless redefined.
-    `square_size` is the pixels to a cell; 0 fits the level into 800 pixels.
+    `square_size` is the pixels to a cell; 0 fits the level into 800 pixels. Sprites that find
+    paths go around the `obstacles` that the level starts with.
     """
 
     sprites: Sequence[SpriteType]
@@ -49,3 +51,6 @@ class Rules(Part):
     terminations: Sequence[Termination] = ()
     mapping: Mapping[str, str] = field(default_factory=dict)
     square_size: Annotated[int, Between(0, 1000), Spelt("square_size")] = 0
+    players: Annotated[int, Between(1, 2), Spelt("no_players")] = 1
+    counters: Annotated[int, Between(0, 4), Spelt("no_counters")] = 0
+    obstacles: Annotated[SpriteNames, Spelt("obs")] = ""

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from edsgym.vgdl import effects, sprites, terminations
 from edsgym.vgdl.parameters import parameters_of
+from edsgym.vgdl.rules import Rules
 
 T = TypeVar("T")
 
@@ -16,10 +17,12 @@ def _classes(module: ModuleType, base: type[T]) -> Iterator[type[T]]:
             yield value
 
 
+def effect_name(cls: type[effects.Effect]) -> str:
+    return cls.__name__[0].lower() + cls.__name__[1:]
+
+
 SPRITE_CLASSES = {cls.__name__: cls for cls in _classes(sprites, sprites.Sprite)}
-EFFECTS = {
-    cls.__name__[0].lower() + cls.__name__[1:]: cls for cls in _classes(effects, effects.Effect)
-}
+EFFECTS = {effect_name(cls): cls for cls in _classes(effects, effects.Effect)}
 TERMINATIONS = {cls.__name__: cls for cls in _classes(terminations, terminations.Termination)}
 
 # These say how GVGAI draws a game or reads its keyboard.
@@ -27,50 +30,27 @@ COSMETIC_PARAMETERS = frozenset(
     "img orientedImg autotiling randomtiling frameRate shrinkfactor draw_arrow key_handler".split()
 )
 
-# GVGAI passes over a parameter that belongs to another class, and its own games rely on that.
-KNOWN_PARAMETERS = COSMETIC_PARAMETERS | {
-    "ftype",
-    "repeating",
-    *(
-        parameter.vgdl_name
-        for classes in (SPRITE_CLASSES, EFFECTS, TERMINATIONS)
-        for cls in classes.values()
-        for parameter in parameters_of(cls)
-    ),
+# GVGAI passes over these, and over any that belongs to another class. Its own games rely on that.
+IDLE_PARAMETERS = frozenset({"alternate_keys"})
+
+# These are read by the parser itself, for TIME rules and timers.
+TIMER_PARAMETERS = frozenset({"ftype", "nextExecution", "repeating", "timer"})
+
+_PARTS: list[type] = [Rules, *SPRITE_CLASSES.values(), *EFFECTS.values(), *TERMINATIONS.values()]
+KNOWN_PARAMETERS = {
+    *COSMETIC_PARAMETERS,
+    *IDLE_PARAMETERS,
+    *TIMER_PARAMETERS,
+    *(parameter.vgdl_name for cls in _PARTS for parameter in parameters_of(cls)),
 }
 
+# GVGAI has these, but none of its games uses them, so there is nothing to check ours against.
 UNSUPPORTED_CLASSES = frozenset(
     """
-    GameSpace ParameterSet
-
-    AimedAvatar AlternateChaser BirdAvatar BomberRandomMissile CarAvatar Conveyor ErraticMissile
-    HorizontalAvatar LOSChaser LanderAvatar NullAvatar OngoingAvatar OngoingShootAvatar
-    OngoingTurningAvatar OrientedAvatar PathAltChaser PathChaser PlatformerAvatar RandomAltChaser
-    RandomInertial RandomMissile RandomPathAltChaser ResourcePack ShootOnlyAvatar SpaceshipAvatar
-    SpawnPointMultiSprite Spreader SpriteProducer VerticalAvatar Walker WalkerJumper WizardAvatar
-
-    addHealthPointsToMax align attractGaze bounceDirection collectResourceIfHeld decreaseSpeedToAll
-    halfSpeed increaseSpeedToAll killAll killIfAlive killIfFast killIfFromAbove killIfFrontal
-    killIfHasLess killIfHasMore killIfNotFrontal killIfNotUpright killIfSlow pullWithIt removeScore
-    setSpeedForAll shieldFrom spawnAbove spawnBehind spawnBelow spawnIfCounterSubTypes
-    spawnIfHasLess spawnLeft spawnRight transformIfCount transformToRandomChild transformToSingleton
-    updateSpawnType wallBounce wallReverse wallStop waterPhysics
-
-    MultiSpriteCounterSubTypes SpriteCounterMore StopCounter
+    AlternateChaser Conveyor ErraticMissile NullAvatar RandomAltChaser RandomInertial
+    ResourcePack SpriteProducer spawnIfCounterSubTypes waterPhysics
     """.split()
 )
-
 UNSUPPORTED_PARAMETERS = frozenset(
-    """
-    no_counters obs
-
-    ammoCost friction gravity hMult is_npc is_oriented is_static jump_strength mass max_speed
-    maxDistance maxHealthPoints minAmmo only_active physicstype solid spawnorientation stationary
-    timeToLive wMult
-
-    applyScore counter counterElse enabled forceOrientation nextExecution notStype offset repeat
-    subtract
-
-    compare count_score limits min use_counter
-    """.split()
+    "applyScore is_oriented limits maxHealthPoints only_active resource_name rotation".split()
 )

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from enum import Enum
 
 from edsgym.vgdl.catalogue import Catalogue
-from edsgym.vgdl.effects import AddTimer, Effect
+from edsgym.vgdl.effects import AddTimer
 from edsgym.vgdl.errors import RulesError
-from edsgym.vgdl.parameters import Part, parameters_of
+from edsgym.vgdl.parameters import Part, items_of, parameters_of
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import Rules, Timed, When
 from edsgym.vgdl.sprites import Sprite, SpriteType
+from edsgym.vgdl.vocabulary import effect_name
 
 INDENT = "    "
 
@@ -49,12 +50,13 @@ def _check_round_trip(rules: Rules, text: str) -> None:
 
 def _settings(part: Part, always: set[str] | frozenset[str] = frozenset()) -> dict[str, str]:
     """The parameters that differ from their defaults, or that are named in `always`."""
-    defaults = {field.name: field.default for field in dataclasses.fields(part)}  # type: ignore[arg-type]
     settings = {}
     for parameter in parameters_of(type(part)):
         value = getattr(part, parameter.field)
-        if value != "" and (value != defaults[parameter.field] or parameter.vgdl_name in always):
-            settings[parameter.vgdl_name] = value.name if isinstance(value, Enum) else str(value)
+        if value != "" and (value != parameter.default or parameter.vgdl_name in always):
+            items = items_of(parameter, value)
+            texts = (item.name if isinstance(item, Enum) else str(item) for item in items)
+            settings[parameter.vgdl_name] = ",".join(texts)
     return settings
 
 
@@ -71,19 +73,18 @@ def _sprite(node: SpriteType, inherited: set[str]) -> Iterator[str]:
             yield INDENT + line
 
 
-def _name(effect: Effect) -> str:
-    name = type(effect).__name__
-    return name[0].lower() + name[1:]
-
-
 def _interaction(interaction: When | Timed) -> str:
     effect = interaction.effect
-    settings = _settings(effect)
+    name, settings = effect_name(type(effect)), _settings(effect)
     if isinstance(effect, AddTimer):
-        settings |= {"ftype": _name(effect.then)} | _settings(effect.then)
+        settings |= {"ftype": effect_name(type(effect.then))} | _settings(effect.then)
     if isinstance(interaction, When):
         seconds = " ".join(interaction.seconds)
-        return _words(f"{interaction.first} {seconds} > {_name(effect)}", settings)
+        return _words(f"{interaction.first} {seconds} > {name}", settings)
+    if interaction.every and interaction.start not in (0, interaction.every):
+        raise RulesError("in VGDL a repeating rule starts at once or after one period", interaction)
+    if interaction.start:
+        settings |= {"timer": str(interaction.start), "nextExecution": str(interaction.start)}
     if interaction.every:
         settings |= {"timer": str(interaction.every), "repeating": "True"}
-    return _words(f"{interaction.first} TIME > {_name(effect)}", settings)
+    return _words(f"{interaction.first} TIME > {name}", settings)

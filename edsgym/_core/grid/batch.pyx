@@ -86,16 +86,16 @@ cdef class Batch:
             with nogil:
                 for index in range(first, last):
                     slot = &self.slots[index]
-                    before = (<GridState>slot.state).world.head.score
+                    before = (<GridState>slot.state).world.head.players[0].score
                     if not slot.resting:
                         (<GridState>slot.state).advance(
                             self.meanings[<size_t>actions[index] % self.action_count]
                         )
                     slot.resting = False
-                    scores[index] = (<GridState>slot.state).world.head.score
+                    scores[index] = (<GridState>slot.state).world.head.players[0].score
                     rewards[index] = scores[index] - before
                     ticks[index] = (<GridState>slot.state).world.head.tick + 1
-                    outcomes[index] = (<GridState>slot.state).world.head.outcome
+                    outcomes[index] = (<GridState>slot.state).world.head.players[0].outcome
                     (<Planes>slot.planes).write(
                         &(<GridState>slot.state).world, &observations[index, 0]
                     )

@@ -1,19 +1,27 @@
 """A game and a level as the engine's tables, built from a plan by `edsgym.vgdl.compiler`."""
 
 cimport cython
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from edsgym._core.grid cimport avatars, behaviours
-from edsgym._core.grid.effects cimport life, motion, stock
+from edsgym._core.grid cimport avatars, behaviours, chasers, craft, producers, trackers, walkers
+from edsgym._core.grid.effects cimport bouncing, killing, making, motion, speed, stock
 from edsgym._core.grid.layout cimport (
-    HEIR, LAST_TICK, NEVER, NONE, Effect, Ending, Header, Herd, Kind, Rule, Sprite, Tile,
+    HEIR, LAST_TICK, MAX_PLAYERS, NEVER, NONE, SECOND_PLAYERS, TIMEOUT, Body, Effect, Ending,
+    Header, Herd, Kind, Rule, Sprite, Tile,
 )
+from edsgym._core.grid.paths cimport map_paths
 from edsgym._core.grid.population cimport admit, make_room, spawn, start_timer
 
-cdef dict TURNS = avatars.TURNS | behaviours.TURNS | {None: 0}
-cdef dict EFFECTS = life.EFFECTS | motion.EFFECTS | stock.EFFECTS
+cdef dict TURNS = (
+    avatars.TURNS | behaviours.TURNS | chasers.TURNS | craft.TURNS | producers.TURNS
+    | trackers.TURNS | walkers.TURNS | {None: 0}
+)
+cdef dict EFFECTS = (
+    bouncing.EFFECTS | killing.EFFECTS | making.EFFECTS | motion.EFFECTS | speed.EFFECTS
+    | stock.EFFECTS
+)
 
 cdef Kind zero_kind
 cdef Effect zero_effect
@@ -38,9 +46,17 @@ cdef void release(World* world) noexcept nogil:
     free(world.state.data)
     free(world.nursery.data)
     free(world.falling.data)
+    free(world.shields.data)
     free(world.firsts.data)
     free(world.seconds.data)
     free(world.buckets.data)
+
+
+cdef void mark_cell(Tables* tables, int cell, uint32_t bit) noexcept:
+    cdef int x = 2 * (cell % tables.width), y = 2 * (cell // tables.width), row, column
+    for row in range(max(y - 1, 0), y + 2):
+        for column in range(max(x - 1, 0), x + 2):
+            tables.cell_masks[row * 2 * tables.width + column] |= bit
 
 
 @cython.auto_pickle(False)
@@ -56,6 +72,14 @@ cdef class Board:
         tables.sprite_limit = plan.sprite_limit
         tables.resource_count = plan.resource_count
         tables.stride = aligned(sizeof(Sprite) + 4 * tables.resource_count)
+        if plan.bodied:
+            tables.body_at = tables.stride
+            tables.stride += aligned(sizeof(Body))
+        tables.player_count, tables.counter_count = plan.player_count, plan.counter_count
+        tables.tracking = plan.tracking
+        if plan.obstacles is not None:
+            tables.first_steps = <uint8_t*>self.allocate(len(plan.obstacles) ** 2)
+            map_paths(tables, plan.obstacles)
         self.read_rules(plan)
         self.index_tiles(plan)
         self.populate(plan)
@@ -93,7 +117,7 @@ cdef class Board:
         tables.first_timeout = LAST_TICK
         for index, ending in enumerate(plan.endings):
             tables.endings[index] = ending
-            if ending["timeout"]:
+            if ending["test"] == TIMEOUT:
                 tables.first_timeout = min(tables.first_timeout, ending["limit"])
         return 0
 
@@ -103,7 +127,7 @@ cdef class Board:
         cdef int slot = 0, fates = 1
         cdef list in_cell = [[] for _ in range(cells)]
         tables.tiles = <Tile*>self.allocate(len(plan.tiles) * sizeof(Tile))
-        tables.cell_masks = <uint32_t*>self.allocate(cells * sizeof(uint32_t))
+        tables.cell_masks = <uint32_t*>self.allocate(4 * cells * sizeof(uint32_t))
         tables.cell_starts = <int*>self.allocate((cells + 1) * sizeof(int))
         tables.cell_tiles = <int*>self.allocate(len(plan.tiles) * sizeof(int))
         tables.kinds[tables.kind_count].first_tile = len(plan.tiles)
@@ -118,7 +142,7 @@ cdef class Board:
                 tables.tiles[index].fate = fates
                 fates += 1
             if kind in plan.tile_bits:
-                tables.cell_masks[cell] |= <uint32_t>plan.tile_bits[kind]
+                mark_cell(tables, cell, plan.tile_bits[kind])
                 in_cell[cell].append(index)
         for cell in range(cells):
             for index in in_cell[cell]:
@@ -139,7 +163,9 @@ cdef class Board:
         if not make_room(world, tables.records_at):
             raise MemoryError
         memset(world.state.data, 0, tables.records_at)
-        world.head.tick, world.head.avatar, world.head.next_alarm = -1, NONE, NEVER
+        world.head.tick, world.head.next_alarm = -1, NEVER
+        for player in range(MAX_PLAYERS):
+            world.head.players[player].avatar = NONE
         world.head.recount = True
         world.head.sprite_count = len(plan.tiles)
         for kind in range(tables.kind_count):
@@ -149,11 +175,11 @@ cdef class Board:
                 world, kind, cell % tables.width * tables.block,
                 cell // tables.width * tables.block, True,
             )
-            if sprite != NULL and tables.kinds[kind].avatar:
-                sprite.flags |= HEIR
+            if sprite != NULL and (kind, cell) in plan.avatars:
+                sprite.flags |= HEIR | SECOND_PLAYERS * plan.avatars.index((kind, cell))
         for index, rule in enumerate(plan.timed_rules):
             if not rule["spriteless"]:
-                start_timer(world, tables.rule_count + index, -1)
+                start_timer(world, tables.rule_count + index, rule["first_tick"])
         for index in range(tables.rule_count):
             world.head.pending |= tables.rules[index].bit
         admit(world)

@@ -10,18 +10,16 @@ from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport qsort
 
 from edsgym._core.buffer cimport reserve
+from edsgym._core.grid.contacts cimport afford, apply, collide_shapes, note_touch
 from edsgym._core.grid.layout cimport (
-    DISABLED, DOOMED, FROM_AVATAR, GONE, MAX_TOUCHES, TILE, Apply, Header, Rule, Sprite, Tables,
+    DISABLED, DOOMED, EDGE, GONE, MAX_WORK, NONE, SQUARES, TILE, Rule, Sprite, Tables,
 )
 from edsgym._core.grid.neighbours cimport (
-    IS_RECORD, KEY_INDEX, Crowd, muster, near_crowd, near_tiles, overlap, record_key,
+    IS_RECORD, KEY_INDEX, Crowd, muster, near_crowd, near_records, near_tiles, overlap, record_key,
     records_under, strip_shift, tile_key, tiles_under,
 )
 from edsgym._core.grid.population cimport admit
-from edsgym._core.grid.sprites cimport (
-    among, following, is_doomed, kind_of, on_screen, record, stand_in,
-)
-from edsgym._core.model cimport Touch
+from edsgym._core.grid.sprites cimport among, following, is_doomed, record, stand_in
 
 
 cdef extern from *:
@@ -38,33 +36,51 @@ cdef extern from *:
 
 
 cdef void run_pending_rules(World* world) noexcept nogil:
-    cdef const Tables* tables = world.tables
+    cdef const Rule* rules = world.tables.rules
     cdef uint64_t ahead = ~0ULL
-    cdef int bit, index
+    cdef const Rule* rule
+    cdef int bit, index, share = world.tables.rules_per_bit, rule_count = world.tables.rule_count
     while world.head.pending & ahead:
         bit = lowest_bit(world.head.pending & ahead)
         world.head.pending &= ~(1ULL << bit)
         ahead = ~1ULL << bit
-        index = bit * tables.rules_per_bit
-        for index in range(index, min(index + tables.rules_per_bit, tables.rule_count)):
-            if tables.rules[index].at_edge:
-                run_at_edge(world, &tables.rules[index])
+        index = bit * share
+        for index in range(index, min(index + share, rule_count)):
+            rule = &rules[index]
+            if world.shield_count and is_shielded(world, rule):
+                world.head.pending |= rule.bit
+            elif rule.contact == SQUARES:
+                collide(world, rule)
+            elif rule.contact == EDGE:
+                run_at_edge(world, rule)
             else:
-                collide(world, &tables.rules[index])
-                admit(world)
+                collide_shapes(world, rule)
+            admit(world)
+    world.shield_count = 0
+
+
+cdef bint is_shielded(const World* world, const Rule* rule) noexcept nogil:
+    cdef int index
+    for index in range(world.shield_count if rule.shield != NONE else 0):
+        if (<int*>world.shields.data)[index] == 256 * rule.shield + rule.first.own:
+            return True
+    return False
 
 
 cdef inline void run_at_edge(World* world, const Rule* rule) noexcept nogil:
-    cdef int kind, index
+    cdef const Tables* tables = world.tables
+    cdef int kind, index, max_x, max_y
     cdef Sprite* sprite
     for kind in range(rule.first.low, rule.first.high):
+        max_x = tables.max_x + tables.block - tables.kinds[kind].width
+        max_y = tables.max_y + tables.block - tables.kinds[kind].height
         for index in range(world.herds[kind].start, world.herds[kind + 1].start):
             sprite = record(world, index)
-            if on_screen(world.tables, sprite.x, sprite.y):
+            if ((sprite.x | sprite.y) >= 0) & (sprite.x <= max_x) & (sprite.y <= max_y):
                 continue
             if among(rule.first.members, kind) and not sprite.flags & (DOOMED | DISABLED):
                 world.head.pending |= rule.bit
-                world.head.score += (<Apply>rule.effect.apply)(world, &rule.effect, sprite, NULL)
+                apply(world, &rule.effect, sprite, NULL)
         admit(world)
 
 
@@ -91,6 +107,13 @@ cdef inline void collide(World* world, const Rule* rule) noexcept nogil:
             if near_tiles(tables, sprite.x, sprite.y, tiles):
                 meet(world, rule, sprite, &crowd)
             sprite = following(sprite, stride)
+        return
+    if last - first == 1:  # most often the avatar, for which no index pays
+        crowd.heads = NULL
+        if near_records(world, sprite, &crowd) or (
+            tiles and near_tiles(tables, sprite.x, sprite.y, tiles)
+        ):
+            meet(world, rule, sprite, &crowd)
         return
     muster(world, &crowd, last - first)
     for index in range(first, last):
@@ -161,12 +184,15 @@ cdef bint meet(World* world, const Rule* rule, Sprite* sprite, const Crowd* crow
     if not reserve(&world.seconds, room * sizeof(uint32_t)):
         world.out_of_memory = True
         return False
+    if world.work > MAX_WORK:
+        return False
     cdef uint32_t* keys = <uint32_t*>world.seconds.data
     cdef int index, count = 0
     if rule.second.tile_mask:
         count = tiles_under(world, sprite.x, sprite.y, &rule.second, keys)
-    count += records_under(world, sprite, crowd, &rule.second, keys + count)
-    if count == 0 or not among(rule.first.members, sprite.kind):
+    if crowd.first != crowd.last:
+        count += records_under(world, sprite, crowd, &rule.second, keys + count)
+    if count == 0 or not afford(world, count) or not among(rule.first.members, sprite.kind):
         return False
 
     cdef Sprite spare
@@ -178,7 +204,7 @@ cdef bint meet(World* world, const Rule* rule, Sprite* sprite, const Crowd* crow
             break
         other = resolve(world, keys[index], &spare)
         if overlap(sprite, other, world.tables.block) and not same_tile(sprite, other):
-            world.head.score += (<Apply>rule.effect.apply)(world, &rule.effect, sprite, other)
+            apply(world, &rule.effect, sprite, other)
             note_touch(world, sprite, other)
     return True
 
@@ -193,26 +219,6 @@ cdef inline Sprite* resolve(World* world, uint32_t key, Sprite* spare) noexcept 
     return stand_in(world, key & KEY_INDEX, spare)
 
 
-cdef inline bint is_players(const World* world, const Sprite* sprite) noexcept nogil:
-    return sprite.flags & FROM_AVATAR or kind_of(world, sprite).avatar
-
-
-cdef inline void note_touch(World* world, const Sprite* one, const Sprite* other) noexcept nogil:
-    cdef Header* head = world.head
-    cdef int index
-    if not is_players(world, one):
-        if not is_players(world, other):
-            return
-        one, other = other, one
-    cdef Touch touch = Touch(one.x, one.y, other.kind, not kind_of(world, one).avatar)
-    for index in range(head.touch_count):
-        if head.touches[index].kind == touch.kind and head.touches[index].fired == touch.fired:
-            return
-    if head.touch_count < MAX_TOUCHES:
-        head.touches[head.touch_count] = touch
-        head.touch_count += 1
-
-
 cdef int compare_keys(const void* one, const void* other) noexcept nogil:
     cdef uint32_t a = (<const uint32_t*>one)[0], b = (<const uint32_t*>other)[0]
     return (a > b) - (a < b)
@@ -221,6 +227,8 @@ cdef int compare_keys(const void* one, const void* other) noexcept nogil:
 cdef inline void sort(uint32_t* keys, int count) noexcept nogil:
     cdef int index, slot
     cdef uint32_t key
+    if count < 2:
+        return
     if count > 24:
         qsort(keys, count, sizeof(uint32_t), compare_keys)
         return

@@ -21,7 +21,11 @@ cdef enum:
     NONE = -1
     LAST_TICK = 2000  # GVGAI ends any game in a loss here
     MAX_TIMERS = 10000
-    MAX_TOUCHES = 12
+    MAX_WORK = 10000000  # meetings of two sprites in a tick; piles of thousands would stall it
+    MAX_TOUCHES = 8
+    MAX_PLAYERS = 2
+    MAX_COUNTERS = 4
+    MAX_LIST = 12  # names in one parameter
     NEVER = 0x7FFFFFFF
 
 cdef enum:  # a sprite's flags
@@ -31,6 +35,18 @@ cdef enum:  # a sprite's flags
     FROM_AVATAR = 8
     HEIR = 16  # a newborn that takes over from the player's avatar
     TILE = 32  # a stand-in for the tile numbered `counter`
+    GROUNDED = 64  # has landed on something solid since its last turn
+    SECOND_PLAYERS = 128  # an avatar, or a shot, of the second player
+    TURNED = 256  # oriented, though its kind is not
+
+cdef enum:  # what an effect reports
+    UNSCORED, SCORED, SCORED_TWICE, KILLED, OTHERWISE
+
+cdef enum:  # a rule's contact. SHAPES is for all that is more than the overlap of two cells
+    SQUARES, EDGE, SHAPES
+
+cdef enum:  # how an ending tests
+    AT_MOST, AT_LEAST, EXACTLY, VARIETY, TIMEOUT, HOLD_AT, HOLD_ABOVE
 
 cdef enum:  # a tile's fate
     STANDING, FALLING, GONE
@@ -50,47 +66,76 @@ cdef struct Kind:
     int pace  # pixels in a move that it makes or is made to make
     int drift  # pixels in a move along its orientation
     int cooldown
+    bint bodied  # each one has its own speed and more in a Body, so pace and drift do not hold
     bint oriented, rotate_in_place, avatar, fleeing
     bint inert  # its turn does nothing but age it
     int actions  # a bit for each action
-    int category
     int health, health_limit
     int spawns, total, persistence, limit, value
-    int resource, ammo  # slots among a sprite's holdings, or NONE
+    int resource  # a slot among a sprite's holdings, or NONE
     int first_tile, last_tile
+    int reach  # the farthest that it sees a target, by the measure of its physics
     double speed, prob
     double orientation[2]
-    bint singleton
-    uint64_t rivals[4]  # while one of these kinds is on the board, it cannot be born
+    bint continuous, singleton, blinkered
     Selection target, exit
+    uint64_t rivals[4]  # while one of these kinds is on the board, it cannot be born
+
+    int category[MAX_PLAYERS]
+    int width, height
+    int time_to_live
+    bint anchored, stationary, solid, senses_ground, rotates, air_steering, random_target
+    double mass, friction, gravity, max_speed, jump_strength, turn_angle, epsilon
+    double ground_speedup, air_slowdown
+    double spawn_orientation[2]
+    int ammo, min_ammo, ammo_cost
+    int spawns_count, ammo_count, prey_count
+    int spawns_list[MAX_LIST]
+    int ammo_list[MAX_LIST]
+    Selection prey_list[MAX_LIST]
 
 
 cdef struct Effect:
-    size_t apply  # an Apply
-    int score, score_if_killed
+    size_t apply  # an Apply, or an ApplyToAll if `batch`
+    bint pays  # it can change a score or a counter
+    bint sweeps  # it may visit every sprite
+    bint kill_second, kill_resource, pixel_perfect
+    int score[MAX_PLAYERS]
+    int score_if_killed[MAX_PLAYERS]
     int spawns, value, limit, spend
     int resource, capacity
     int then, timer  # the rule that a timer runs, and its delay
-    bint kill_second, kill_resource, pixel_perfect
     double prob
-    Selection target
+
+    int number  # of its interaction
+    int counter[MAX_COUNTERS]
+    int counter_else[MAX_COUNTERS]
+    bint batch, branches, subtract, force_orientation, take_orientation, align, orient, step_back
+    int otherwise, required, at_least, at_most, shield
+    int offset_x, offset_y
+    double amount
+    Selection target, spared
+    int choice_count
+    int16_t choices[256]
 
 
 cdef struct Rule:
     uint64_t bit  # in Header.pending; neighbours share one when there are over 64 rules
-    bint at_edge
+    int contact  # how its sprites meet
+    int shield  # the number of the shield that keeps it off for a tick, or NONE
     bint disturbs  # its effect can move its own second sprites
     bint tiles_meet  # the level puts a first tile on a second one
     bint spriteless  # a timer's rule, run once on nothing
-    int every
+    int first_tick, every
     Selection first, second
     Effect effect
 
 
 cdef struct Ending:
-    bint win, timeout, exact
-    int limit
+    int test, limit, variety
     int low, high
+    bint by_score, by_counters
+    bint win[MAX_PLAYERS]
     uint8_t weights[256]  # how often each kind is counted
 
 
@@ -107,6 +152,7 @@ cdef struct Tables:
     int bucket_shift
     int sprite_limit
     int first_timeout
+    int player_count, counter_count
 
     int kind_count  # pending timers are kept as records of one more kind
     Kind* kinds
@@ -119,13 +165,17 @@ cdef struct Tables:
     Ending* endings
 
     Tile* tiles  # sorted by kind
-    uint32_t* cell_masks
+    uint32_t* cell_masks  # by half cells: an odd row or column is for a sprite between two
     int* cell_starts  # cell_tiles[cell_starts[c]:cell_starts[c + 1]] are in cell c
     int* cell_tiles  # only tiles that some rule can meet
     int most_tiles_under  # one sprite
 
+    uint8_t* first_steps  # [from * cells + to]: the direction of a shortest path, or 0; or NULL
+    bint tracking  # some sprites remember which other one they are after
+
     int resource_count
-    int stride  # bytes in a record: a Sprite and its holdings
+    int stride  # bytes in a record: a Sprite, its holdings, and a Body if any kind has one
+    int body_at  # byte offset in a record, or 0
     int fates_at, records_at  # byte offsets in a state
 
 
@@ -140,6 +190,24 @@ cdef struct Sprite:
     uint16_t flags
 
 
+cdef struct Body:
+    double speed, rotation
+    int32_t life  # ticks left, or NONE
+    int32_t serial  # tells it from every other sprite of the episode
+    int32_t quarry  # the serial of the sprite that it is after: 0 for none yet, NONE if dead
+    int32_t quarry_x, quarry_y  # where that died
+    int32_t lead  # the last cell in which it saw its quarry, plus 2; 0 for none yet
+    int32_t pulled_at  # one more than the tick in which it was last pulled
+    uint32_t pulled_by  # in that tick, a bit for each interaction
+    uint8_t spawns[MAX_LIST]
+
+
+cdef struct Player:
+    double score
+    int32_t outcome
+    int32_t avatar  # its record, or NONE
+
+
 cdef struct Herd:  # the sprites of one kind
     int32_t start  # of its records
     int32_t count  # tiles, records and newborns, doomed and disabled ones too
@@ -150,15 +218,16 @@ cdef struct Herd:  # the sprites of one kind
 cdef struct Header:  # a state is this, then Herds, fates and records
     uint64_t rng
     uint64_t pending  # rules whose sprites have moved or met since they were last run
-    double score
+    Player players[MAX_PLAYERS]  # outcomes are all decided at once
     int32_t tick  # GVGAI's clock: -1 before the first move
-    int32_t outcome
-    int32_t avatar  # its record, or NONE
     int32_t sprite_count
     int32_t next_alarm
-    int32_t recount  # the endings must be checked
-    int32_t touch_count
-    Touch touches[MAX_TOUCHES]
+    int32_t births
+    int16_t recount  # the endings must be checked
+    int16_t held  # a StopCounter keeps the game from ending by a count
+    int16_t touch_counts[MAX_PLAYERS]
+    int32_t counters[MAX_COUNTERS]
+    Touch touches[MAX_PLAYERS][MAX_TOUCHES]
 
 
 cdef struct World:  # a state, and the scratch space for stepping it
@@ -172,12 +241,15 @@ cdef struct World:  # a state, and the scratch space for stepping it
 
     int action
     bint out_of_memory
-    int newborn_count, doomed_count, falling_count, first_doomed_kind
+    size_t work  # in this tick; beyond MAX_WORK it is cut short, and the state cannot go on
+    int newborn_count, doomed_count, falling_count, first_doomed_kind, shield_count
     Buffer nursery  # newborns wait here, so that no record moves while a rule runs
     Buffer falling  # tiles killed in this tick
+    Buffer shields  # those raised in this tick, each as 256 * its number + a kind
     Buffer firsts, seconds, buckets
 
 
 ctypedef void (*Turn)(World* world, const Kind* kind, Sprite* first, int count) noexcept nogil
-# Returns the points scored. A sprite that the effect does not need may be NULL.
+# Returns a report, such as SCORED. A sprite that the effect does not need may be NULL.
 ctypedef int (*Apply)(World* world, const Effect* effect, Sprite* it, Sprite* other) noexcept nogil
+ctypedef int (*ApplyToAll)(World* world, Sprite* it, Sprite** others, int count) noexcept nogil

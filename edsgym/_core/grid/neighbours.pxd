@@ -35,10 +35,8 @@ cdef inline bint near_tiles(const Tables* tables, int x, int y, uint32_t mask) n
     cdef Footprint cells
     if not footprint(tables, x, y, &cells):
         return False
-    cdef const uint32_t* top = tables.cell_masks + cells.top * tables.width
-    cdef const uint32_t* bottom = tables.cell_masks + cells.bottom * tables.width
-    cdef uint32_t here = top[cells.left] | top[cells.right]
-    return (here | bottom[cells.left] | bottom[cells.right]) & mask != 0
+    cdef int row = cells.top + cells.bottom, column = cells.left + cells.right
+    return tables.cell_masks[row * 2 * tables.width + column] & mask != 0
 
 
 cdef inline int tiles_under(
@@ -120,6 +118,18 @@ cdef inline void muster(World* world, Crowd* crowd, int seekers) noexcept nogil:
 
 cdef inline bint near_crowd(const Crowd* crowd, int x, int y, int shift) noexcept nogil:
     return (crowd.columns >> ((x >> shift) & 63)) & (crowd.rows >> ((y >> shift) & 63)) & 1
+
+
+cdef inline bint near_records(
+    const World* world, const Sprite* sprite, const Crowd* crowd
+) noexcept nogil:
+    cdef int _index, block = world.tables.block, stride = world.stride
+    cdef Sprite* other = record(world, crowd.first)
+    cdef bint found = False
+    for _index in range(crowd.first, crowd.last):
+        found |= overlap(sprite, other, block) & (other != sprite)
+        other = following(other, stride)
+    return found
 
 
 cdef inline int records_under(

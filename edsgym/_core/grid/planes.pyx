@@ -7,9 +7,10 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
-from edsgym._core.grid.layout cimport DISABLED, GONE, NONE, Sprite, Tables, Tile
+from edsgym._core.grid.layout cimport DISABLED, GONE, NONE, Kind, Player, Sprite, Tables, Tile
+from edsgym._core.grid.shapes cimport Box, box_of
 from edsgym._core.grid.sprites cimport (
-    Footprint, faces_nowhere, following, footprint, holdings, kind_of, record,
+    Footprint, following, footprint, gaze, holdings, is_oriented, kind_of, record,
 )
 from edsgym._core.grid.state cimport GridState
 from edsgym._core.search.view cimport View
@@ -28,23 +29,44 @@ cdef inline void mark(int8_t* plane, int width, const Footprint* cells) noexcept
     plane[cells.bottom * width + cells.left] = plane[cells.bottom * width + cells.right] = 1
 
 
-cdef inline int nearest_direction(const Sprite* sprite) noexcept nogil:
-    """0 to 3 for up, left, down and right."""
-    if fabs(sprite.facing_y) > fabs(sprite.facing_x):
-        return 0 if sprite.facing_y < 0 else 2
-    return 1 if sprite.facing_x < 0 else 3
+cdef void mark_shape(
+    const World* world, const Sprite* sprite, int8_t* plane, int width
+) noexcept nogil:
+    """The cells under a sprite that is not the size of one."""
+    cdef const Tables* tables = world.tables
+    cdef Box box = box_of(world, sprite)
+    cdef int64_t left = max(box.x, 0), top = max(box.y, 0)
+    cdef int64_t right = min(box.x + box.width, tables.max_x + tables.block) - 1
+    cdef int64_t bottom = min(box.y + box.height, tables.max_y + tables.block) - 1
+    cdef int64_t row, first = left // tables.block
+    if left <= right and top <= bottom:
+        for row in range(top // tables.block, bottom // tables.block + 1):
+            memset(plane + row * width + first, 1, right // tables.block - first + 1)
 
 
-cdef inline int reading(const World* world, const Gauge* gauge) noexcept nogil:
+cdef inline int nearest_direction(const World* world, const Sprite* sprite) noexcept nogil:
+    """0 to 3 for up, left, down and right, or NONE."""
+    cdef double x, y
+    gaze(world, sprite, &x, &y)
+    if (x == 0 and y == 0) or not is_oriented(world, sprite):
+        return NONE
+    if fabs(y) > fabs(x):
+        return 0 if y < 0 else 2
+    return 1 if x < 0 else 3
+
+
+cdef inline int reading(
+    const World* world, const Player* player, const Gauge* gauge
+) noexcept nogil:
     cdef double value = 0
     if gauge.source == CLOCK:
         value = gauge.full - (world.head.tick + 1)
     elif gauge.source == SCORE:
-        value = world.head.score
-    elif world.head.avatar != NONE and gauge.source == HEALTH:
-        value = record(world, world.head.avatar).health
-    elif world.head.avatar != NONE:
-        value = holdings(record(world, world.head.avatar))[gauge.source]
+        value = player.score
+    elif player.avatar != NONE and gauge.source == HEALTH:
+        value = record(world, player.avatar).health
+    elif player.avatar != NONE:
+        value = holdings(record(world, player.avatar))[gauge.source]
     return <int>max(0, min(value, gauge.full))
 
 
@@ -78,6 +100,7 @@ cdef class Planes:
         for index in range(tables.kind_count):
             self.kind_planes[index] = layout.kind_planes[index]
         self.avatar_facing, self.other_facing = layout.avatar_facing, layout.other_facing
+        self.own_avatar, self.player = layout.own_avatar, range(tables.player_count)[layout.player]
         self.gauge_count = len(layout.gauges)
         for index, (plane, source, full) in enumerate(layout.gauges):
             self.gauges[index] = Gauge(plane, SOURCES.get(source, source), full)
@@ -107,6 +130,7 @@ cdef class Planes:
         cdef int area = self.map_area if self.radius == NONE else side * side
         cdef int8_t* whole
         cdef const Gauge* gauge
+        cdef int64_t amount
         cdef int index
         memset(out + self.map_planes * area, 0, self.size - self.map_planes * area)
         if self.radius == NONE:
@@ -121,17 +145,17 @@ cdef class Planes:
             free(whole)
         for index in range(self.gauge_count):
             gauge = &self.gauges[index]
-            memset(
-                out + gauge.plane * area, 1,
-                (<int64_t>reading(world, gauge) * area + gauge.full - 1) // gauge.full,
-            )
+            amount = reading(world, &world.head.players[self.player], gauge)
+            memset(out + gauge.plane * area, 1, (amount * area + gauge.full - 1) // gauge.full)
         return 0
 
     cdef void draw_map(self, const World* world, int8_t* out) noexcept nogil:
         cdef const Tables* tables = world.tables
         cdef const int* spots = self.spots
         cdef const unsigned char* fates = world.fates
-        cdef int index, plane, area = self.map_area, width = self.map_width
+        cdef const Kind* kind
+        cdef int index, plane, direction, area = self.map_area, width = self.map_width
+        cdef int avatar = world.head.players[self.player].avatar
         cdef Footprint cells
         cdef Sprite* sprite = record(world, 0)
         memcpy(out, self.background, self.map_planes * area)
@@ -141,20 +165,28 @@ cdef class Planes:
         for index in range(world.herds[tables.kind_count].start):
             plane = self.kind_planes[sprite.kind]
             if plane != NONE and not sprite.flags & DISABLED:
+                kind = kind_of(world, sprite)
+                if kind.width != tables.block or kind.height != tables.block:
+                    mark_shape(world, sprite, out + plane * area, width)
+                    plane = NONE
                 if footprint(tables, sprite.x, sprite.y, &cells):
-                    mark(out + plane * area, width, &cells)
-                    plane = self.avatar_facing if index == world.head.avatar else self.other_facing
-                    if plane != NONE and kind_of(world, sprite).oriented:
-                        if not faces_nowhere(sprite):
-                            mark(out + (plane + nearest_direction(sprite)) * area, width, &cells)
+                    if plane != NONE:
+                        mark(out + plane * area, width, &cells)
+                    if index == avatar and self.own_avatar != NONE:
+                        mark(out + self.own_avatar * area, width, &cells)
+                    plane = self.avatar_facing if index == avatar else self.other_facing
+                    direction = NONE if plane == NONE else nearest_direction(world, sprite)
+                    if direction != NONE:
+                        mark(out + (plane + direction) * area, width, &cells)
             sprite = following(sprite, world.stride)
 
     cdef void cut_view(self, const World* world, const int8_t* whole, int8_t* out) noexcept nogil:
         """The square around the avatar, and after the map's planes one that marks its outside."""
         cdef const Tables* tables = world.tables
         cdef int side = 2 * self.radius + 1, x = 0, y = 0, plane, row
-        if world.head.avatar != NONE:
-            x, y = record(world, world.head.avatar).x, record(world, world.head.avatar).y
+        cdef int avatar = world.head.players[self.player].avatar
+        if avatar != NONE:
+            x, y = record(world, avatar).x, record(world, avatar).y
         x = (max(0, min(x, tables.max_x)) + tables.block // 2) // tables.block - self.radius
         y = (max(0, min(y, tables.max_y)) + tables.block // 2) // tables.block - self.radius
         cdef int left = max(0, -x), length = min(side, tables.width - x) - left

@@ -10,6 +10,10 @@ cdef void admit_newborns(World* world) noexcept nogil
 cdef void sweep(World* world) noexcept nogil
 
 
+cdef inline Sprite* newborn(const World* world, int index) noexcept nogil:
+    return <Sprite*>(world.nursery.data + <size_t>index * world.stride)
+
+
 cdef inline int record_count(const World* world) noexcept nogil:
     return world.herds[world.tables.kind_count + 1].start
 

@@ -1,13 +1,16 @@
 """Births and deaths: the only code that changes which records a state has."""
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memcpy, memmove, memset
 
 from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport (
-    DISABLED, DOOMED, FALLING, GONE, HEIR, MAX_TIMERS, NONE, TILE, Header, Herd, Kind, Tile,
+    DISABLED, DOOMED, FALLING, GONE, HEIR, MAX_LIST, MAX_PLAYERS, MAX_TIMERS, NONE, TILE, Body,
+    Header, Herd, Kind, Tile,
 )
-from edsgym._core.grid.sprites cimport among, is_doomed, kind_of, record, set_defaults, stir
+from edsgym._core.grid.sprites cimport (
+    among, body, is_doomed, kind_of, owner, record, set_defaults, stir,
+)
 
 
 cdef bint make_room(World* world, size_t size) noexcept nogil:
@@ -21,8 +24,12 @@ cdef bint make_room(World* world, size_t size) noexcept nogil:
     return True
 
 
-cdef inline Sprite* newborn(const World* world, int index) noexcept nogil:
-    return <Sprite*>(world.nursery.data + <size_t>index * world.stride)
+cdef void set_body(World* world, const Kind* kind, Body* fresh) noexcept nogil:
+    cdef int index
+    world.head.births += 1
+    fresh.speed, fresh.life, fresh.serial = kind.speed, kind.time_to_live, world.head.births
+    for index in range(min(kind.spawns_count, <int>MAX_LIST)):
+        fresh.spawns[index] = kind.spawns_list[index]
 
 
 cdef inline Sprite* give_birth(World* world, int kind, int x, int y) noexcept nogil:
@@ -31,8 +38,10 @@ cdef inline Sprite* give_birth(World* world, int kind, int x, int y) noexcept no
         return NULL
     cdef Sprite* sprite = newborn(world, world.newborn_count)
     set_defaults(world, sprite, kind, x, y)
-    if world.tables.resource_count:
+    if world.stride != sizeof(Sprite):
         memset(sprite + 1, 0, world.stride - sizeof(Sprite))
+        if world.tables.body_at:
+            set_body(world, &world.tables.kinds[kind], body(world, sprite))
     world.newborn_count += 1
     world.herds[kind].count += 1
     return sprite
@@ -114,12 +123,13 @@ cdef inline void insert(World* world, const Sprite* litter, int count) noexcept 
     memcpy(record(world, at), litter, count * stride)
     for kind in range(litter.kind + 1, world.tables.kind_count + 2):
         world.herds[kind].start += count
-    if world.head.avatar >= at:
-        world.head.avatar += count
+    for index in range(MAX_PLAYERS):
+        if world.head.players[index].avatar >= at:
+            world.head.players[index].avatar += count
     for index in range(at, at + count):
         if record(world, index).flags & HEIR:
             record(world, index).flags &= ~HEIR
-            world.head.avatar = index
+            world.head.players[owner(record(world, index))].avatar = index
 
 
 cdef void sweep(World* world) noexcept nogil:
@@ -132,17 +142,33 @@ cdef void sweep(World* world) noexcept nogil:
         world.herds[tile.kind].count -= 1
     world.head.sprite_count -= world.falling_count
     if world.doomed_count:
+        if world.tables.tracking:
+            mourn(world)
         close_gaps(world)
     world.falling_count = world.doomed_count = 0
     world.head.recount = True
 
 
+cdef void mourn(World* world) noexcept nogil:
+    """Whoever is after a sprite that now dies goes on to the place where it died."""
+    cdef int index, other, count = world.herds[world.tables.kind_count].start
+    cdef Sprite* sprite
+    cdef Body* hunter
+    for index in range(count):
+        hunter = body(world, record(world, index))
+        for other in range(count if hunter.quarry > 0 else 0):
+            sprite = record(world, other)
+            if sprite.flags & DOOMED and body(world, sprite).serial == hunter.quarry:
+                hunter.quarry, hunter.quarry_x, hunter.quarry_y = NONE, sprite.x, sprite.y
+
+
 cdef inline void close_gaps(World* world) noexcept nogil:
     cdef int timers = world.tables.kind_count
-    cdef int total = record_count(world), avatar = world.head.avatar
+    cdef int total = record_count(world), player
     cdef int index = world.herds[world.first_doomed_kind].start
     cdef int kind = world.first_doomed_kind, gaps = 0, unmoved = 0
     cdef Sprite* sprite
+    cdef int32_t* avatar
     while gaps < world.doomed_count and index < total:
         sprite = record(world, index)
         if sprite.flags & DOOMED:
@@ -152,8 +178,10 @@ cdef inline void close_gaps(World* world) noexcept nogil:
             world.herds[kind].count -= 1
             world.herds[kind].disabled -= sprite.flags & DISABLED != 0
             world.head.sprite_count -= kind != timers
-            if index <= avatar:
-                world.head.avatar = NONE if index == avatar else world.head.avatar - 1
+            for player in range(MAX_PLAYERS):
+                avatar = &world.head.players[player].avatar
+                if avatar[0] >= index - gaps:
+                    avatar[0] = NONE if avatar[0] == index - gaps else avatar[0] - 1
             if gaps:
                 slide(world, unmoved, index, gaps)
             gaps += 1

@@ -1,10 +1,12 @@
 """The small operations on one sprite that behaviours and effects are made of."""
 
-from libc.math cimport sqrt
+from libc.math cimport cos, sin, sqrt
 from libc.stdint cimport int32_t, uint64_t
+from libc.stdlib cimport abs
 
 from edsgym._core.grid.layout cimport (
-    DOWN, FALLING, FRESH, DOOMED, LEFT, RIGHT, TILE, UP, Kind, Sprite, Tables, Tile, World,
+    DOOMED, DOWN, FALLING, FRESH, KILLED, LEFT, MAX_PLAYERS, OTHERWISE, RIGHT, SCORED,
+    SECOND_PLAYERS, TILE, TURNED, UP, Body, Effect, Kind, Selection, Sprite, Tables, Tile, World,
 )
 
 
@@ -128,40 +130,76 @@ cdef inline void begin_turn(Sprite* sprite) noexcept nogil:
     sprite.idle += 1
 
 
-cdef inline bint shift(
-    World* world, const Kind* kind, Sprite* sprite, double x, double y, int pixels
+cdef inline bint is_oriented(const World* world, const Sprite* sprite) noexcept nogil:
+    return kind_of(world, sprite).oriented or sprite.flags & TURNED
+
+
+cdef inline int owner(const Sprite* sprite) noexcept nogil:
+    return sprite.flags & SECOND_PLAYERS != 0
+
+
+cdef inline Body* body(const World* world, const Sprite* sprite) noexcept nogil:
+    """Only for a record, in a game whose records have one."""
+    return <Body*>(<char*>sprite + world.tables.body_at)
+
+
+cdef inline double speed_of(const World* world, const Sprite* sprite) noexcept nogil:
+    cdef const Kind* kind = kind_of(world, sprite)
+    return body(world, sprite).speed if kind.bodied else kind.speed
+
+
+cdef inline double rotation_of(const World* world, const Sprite* sprite) noexcept nogil:
+    return body(world, sprite).rotation if kind_of(world, sprite).bodied else 0
+
+
+cdef inline void gaze(
+    const World* world, const Sprite* sprite, double* x, double* y
 ) noexcept nogil:
-    """Move along the unit vector (x, y), if the cooldown allows."""
-    if sprite.idle < kind.cooldown or pixels == 0 or (x == 0 and y == 0):
-        return False
-    sprite.x += <int>(x * pixels)
-    sprite.y += <int>(y * pixels)
-    sprite.idle = 0
-    world.head.pending |= kind.wakes
-    return True
-
-
-cdef inline bint steer(
-    World* world, const Kind* kind, Sprite* sprite, double x, double y, int pixels
-) noexcept nogil:
-    """Move on purpose; a sprite that rotates in place first spends a move turning."""
-    if kind.rotate_in_place and kind.oriented and (x != 0 or y != 0):
-        if sprite.facing_x != x or sprite.facing_y != y:
-            face(sprite, x, y)
-            return False
-    return shift(world, kind, sprite, x, y, pixels)
-
-
-cdef inline bint head_for(
-    World* world, const Kind* kind, Sprite* sprite, int direction
-) noexcept nogil:
-    return steer(world, kind, sprite, x_of(direction), y_of(direction), kind.pace)
-
-
-cdef inline void drift(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
-    if kind.drift == 0:
-        return
-    if sprite.flags & FRESH:
-        sprite.flags &= ~FRESH
+    """The way that it is seen to point, which for a craft is not the way that it travels."""
+    if kind_of(world, sprite).rotates:
+        x[0], y[0] = cos(rotation_of(world, sprite)), sin(rotation_of(world, sprite))
     else:
-        shift(world, kind, sprite, sprite.facing_x, sprite.facing_y, kind.drift)
+        x[0], y[0] = sprite.facing_x, sprite.facing_y
+
+
+cdef inline void last_direction(const Sprite* sprite, double* x, double* y) noexcept nogil:
+    x[0], y[0] = <double>sprite.x - sprite.last_x, <double>sprite.y - sprite.last_y
+    normalise(x, y)
+
+
+cdef inline bint left_its_place(const World* world, const Sprite* sprite) noexcept nogil:
+    cdef const Kind* kind = kind_of(world, sprite)
+    cdef int across = abs(sprite.x - sprite.last_x), down = abs(sprite.y - sprite.last_y)
+    return across >= kind.width or down >= kind.height
+
+
+cdef inline int truncate(double value) noexcept nogil:
+    """As Java's cast: towards zero, within the range of an int, and NaN is 0."""
+    if value != value:
+        return 0
+    return <int>max(-2147483648.0, min(value, 2147483647.0))
+
+
+cdef inline int census(const World* world, const Selection* wanted) noexcept nogil:
+    """How many there are, the doomed and the disabled among them."""
+    cdef int kind, count = 0
+    for kind in range(wanted.first, wanted.last):
+        count += world.herds[kind].count * among(wanted.members, kind)
+    return count
+
+
+cdef inline void settle(World* world, const Effect* effect, int report) noexcept nogil:
+    """Pay out what an effect has reported."""
+    cdef int index
+    if not effect.pays:
+        return
+    for index in range(MAX_PLAYERS):
+        if report == KILLED:
+            world.head.players[index].score += effect.score_if_killed[index]
+        elif report != OTHERWISE:
+            world.head.players[index].score += report * effect.score[index]
+    for index in range(world.tables.counter_count):
+        if not effect.branches or report == SCORED:
+            world.head.counters[index] += effect.counter[index]
+        if not effect.branches or report == OTHERWISE:
+            world.head.counters[index] += effect.counter_else[index]

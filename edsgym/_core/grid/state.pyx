@@ -6,25 +6,71 @@ from libc.string cimport memcpy
 
 from edsgym._core.grid.board cimport release
 from edsgym._core.grid.layout cimport (
-    ACTION_COUNT, DISABLED, FROM_AVATAR, GONE, NIL, NONE, Kind, Sprite, Tables, Tile,
+    ACTION_COUNT, DISABLED, FROM_AVATAR, GONE, MAX_WORK, NIL, NONE, Kind, Sprite, Tables, Tile,
 )
 from edsgym._core.grid.population cimport make_room, state_size
-from edsgym._core.grid.sprites cimport holdings, in_cells, kind_of, record
+from edsgym._core.grid.sprites cimport gaze, holdings, in_cells, is_oriented, kind_of, record
 from edsgym._core.grid.tick cimport tick
 from edsgym._core.model cimport (
     FIRED, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Category, Outcome, Place, Sighting, Touch,
     outcome_name, seed_word,
 )
-from edsgym._core.rng cimport java_seed
+from edsgym._core.rng cimport java_seed, random_below
 
 
-cdef inline Sprite* avatar_of(const World* world) noexcept nogil:
-    return NULL if world.head.avatar == NONE else record(world, world.head.avatar)
+class CrowdingError(ValueError):
+    """So many sprites lie on each other that a tick would stall."""
+
+
+cdef struct Menu:
+    int count
+    int actions[ACTION_COUNT]
+
+
+cdef Menu MENUS[64]  # for each set of actions, as bits
+for bits in range(64):
+    for number in range(ACTION_COUNT):
+        MENUS[bits].actions[MENUS[bits].count] = number
+        MENUS[bits].count += (bits >> number) & 1
+
+
+cdef inline bint is_broken(const World* world) noexcept nogil:
+    return world.out_of_memory | (world.work > MAX_WORK)
+
+
+cdef int refuse(bint out_of_memory) except -1 with gil:
+    if out_of_memory:
+        raise MemoryError("memory ran out in a tick, so this state cannot go on")
+    cause = f"sprites meet over {MAX_WORK:,} times in one tick"
+    raise CrowdingError(f"{cause}, so the game stops; do its rules pile them up?")
+
+
+cdef inline Sprite* avatar_of(const World* world, int player) noexcept nogil:
+    cdef int index = world.head.players[player].avatar
+    return NULL if index == NONE else record(world, index)
+
+
+cdef inline int list_actions(const World* world, int player, int* actions) noexcept nogil:
+    cdef Sprite* avatar = avatar_of(world, player)
+    cdef int offered = 1 << NIL if avatar == NULL else kind_of(world, avatar).actions
+    memcpy(actions, MENUS[offered].actions, sizeof(MENUS[offered].actions))
+    return MENUS[offered].count
+
+
+cdef int action_number(action) except -1:
+    if not hasattr(action, "__index__"):
+        raise TypeError(f"an action is a vgdl.Action or its number, not {action!r}")
+    number = action.__index__()
+    if not 0 <= number < ACTION_COUNT:
+        raise ValueError(f"actions are numbered from 0 to {ACTION_COUNT - 1}, not {number}")
+    return number
 
 
 @cython.auto_pickle(False)
 @cython.no_gc_clear  # the board must outlive every use of its tables
 cdef class GridState(Model):
+    """As a forward model it plays one seat, and takes any other player to move at random."""
+
     def __cinit__(self, Board board not None, GridState source=None):
         if source is not None and source.board is not board:
             raise ValueError("a state can only be copied onto its own board")
@@ -34,6 +80,8 @@ cdef class GridState(Model):
         self.cell_count = board.tables.width * board.tables.height
         self.kind_count = board.tables.kind_count
         self.take(&board.opening if source is None else &source.world)
+        if source is not None:
+            self.seat, self.opponent_rng = source.seat, source.opponent_rng
 
     def __dealloc__(self):
         release(&self.world)
@@ -45,6 +93,7 @@ cdef class GridState(Model):
                 raise MemoryError
         if source != &self.world:
             memcpy(self.world.state.data, source.state.data, size)
+        self.world.work = source.work
         return 0
 
     cdef Model twin(self):
@@ -54,45 +103,47 @@ cdef class GridState(Model):
         return isinstance(other, GridState) and (<GridState>other).board is self.board
 
     cdef int load(self, Model source) except -1 nogil:
+        self.seat = (<GridState>source).seat
         return self.take(&(<GridState>source).world)
 
     cdef int reseed(self, uint64_t seed) except -1 nogil:
-        self.world.head.rng = java_seed(seed)
+        self.world.head.rng, self.opponent_rng = java_seed(seed), seed
         return 0
 
     cdef int advance(self, int action) except -1 nogil:
-        if self.world.head.outcome == UNDECIDED and not self.world.out_of_memory:
-            tick(&self.world, action)
-        if self.world.out_of_memory:
-            with gil:
-                raise MemoryError("memory ran out in a tick, so this state cannot go on")
-        return 0
+        cdef int[ACTION_COUNT] options
+        if self.world.tables.player_count == 1:
+            return GridState.play(self, action, NIL)
+        cdef int count = list_actions(&self.world, 1 - self.seat, options)
+        cdef int guess = options[random_below(&self.opponent_rng, count)]
+        return self.play(guess, action) if self.seat else self.play(action, guess)
+
+    cdef int play(self, int action, int second_action) except -1 nogil:
+        if self.world.head.players[0].outcome == UNDECIDED and not is_broken(&self.world):
+            tick(&self.world, action, second_action)
+        return refuse(self.world.out_of_memory) if is_broken(&self.world) else 0
 
     cdef int legal(self, int* actions) except -1 nogil:
-        cdef Sprite* avatar = avatar_of(&self.world)
-        cdef int offered = 1 << NIL if avatar == NULL else kind_of(&self.world, avatar).actions
-        cdef int action, count = 0
-        for action in range(ACTION_COUNT):
-            if (offered >> action) & 1:
-                actions[count] = action
-                count += 1
-        return count
+        return list_actions(&self.world, self.seat, actions)
+
+    cdef int mover(self) noexcept nogil:
+        return self.seat
 
     cdef int steps_taken(self) noexcept nogil:
         return self.world.head.tick + 1
 
     cdef bint ended(self) noexcept nogil:
-        return self.world.head.outcome != UNDECIDED
+        return self.world.head.players[0].outcome != UNDECIDED
 
     cdef double score_of(self, int player) noexcept nogil:
-        return self.world.head.score
+        return self.world.head.players[player].score
 
     cdef Outcome outcome_of(self, int player) noexcept nogil:
-        return <Outcome>self.world.head.outcome
+        return <Outcome>self.world.head.players[player].outcome
 
     cdef Place place_of(self, int player) noexcept nogil:
         cdef const Tables* tables = self.world.tables
-        cdef Sprite* avatar = avatar_of(&self.world)
+        cdef Sprite* avatar = avatar_of(&self.world, player)
         if avatar == NULL:
             return Place(0, 0, OFF_MAP)
         cdef int x = avatar.x, y = avatar.y, reach = tables.block - 1
@@ -101,16 +152,16 @@ cdef class GridState(Model):
         return Place(x, y, in_cells(tables, max(y, 0)) * tables.width + in_cells(tables, max(x, 0)))
 
     cdef int touches(self, const Touch** found) noexcept nogil:
-        found[0] = self.world.head.touches
-        return self.world.head.touch_count
+        found[0] = self.world.head.touches[self.seat]
+        return self.world.head.touch_counts[self.seat]
 
     cdef int population(self, int kind) noexcept nogil:
-        if self.world.tables.kinds[kind].category == UNSEEN:
+        if self.world.tables.kinds[kind].category[self.seat] == UNSEEN:
             return 0
         return self.world.herds[kind].count
 
     cdef Category category_of(self, int kind) noexcept nogil:
-        cdef Category category = <Category>self.world.tables.kinds[kind].category
+        cdef Category category = <Category>self.world.tables.kinds[kind].category[self.seat]
         cdef int first = self.world.herds[kind].start
         if category == MOVABLE and first < self.world.herds[kind + 1].start:
             if record(&self.world, first).flags & FROM_AVATAR:
@@ -137,14 +188,27 @@ cdef class GridState(Model):
                 count += 1
         return count
 
-    def step(self, action, /):
-        """Play one tick. An action that the avatar lacks is NIL; a finished game stays as it is."""
-        if not hasattr(action, "__index__"):
-            raise TypeError(f"an action is a vgdl.Action or its number, not {action!r}")
-        number = action.__index__()
-        if not 0 <= number < ACTION_COUNT:
-            raise ValueError(f"actions are numbered from 0 to {ACTION_COUNT - 1}, not {number}")
-        self.advance(number)
+    def step(self, action, second_action=None, /):
+        """Play one tick, with an action for each player.
+
+        An action that the avatar lacks is NIL. A finished game stays as it is.
+        """
+        if (second_action is None) != (self.world.tables.player_count == 1):
+            raise TypeError(f"give an action for each player: {self.world.tables.player_count}")
+        second = NIL if second_action is None else action_number(second_action)
+        self.play(action_number(action), second)
+
+    def seen_by(self, int player):
+        """An exact copy whose planners play that seat, and see what is not hidden from it."""
+        cdef GridState copy = self.copy()
+        copy.seat = self.checked(player)
+        return copy
+
+    cdef int checked(self, int player) except -1:
+        cdef int last = self.world.tables.player_count - 1
+        if not 0 <= player <= last:
+            raise ValueError(f"the players are 0 to {last}, not {player}")
+        return player
 
     def copy(self, seed=None):
         """An independent copy: exact, or with its own random numbers if `seed` is given."""
@@ -164,33 +228,36 @@ cdef class GridState(Model):
 
     @property
     def score(self):
-        """The first player's."""
-        return self.score_of(0)
+        """The first player's, unless this is a copy from `seen_by`."""
+        return self.score_of(self.seat)
 
     @property
     def block(self):
         """The pixels to a cell."""
         return self.world.tables.block
 
-    def _legal_actions(self):
+    def _legal_actions(self, int player):
         cdef int[ACTION_COUNT] actions
-        return tuple([actions[index] for index in range(self.legal(actions))])
+        cdef int count = list_actions(&self.world, self.checked(player), actions)
+        return tuple([actions[index] for index in range(count)])
 
-    def _player(self):
-        cdef Sprite* avatar = avatar_of(&self.world)
+    def _player(self, int player):
+        cdef GridState still = self.twin()  # making a list can let another thread step this one
+        cdef Sprite* avatar = avatar_of(&still.world, self.checked(player))
         cdef int slot
         stocks = [
             0 if avatar == NULL else holdings(avatar)[slot]
             for slot in range(self.world.tables.resource_count)
         ]
         health = 0 if avatar == NULL else avatar.health
-        return self.score_of(0), outcome_name(self.outcome_of(0)), health, stocks
+        return still.score_of(player), outcome_name(still.outcome_of(player)), health, stocks
 
     def _sprites(self, tuple names not None, bint with_facing):
         cdef const Tables* tables = self.world.tables
         cdef const Kind* template
         cdef const Tile* tile
-        cdef Sprite sprite
+        cdef const Sprite* sprite
+        cdef double x, y
         cdef int kind, index
         cdef list found = []
         # Making a list can run other threads, which must not step what is being read.
@@ -203,9 +270,10 @@ cdef class GridState(Model):
                 if still.world.fates[tile.fate] != GONE:
                     found.append((name, tile.x, tile.y) + facing)
             for index in range(still.world.herds[kind].start, still.world.herds[kind + 1].start):
-                sprite = record(&still.world, index)[0]
-                if with_facing and template.oriented:
-                    facing = (sprite.facing_x, sprite.facing_y)
+                sprite = record(&still.world, index)
+                if with_facing:
+                    gaze(&still.world, sprite, &x, &y)
+                    facing = (x, y) if is_oriented(&still.world, sprite) else (0.0, 0.0)
                 if not sprite.flags & DISABLED:
                     found.append((name, sprite.x, sprite.y) + facing)
         return found

@@ -1,33 +1,38 @@
-"""One tick, in GVGAI's order: the avatar, other sprites, timers, rules, deaths, endings."""
+"""One tick, in GVGAI's order: the avatars, other sprites, timers, rules, deaths, endings."""
 
 from edsgym._core.grid.collisions cimport run_pending_rules
+from edsgym._core.grid.contacts cimport afford, afford_effect
+from edsgym._core.grid.endings cimport check_endings
 from edsgym._core.grid.layout cimport (
-    DISABLED, DOOMED, LAST_TICK, NEVER, NIL, NONE, STANDING, Apply, Ending, Herd, Kind, Rule,
-    Sprite, Tables, Turn,
+    DISABLED, DOOMED, NEVER, NIL, NONE, SCORED, STANDING, Apply, Effect, Herd, Kind, Rule, Sprite,
+    Tables, Turn,
 )
 from edsgym._core.grid.population cimport admit, remove, start_timer, sweep
-from edsgym._core.grid.sprites cimport among, begin_turn, kind_of, record, stand_in
-from edsgym._core.model cimport LOSS, WIN
+from edsgym._core.grid.sprites cimport among, begin_turn, kind_of, record, settle, stand_in
 
 
-cdef void tick(World* world, int action) noexcept nogil:
+cdef void tick(World* world, int action, int second_action) noexcept nogil:
     world.head.tick += 1
-    world.head.touch_count = 0
-    move_avatar(world, action)
+    world.work = 0
+    world.head.touch_counts[0] = world.head.touch_counts[1] = 0
+    move_avatar(world, 0, action)
+    if world.tables.player_count > 1:
+        move_avatar(world, 1, second_action)
     move_others(world)
     if world.head.next_alarm <= world.head.tick:
         ring_timers(world)
-    run_pending_rules(world)
+    if world.head.pending:
+        run_pending_rules(world)
     if world.doomed_count or world.falling_count:
         sweep(world)
     if world.head.recount or world.head.tick >= world.tables.first_timeout:
         check_endings(world)
 
 
-cdef inline void move_avatar(World* world, int action) noexcept nogil:
-    if world.head.avatar == NONE:
+cdef inline void move_avatar(World* world, int player, int action) noexcept nogil:
+    if world.head.players[player].avatar == NONE:
         return
-    cdef Sprite* avatar = record(world, world.head.avatar)
+    cdef Sprite* avatar = record(world, world.head.players[player].avatar)
     cdef const Kind* kind = kind_of(world, avatar)
     if avatar.flags & DISABLED:
         return
@@ -59,14 +64,14 @@ cdef void ring_timers(World* world) noexcept nogil:
     cdef const Rule* rule
     cdef Sprite* timer = next_timer(world)
     cdef int index
-    while timer != NULL and timer.x <= world.head.tick:
+    while timer != NULL and timer.x <= world.head.tick and afford(world, 1):
         index = timer.counter
         rule = &world.tables.rules[index]
         remove(world, timer)
-        if rule.spriteless:
+        if rule.spriteless and afford_effect(world, &rule.effect):
             (<Apply>rule.effect.apply)(world, &rule.effect, NULL, NULL)
-            world.head.score += rule.effect.score
-        else:
+            settle(world, &rule.effect, SCORED)
+        elif not rule.spriteless:
             apply_to_each(world, rule)
         if rule.every:
             start_timer(world, index, world.head.tick + rule.every)
@@ -81,6 +86,7 @@ cdef inline Sprite* next_timer(World* world) noexcept nogil:
     cdef Sprite* first = NULL
     cdef Sprite* timer
     cdef int index
+    world.work += timers[1].start - timers.start
     for index in range(timers.start, timers[1].start):
         timer = record(world, index)
         if not timer.flags & DOOMED and (first == NULL or timer.x <= first.x):
@@ -91,38 +97,21 @@ cdef inline Sprite* next_timer(World* world) noexcept nogil:
 cdef inline void apply_to_each(World* world, const Rule* rule) noexcept nogil:
     """A timed rule scores for every sprite, whatever its effect's own condition says."""
     cdef const Tables* tables = world.tables
-    cdef Apply apply = <Apply>rule.effect.apply
+    cdef const Effect* effect = &rule.effect
+    cdef Apply apply = <Apply>effect.apply
     cdef Sprite spare
     cdef int kind, index
     for kind in range(tables.kind_count):
         if not among(rule.first.members, kind):
             continue
         for index in range(tables.kinds[kind].first_tile, tables.kinds[kind].last_tile):
-            if world.fates[tables.tiles[index].fate] == STANDING:
-                apply(world, &rule.effect, stand_in(world, index, &spare), NULL)
-                world.head.score += rule.effect.score
+            if world.fates[tables.tiles[index].fate] == STANDING and afford_effect(world, effect):
+                apply(world, effect, stand_in(world, index, &spare), NULL)
+                settle(world, effect, SCORED)
         for index in range(world.herds[kind].start, world.herds[kind + 1].start):
-            if not record(world, index).flags & (DOOMED | DISABLED):
-                apply(world, &rule.effect, record(world, index), NULL)
-                world.head.score += rule.effect.score
+            if record(world, index).flags & (DOOMED | DISABLED):
+                continue
+            if afford_effect(world, effect):
+                apply(world, effect, record(world, index), NULL)
+                settle(world, effect, SCORED)
         admit(world)
-
-
-cdef inline void check_endings(World* world) noexcept nogil:
-    cdef int index
-    world.head.recount = False
-    for index in range(world.tables.ending_count):
-        if holds(world, &world.tables.endings[index]):
-            world.head.outcome = WIN if world.tables.endings[index].win else LOSS
-            return
-    if world.head.tick >= LAST_TICK:
-        world.head.outcome = LOSS
-
-
-cdef inline bint holds(const World* world, const Ending* ending) noexcept nogil:
-    cdef int kind, alive = 0
-    if ending.timeout:
-        return world.head.tick >= ending.limit
-    for kind in range(ending.low, ending.high):
-        alive += ending.weights[kind] * (world.herds[kind].count - world.herds[kind].disabled)
-    return alive == ending.limit if ending.exact else alive <= ending.limit

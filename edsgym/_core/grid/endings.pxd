@@ -1,0 +1,4 @@
+from edsgym._core.grid.layout cimport World
+
+
+cdef void check_endings(World* world) noexcept nogil

@@ -1,0 +1,121 @@
+"""How sprites move. A kind with no Body has a fixed pace in pixels, which is the fast path.
+
+On the grid a speed is in cells. Under continuous physics it is in pixels, the facing is the
+direction of travel, and moving on purpose is a push that changes both.
+"""
+
+from libc.math cimport sqrt
+
+from edsgym._core.grid.layout cimport FRESH, GROUNDED, Body, Kind, Sprite, World
+from edsgym._core.grid.sprites cimport (
+    body, face, is_oriented, normalise, speed_of, truncate, x_of, y_of,
+)
+
+
+cdef inline bint shift(
+    World* world, const Kind* kind, Sprite* sprite, double x, double y, int pixels
+) noexcept nogil:
+    """Move along the unit vector (x, y), if the cooldown allows."""
+    if sprite.idle < kind.cooldown or pixels == 0 or (x == 0 and y == 0):
+        return False
+    sprite.x += <int>(x * pixels)
+    sprite.y += <int>(y * pixels)
+    sprite.idle = 0
+    world.head.pending |= kind.wakes
+    return True
+
+
+cdef inline bint travel(
+    World* world, const Kind* kind, Sprite* sprite, double x, double y, double pixels
+) noexcept nogil:
+    """As `shift`. Under a pixel, GVGAI moves it by its own speed, read as pixels."""
+    cdef int whole = truncate(pixels) or truncate(speed_of(world, sprite))
+    return shift(world, kind, sprite, x, y, max(-10_000_000, min(whole, 10_000_000)))
+
+
+cdef inline bint turns_first(
+    const Kind* kind, Sprite* sprite, double x, double y, bint oriented
+) noexcept nogil:
+    if kind.rotate_in_place and oriented and (x != 0 or y != 0):
+        if sprite.facing_x != x or sprite.facing_y != y:
+            face(sprite, x, y)
+            return True
+    return False
+
+
+cdef inline bint thrust(
+    World* world, const Kind* kind, Sprite* sprite, double x, double y, double speed
+) noexcept nogil:
+    """Move on purpose, at `speed`, or at its own if that is 0. True if it moved or pushed."""
+    cdef double own = speed_of(world, sprite), length
+    if not kind.continuous:
+        if kind.stationary or turns_first(kind, sprite, x, y, is_oriented(world, sprite)):
+            return False
+        if speed == 0:
+            speed = own if own > 0 else 1
+        return travel(world, kind, sprite, x, y, speed * world.tables.block)
+    cdef bint pushed = x != 0 or y != 0
+    if speed == 0 or speed == -1:
+        speed = own
+    x = x / <float>kind.mass + sprite.facing_x * speed
+    y = y / <float>kind.mass + sprite.facing_y * speed
+    length = min(sqrt(x * x + y * y), 1e12)
+    normalise(&x, &y)
+    face(sprite, x, y)
+    body(world, sprite).speed = length if kind.max_speed < 0 else min(length, kind.max_speed)
+    return pushed
+
+
+cdef inline void glide(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
+    cdef Body* own = body(world, sprite)
+    cdef double x = sprite.facing_x, y = sprite.facing_y
+    if kind.anchored:
+        return
+    if sprite.flags & FRESH:
+        sprite.flags &= ~FRESH
+    elif own.speed == 0:
+        return
+    elif kind.continuous:
+        travel(world, kind, sprite, x, y, own.speed)
+        if kind.gravity > 0 and not sprite.flags & GROUNDED:
+            thrust(world, kind, sprite, 0, kind.gravity * kind.mass, 0)
+        own.speed *= 1 - kind.friction
+    elif is_oriented(world, sprite):
+        travel(
+            world, kind, sprite, x, y, (1 if own.speed == -1 else own.speed) * world.tables.block
+        )
+
+
+cdef inline void drift(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
+    """Go on by itself, from its second turn."""
+    if kind.drift == 0:
+        if kind.bodied:
+            glide(world, kind, sprite)
+    elif sprite.flags & FRESH:
+        sprite.flags &= ~FRESH
+    else:
+        shift(world, kind, sprite, sprite.facing_x, sprite.facing_y, kind.drift)
+
+
+cdef inline bint head_for(
+    World* world, const Kind* kind, Sprite* sprite, int direction
+) noexcept nogil:
+    """Move on purpose; a sprite that rotates in place first spends a move turning."""
+    cdef int x = x_of(direction), y = y_of(direction)
+    if kind.bodied:
+        return thrust(world, kind, sprite, x, y, 0)
+    if turns_first(kind, sprite, x, y, kind.oriented):
+        return False
+    return shift(world, kind, sprite, x, y, kind.pace)
+
+
+cdef inline void jump(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
+    sprite.facing_y = 0
+    thrust(world, kind, sprite, 0, -kind.jump_strength, 0)
+
+
+cdef inline void leap(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
+    """Jump, and clear the ground at once."""
+    jump(world, kind, sprite)
+    sprite.idle = kind.cooldown
+    shift(world, kind, sprite, 0, -1, 5)

@@ -1,0 +1,29 @@
+"""Replay an action log of GVGAI's, and check that it ends as it says."""
+
+import argparse
+from pathlib import Path
+
+from edsgym import vgdl
+from edsgym.cli import options
+from edsgym.envs.grid_venue import GridVenue
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("log", type=Path, metavar="LOG")
+    options.add_game(parser)
+    parser.add_argument("--level", type=options.level, default=0, help="an index or a file")
+    parser.add_argument("--gif", type=options.gif_path, metavar="FILE", help="draw the episode")
+
+
+def run(args: argparse.Namespace) -> None:
+    venue = options.chosen_venue(args)
+    if not isinstance(venue, GridVenue):
+        raise ValueError(f"GVGAI's action logs are for grid games, not {venue.name}")
+    states = vgdl.replay_log(args.log, venue.game, args.level)
+    last = states[-1]
+    outcome = last.players[0].outcome or "unfinished"
+    print(f"{venue.name}: {outcome}, score {last.score:.12g}, {last.tick} ticks")
+    if args.gif:
+        from edsgym import render
+
+        render.save_gif(map(render.Painter(venue.game).frame, states), args.gif)
