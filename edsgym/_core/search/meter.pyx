@@ -14,7 +14,8 @@ cdef int start(Meter* meter, object budget) except -1:
     meter.limit, meter.next_check = INT64_MAX, 1
     meter.started = thread_time()
     # Leave time to finish the last iteration, and to hand the answer back.
-    meter.seconds = max(budget.ms * 0.98e-3 - 1e-4, budget.ms * 0.5e-3, 1e-9)
+    cdef double spare = 0.02 * budget.ms + 0.1 + min(0.4, 0.04 * budget.ms)
+    meter.seconds = max(budget.ms - spare, budget.ms / 2, 1e-6) / 1000
     return 0
 
 
