@@ -85,16 +85,18 @@ def test_a_missing_extra_gives_its_install_command(edsgym, monkeypatch):
     assert 'pip install -e ".[play]"' in edsgym("play Bait", status=1).err
 
 
-def in_window(display, tmp_path, arguments, keys):
+def in_window(display, tmp_path, arguments, keys, game="maze.txt"):
     """Start `edsgym play`, press keys in its window, and return what it prints at the end."""
     (tmp_path / "maze.txt").write_text(MAZE.replace("limit=30", "limit=2000"))
     (tmp_path / "maze_lvl0.txt").write_text("wwwww\nwAcww\nwwcgw\nwwwww")
-    command = [sys.executable, "-m", "edsgym", "play", str(tmp_path / "maze.txt"), *arguments]
+    command = [sys.executable, "-m", "edsgym", "play", game, *arguments]
 
     def xdotool(*words):
         return subprocess.check_output(["xdotool", *words], env=display, text=True, timeout=30)
 
-    with subprocess.Popen(command, env=display, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=display, stdout=subprocess.PIPE, text=True
+    ) as process:
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--pid", str(process.pid))
             xdotool("windowfocus", "--sync", window.split()[0])
@@ -114,6 +116,11 @@ def test_a_person_wins_in_the_window_with_real_keys(display, tmp_path):
 
 def test_an_agent_is_watched_in_the_window(display, tmp_path):
     assert "maze: win, score 2," in in_window(display, tmp_path, ["--agent", "BestExpSc"], [])
+
+
+def test_a_game_for_two_is_played_in_the_window(display, tmp_path):
+    arguments = "--agent OLETSExpSc --opponent OLETSExpSc --seat 1 --steps 600".split()
+    assert "Relay: win, score 4," in in_window(display, tmp_path, arguments, [], "Relay")
 
 
 def test_the_panel_shows_each_voice_and_marks_the_one_taken():

@@ -59,6 +59,15 @@ def test_a_level_drawn_with_spaces_keeps_its_empty_border():
     assert vgdl.parse_level("    \n A  \n").rows == ("    ", " A  ")
 
 
+def test_spaces_after_a_solid_edge_do_not_widen_a_level():
+    assert vgdl.parse_level("wwww  \nwA w \nwwww").rows == ("wwww", "wA w", "wwww")
+
+
+def test_a_class_that_only_passes_downwards_is_written_back():
+    rules = game("thing > Immovable; +way > Portal; ++gate > stype=thing").rules
+    assert vgdl.parse_rules(vgdl.write_rules(rules)) == rules
+
+
 def test_a_ragged_level_is_as_wide_as_its_longest_row():
     assert game("rock > Immovable").start(level("w/wwA/ww")).sprites()[-1] == ("avatar", 20, 10)
 

@@ -41,8 +41,10 @@ class Level:
 def parse_level(text: str, file: str = "<level>") -> Level:
     """Read a level. A space is an empty cell, and so is what a short row leaves out."""
     lines = mended(split_lines(text, file))
-    # White space around the rows is an editor's, unless the level draws with spaces.
-    if any(EMPTY in line.rstrip() for line in lines):
+    # White space after the rows is an editor's, unless the level draws its right edge with spaces.
+    drawn = [line.rstrip() for line in lines if line.strip()]
+    has_solid_edge = len(drawn) > 2 and len(set(map(len, drawn))) == 1
+    if any(EMPTY in line for line in drawn) and not has_solid_edge:
         width = next(len(line) for line in lines if line)
         lines = [line[:width] + line[width:].rstrip() for line in lines]
     else:

@@ -64,12 +64,15 @@ def _words(head: str, settings: dict[str, str]) -> str:
     return " ".join([head, *(f"{name}={value}" for name, value in settings.items())])
 
 
-def _sprite(node: SpriteType, inherited: set[str]) -> Iterator[str]:
+def _sprite(node: SpriteType, inherited: set[str], has_class: bool = False) -> Iterator[str]:
     settings = _settings(node, inherited)
-    head = f"{node.name} > {type(node).__name__}" if isinstance(node, Sprite) else f"{node.name} >"
+    # Under a parent with a class, the class on a line is not its own, but its children's.
+    named = node.children[0] if has_class and node.children else node
+    head = f"{node.name} > {type(named).__name__ if isinstance(named, Sprite) else ''}".rstrip()
+    has_class |= isinstance(node, Sprite)
     yield _words(head, settings)
     for child in node.children:
-        for line in _sprite(child, inherited | settings.keys() - {"singleton"}):
+        for line in _sprite(child, inherited | settings.keys() - {"singleton"}, has_class):
             yield INDENT + line
 
 
