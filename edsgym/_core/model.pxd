@@ -2,6 +2,8 @@
 
 from libc.stdint cimport int16_t, int32_t, uint64_t
 
+from edsgym._core.buffer cimport Buffer
+
 
 cdef enum Outcome:
     UNDECIDED
@@ -43,10 +45,19 @@ cdef struct Sighting:
     int16_t category
 
 
+cdef struct Condition:  # of an avatar
+    int32_t kind
+    int32_t facing  # a number for each way that it can point
+    int32_t health
+    int32_t slots
+    const int32_t* holdings  # of each resource; good until the model next changes
+
+
 cdef class Model:
     # Kinds of sprite are told apart by number alone. A world without a map has one cell.
     cdef int action_count, player_count, cell_count, kind_count
     cdef int idle_action  # the action that does nothing, or NO_ACTION
+    cdef int columns, cell_size  # of a map of square cells, so many pixels wide; else 0
 
     cdef Model twin(self)
     cdef bint accepts(self, Model other) noexcept  # whether `load` may be given `other`
@@ -62,10 +73,14 @@ cdef class Model:
     cdef Outcome outcome_of(self, int player) noexcept nogil
 
     cdef Place place_of(self, int player) noexcept nogil
+    cdef Condition condition_of(self, int player) noexcept nogil
     cdef int touches(self, const Touch** found) noexcept nogil
     cdef int population(self, int kind) noexcept nogil
     cdef Category category_of(self, int kind) noexcept nogil
     cdef int sightings(self, int kind, Sighting* found) noexcept nogil  # at most `population`
+    # Sightings that cover every difference from the level's first state, at less cost than all.
+    # What has vanished from its first place may be listed there, as UNSEEN.
+    cdef int changes(self, Buffer* found) except -1 nogil
 
 
 cdef inline object outcome_name(Outcome outcome):

@@ -46,6 +46,9 @@ cdef class Model:
     cdef Place place_of(self, int player) noexcept nogil:
         return Place(0, 0, 0)
 
+    cdef Condition condition_of(self, int player) noexcept nogil:
+        return Condition(0, 0, 0, 0, NULL)
+
     cdef int touches(self, const Touch** found) noexcept nogil:
         return 0
 
@@ -56,4 +59,7 @@ cdef class Model:
         return UNSEEN
 
     cdef int sightings(self, int kind, Sighting* found) noexcept nogil:
+        return 0
+
+    cdef int changes(self, Buffer* found) except -1 nogil:
         return 0

@@ -4,6 +4,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.grid.board cimport release
 from edsgym._core.grid.layout cimport (
     ACTION_COUNT, DISABLED, FROM_AVATAR, GONE, MAX_WORK, NIL, NONE, Kind, Sprite, Tables, Tile,
@@ -12,8 +13,8 @@ from edsgym._core.grid.population cimport make_room, state_size
 from edsgym._core.grid.sprites cimport gaze, holdings, in_cells, is_oriented, kind_of, record
 from edsgym._core.grid.tick cimport tick
 from edsgym._core.model cimport (
-    FIRED, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Category, Outcome, Place, Sighting, Touch,
-    outcome_name, seed_word,
+    FIRED, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Category, Condition, Outcome, Place, Sighting,
+    Touch, outcome_name, seed_word,
 )
 from edsgym._core.rng cimport java_seed, random_below
 
@@ -57,6 +58,19 @@ cdef inline int list_actions(const World* world, int player, int* actions) noexc
     return MENUS[offered].count
 
 
+cdef inline int list_records(
+    const World* world, int kind, Category category, Sighting* found
+) noexcept nogil:
+    cdef const Sprite* sprite
+    cdef int index, count = 0
+    for index in range(world.herds[kind].start, world.herds[kind + 1].start):
+        sprite = record(world, index)
+        if not sprite.flags & DISABLED:
+            found[count] = Sighting(sprite.x, sprite.y, kind, category)
+            count += 1
+    return count
+
+
 cdef int action_number(action) except -1:
     if not hasattr(action, "__index__"):
         raise TypeError(f"an action is a vgdl.Action or its number, not {action!r}")
@@ -78,6 +92,7 @@ cdef class GridState(Model):
         self.world.tables, self.world.stride = &board.tables, board.tables.stride
         self.action_count, self.idle_action = ACTION_COUNT, NIL
         self.cell_count = board.tables.width * board.tables.height
+        self.columns, self.cell_size = board.tables.width, board.tables.block
         self.kind_count = board.tables.kind_count
         self.take(&board.opening if source is None else &source.world)
         if source is not None:
@@ -151,6 +166,18 @@ cdef class GridState(Model):
             return Place(x, y, OFF_MAP)
         return Place(x, y, in_cells(tables, max(y, 0)) * tables.width + in_cells(tables, max(x, 0)))
 
+    cdef Condition condition_of(self, int player) noexcept nogil:
+        cdef Sprite* avatar = avatar_of(&self.world, player)
+        cdef int facing = 0
+        if avatar == NULL:
+            return Condition(NONE, 0, 0, 0, NULL)
+        if is_oriented(&self.world, avatar):
+            facing = 3 * (avatar.facing_x > 0) + 6 * (avatar.facing_x < 0)
+            facing += (avatar.facing_y > 0) + 2 * (avatar.facing_y < 0)
+        return Condition(
+            avatar.kind, facing, avatar.health, self.world.tables.resource_count, holdings(avatar)
+        )
+
     cdef int touches(self, const Touch** found) noexcept nogil:
         found[0] = self.world.head.touches[self.seat]
         return self.world.head.touch_counts[self.seat]
@@ -172,7 +199,6 @@ cdef class GridState(Model):
         cdef const Kind* template = &self.world.tables.kinds[kind]
         cdef Category category = self.category_of(kind)
         cdef const Tile* tile
-        cdef const Sprite* sprite
         cdef int index, count = 0
         if category == UNSEEN:
             return 0
@@ -181,11 +207,32 @@ cdef class GridState(Model):
             if self.world.fates[tile.fate] != GONE:
                 found[count] = Sighting(tile.x, tile.y, kind, category)
                 count += 1
-        for index in range(self.world.herds[kind].start, self.world.herds[kind + 1].start):
-            sprite = record(&self.world, index)
-            if not sprite.flags & DISABLED:
-                found[count] = Sighting(sprite.x, sprite.y, kind, category)
-                count += 1
+        return count + list_records(&self.world, kind, category, found + count)
+
+    cdef int changes(self, Buffer* found) except -1 nogil:
+        cdef const Tables* tables = self.world.tables
+        cdef const Kind* template
+        cdef const Tile* tile
+        cdef Sighting* seen
+        cdef Category category
+        cdef int kind, index, records, gone, count = 0
+        for kind in range(tables.kind_count):
+            template = &tables.kinds[kind]
+            records = self.world.herds[kind + 1].start - self.world.herds[kind].start
+            gone = template.last_tile - template.first_tile + records - self.world.herds[kind].count
+            if records + gone == 0 or template.category[self.seat] == UNSEEN:
+                continue
+            require(found, (count + records + gone) * sizeof(Sighting))
+            seen = <Sighting*>found.data
+            category = GridState.category_of(self, kind)
+            count += list_records(&self.world, kind, category, seen + count)
+            index = template.first_tile
+            while gone > 0 and index < template.last_tile:
+                tile = &tables.tiles[index]
+                index += 1
+                if self.world.fates[tile.fate] == GONE:
+                    seen[count] = Sighting(tile.x, tile.y, kind, UNSEEN)
+                    count, gone = count + 1, gone - 1
         return count
 
     def step(self, action, second_action=None, /):

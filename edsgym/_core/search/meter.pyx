@@ -1,3 +1,4 @@
+from threading import get_ident
 from time import thread_time
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -5,29 +6,47 @@ from libc.stdint cimport INT64_MAX
 
 cdef int64_t LONGEST_STRETCH = 4096  # steps between checks: about a millisecond
 
+HALTED = set()  # threads whose searches must stop, as only the main one hears Ctrl-C
+
 
 cdef int start(Meter* meter, object budget) except -1:
-    meter.steps, meter.seconds = 0, 0
+    cdef double spare
+    meter.steps, meter.seconds_at_check = 0, 0
     if budget.ms is None:
-        meter.limit, meter.next_check = budget.steps, LONGEST_STRETCH
-        return 0
-    meter.limit, meter.next_check = INT64_MAX, 1
-    meter.started = thread_time()
-    # Leave time to finish the last iteration, and to hand the answer back.
-    cdef double spare = 0.02 * budget.ms + 0.1 + min(0.4, 0.04 * budget.ms)
-    meter.seconds = max(budget.ms - spare, budget.ms / 2, 1e-6) / 1000
+        meter.whole_limit, meter.whole_seconds = budget.steps, 0
+    else:
+        meter.started = thread_time()
+        # Leave time to finish the last iteration, and to hand the answer back.
+        spare = 0.02 * budget.ms + 0.1 + min(0.4, 0.04 * budget.ms)
+        meter.whole_limit = INT64_MAX
+        meter.whole_seconds = max(budget.ms - spare, budget.ms / 2, 1e-6) / 1000
+    ration(meter, 1)
     return 0
+
+
+cdef void ration(Meter* meter, double fraction) noexcept nogil:
+    """Allow that much of the whole budget, counting what is spent, for work of a new pace."""
+    meter.limit, meter.seconds = meter.whole_limit, meter.whole_seconds * fraction
+    if not meter.seconds and fraction < 1:
+        meter.limit = <int64_t>(meter.limit * fraction)
+    meter.steps_at_check = meter.steps
+    meter.next_check = meter.steps + (1 if meter.seconds else LONGEST_STRETCH)
 
 
 cdef int check(Meter* meter) except -1 with gil:
     """The clock is dear to read, so the next reading is planned for half of the time left."""
-    cdef double elapsed, stretch = LONGEST_STRETCH
+    cdef double elapsed, lately, stretch = LONGEST_STRETCH
     PyErr_CheckSignals()
+    if HALTED and get_ident() in HALTED:
+        raise KeyboardInterrupt
     if meter.seconds:
-        elapsed = max(<double>thread_time() - meter.started, 1e-9)
+        elapsed = <double>thread_time() - meter.started
+        lately = max(elapsed - meter.seconds_at_check, 1e-9)
         if elapsed >= meter.seconds:
             meter.limit = meter.steps
         else:
-            stretch = min(stretch, meter.steps * min(4, (meter.seconds - elapsed) / elapsed / 2))
+            stretch = meter.steps - meter.steps_at_check
+            stretch = min(LONGEST_STRETCH, stretch * min(4, (meter.seconds - elapsed) / lately / 2))
+        meter.steps_at_check, meter.seconds_at_check = meter.steps, elapsed
     meter.next_check = meter.steps + 1 + <int64_t>stretch
     return 0

@@ -2,8 +2,10 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+
+ABSTAINING, UNSURE, CERTAIN = 0.0, 0.5, 1.0  # degrees of confidence
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Opinion:
 
     `values` holds its estimate for each action that it looked at, and `steps` what it spent.
     An ensemble's opinion also has those that it `heard`, and the index of the one `taken`, if any.
+    `confidence` runs from 0, which abstains, to 1, which is certain. `vetoes` are the actions
+    that the voice would forbid.
     """
 
     action: int
@@ -45,3 +49,10 @@ class Opinion:
     steps: int = 0
     heard: tuple["Opinion", ...] = ()
     taken: int | None = None
+    confidence: float = UNSURE
+    vetoes: frozenset[int] = frozenset()
+
+    def values_among(self, actions: Container[int]) -> dict[int, float]:
+        """NaN stands for no estimate, and is left out."""
+        known = self.values.items()
+        return {each: value for each, value in known if each in actions and not math.isnan(value)}

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint64_t
 
 from edsgym._core.buffer cimport Buffer
-from edsgym._core.model cimport Model
+from edsgym._core.model cimport NO_ACTION, Model
 from edsgym._core.rng cimport random_below, random_word
 from edsgym._core.search.component cimport Component
 from edsgym._core.search.heuristic cimport Heuristic
@@ -24,18 +24,23 @@ cdef class Planner(Component):
     cdef int choice
     cdef double worth
     cdef double* values
+    cdef double confidence
 
     cdef int configure(self, heuristic, bint idle, dict settings) except -1
+    cdef frozenset vetoes(self)
     cdef int adopt(self, Model real) except -1
     cdef int forget(self) except -1
     cdef int follow(self, int action) except -1
     cdef int search(self) except -1 nogil
     cdef int let_others_move(self) except -1 nogil
 
-    cdef inline int restart(self) except -1 nogil:
+    cdef inline int restart_with(self, uint64_t seed) except -1 nogil:
         self.depth, self.gathered = 0, 0
         self.state.load(self.root)
-        return self.state.reseed(random_word(&self.rng))
+        return self.state.reseed(seed)
+
+    cdef inline int restart(self) except -1 nogil:
+        return self.restart_with(random_word(&self.rng))
 
     cdef inline int list_options(self) except -1 nogil:
         """The legal actions, less the idle one unless it is allowed or there is no other."""
@@ -67,6 +72,27 @@ cdef class Planner(Component):
         if self.heuristic.summed:
             return self.gathered
         return self.heuristic.value(self.state, self.depth)
+
+
+cdef class Specialist(Planner):
+    cdef Buffer menu_memory
+    cdef int* menu  # the actions that are legal at the root
+    cdef int menu_size
+
+    cdef int specialise(self, dict settings) except -1
+
+    cdef inline bint allows(self, int action) noexcept nogil:
+        cdef int index = 0
+        while index < self.menu_size and self.menu[index] != action:
+            index += 1
+        return index < self.menu_size
+
+    cdef inline int any_action(self) noexcept nogil:
+        return self.menu[random_below(&self.rng, self.menu_size)]
+
+    cdef inline int idle_action(self) noexcept nogil:
+        """Or one to stand in for it."""
+        return self.root.idle_action if self.root.idle_action != NO_ACTION else self.menu[0]
 
 
 cdef int whole_number(str name, object value, int low, int high) except -1

@@ -4,12 +4,11 @@ from libc.math cimport NAN, isnan
 from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport require
-from edsgym._core.model cimport NO_ACTION
 from edsgym._core.search.heuristic cimport as_heuristic
 from edsgym._core.search.meter cimport affords, start
 from edsgym._core.search.view cimport View
 
-from edsgym._core.search.opinion import Opinion
+from edsgym._core.search.opinion import UNSURE, Opinion
 from edsgym._core.search.scores import Distance, Score
 
 
@@ -78,7 +77,10 @@ cdef class Planner(Component):
                 for action in range(self.root.action_count)
                 if not isnan(self.values[action])
             }
-            return Opinion(self.choice, self.worth, values, self.name, self.meter.steps)
+            return Opinion(
+                self.choice, self.worth, values, self.name, self.meter.steps,
+                confidence=self.confidence, vetoes=self.vetoes(),
+            )
         except BaseException:
             self.forget()  # a search that was cut short may have left half a node
             raise
@@ -98,8 +100,11 @@ cdef class Planner(Component):
             self.values[action] = NAN
         self.heuristic.prepare(self.root, self.player, random_word(&self.rng))
         self.restart()
-        self.choice, self.worth = self.random_option(), 0
+        self.choice, self.worth, self.confidence = self.random_option(), 0, UNSURE
         return 0
+
+    cdef frozenset vetoes(self):
+        return frozenset()
 
     cdef int forget(self) except -1:
         return 0
@@ -116,6 +121,29 @@ cdef class Planner(Component):
         while not self.state.ended() and self.state.mover() != self.player:
             self.state.advance(actions[random_below(&self.rng, self.state.legal(actions))])
         return 0
+
+
+cdef class Specialist(Planner):
+    """A planner with aims of its own, which takes no heuristic."""
+
+    def __dealloc__(self):
+        free(self.menu_memory.data)
+
+    cdef int adopt(self, Model real) except -1:
+        Planner.adopt(self, real)
+        require(&self.menu_memory, real.action_count * sizeof(int))
+        self.menu = <int*>self.menu_memory.data
+        self.menu_size = real.legal(self.menu)
+        return 0
+
+    cdef int specialise(self, dict settings) except -1:
+        self.configure(Score(), True, {})
+        self.settings = settings
+        return 0
+
+    @property
+    def name(self):
+        return type(self).__name__
 
 
 cdef class Random(Planner):

@@ -2,7 +2,9 @@
 
 cimport cython
 
-from edsgym._core.model cimport OFF_MAP, Place, Sighting, Touch, outcome_name, seed_word
+from edsgym._core.model cimport (
+    OFF_MAP, Condition, Place, Sighting, Touch, outcome_name, seed_word,
+)
 from edsgym._core.rng cimport random_below, random_unit, random_word
 
 CATEGORIES = ("avatar", "resource", "portal", "npc", "static", "fired", "movable")
@@ -95,6 +97,17 @@ cdef class View:
         """A number for the avatar's cell, or None off the map."""
         cdef Place place = self.live().place_of(self.player)
         return None if place.cell == OFF_MAP else place.cell
+
+    @property
+    def health(self):
+        return self.live().condition_of(self.player).health
+
+    @property
+    def resources(self):
+        """The avatar's count of each resource."""
+        cdef Model model = self.live().twin()
+        cdef Condition avatar = model.condition_of(self.player)
+        return tuple([avatar.holdings[slot] for slot in range(avatar.slots)])
 
     def sprites(self):
         """(kind, category, x, y) for each sprite that the game does not hide. Kinds are numbers."""

@@ -1,0 +1,1 @@
+HALTED: set[int]
