@@ -15,7 +15,7 @@ from edsgym.envs.grid import GridEnv
 from edsgym.vgdl import Action
 
 SEARCHERS = [agents.MCTS, agents.OLETS, agents.RHEA, agents.RS]
-PAPER_AGENTS = agents.NAMES[:12]
+GENERAL_AGENTS = agents.NAMES[:13]
 
 
 def moves(agent, env, count, seed=0):
@@ -153,7 +153,7 @@ def test_olets_walks_on_where_nothing_scores():
     assert env.state.players[0].outcome == "win"
 
 
-@pytest.mark.parametrize("name", PAPER_AGENTS)
+@pytest.mark.parametrize("name", GENERAL_AGENTS)
 def test_a_seed_and_a_step_budget_repeat_a_run(name):
     env = gym.make("eds/Chase-v0", level=2)
     runs = [moves(agents.make(name, env, steps=150, seed=seed), env, 40) for seed in (1, 1, -1)]
@@ -161,7 +161,7 @@ def test_a_seed_and_a_step_budget_repeat_a_run(name):
     assert runs[0] != runs[2] or name == "OSLA"
 
 
-@pytest.mark.parametrize("name", PAPER_AGENTS)
+@pytest.mark.parametrize("name", GENERAL_AGENTS)
 def test_an_agent_cannot_foresee_the_real_random_numbers(name):
     """Two games differ only in their hidden generator. The agent must think the same in both."""
     opinions = []
@@ -207,7 +207,7 @@ def test_a_step_budget_is_kept(planner, steps):
 
 def test_a_budget_of_time_ends():
     env = gym.make("eds/Aliens-v0")
-    for name in PAPER_AGENTS:
+    for name in GENERAL_AGENTS:
         assert len(moves(agents.make(name, env, ms=1), env, 3)) == 3
 
 

@@ -6,12 +6,23 @@ from edsgym._core.search.olets import OLETS
 from edsgym._core.search.opinion import Budget, Opinion
 from edsgym._core.search.planner import OSLA, Random
 from edsgym._core.search.scores import WMH, Distance, FadingLoss, Score
+from edsgym._core.search.scout import Scout
+from edsgym._core.search.seeker import Seeker
 from edsgym._core.search.sequences import RHEA, RS
+from edsgym._core.search.solver import Solver
+from edsgym._core.search.survivor import Survivor
 from edsgym._core.search.view import View
 from edsgym.agents.agent import Agent, make
-from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central
+from edsgym.agents.council import Council
+from edsgym.agents.ensemble.appraiser import Appraiser
+from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central, InTurn
+from edsgym.agents.ensemble.bandit import Bandit
+from edsgym.agents.ensemble.consensus import Consensus, by_range, by_rank
 from edsgym.agents.ensemble.ensemble import Ensemble
-from edsgym.agents.ensemble.selection import at_random, diplomatic, highest_value
+from edsgym.agents.ensemble.learned import Learned, Portfolio
+from edsgym.agents.ensemble.occasional import Occasional
+from edsgym.agents.ensemble.parallel import Parallel
+from edsgym.agents.ensemble.selection import at_random, diplomatic, highest_value, most_confident
 from edsgym.agents.episode import watch
 from edsgym.agents.imitation import record_dataset
 from edsgym.agents.opponents import Against
@@ -21,7 +32,9 @@ from edsgym.agents.voice import Voice
 
 __all__ = [
     "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Against", "Agent",
-    "Arbitrator", "Asynchronous", "Budget", "Central", "Distance", "Ensemble", "FadingLoss",
-    "Opinion", "Policy", "Random", "Score", "View", "Voice", "at_random", "diplomatic",
-    "highest_value", "make", "record_dataset", "watch",
+    "Appraiser", "Arbitrator", "Asynchronous", "Bandit", "Budget", "Central", "Consensus",
+    "Council", "Distance", "Ensemble", "FadingLoss", "InTurn", "Learned", "Occasional", "Opinion",
+    "Parallel", "Policy", "Portfolio", "Random", "Score", "Scout", "Seeker", "Solver", "Survivor",
+    "View", "Voice", "at_random", "by_range", "by_rank", "diplomatic", "highest_value", "make",
+    "most_confident", "record_dataset", "watch",
 ]  # fmt: skip

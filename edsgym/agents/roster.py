@@ -1,4 +1,4 @@
-"""The named agents: the ensemble paper's twelve controllers, and each world's own players."""
+"""The named agents: the ensemble paper's twelve, Council, and each world's own players."""
 
 import functools
 import importlib
@@ -10,6 +10,7 @@ from edsgym._core.search.olets import OLETS
 from edsgym._core.search.planner import OSLA, Random
 from edsgym._core.search.scores import WMH
 from edsgym._core.search.sequences import RHEA, RS
+from edsgym.agents.council import Council
 from edsgym.agents.ensemble.arbitrators import Asynchronous
 from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.selection import diplomatic
@@ -42,6 +43,7 @@ _MAKERS: dict[str, Callable[[], Voice]] = {
     "OLETSExpScAsync": lambda: Ensemble(
         [OLETS(WMH()), OLETS(EMH())], arbitrator=Asynchronous(), name="OLETSExpScAsync"
     ),
+    "Council": Council,
     **{
         name: functools.partial(_tennis_player, name)
         for name in ("Grinder", "Attacker", "NetRusher", "Trickster", "CaseBased")

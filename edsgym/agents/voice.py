@@ -4,7 +4,7 @@ import dataclasses
 import math
 import numbers
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Protocol, SupportsIndex, runtime_checkable
 
 from edsgym._core.search.opinion import Budget, Opinion
@@ -75,4 +75,9 @@ def consult(voice: Voice, view: View, budget: Budget) -> Opinion:
         raise ValueError(f"the voice {voice.name} chose {opinion.action!r}, not in {view.actions}")
     if not isinstance(opinion.value, numbers.Real) or math.isnan(opinion.value):
         raise ValueError(f"the voice {voice.name} gave the value {opinion.value!r}, not a number")
+    if not (isinstance(opinion.confidence, numbers.Real) and 0 <= opinion.confidence <= 1):
+        given = f"the confidence {opinion.confidence!r}"
+        raise ValueError(f"the voice {voice.name} gave {given}, not a number from 0 to 1")
+    if not isinstance(opinion.vetoes, Set):
+        raise ValueError(f"the voice {voice.name} gave the vetoes {opinion.vetoes!r}, not a set")
     return opinion if opinion.voice else dataclasses.replace(opinion, voice=voice.name)

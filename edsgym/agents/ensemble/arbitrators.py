@@ -1,11 +1,12 @@
 """Arbitrators: each decides which voices are heard on a move, and with how much of the budget."""
 
 import dataclasses
-from collections.abc import Sequence
-from time import thread_time
+import numbers
+from collections.abc import Iterable, Sequence
 
-from edsgym._core.search.opinion import Budget, Opinion
+from edsgym._core.search.opinion import CERTAIN, Budget, Opinion
 from edsgym._core.search.view import View
+from edsgym.agents.ensemble.purse import Purse
 from edsgym.agents.voice import Voice, consult
 
 
@@ -25,18 +26,44 @@ class Arbitrator:
         return f"{type(self).__name__}()"
 
 
+def trusted(opinion: Opinion, trust: float) -> Opinion:
+    """Scale its confidence, unless it is certain."""
+    if opinion.confidence == CERTAIN:
+        return opinion
+    return dataclasses.replace(opinion, confidence=opinion.confidence * trust)
+
+
+class InTurn(Arbitrator):
+    """Hears the voices in order, and no more of them once one is certain.
+
+    Each is offered its fraction, in `offers`, of the budget that those before it have left.
+    """
+
+    def __init__(self, offers: Iterable[float]) -> None:
+        self.offers = tuple(offers)
+        if not all(isinstance(offer, numbers.Real) and 0 < offer <= 1 for offer in self.offers):
+            raise ValueError(f"each offer is above 0 and at most 1, unlike {self.offers}")
+
+    def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
+        if len(voices) != len(self.offers):
+            raise ValueError(f"{self!r} needs an offer for each of the {len(voices)} voices")
+        return Purse(budget).hear(voices, view, self.offers)
+
+    def __repr__(self) -> str:
+        return f"InTurn({list(self.offers)})"
+
+
 class Central(Arbitrator):
     """Hears every voice on every move, each with an equal share of the budget."""
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        started = thread_time()
-        opinions = []
-        for heard, voice in enumerate(voices):
-            share = 1 / len(voices)
-            if budget.ms is not None:  # a share of what is left, so that overruns do not add up
-                share = (1 - (thread_time() - started) * 1000 / budget.ms) / (len(voices) - heard)
-            opinions.append(consult(voice, view, budget.part(share)))
-        return opinions
+        if budget.ms is None:
+            return [consult(voice, view, budget.part(1 / len(voices))) for voice in voices]
+        purse = Purse(budget)  # a share of what is left, so that overruns do not add up
+        return [
+            consult(voice, view, purse.offer(1 / (len(voices) - heard)))
+            for heard, voice in enumerate(voices)
+        ]
 
 
 class Asynchronous(Arbitrator):
@@ -55,12 +82,10 @@ class Asynchronous(Arbitrator):
         self._heard: list[Opinion] = []
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        started = thread_time()
+        purse = Purse(budget)
         future, steps = self._after_idling(view, len(voices) - len(self._heard) - 1)
-        if budget.steps is not None:
-            budget = Budget(steps=max(1, budget.steps - steps))
-        elif budget.ms is not None:
-            budget = budget.part(1 - (thread_time() - started) * 1000 / budget.ms)
+        purse.steps = steps
+        budget = purse.offer()
         if future is None:
             self._heard = []
             return [consult(voices[0], view, budget)]

@@ -6,11 +6,15 @@ from edsgym._core.search.opinion import Budget, Opinion
 from edsgym._core.search.view import View
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Central
 from edsgym.agents.ensemble.selection import Selection, highest_value
+from edsgym.agents.ensemble.vetoes import admissible, standing_vetoes
 from edsgym.agents.voice import Voice, VoiceFunction, as_voice
 
 
 class Ensemble(Voice):
-    """The `arbitrator` shares the budget among the voices, and `select` picks an opinion."""
+    """The `arbitrator` shares the budget among the voices, and `select` picks an opinion.
+
+    `select` is shown no vetoed action, and no voice that abstains unless all do.
+    """
 
     def __init__(
         self,
@@ -36,12 +40,17 @@ class Ensemble(Voice):
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
         heard = tuple(self.arbitrator.gather(self.voices, view, budget))
-        chosen = self.select(heard, view)
+        vetoes = standing_vetoes(heard, view)
+        ballot = admissible(heard, vetoes, view)
+        chosen = self.select(tuple(ballot.values()), view)
         if not isinstance(chosen, Opinion):
             raise TypeError(f"a selection policy returns an Opinion, not {chosen!r}")
-        taken = next((index for index, opinion in enumerate(heard) if opinion is chosen), None)
+        taken = _place_of(chosen, ballot)
         steps = sum(opinion.steps for opinion in heard)
-        return Opinion(chosen.action, chosen.value, chosen.values, self.name, steps, heard, taken)
+        return Opinion(
+            chosen.action, chosen.value, chosen.values, self.name, steps, heard, taken,
+            chosen.confidence, vetoes,
+        )  # fmt: skip
 
     def played(self, action: int | None) -> None:
         self.arbitrator.played(self.voices, action)
@@ -54,3 +63,14 @@ class Ensemble(Voice):
     def __repr__(self) -> str:
         select = getattr(self.select, "__name__", self.select)
         return f"Ensemble({self.voices}, {select}, {self.arbitrator})"
+
+
+def _place_of(chosen: Opinion, ballot: dict[int, Opinion]) -> int | None:
+    """A policy may return one of the opinions, or its own in the name of a voice that agrees."""
+    itself = (place for place, opinion in ballot.items() if opinion is chosen)
+    agreeing = (
+        place
+        for place, opinion in ballot.items()
+        if (opinion.voice, opinion.action) == (chosen.voice, chosen.action)
+    )
+    return next(itself, next(agreeing, None))

@@ -23,6 +23,11 @@ def diplomatic(opinions: Sequence[Opinion], view: View) -> Opinion:
     return highest_value([opinion for opinion in opinions if opinion.action == leader], view)
 
 
+def most_confident(opinions: Sequence[Opinion], view: View) -> Opinion:
+    """The most confident opinion; of several, the first."""
+    return max(opinions, key=lambda opinion: opinion.confidence)
+
+
 def at_random(opinions: Sequence[Opinion], view: View) -> Opinion:
     """Any opinion."""
     return view.choice(opinions)

@@ -1,0 +1,109 @@
+"""Council's figures on GVGAI's files. Each agent has a tournament's folder, so runs can resume."""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+
+from edsgym import games, tournament
+from edsgym.agents import (
+    Bandit,
+    Central,
+    Consensus,
+    Ensemble,
+    InTurn,
+    Learned,
+    Occasional,
+    Portfolio,
+    Scout,
+    Seeker,
+    Solver,
+    Survivor,
+    by_range,
+    by_rank,
+    most_confident,
+)  # fmt: skip
+from edsgym.agents.agent import Entrant
+from edsgym.envs.grid_venue import GridVenue
+from edsgym.tournament.ranking import by_game, for_reading, ranking
+
+DECEPTIVE = ("sistersavior", "lemmings", "invest")
+
+
+def voices() -> dict[str, Entrant]:
+    return {voice.name: voice for voice in (Solver(), Survivor(), Scout(), Seeker())}
+
+
+def council(without: str = "", select=most_confident, scout=Occasional) -> Ensemble:
+    seats = [(Solver(), 1), (Survivor(), 0.2), (scout(Scout()), 0.5), (Seeker(), 1)]
+    seated, offers = zip(*(seat for seat in seats if seat[0].name != without), strict=True)
+    return Ensemble(seated, select, InTurn(offers))
+
+
+def parts() -> dict[str, Entrant]:
+    arbitrators = [Central(), Bandit(), Bandit(seats=2), Learned(), Portfolio()]
+    names = ["Central", "Bandit", "Bandit, 2 seats", "Learned", "Portfolio"]
+    return {
+        "Council": "Council",
+        **{f"no {name}": council(without=name) for name in ("Solver", "Survivor", "Scout")},
+        "Scout on every move": council(scout=lambda voice: voice),
+        "Consensus by rank": council(select=Consensus(by_rank)),
+        "Consensus by range": council(select=Consensus(by_range)),
+        **{
+            name: Ensemble(voices().values(), most_confident, arbitrator)
+            for name, arbitrator in zip(names, arbitrators, strict=True)
+        },
+    }
+
+
+EXPERIMENTS = {
+    "council": lambda: {"Council": "Council"},
+    "paper": lambda: {name: name for name in ("Council", *GridVenue.default_agents)},
+    "voices": voices,
+    "parts": parts,
+    "unseen": lambda: {"Council": "Council", "OLETS": "OLETS"},
+}
+
+
+def unseen_games(folder: Path) -> list[str]:
+    known = {name.lower() for name in games.NAMES}
+    names = (file.stem.removesuffix("_lvl0") for file in sorted(folder.glob("*_lvl0.txt")))
+    return [
+        name for name in names if name.lower() not in known and (folder / f"{name}.txt").exists()
+    ]
+
+
+def summarise(table: pd.DataFrame) -> None:
+    print(for_reading(ranking(table)).to_string(index=False))
+    print(by_game(table).win_rate.unstack().mul(100).round().to_string())
+    deceptive = table[table.game.str.lower().isin(DECEPTIVE)]
+    scores = deceptive.groupby(["game", "agent"]).score.agg(["mean", "sem"])
+    print(scores.assign(reach_95=1.96 * scores.pop("sem")).round(1).to_string())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("experiment", choices=EXPERIMENTS)
+    parser.add_argument("examples", type=Path, help="GVGAI's examples/gridphysics folder")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--agents", nargs="+", help="only these of the experiment's")
+    budget = parser.add_mutually_exclusive_group(required=True)
+    budget.add_argument("--ms", type=float)
+    budget.add_argument("--steps", type=int)
+    args = parser.parse_args()
+
+    names = unseen_games(args.examples) if args.experiment == "unseen" else games.NAMES
+    tables = [
+        tournament.run(
+            args.out / name, {name: entrant}, names,
+            games_folder=args.examples, runs=args.runs, steps=args.steps, ms=args.ms,
+        ).table
+        for name, entrant in EXPERIMENTS[args.experiment]().items()
+        if not args.agents or name in args.agents
+    ]  # fmt: skip
+    summarise(pd.concat(tables))
+
+
+if __name__ == "__main__":
+    main()

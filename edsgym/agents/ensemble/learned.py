@@ -1,0 +1,46 @@
+"""Arbitrators that judge the voices by an appraiser."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from edsgym._core.search.opinion import Budget, Opinion
+from edsgym._core.search.view import View
+from edsgym.agents.ensemble.appraiser import LOOKING_STEPS, Appraiser, features
+from edsgym.agents.ensemble.arbitrators import Arbitrator, trusted
+from edsgym.agents.ensemble.purse import Purse
+from edsgym.agents.voice import Voice
+
+
+class Learned(Arbitrator):
+    """Gives each voice budget and trust in proportion to its chance of winning the game alone."""
+
+    def __init__(self, appraiser: Appraiser | None = None) -> None:
+        if not isinstance(appraiser, Appraiser | None):
+            raise TypeError(f"give an Appraiser, as from Appraiser.load(path), not {appraiser!r}")
+        self.appraiser = appraiser or Appraiser.load()
+        self.reset()
+
+    def reset(self) -> None:
+        self._chances: list[float] = []
+
+    def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
+        purse, looking = Purse(budget), 0
+        if not self._chances:
+            self._chances = self.appraiser.chances([voice.name for voice in voices], features(view))
+            purse.steps = looking = LOOKING_STEPS
+        first, *others = self._hear(voices, view, purse)
+        return [dataclasses.replace(first, steps=first.steps + looking), *others]
+
+    def _hear(self, voices: Sequence[Voice], view: View, purse: Purse) -> list[Opinion]:
+        opinions = zip(purse.share_out(voices, view, self._chances), self._chances, strict=False)
+        return [trusted(opinion, chance / max(self._chances)) for opinion, chance in opinions]
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.appraiser!r})"
+
+
+class Portfolio(Learned):
+    """Gives the whole episode to the one voice that is likeliest to win it."""
+
+    def _hear(self, voices: Sequence[Voice], view: View, purse: Purse) -> list[Opinion]:
+        return purse.hear([voices[self._chances.index(max(self._chances))]], view, [1])

@@ -1,0 +1,46 @@
+"""Switching a voice off while it has nothing to add."""
+
+import operator
+
+from edsgym._core.search.opinion import ABSTAINING, Budget, Opinion
+from edsgym._core.search.view import View
+from edsgym.agents.voice import Voice, VoiceFunction, as_voice, consult
+
+
+class Occasional(Voice):
+    """Each time that the voice abstains or is overruled, it sits out for twice as many moves.
+
+    Meanwhile it abstains at no cost. It never sits out for more than `longest` moves.
+    """
+
+    def __init__(self, voice: Voice | VoiceFunction, longest: int = 15) -> None:
+        if operator.index(longest) < 0:
+            raise ValueError(f"longest must be a whole number from 0 up, not {longest!r}")
+        self.voice, self.longest = as_voice(voice), longest
+        self._said: Opinion | None = None
+        self._rest = self._waiting = 0
+
+    @property
+    def name(self) -> str:
+        return self.voice.name
+
+    def opinion(self, view: View, budget: Budget) -> Opinion:
+        if self._waiting:
+            self._waiting -= 1
+            return Opinion(view.choice(view.actions), voice=self.name, confidence=ABSTAINING)
+        self._said = consult(self.voice, view, budget)
+        return self._said
+
+    def played(self, action: int | None) -> None:
+        self.voice.played(action)
+        said, self._said = self._said, None
+        if said:
+            heeded = said.confidence and said.action == action
+            self._waiting = self._rest = 0 if heeded else min(2 * self._rest + 1, self.longest)
+
+    def reset(self) -> None:
+        self.voice.reset()
+        self._said, self._rest, self._waiting = None, 0, 0
+
+    def __repr__(self) -> str:
+        return f"Occasional({self.voice!r}, longest={self.longest})"

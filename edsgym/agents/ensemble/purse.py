@@ -1,0 +1,39 @@
+"""Sharing one move's budget among voices that are heard one after another."""
+
+from collections.abc import Sequence
+from time import thread_time
+
+from edsgym._core.search.opinion import CERTAIN, Budget, Opinion
+from edsgym._core.search.view import View
+from edsgym.agents.voice import Voice, consult
+
+
+class Purse:
+    """What is left of a move's budget."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget, self.steps, self.started = budget, 0, thread_time()
+
+    def offer(self, fraction: float = 1) -> Budget:
+        if self.budget.ms is not None:
+            left = 1 - (thread_time() - self.started) * 1000 / self.budget.ms
+            return self.budget.part(fraction * left)
+        assert self.budget.steps is not None
+        return Budget(steps=max(1, self.budget.steps - self.steps)).part(fraction)
+
+    def share_out(
+        self, voices: Sequence[Voice], view: View, weights: Sequence[float]
+    ) -> list[Opinion]:
+        """Hear each voice for its weight's share of what is left."""
+        offers = [weight / sum(weights[index:]) for index, weight in enumerate(weights)]
+        return self.hear(voices, view, offers)
+
+    def hear(self, voices: Sequence[Voice], view: View, offers: Sequence[float]) -> list[Opinion]:
+        """Offer each voice its fraction of what is left, until one is certain."""
+        opinions = []
+        for voice, fraction in zip(voices, offers, strict=True):
+            opinions.append(consult(voice, view, self.offer(fraction)))
+            self.steps += opinions[-1].steps
+            if opinions[-1].confidence == CERTAIN:
+                break
+        return opinions
