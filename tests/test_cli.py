@@ -48,6 +48,15 @@ def test_run_plays_a_users_files_and_draws_a_gif(edsgym):
         assert gif.n_frames == ticks + 1
 
 
+def test_run_draws_the_voices_under_the_game(edsgym, tmp_path):
+    sizes = []
+    for option in ("", "--voices"):
+        assert "Council" in edsgym(f"run Butterflies --steps 300 --quiet --gif a.gif {option}").out
+        with Image.open(tmp_path / "a.gif") as gif:
+            sizes.append(gif.size)
+    assert sizes[1][1] > sizes[0][1] + 80
+
+
 def test_tournament_then_report_and_replay(edsgym, tmp_path):
     assert "Played" in edsgym("tournament --folder . --agents random olets --workers 1").out
     assert re.search(r"OLETS +25 +100.0%", edsgym("report results").out)
@@ -127,8 +136,10 @@ def test_the_panel_shows_each_voice_and_marks_the_one_taken():
     from edsgym.cli.grid_window import opinion_lines
 
     heard = (agents.Opinion(1, 3, voice="near"), agents.Opinion(4, 1200, voice="far"))
+    heard += (agents.Opinion(0, voice="wary", confidence=0, vetoes=frozenset({2, 3})),)
     lines = list(opinion_lines(agents.Opinion(4, 1200, voice="both", heard=heard, taken=1)))
     assert [" ".join(line.split()) for line in lines[1:]] == [
-        "near: UP (3)",
+        "near: UP (3.00)",
         "> far: RIGHT (1,200)",
+        "wary: not LEFT DOWN",
     ]

@@ -115,6 +115,12 @@ class GridWindow:
 def opinion_lines(opinion: Opinion, taken: bool = False, depth: int = 0) -> Iterator[str]:
     """A line for each voice, nested as the ensemble is. The ones that were followed are marked."""
     margin = ("> " if taken else "   ") + "    " * depth
-    yield f"{margin}{opinion.voice}: {Action(opinion.action).name}  ({opinion.value:,.0f})"
+    said = (
+        f"{Action(opinion.action).name}  ({opinion.value:,.{0 if abs(opinion.value) > 99 else 2}f})"
+    )
+    if not (opinion.confidence or opinion.heard or depth == 0):
+        vetoed = [Action(action).name for action in sorted(opinion.vetoes)]
+        said = " ".join(["not", *vetoed]) if vetoed else "no opinion"
+    yield f"{margin}{opinion.voice}: {said}"
     for index, heard in enumerate(opinion.heard):
         yield from opinion_lines(heard, index == opinion.taken, depth + 1)

@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
     print("\nOther worlds:")
     worlds = venue.select([world for world in venue.WORLDS if world != "grid"])
     _print_games(worlds)
-    general = grids[0].default_agents
+    general = (grids[0].default_agent, *grids[0].default_agents)
     print("\nAgents for any world:\n ", " ".join(general))
     for world in worlds:
         own = [name for name in world.default_agents if name not in general]

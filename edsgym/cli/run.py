@@ -30,6 +30,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="draw the episode; several are numbered NAME-1.gif, NAME-2.gif, ...",
     )
     parser.add_argument(
+        "--voices", action="store_true", help="with --gif, draw each voice's opinion under the game"
+    )
+    parser.add_argument(
         "--log", type=options.log_path, metavar="FILE", help="write it as GVGAI's action log"
     )
     options.add_opponent(parser)
@@ -45,17 +48,20 @@ def run(args: argparse.Namespace) -> None:
     )
     if args.log and not (isinstance(venue, GridVenue) and venue.game.players == 1):
         raise ValueError(f"GVGAI's action logs are for grid games for one, not {venue.name}")
+    if args.voices and not (args.gif and isinstance(venue, GridVenue) and venue.game.players == 1):
+        raise ValueError("--voices needs --gif, and a grid game for one")
     total, wins, score = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
         label, setup = setups[(number - 1) // args.episodes]
         seed = (args.seed + number - 1) % 2**64
         env = venue.make(setup)
-        agent: Agent | Pair = agents.make(name, env, steps=args.steps, ms=args.ms, seed=seed)
+        player = agents.make(name, env, steps=args.steps, ms=args.ms, seed=seed)
+        agent: Agent | Pair = player
         if rival := venue.opponent(setup):
             side = other_side(env)
             opponent = agents.make(rival, side, steps=args.steps, ms=args.ms, seed=~seed)
-            agent = Pair(agent, opponent, side)
-        episode = Episode(env, seed)
+            agent = Pair(player, opponent, side)
+        episode, opinions = Episode(env, seed), []
         for _ in tqdm(
             episode.play(agent),
             desc=f"Episode {number} of {total}",
@@ -64,7 +70,8 @@ def run(args: argparse.Namespace) -> None:
             leave=False,
             disable=args.quiet,
         ):
-            pass
+            if args.voices:
+                opinions.append(player.opinion)
         info = episode.info
         wins += info["outcome"] == "win"
         score += info["score"]
@@ -75,9 +82,14 @@ def run(args: argparse.Namespace) -> None:
         )
         if args.gif:
             from edsgym.render import save_gif
+            from edsgym.render.voices import with_voices
 
             path = _numbered(args.gif, number, total)
-            save_gif(venue.frames(setup, seed, episode.moves), path, env.metadata["render_fps"])
+            frames = venue.frames(setup, seed, episode.moves)
+            if args.voices and isinstance(venue, GridVenue):
+                actions = {int(action): action.name for action in venue.game.actions}
+                frames = with_voices(frames, opinions, actions)
+            save_gif(frames, path, env.metadata["render_fps"])
             print(f"Wrote {path}", file=sys.stderr)
         if args.log:
             venue.save_log(path := _numbered(args.log, number, total), setup, seed, episode.moves)

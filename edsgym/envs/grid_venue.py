@@ -16,7 +16,7 @@ from edsgym.vgdl.files import StrPath
 
 class GridVenue(Venue):
     world = "grid"
-    default_agent = "OLETSExpSc"
+    default_agent = "Council"
     default_agents = (
         "Random", "OSLA", "MCTS", "OLETS", "RHEA", "RS",
         "BestFour", "BestFourDiplo", "BestExpSc", "MCTSExpSc", "OLETSExpSc", "OLETSExpScAsync",

@@ -66,7 +66,8 @@ class StatusStrip:
         counts = [player.health] * self._has_health
         counts += player.resources.values()
         for count, (x, y) in zip(counts, counters, strict=True):
-            write(strip, x + line_height(size) + self._gap, y, str(count), size, BRIGHT)
+            figure = str(count) if count < 1000 else f"{count // 1000}k"  # its place fits three
+            write(strip, x + line_height(size) + self._gap, y, figure, size, BRIGHT)
         if player.outcome:
             write(strip, *last, player.outcome.upper(), size, _OUTCOME_COLOURS[player.outcome])
         return strip
