@@ -1,5 +1,7 @@
 """The turn of sprites that make others."""
 
+from libc.stdint cimport uint64_t
+
 from edsgym._core.grid.behaviours cimport drift_and_age, random_direction
 from edsgym._core.grid.layout cimport Kind, Sprite, World
 from edsgym._core.grid.physics cimport head_for
@@ -35,8 +37,29 @@ cdef inline void produce(
     drift_and_age(world, kind, sprite)
 
 
+cdef inline void produce_in_place(
+    World* world, const Kind* kind, Sprite* sprite, int count
+) noexcept nogil:
+    """As `produce`, for spawn points that stand still. Most ticks are a draw and nothing else."""
+    cdef int _, slot, stride = world.stride, tick = world.head.tick
+    cdef uint64_t rng = world.head.rng  # kept in a register; a birth draws nothing
+    cdef double prob = kind.prob
+    for _ in range(count):
+        begin_turn(sprite)
+        if sprite.mark == 0:
+            sprite.mark = tick + 1
+        if java_float(&rng) < prob and (sprite.mark - 1 + tick) % kind.cooldown == 0:
+            for slot in range(kind.spawns_count):
+                bear(world, kind, sprite, slot)
+        sprite = following(sprite, stride)
+    world.head.rng = rng
+
+
 cdef void produce_turn(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
     cdef int _
+    if kind.drift == 0 and not kind.bodied:
+        produce_in_place(world, kind, sprite, count)
+        return
     for _ in range(count):
         begin_turn(sprite)
         produce(world, kind, sprite, 0, kind.spawns_count)
