@@ -8,7 +8,11 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Java's arithmetic: integers wrap, and a multiply is never fused with an add.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fwrapv", "-ffp-contract=off"]
+FLAGS = ["-fwrapv", "-ffp-contract=off"]
+if "-fsanitize" not in os.environ.get("CFLAGS", ""):
+    FLAGS += ["-O3", "-g0"]
+if sys.platform == "win32":
+    FLAGS = ["/fp:precise"]  # which has not fused since Visual Studio 2022
 
 extensions = [
     Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
