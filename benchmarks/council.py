@@ -34,8 +34,8 @@ def voices() -> dict[str, Entrant]:
     return {voice.name: voice for voice in (Solver(), Survivor(), Scout(), Seeker())}
 
 
-def council(without: str = "", select=most_confident, scout=Occasional) -> Ensemble:
-    seats = [(Solver(), 1), (Survivor(), 0.2), (scout(Scout()), 0.5), (Seeker(), 1)]
+def council(without: str = "", select=most_confident, scout=Scout) -> Ensemble:
+    seats = [(Solver(), 1), (Survivor(), 0.2), (scout(), 0.5), (Seeker(), 1)]
     seated, offers = zip(*(seat for seat in seats if seat[0].name != without), strict=True)
     return Ensemble(seated, select, InTurn(offers))
 
@@ -46,7 +46,7 @@ def parts() -> dict[str, Entrant]:
     return {
         "Council": "Council",
         **{f"no {name}": council(without=name) for name in ("Solver", "Survivor", "Scout")},
-        "Scout on every move": council(scout=lambda voice: voice),
+        "Occasional Scout": council(scout=lambda: Occasional(Scout())),
         "Consensus by rank": council(select=Consensus(by_rank)),
         "Consensus by range": council(select=Consensus(by_range)),
         **{

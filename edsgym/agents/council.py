@@ -6,7 +6,6 @@ from edsgym._core.search.solver import Solver
 from edsgym._core.search.survivor import Survivor
 from edsgym.agents.ensemble.arbitrators import InTurn
 from edsgym.agents.ensemble.ensemble import Ensemble
-from edsgym.agents.ensemble.occasional import Occasional
 from edsgym.agents.ensemble.selection import most_confident
 
 
@@ -14,5 +13,5 @@ class Council(Ensemble):
     """Four specialists, with one configuration for every game."""
 
     def __init__(self) -> None:
-        voices = [Solver(), Survivor(), Occasional(Scout()), Seeker()]
+        voices = [Solver(), Survivor(), Scout(), Seeker()]
         super().__init__(voices, most_confident, InTurn([1, 0.2, 0.5, 1]), name="Council")
