@@ -53,6 +53,22 @@ def test_a_copy_goes_on_alike(duplicate):
     assert data_equivalence(tuple(run(duplicate(envs), 60)), tuple(run(envs, 60)), exact=True)
 
 
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_gymnasiums_statistics_and_generators_are_as_on_sync_vector_env(mode):
+    runs = []
+    for envs in (
+        gym.make_vec("eds/Chase-v0", COUNT, autoreset_mode=mode, max_episode_steps=9),
+        gym.make_vec("eds/Chase-v0", COUNT, "sync", {"autoreset_mode": mode}, max_episode_steps=9),
+    ):
+        envs = gym.wrappers.vector.RecordEpisodeStatistics(envs)
+        envs.reset(seed=7)
+        list(run(envs, 40))
+        draws = [generator.random() for generator in envs.np_random]
+        runs.append((list(envs.return_queue), list(envs.length_queue), envs.np_random_seed, draws))
+    assert runs[0] == runs[1]
+    assert runs[0][2] == (7, 8, 9, 10, 11)
+
+
 def test_actions_by_name_and_rendering():
     envs = gym.make_vec("eds/Aliens-v0", 2, render_mode="ansi")
     envs.reset(seed=[4, 4])

@@ -1,11 +1,9 @@
 """Many copies of a grid game behind `gym.make_vec`, stepped by one compiled call."""
 
-import itertools
 import math
 import operator
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium as gym
 import numpy as np
@@ -19,6 +17,7 @@ from edsgym._core.grid.planes import Planes
 from edsgym.envs.batching import reset_request
 from edsgym.envs.grid import Observation
 from edsgym.envs.level_set import METADATA, LevelSet
+from edsgym.envs.threads import Crew, one_thread_at_a_time
 from edsgym.vgdl import Action, State
 
 Infos = dict[str, Any]
@@ -70,7 +69,7 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
             "threads": threads,
             "max_episode_steps": limit,
         }.items():
-            if not 0 < operator.index(value) < 2**31:
+            if not (isinstance(value, SupportsIndex) and 0 < operator.index(value) < 2**31):
                 raise ValueError(f"{name} must be a whole number above zero, not {value!r}")
         self.num_envs, self._limit = num_envs, limit
         self.autoreset_mode = AutoresetMode(autoreset_mode)
@@ -90,17 +89,30 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.timelines = [0] * num_envs  # as `GridEnv.timeline`
-        self._generators: list[np.random.Generator | None] = [None] * num_envs
+        self._generators: list[Any] = [None] * num_envs  # until each is first needed
         self._ended: Flags = np.zeros(num_envs, bool)  # and not yet reset
         self._threads = min(threads, num_envs)
         self._set_up_core()
 
     def _set_up_core(self) -> None:
         self._batch = Batch(self.num_envs, math.prod(self._shape), self.actions)
-        cuts = [self.num_envs * part // self._threads for part in range(self._threads + 1)]
-        self._stretches = list(itertools.pairwise(cuts))
-        self._pool = ThreadPoolExecutor(self._threads - 1) if self._threads > 1 else None
+        self._crew = Crew(self.num_envs, self._threads)
+        self._everyone: Flags = np.ones(self.num_envs, bool)
 
+    @property  # type: ignore[misc]
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        """One for each copy, as in `SyncVectorEnv`."""
+        self._generators = generators = [
+            each or seeding.np_random()[0] for each in self._generators
+        ]
+        return tuple(generators)
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        sequences: list[Any] = [each.bit_generator.seed_seq for each in self.np_random]
+        return tuple(sequence.entropy for sequence in sequences)
+
+    @one_thread_at_a_time
     def reset(
         self,
         *,
@@ -112,9 +124,11 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         seeds, mask, options = reset_request(count, seed, options)
         if "level" in options:
             options["level"] = self.game.level(options["level"])  # read its file only once
-        for index in np.flatnonzero(mask).tolist():
+        chosen = np.flatnonzero(mask).tolist()
+        for index in chosen:  # all first, so that a bad seed ends no episode
             if seeds[index] is not None or self._generators[index] is None:
                 self._generators[index] = seeding.np_random(seeds[index])[0]
+        for index in chosen:
             self._begin(index, options)
         observations = np.empty((count, *self._shape), np.int8)
         for index in range(count):
@@ -124,12 +138,11 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
     def _begin(
         self, index: int, options: dict[str, Any] | None = None, resting: bool = False
     ) -> None:
-        generator = self._generators[index]
-        assert generator is not None
-        self._batch.put(index, *self.level_set.begin(generator, options), resting)
+        self._batch.put(index, *self.level_set.begin(self._generators[index], options), resting)
         self.timelines[index] += 1
         self._ended[index] = False
 
+    @one_thread_at_a_time
     def step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Infos]:
         count, actions = self.num_envs, self._indices(actions)
         if self.timelines[-1] == 0:
@@ -144,22 +157,11 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         rewards, scores = np.empty(count), np.empty(count)
         ticks, outcomes = np.empty(count, np.int64), np.empty(count, np.uint8)
         flat = observations.reshape(count, -1)
-        arrays: tuple[Any, ...] = actions, flat, rewards, scores, ticks, outcomes
-        if self._pool is None:
-            self._batch.step(0, count, *arrays)
-        else:
-            own, *others = self._stretches
-            shares = [self._pool.submit(self._batch.step, *other, *arrays) for other in others]
-            try:
-                self._batch.step(*own, *arrays)
-            finally:
-                wait(shares)
-            for share in shares:
-                share.result()
+        self._crew.share(self._batch.step, actions, flat, rewards, scores, ticks, outcomes)
 
         terminated, truncated = outcomes != 0, ticks >= self._limit
         self._ended = ended = terminated | truncated
-        infos = _infos(scores, ticks, np.ones(count, bool))
+        infos = _infos(scores, ticks, self._everyone)
         if ended.any():
             rewards += self.level_set.outcome_reward * _OUTCOME_SIGNS[outcomes]
             last = infos
@@ -232,13 +234,12 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         return tuple(map(self.level_set.render, map(self.clone_state, range(self.num_envs))))
 
     def close_extras(self, **kwargs: Any) -> None:
-        if pool := getattr(self, "_pool", None):
-            self._pool = None
-            pool.shutdown()
+        if hasattr(self, "_crew"):
+            self._crew.dismiss()
 
     def __getstate__(self) -> dict[str, Any]:
         slots = map(self._batch.get, range(self.num_envs))
-        return vars(self) | {"_batch": [slot and slot[0] for slot in slots], "_pool": None}
+        return vars(self) | {"_batch": [slot and slot[0] for slot in slots], "_crew": None}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
