@@ -6,6 +6,7 @@ import pytest
 from tiny import MAZE, level
 
 from edsgym import agents, vgdl, wrappers
+from edsgym.games.generators import generate
 
 
 def episode(agent, env, seed=0):
@@ -66,10 +67,19 @@ def test_what_cannot_be_planned_on_is_refused():
         agents.make("MCTS", flipped)
 
 
-@pytest.mark.filterwarnings("ignore:`.*` is set to None", "ignore:.*Implicitly cleaning up")
-def test_a_planners_games_load_from_minari(tmp_path, monkeypatch):
-    minari = pytest.importorskip("minari")
+@pytest.fixture
+def minari(tmp_path, monkeypatch):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    return pytest.importorskip("minari")
+
+
+minaris_warnings = pytest.mark.filterwarnings(
+    "ignore:`.*` is set to None", "ignore:env_spec is None", "ignore:.*Implicitly cleaning up"
+)
+
+
+@minaris_warnings
+def test_a_planners_games_load_from_minari(minari):
     agents.record_dataset("eds/chase-v0", "OLETS", gym.make("eds/Chase-v0"), 2, steps=50, seed=4)
     dataset = minari.load_dataset("eds/chase-v0")
     assert dataset.total_episodes == 2
@@ -80,6 +90,34 @@ def test_a_planners_games_load_from_minari(tmp_path, monkeypatch):
         assert saved.terminations[-1]
     with pytest.raises(ValueError, match="already exists"):
         agents.record_dataset("eds/chase-v0", "OLETS", env, 2)
+
+
+@minaris_warnings
+@pytest.mark.parametrize(
+    "levels", [range(3), np.int64(2), generate("Escape", 1), [generate("Escape", 2), 0]]
+)
+def test_a_data_set_keeps_pixels_and_gives_back_its_env_for_any_form_of_level(minari, levels):
+    env = wrappers.Pixels(gym.make("eds/Escape-v0", level=levels, max_episode_steps=2))
+    dataset = agents.record_dataset("escape-v0", "Random", env, 1)
+    assert np.array_equal(
+        dataset.recover_environment().reset(seed=0)[0], dataset[0].observations[0]
+    )
+
+
+@minaris_warnings
+def test_games_are_saved_though_json_cannot_hold_their_env(minari):
+    env = gym.make("eds/VGDL-v0", game=vgdl.Game(vgdl.parse_rules(MAZE)), level=level("wAgw"))
+    assert agents.record_dataset("maze-v0", "OSLA", env, 3).total_episodes == 3
+
+
+def test_a_mistake_in_a_data_sets_labels_shows_before_any_game(minari):
+    env = gym.make("eds/Bait-v0")
+    with pytest.raises(ValueError, match="as in bait-v0"):
+        agents.record_dataset("bait", "Random", env, 1)
+    with pytest.raises(TypeError, match="autor"):
+        agents.record_dataset("bait-v0", "Random", env, 1, autor="me")
+    assert env.unwrapped.timeline == 0
+    assert env.reset(options={"minari_autoseed": False})[1]["tick"] == 0
 
 
 def test_an_episode_displays_as_an_animation():

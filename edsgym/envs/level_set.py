@@ -12,6 +12,7 @@ import numpy as np
 
 from edsgym import games
 from edsgym._core.grid.planes import Planes
+from edsgym.envs.batching import reset_options
 from edsgym.envs.planes import SHARED_SIZE, Layout
 from edsgym.vgdl import Action, Game, Level, State
 from edsgym.vgdl.files import StrPath
@@ -65,7 +66,7 @@ class LevelSet:
         self.player = operator.index(player)
         self.outcome_reward, self.render_mode = float(outcome_reward), render_mode
         self.cell_size = _whole("cell_size", cell_size, 256)
-        choices = as_list(level)
+        choices = [_from_json(choice) for choice in as_list(level)]
         self.levels = [self.game.level(choice) for choice in choices]
         if size is None:
             size = SHARED_SIZE if shared and radius is None else self._size_to_fit(choices)
@@ -113,8 +114,7 @@ class LevelSet:
         self, generator: np.random.Generator, options: dict[str, Any] | None = None
     ) -> tuple[Level, int]:
         """A new episode's level and seed, from one raw draw, which NumPy keeps stable."""
-        if options and (unknown := options.keys() - {"level"}):
-            raise ValueError(f"the only option of reset is 'level', not {unknown.pop()!r}")
+        options = {} if options is None else _known(options)
         ticket = int(generator.bit_generator.random_raw())
         level = self.levels[((ticket >> 32) * len(self.levels)) >> 32]
         seed = (ticket + 2**31) % 2**32 - 2**31  # in the range of GVGAI's
@@ -155,12 +155,25 @@ class LevelSet:
         self._openings = {level: self.opening(level) for level in attributes["_openings"]}
 
 
-def as_list(level: Levels) -> list[LevelChoice]:
-    if isinstance(level, str | os.PathLike) or not isinstance(level, Iterable):
+def as_list(level: Levels) -> list[Any]:
+    if isinstance(level, str | os.PathLike | dict) or not isinstance(level, Iterable):
         return [level]
     if not (choices := list(level)):
         raise ValueError("the list of levels is empty")
     return choices
+
+
+def _from_json(choice: Any) -> Any:
+    """`EnvSpec.to_json`, and so Minari, saves a `Level` as a dict of its fields."""
+    return Level(**choice) if isinstance(choice, dict) and "rows" in choice else choice
+
+
+def _known(options: object) -> dict[str, Any]:
+    known = reset_options(options)
+    known.pop("minari_autoseed", None)  # Minari's collector hands its own option on
+    if unknown := known.keys() - {"level"}:
+        raise ValueError(f"the only option of reset is 'level', not {unknown.pop()!r}")
+    return known
 
 
 def _whole(name: str, value: object, highest: int) -> int:

@@ -19,6 +19,9 @@ class Level:
     first_line: int = field(default=1, compare=False)
 
     def __post_init__(self) -> None:
+        if isinstance(self.rows, str):
+            raise TypeError("a Level takes a sequence of rows; vgdl.parse_level reads one text")
+        object.__setattr__(self, "rows", tuple(self.rows))
         if not any(self.rows):
             raise VGDLError(self.file, None, "the level is empty")
         if max(self.height, self.width) > MAX_LEVEL_SIDE:
