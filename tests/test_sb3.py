@@ -96,6 +96,24 @@ def test_the_native_vec_env_equals_dummy_vec_env():
     assert runs[0][1] == runs[1][1]
 
 
+def test_options_for_some_games_leave_the_streams_of_all_as_in_dummy_vec_env():
+    native = make_vec_env("eds/Escape-v0", 3, level=range(5))
+    dummy = DummyVecEnv([lambda: gym.make("eds/Escape-v0", level=range(5))] * 3)
+    runs = [[], []]
+    for envs, run in zip((native, dummy), runs, strict=True):
+        envs.seed(3)
+        for options in [[{"level": 4}, {}, {}], [{}, {"level": 1}, {}], None] * 3:
+            envs.set_options(options)
+            run.append(envs.reset())
+    assert np.array_equal(*runs)
+
+
+@pytest.mark.parametrize("name", ["Relay", "Territory", "Tennis"])
+def test_the_native_vec_env_names_what_it_cannot_play(name):
+    with pytest.raises(TypeError, match="not a grid game for one; use Stable-Baselines3's own"):
+        make_vec_env(f"edsgym:{env_id(name)}", 2)
+
+
 @pytest.mark.parametrize(
     "make",
     [

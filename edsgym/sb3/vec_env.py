@@ -13,9 +13,12 @@ from edsgym.envs.vector import GridVectorEnv
 
 def make_vec_env(env_id: str, n_envs: int = 8, seed: int | None = None, **settings: Any) -> VecEnv:
     """A grid game on the native core, with episode statistics. Settings are `gym.make_vec`'s."""
-    envs = gym.make_vec(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **settings)
+    spec, envs = gym.registry.get(env_id.rpartition(":")[2]), None
+    if spec is None or spec.vector_entry_point:
+        envs = gym.make_vec(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **settings)
     if not isinstance(envs, GridVectorEnv):
-        raise TypeError(f"{env_id} is not a grid game; use Stable-Baselines3's own make_vec_env")
+        cure = "use Stable-Baselines3's own make_vec_env"
+        raise TypeError(f"{env_id} is not a grid game for one; {cure}")
     native = NativeVecEnv(envs)
     if seed is not None:
         native.seed(seed)
@@ -33,13 +36,17 @@ class NativeVecEnv(VecEnv):
         self.metadata = venv.metadata
 
     def reset(self) -> np.ndarray:
-        first = self._options[0]
-        observations, infos = self.venv.reset(seed=self._seeds, options=first)
+        waiting = np.ones(self.num_envs, bool)
+        if not all(self.venv.timelines) and any(self._options):
+            self.venv.reset(options=self._options[0])  # a mask needs every game to have begun
+        while waiting.any():  # once for each game, as a second reset would draw from its stream
+            options = self._options[waiting.argmax()]
+            alike = np.array([each == options for each in self._options])
+            observations, infos = self.venv.reset(
+                seed=self._seeds, options=options | {"reset_mask": alike}
+            )
+            waiting &= ~alike
         self.reset_infos = _split(infos)
-        for index, options in enumerate(self._options):
-            if options != first:
-                mask = {"reset_mask": np.arange(self.num_envs) == index}
-                observations, _ = self.venv.reset(seed=self._seeds, options=options | mask)
         self._reset_seeds()
         self._reset_options()
         return observations
