@@ -5,7 +5,7 @@ import operator
 from edsgym.render.ground import Ground, Pose
 from edsgym.render.legend import draw_legend
 from edsgym.render.palette import Pixels, blank
-from edsgym.render.stamps import Stamp, pointer, stamp
+from edsgym.render.stamps import Stamp, Stretched, pointer, stamp
 from edsgym.render.status import StatusStrip
 from edsgym.render.themes import layers, looks, nearest_direction
 from edsgym.vgdl import Direction, Game, State
@@ -13,6 +13,7 @@ from edsgym.vgdl.sprites import MovingAvatar
 
 Size = tuple[int, int]
 
+_LARGEST_CELL = 256
 _LEGEND_CELL = 24  # the least at which its names are easy to read
 _LEGEND_COLUMNS = 20
 
@@ -25,8 +26,10 @@ class Painter:
     """
 
     def __init__(self, game: Game, size: Size | None = None, cell: int = 24) -> None:
-        if operator.index(cell) < 1:
-            raise ValueError(f"a cell has at least one pixel, not {cell}")
+        if not 1 <= operator.index(cell) <= _LARGEST_CELL:
+            raise ValueError(
+                f"a cell has at least one pixel and at most {_LARGEST_CELL}, not {cell}"
+            )
         if size is not None and (len(size) != 2 or min(map(operator.index, size)) < 1):
             raise ValueError(f"a size is a positive number of rows and of columns, not {size}")
         self.game, self.cell = game, int(cell)
@@ -46,7 +49,7 @@ class Painter:
             if self._looks[kind.name].terrain and kind.name not in self._spans
         }
         self._figures = self._depths.keys() - self._tiles.keys()
-        self._stamps: dict[tuple[str, Direction], tuple[Stamp, ...]] = {}
+        self._stamps: dict[tuple[str, Direction], tuple[Stamp | Stretched, ...]] = {}
         self._grounds: dict[Size, Ground] = {}
         self._strips: dict[int, StatusStrip] = {}
 
@@ -91,15 +94,15 @@ class Painter:
                 part.press(board, pose[1] * cell // block, pose[2] * cell // block)
         return board
 
-    def _stamps_of(self, pose: Pose) -> tuple[Stamp, ...]:
+    def _stamps_of(self, pose: Pose) -> tuple[Stamp | Stretched, ...]:
         name, facing = key = pose[0], nearest_direction(pose[3], pose[4])
         parts = self._stamps.get(key)
         if parts is None:
             look = self._looks[name]
-            parts = (stamp(look, facing, self.cell),)
-            if name in self._spans:
-                parts = (parts[0].stretched(*self._spans[name]),)
-            elif facing is not Direction.NONE and (name in self._avatars or not look.shows(facing)):
+            icon = stamp(look, facing, self.cell)
+            parts = (Stretched(icon, *self._spans[name]) if name in self._spans else icon,)
+            points = facing is not Direction.NONE and name not in self._spans
+            if points and (name in self._avatars or not look.shows(facing)):
                 parts += (pointer(facing, self.cell),)
             self._stamps[key] = parts
         return parts

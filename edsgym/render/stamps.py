@@ -38,17 +38,28 @@ class Stamp:
             pixels, mask = pixels[:height, :width], mask[:height, :width]
         np.copyto(area, pixels, where=mask)
 
-    def stretched(self, across: float, down: float) -> "Stamp":
-        """For a sprite that is so many cells wide and high."""
-        height, width, _ = self.pixels.shape
-        rows, columns = (
+
+class Stretched:
+    """A stamp for a sprite that is so many cells wide and high.
+
+    It may be far larger than any picture, so only the part on the canvas is ever made.
+    """
+
+    def __init__(self, icon: Stamp, across: float, down: float) -> None:
+        height, width, _ = icon.pixels.shape
+        self._rows, self._columns = (
             np.linspace(0, side, max(1, round(side * factor)), endpoint=False).astype(int)
             for side, factor in ((height, down), (width, across))
         )
-        grid = np.ix_(rows, columns)
-        return Stamp(
-            self.pixels[grid], self.mask[grid], round(self.left * across), round(self.top * down)
-        )
+        self._icon, self._left, self._top = icon, round(icon.left * across), round(icon.top * down)
+
+    def press(self, canvas: Pixels, x: int, y: int) -> None:
+        x, y = x + self._left, y + self._top
+        rows = self._rows[max(-y, 0) : max(canvas.shape[0] - y, 0)]
+        columns = self._columns[max(-x, 0) : max(canvas.shape[1] - x, 0)]
+        pixels = self._icon.pixels.take(columns, 1).take(rows, 0)
+        mask = self._icon.mask.take(columns, 1).take(rows, 0)
+        Stamp(pixels, mask, 0, 0).press(canvas, max(x, 0), max(y, 0))
 
 
 @functools.lru_cache(maxsize=4096)
