@@ -1,9 +1,5 @@
 import json
 import os
-import signal
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import joblib
@@ -81,29 +77,13 @@ def test_a_run_cut_off_in_mid_line_resumes_to_the_same_table(reference, tmp_path
     assert list(resumed.replay("Random", "Escape", 4, 1))[-1].over
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-def test_the_command_resumes_after_ctrl_c_and_a_kill_without_repeating(tmp_path):
-    command = [sys.executable, "-m", "edsgym", "tournament", "--out", str(tmp_path), "--quiet"]
-    command += "--agents MCTS --games Aliens --runs 8 --steps 200 --workers 2".split()
+def test_a_row_cut_off_in_its_error_is_played_again(tmp_path):
+    def broken(view, budget):
+        raise RuntimeError("no idea")
 
-    def count(name):
-        return (tmp_path / name).read_bytes().count(b"\n") if (tmp_path / name).exists() else 0
-
-    for stop in (signal.SIGINT, signal.SIGKILL):
-        goal = count("results.csv") + 3
-        with subprocess.Popen(
-            command, start_new_session=True, stderr=subprocess.DEVNULL
-        ) as process:
-            while count("results.csv") < goal and process.poll() is None:
-                time.sleep(0.005)
-            os.killpg(process.pid, stop)
-    saved = tournament.load(tmp_path).rows
-    assert 0 < len(saved) < 40
-    played = count("moves.jsonl")
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    assert count("moves.jsonl") - played == 40 - len(saved)
-    alone = small(tmp_path / "alone", agents="MCTS", games="Aliens", levels=None, runs=8, steps=200)
-    assert tournament.load(tmp_path).rows == alone.rows
+    rows = small(tmp_path, agents=broken).rows
+    os.truncate(tmp_path / "results.csv", (tmp_path / "results.csv").stat().st_size - 4)
+    assert small(tmp_path, agents=broken).rows == rows
 
 
 @pytest.mark.parametrize(
@@ -130,6 +110,28 @@ def test_other_settings_into_the_same_folder_are_refused(reference, change, name
     with pytest.raises(ValueError, match=f"differs in {named};"):
         small(reference.folder, **change)
     assert (reference.folder / "results.csv").read_bytes() == before
+
+
+def test_levels_that_do_not_suit_each_world_are_refused_before_anything_is_saved(tmp_path):
+    for other, levels, named in [("Territory", [0], "Territory"), ("Tennis", "Grinder", "Bait")]:
+        with pytest.raises(ValueError, match=f"apply to every game, and do not suit {named}"):
+            small(tmp_path, games=["Bait", other], levels=levels)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_one_voice_and_one_file_need_no_lists(tmp_path):
+    (tmp_path / "maze.txt").write_text(MAZE)
+    (tmp_path / "maze_lvl0.txt").write_text("wAgw")
+    results = small(tmp_path / "out", agents=agents.OSLA(), games=tmp_path / "maze.txt", levels=0)
+    assert [row.outcome for row in results.rows] == ["win", "win"]
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', '{"format": 1, "version": "0.'])
+def test_damaged_settings_are_named(tmp_path, text):
+    (tmp_path / "settings.json").write_text(text)
+    for call in (tournament.load, small):
+        with pytest.raises(ValueError, match=r"settings\.json is damaged"):
+            call(tmp_path)
 
 
 def test_a_strangers_table_and_a_folder_in_use_are_left_alone(reference, tmp_path):

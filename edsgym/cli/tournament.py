@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from edsgym import tournament
     from edsgym.cli.report import print_ranking
-    from edsgym.tournament.runner import on_dask
+    from edsgym.tournament.workers import on_dask
 
     try:
         with on_dask(args.dask):

@@ -1,6 +1,7 @@
 """A game of any world, as `edsgym run` and tournaments see it."""
 
 import importlib
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Json = Any
+Games = Game | StrPath | Iterable[Game | StrPath]
 
 # The class of each world's venues. A saved tournament names a key, so it cannot load other code.
 WORLDS = {
@@ -95,14 +97,14 @@ def venue_class(world: str) -> type[Venue]:
     return found
 
 
-def select(names: Iterable[Game | StrPath] | None, folder: StrPath | None = None) -> list[Venue]:
+def select(names: Games | None, folder: StrPath | None = None) -> list[Venue]:
     """The named games and worlds. By default, the grid games that are built in or in `folder`."""
     from edsgym.envs.grid_venue import GridVenue
 
     if names is None:
         return [GridVenue(game) for game in games.select(None, folder)]
     venues: list[Venue] = []
-    for name in [names] if isinstance(names, str | Game) else names:
+    for name in [names] if isinstance(names, str | os.PathLike | Game) else names:
         if isinstance(name, str) and name.lower() in WORLDS.keys() - {"grid"} and folder is None:
             venues.append(venue_class(name.lower())())
         else:

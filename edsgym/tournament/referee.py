@@ -1,6 +1,7 @@
 """Plays one match, and keeps an agent's faults to its own row."""
 
 import copy
+from contextlib import suppress
 from typing import Any
 
 from edsgym.agents import Agent, Budget, make
@@ -22,7 +23,9 @@ class _Rival:
     """An opponent that stands still once it has raised: its faults count in its own rows."""
 
     def __init__(self, entrant: Entrant, budget: Budget, side: Any, seed: int) -> None:
-        self._agent: Agent | None = _fresh(entrant, budget, side, seed)
+        self._agent: Agent | None = None
+        with suppress(Exception, SystemExit):
+            self._agent = _fresh(entrant, budget, side, seed)
         self._idle: int = side.actions.index(Action.NIL)
 
     def predict(self, observation: Any) -> tuple[Any, None]:

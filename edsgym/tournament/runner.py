@@ -1,27 +1,22 @@
-"""Plays a schedule on every core, or on whatever joblib is told to use."""
+"""Starts or resumes a tournament."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-import joblib
 from tqdm import tqdm
 
 from edsgym.envs.level_set import Levels
-from edsgym.envs.venue import select
-from edsgym.extras import require
-from edsgym.tournament.referee import play
+from edsgym.envs.venue import Games, select
 from edsgym.tournament.results import Results
 from edsgym.tournament.schedule import Agents, Schedule, Steps
 from edsgym.tournament.store import Store
-from edsgym.vgdl import Game
+from edsgym.tournament.workers import play_all
 from edsgym.vgdl.files import StrPath
 
 
 def run(
     folder: StrPath,
     agents: Agents | None = None,
-    games: Iterable[Game | StrPath] | None = None,
+    games: Games | None = None,
     *,
     games_folder: StrPath | None = None,
     levels: Levels | None = None,
@@ -39,7 +34,8 @@ def run(
             By default, for grid games, the ensemble paper's twelve.
         games: names, files or `vgdl.Game`s. By default, the grid games that are built in, or
             those in `games_folder`.
-        levels: indices or files. By default, all of each game's own.
+        levels: for every game alike: indices or files, or in the other worlds opponents. By
+            default, all of each game's own.
         steps: the budget for a move, or a function of the agent's and game's names that gives it.
         ms: the budget in CPU time instead, with which no two tournaments come out the same.
         workers: joblib's `n_jobs`; -1 uses every core.
@@ -51,8 +47,6 @@ def run(
     with store.open_for(schedule.settings()) as rows:
         done = {row.key for row in rows}
         waiting = [match for match in schedule.matches() if match.key not in done]
-        # One game to a batch, so that each is saved as it ends.
-        parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
         with tqdm(
             total=len(schedule),
             initial=len(schedule) - len(waiting),
@@ -60,19 +54,9 @@ def run(
             smoothing=0,
             disable=not progress,
         ) as bar:
-            for row, record in parallel(joblib.delayed(play)(match) for match in waiting):
+            for row, record in play_all(waiting, workers):
                 store.add(row, record)
                 rows.append(row)
                 bar.update()
         store.rewrite(sorted(rows, key=lambda row: row.key))
     return Results(store.folder)
-
-
-@contextmanager
-def on_dask(address: str | None) -> Iterator[None]:
-    """Send joblib's work to the Dask scheduler at `address`, if one is given."""
-    if address is None:
-        yield
-        return
-    with require("distributed", "dask").Client(address), joblib.parallel_config("dask"):
-        yield

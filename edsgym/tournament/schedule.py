@@ -8,16 +8,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsIndex
 
-import edsgym
 from edsgym._core.search.opinion import Budget
 from edsgym.agents.agent import Entrant, as_entrant, budget_of
 from edsgym.agents.roster import proper_name
 from edsgym.envs.level_set import Levels, as_list
 from edsgym.envs.venue import Json, Venue
 
-Agents = Iterable[Entrant] | Mapping[str, Entrant]
+Agents = Entrant | Iterable[Entrant] | Mapping[str, Entrant]
 Steps = int | Callable[[str, str], int]
 Key = tuple[str, str, str, int]  # agent, game, level, run
 
@@ -47,8 +46,10 @@ class Schedule:
         ms: float | None,
         seed: int,
     ) -> None:
-        if operator.index(runs) < 1:
+        if not (isinstance(runs, SupportsIndex) and operator.index(runs) > 0):
             raise ValueError(f"runs must be a whole number above zero, not {runs!r}")
+        if not isinstance(seed, SupportsIndex):
+            raise TypeError(f"a seed is an integer, not {seed!r}")
         self.runs, self.seed = operator.index(runs), operator.index(seed)
         self.games: dict[str, Venue] = _by_name("game", [(each.name, each) for each in venues])
         if agents is None:
@@ -57,13 +58,24 @@ class Schedule:
         self.entrants = _name_entrants(agents)
         given = None if levels is None else as_list(levels)
         self.levels: dict[str, dict[str, Json]] = {
-            name: _by_name("level", venue.paired(venue.setups(given), self.entrants, (0, 1)))
+            name: _by_name("level", venue.paired(self._setups(venue, given), self.entrants, (0, 1)))
             for name, venue in self.games.items()
         }
         self.budgets = {
             (agent, game): budget_of(steps(agent, game) if callable(steps) else steps, ms)
             for agent, game in itertools.product(self.entrants, self.games)
         }
+
+    def _setups(self, venue: Venue, levels: list[Any] | None) -> list[tuple[str, Json]]:
+        try:
+            return venue.setups(levels)
+        except (ValueError, OSError) as error:
+            if levels is None or all(each.world == venue.world for each in self.games.values()):
+                raise
+            raise ValueError(
+                f"the levels apply to every game, and do not suit {venue.name}: {error}. "
+                "Leave them out, or give each world a tournament of its own"
+            ) from error
 
     def __len__(self) -> int:
         return self.runs * len(self.entrants) * sum(map(len, self.levels.values()))
@@ -94,7 +106,6 @@ class Schedule:
         for (agent, game), budget in self.budgets.items():
             budgets[agent][game] = f"{budget.ms:g} ms" if budget.ms else f"{budget.steps} steps"
         return {
-            "version": edsgym.__version__,
             "seed": self.seed,
             "runs": self.runs,
             "agents": {name: _describe(entrant) for name, entrant in self.entrants.items()},
@@ -114,7 +125,7 @@ def _name_entrants(agents: Agents) -> dict[str, Entrant]:
     if isinstance(agents, Mapping):
         return _by_name("agent", [(name, as_entrant(each)) for name, each in agents.items()])
     named = []
-    for each in [agents] if isinstance(agents, str) else agents:
+    for each in [agents] if isinstance(agents, str) or not isinstance(agents, Iterable) else agents:
         entrant = as_entrant(each)
         named.append((proper_name(each) if isinstance(each, str) else entrant.name, entrant))
     return _by_name("agent", named)

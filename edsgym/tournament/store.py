@@ -16,11 +16,19 @@ from typing import Any
 
 import filelock
 
+import edsgym
 from edsgym.tournament.schedule import Key
 
 FORMAT = 1
+# These releases play every game and agent alike, so each resumes what another began. Add a release
+# only while that holds; after a change to any play, start the list anew.
+PLAY_ALIKE = {"0.1.0", "0.2.0"}
 SETTINGS, TABLE, MOVES, LOCK = "settings.json", "results.csv", "moves.jsonl", ".lock"
 OUTCOMES = ("win", "loss", "draw", "failed")
+_SETTING_TYPES = {
+    "version": str, "seed": int, "runs": int,
+    "agents": dict, "games": dict, "levels": dict, "budgets": dict,
+}  # fmt: skip
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 
 
@@ -59,28 +67,34 @@ class Store:
             raise ValueError(f"{path} is damaged, or is not a tournament's: {error}") from None
         if version != FORMAT:
             raise ValueError(f"{path} has format {version}; upgrade edsgym, which reads {FORMAT}")
+        for name, kind in _SETTING_TYPES.items():
+            if not isinstance(settings.get(name), kind):
+                raise ValueError(f"{path} is damaged: its {name!r} is missing or of the wrong type")
         return settings
 
     def rows(self) -> list[Row]:
         return self._read_table()[0]
 
-    def _read_table(self) -> tuple[list[Row], bool]:
+    def _read_table(self, resuming: bool = False) -> tuple[list[Row], bool]:
         """The rows, and whether the file is just as we would write them."""
         path = self.folder / TABLE
         data = path.read_bytes() if path.exists() else b""
         lines = data.decode("utf-8-sig", errors="replace").splitlines(keepends=True)
         rows: dict[Key, Row] = {}
         for number, line in enumerate(lines, 1):
+            whole = line.endswith(("\n", "\r"))  # else a kill cut it short, or an editor saved it
             try:
                 [cells] = csv.reader([line], strict=True)
                 if number == 1 and cells != COLUMNS:
                     raise ValueError(f"the columns must be {','.join(COLUMNS)}")
                 if number > 1 and any(cell.strip() for cell in cells):
                     row = _parse(cells)
+                    if resuming and not whole and row.outcome == "failed":
+                        break  # only an error can be cut and still read; play that game again
                     if rows.setdefault(row.key, row) is not row:
                         raise ValueError("an earlier line has the same game")
             except (ValueError, csv.Error) as error:
-                if number == 1 or line.endswith(("\n", "\r")):  # else a kill cut it short
+                if number == 1 or whole:
                     raise ValueError(f"{path}, line {number}: {error}") from None
         return list(rows.values()), data == _table(list(rows.values()))
 
@@ -104,7 +118,7 @@ class Store:
             raise ValueError(f"another tournament is running in {self.folder}") from None
         try:
             self._claim(settings)
-            rows, tidy = self._read_table()
+            rows, tidy = self._read_table(resuming=True)
             if not tidy:
                 self.rewrite(rows)
             self._drop_torn_moves()
@@ -113,8 +127,14 @@ class Store:
             lock.release()
 
     def _claim(self, settings: dict[str, Any]) -> None:
+        version = edsgym.__version__
         if (self.folder / SETTINGS).exists():
             saved = self.settings()
+            if (began := saved["version"]) != version and not {began, version} <= PLAY_ALIKE:
+                raise ValueError(
+                    f"{self.folder} holds a tournament of edsgym {began}, and {version} may play "
+                    f"otherwise; resume it with {began}, or choose another folder"
+                )
             if differing := [name for name in settings if saved.get(name) != settings[name]]:
                 raise ValueError(
                     f"{self.folder} holds a tournament that differs in {', '.join(differing)}; "
@@ -124,7 +144,8 @@ class Store:
         for name in (TABLE, MOVES):
             if (self.folder / name).exists():
                 raise ValueError(f"{self.folder} already has a {name}; choose another folder")
-        self._replace(SETTINGS, json.dumps({"format": FORMAT, **settings}, indent=1).encode())
+        labelled = {"format": FORMAT, "version": version, **settings}
+        self._replace(SETTINGS, json.dumps(labelled, indent=1).encode())
 
     def _drop_torn_moves(self) -> None:
         with (self.folder / MOVES).open("ab+") as log:
