@@ -105,6 +105,28 @@ def test_a_round_robin_meets_all_from_both_seats_and_replays(tmp_path):
     assert [player.score for player in last.players] == [0, 1]
 
 
+class Unborn(agents.Voice):
+    def __deepcopy__(self, memo):
+        raise RuntimeError("no copies")
+
+
+def test_an_opponent_that_cannot_start_fails_only_its_own_games(tmp_path):
+    settings = {"levels": [level("1.c.2")], "steps": 50, "workers": 1, "progress": False}
+    results = tournament.run(tmp_path, ["OLETS", Unborn()], [RACE], **settings)
+    assert results.ranking().failed.to_dict() == {"OLETS": 0, "Unborn": 4}
+
+
+def test_in_turn_a_bad_action_is_refused_at_once_and_can_be_tried_again():
+    env = two_player.env("Relay")
+    env.reset(seed=0)
+    for name in env.agents:
+        with pytest.raises(ValueError, match="99 is not an action"):
+            env.step(99)
+        assert env.agent_selection == name
+        env.step(0)
+    assert env.unwrapped.clone_state().tick == 1
+
+
 def test_run_takes_a_seat_and_an_opponent(capsys, tmp_path):
     line = "run Gemrush --agent OLETS --opponent Random --seat 1 --steps 300 --quiet --gif"
     assert main([*line.split(), str(tmp_path / "out.gif")]) == 0

@@ -3,7 +3,7 @@
 import copy
 import operator
 import random
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium as gym
 import numpy as np
@@ -13,6 +13,7 @@ from edsgym.agents.mind import Mind
 from edsgym.agents.roster import named_voice
 from edsgym.agents.seats import seats_of
 from edsgym.agents.voice import Voice, VoiceFunction, as_voice
+from edsgym.envs.threads import one_thread_at_a_time
 
 DEFAULT_STEPS = 2000  # about what GVGAI's agents manage in their 40 ms
 
@@ -24,6 +25,8 @@ class Agent:
 
     def __init__(self, voice: Voice, env: Any, budget: Budget, seed: int | None = None) -> None:
         self.budget = budget
+        if not isinstance(seed, SupportsIndex | None):
+            raise TypeError(f"a seed is an integer, not {seed!r}")
         chance = random.Random(None if seed is None else str(operator.index(seed)))
         self._seats = seats_of(env)
         self._minds = [
@@ -41,6 +44,7 @@ class Agent:
         """What led to the last move, in the first environment if there are several."""
         return self._minds[0].opinion
 
+    @one_thread_at_a_time
     def predict(
         self,
         observation: Any,
@@ -65,6 +69,9 @@ class Agent:
 
     def _unbatch(self, observation: Any) -> list[Any] | None:
         space = self._space
+        ends_in_info = isinstance(observation, tuple) and dict in map(type, observation[-1:])
+        if ends_in_info and not isinstance(space, gym.spaces.Tuple):
+            raise TypeError("give the observation alone, as in `observation, info = env.reset()`")
         if isinstance(observation, dict) != isinstance(space, gym.spaces.Dict):
             if observation is not None:
                 raise ValueError(

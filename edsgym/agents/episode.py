@@ -32,6 +32,10 @@ def watch(agent: Any, env: gym.Env[Any, Any], seed: int | None = None) -> "Anima
     """One episode of anything with `predict`, as an animation that a notebook displays."""
     from edsgym.render import Animation
 
+    if not hasattr(agent, "predict"):
+        raise TypeError(f"watch takes an agent from agents.make, or a trained model, not {agent!r}")
+    if not isinstance(env, gym.Env):
+        raise TypeError(f"watch takes one Gymnasium environment, not {env!r}")
     if env.render_mode != "rgb_array":
         raise ValueError('make the environment with render_mode="rgb_array" to watch it')
 

@@ -40,21 +40,18 @@ class Against(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
             self, opponent=opponent, steps=steps, ms=ms, _disable_deepcopy=True
         )
         gym.Wrapper.__init__(self, env)
-        self._side, self._voice, self._steps, self._ms = (
-            other_side(env),
-            as_entrant(opponent),
-            steps,
-            ms,
-        )
+        self._side, self._voice = other_side(env), as_entrant(opponent)
+        self._steps, self._ms = steps, ms
         self._seat_opponent(None)
 
     def _seat_opponent(self, seed: int | None) -> None:
         self.opponent = make(self._voice, self._side, steps=self._steps, ms=self._ms, seed=seed)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        result = self.env.reset(seed=seed, options=options)
         if seed is not None:
             self._seat_opponent(~seed)  # not the seed of an agent that is given the same one
-        return self.env.reset(seed=seed, options=options)
+        return result
 
     def step(self, action: Any) -> Any:
         return self.env.step([action, self.opponent.predict(self._side.observe())[0]])

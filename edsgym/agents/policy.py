@@ -23,6 +23,8 @@ class Policy:
     """
 
     def __init__(self, model: Any, deterministic: bool = False, name: str | None = None) -> None:
+        if not hasattr(model, "policy"):
+            raise TypeError(f"give a model, as PPO(...) or PPO.load(...) returns it, not {model!r}")
         self.name = name or type(model).__name__
         self.network, self.deterministic = model.policy, deterministic
         self.network.set_training_mode(False)
@@ -40,7 +42,7 @@ class Policy:
                 values: dict[int, float] = dict(zip(actions, returns, strict=True))
                 best = max(view.actions, key=values.__getitem__)
                 return Opinion(best, values[best], values, self.name)
-            odds = self.network.get_distribution(tensor).distribution.probs[0].numpy()
+            odds = self.network.get_distribution(tensor).distribution.probs[0].cpu().numpy()
             value = float(self.network.predict_values(tensor))
         drawn = np.searchsorted(odds.cumsum()[:-1], view.random(), "right")
         action = actions[int(odds.argmax() if self.deterministic else drawn)]

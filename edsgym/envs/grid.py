@@ -1,5 +1,6 @@
 """A grid game as a Gymnasium environment."""
 
+from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
 import gymnasium as gym
@@ -75,7 +76,8 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
         return self.observe(), reward, state.over, False, info
 
     def _by_seat(self, action: Any) -> list[Action]:
-        pair = list(map(self.level_set.meaning, action if np.shape(action) == (2,) else [action]))
+        shape = (len(action),) if isinstance(action, Sequence) else getattr(action, "shape", ())
+        pair = list(map(self.level_set.meaning, action if shape == (2,) else [action]))
         if len(pair) == 1:
             options = self.state.actions_of(1 - self.player)
             pair.append(options[self.np_random.bit_generator.random_raw() % len(options)])

@@ -1,11 +1,14 @@
 """Any grid game for two as a PettingZoo environment."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import gymnasium as gym
 from pettingzoo import AECEnv, ParallelEnv
-from pettingzoo.utils.conversions import parallel_to_aec
+from pettingzoo.utils.conversions import parallel_to_aec_wrapper
+from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
+from edsgym.envs.batching import reset_options
 from edsgym.envs.grid import GridEnv, Observation, OtherSide
 from edsgym.envs.level_set import METADATA, Levels
 from edsgym.vgdl import Game, State
@@ -44,13 +47,14 @@ class TwoPlayerEnv(ParallelEnv[str, Observation, Any]):
         return self.side(agent).observation_space
 
     def action_space(self, agent: str) -> gym.Space[Any]:
+        self.side(agent)  # which checks the name
         return self.action_spaces[agent]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
         """The one option is `level`. PettingZoo requires that any other is passed over."""
-        level = {"level": options["level"]} if options and "level" in options else None
+        level = {key: value for key, value in reset_options(options).items() if key == "level"}
         self._env.reset(seed=seed, options=level)
         return self._report()
 
@@ -58,6 +62,8 @@ class TwoPlayerEnv(ParallelEnv[str, Observation, Any]):
         self, actions: dict[str, Any]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         before = self._env.state.players
+        if not isinstance(actions, Mapping):
+            raise TypeError(f"give a dict of actions by agent, not {actions!r}")
         if actions.keys() != self._sides.keys() and self.agents:
             raise ValueError(f"give an action for player_0 and player_1, not for {list(actions)}")
         self._env.step([actions.get(name) for name in self._sides])
@@ -91,9 +97,18 @@ class TwoPlayerEnv(ParallelEnv[str, Observation, Any]):
         return self._env.render()
 
 
+class _InTurn(parallel_to_aec_wrapper[str, Observation, Any]):
+    """Refuses a bad action at once. Kept until the tick, it would fail every try of the other's."""
+
+    def step(self, action: Any) -> None:
+        if not self.terminations[self.agent_selection]:
+            self.unwrapped.side("player_0").level_set.meaning(action)
+        super().step(action)
+
+
 parallel_env = TwoPlayerEnv
 
 
 def env(game: Game | StrPath, level: Levels = 0, **settings: Any) -> AECEnv[str, Observation, Any]:
     """The turn-by-turn form. A tick is played once both players have chosen."""
-    return parallel_to_aec(TwoPlayerEnv(game, level, **settings))
+    return OrderEnforcingWrapper(_InTurn(TwoPlayerEnv(game, level, **settings)))

@@ -12,6 +12,9 @@ StrPath = str | os.PathLike[str]
 
 
 def read_text(path: StrPath) -> str:
+    if isinstance(path, str) and "\n" in path.strip():
+        cure = "vgdl.parse_rules and vgdl.parse_level read text"
+        raise ValueError(f"expected the name of a file, not lines of text; {cure}")
     try:
         with Path(path).expanduser().open(encoding="utf-8-sig") as file:
             return file.read(MAX_FILE_SIZE + 1)
@@ -20,6 +23,9 @@ def read_text(path: StrPath) -> str:
 
 
 def split_lines(text: str, file: str) -> list[str]:
+    if not isinstance(text, str):
+        cure = "vgdl.load_game and vgdl.load_level read files"
+        raise TypeError(f"expected one string of text, not a {type(text).__name__}; {cure}")
     if len(text) > MAX_FILE_SIZE:
         raise VGDLError(file, None, f"a file has at most {MAX_FILE_SIZE:,} characters")
     lines = text.removeprefix("\ufeff").splitlines()

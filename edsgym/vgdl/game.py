@@ -39,6 +39,9 @@ class Game:
         levels: Sequence[Level | Path] = (),
         description: str = "",
     ) -> None:
+        if not isinstance(rules, Rules):
+            cure = "vgdl.parse_rules reads their text, and vgdl.load_game a file"
+            raise TypeError(f"a game is made of Rules, not a {type(rules).__name__}; {cure}")
         self.rules, self.name, self.levels = rules, name, tuple(levels)
         self.description, self.players = description, rules.players
         self.catalogue = Catalogue(rules)

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import math
 import zlib
 from collections.abc import Callable
 from typing import Any, SupportsFloat
@@ -34,6 +35,8 @@ class _Episode:
 
     def play(self, action: int) -> None:
         self.step(self.first_action + action)
+        if not math.isfinite(self.score):
+            raise ValueError(f"the rewards of {self.env} add up to {self.score}, not to a number")
 
     def fork(self, seed: int) -> "_Episode":
         base = self.env.unwrapped
@@ -92,6 +95,8 @@ class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
         return observation, info
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        if self.episode.outcome:  # a planner would take the episode to be over, and not search
+            raise gym.error.ResetNeeded("the episode is over; call reset() before the next step")
         return self.episode.step(action)
 
     @property

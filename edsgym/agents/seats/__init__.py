@@ -46,6 +46,8 @@ def seats_of(env: Any, verify: bool = True) -> list[Seat]:
         return [seat for each in env.envs for seat in seats_of(each, verify)]
     if hasattr(env, "get_attr"):
         return [_seat(_Remote(env, index), False) for index in range(env.num_envs)]
+    if hasattr(getattr(env, "unwrapped", None), "side"):
+        raise TypeError("an agent plays one seat: make it for `env.unwrapped.side(name)`")
     raise TypeError(
         f"an agent needs an edsgym environment, or another inside wrappers.Plannable, not {env!r}"
     )
