@@ -130,10 +130,11 @@ def play(env, number):
     game, rng = env.game, random.Random(number)
     observation, _ = env.reset(seed=number)
     twin = env.clone_state()
-    agent = agents.make(rng.choice(["OSLA", "BestFour", "MCTS"]), env, steps=20, seed=number)
+    name = rng.choice(["OSLA", "BestFour", "MCTS", "Council"])
+    agent = agents.make(name, env, steps=500 if name == "Council" else 20, seed=number)
     while not twin.over and twin.tick < 60 and len(twin.sprites()) < CROWD:
         moves = rng.choices(list(vgdl.Action), k=game.players)
-        if twin.tick % 20 == 1:
+        if twin.tick % 20 == 1 or (name == "Council" and twin.tick < 5):
             agent.predict(observation)
         observation, *_ = env.step(moves if game.players > 1 else moves[0])
         twin = pickle.loads(pickle.dumps(twin)) if twin.tick == 5 else twin.copy()

@@ -207,6 +207,8 @@ before = dict(gym.registry)
 def refuse(event, arguments):
     assert not event.startswith(("socket.", "subprocess.", "os.fork", "os.exec")), event
 sys.addaudithook(refuse)
+import edsgym
+assert "edsgym.vgdl" not in sys.modules  # which takes a tenth of a second
 env = gym.make("edsgym:eds/Lemmings-v0", render_mode="rgb_array")
 env.reset(); env.step(0)
 assert not {"PIL", "pandas", "joblib"} & sys.modules.keys()

@@ -1,11 +1,11 @@
 """The `eds/` ids, and ids for a user's own games."""
 
+import os
 import re
 
 import gymnasium as gym
 
-from edsgym import games
-from edsgym.vgdl.files import StrPath
+from edsgym.game_names import FOR_TWO, NAMES
 
 _GRID = "edsgym.envs.grid:GridEnv"
 _GRID_VECTOR = "edsgym.envs.vector:GridVectorEnv"
@@ -18,10 +18,10 @@ def env_id(name: str) -> str:
 
 
 def register_all() -> None:
-    for name in games.NAMES:
+    for name in NAMES:
         _register(name, game=name)
     _register("VGDL")
-    for name in games.FOR_TWO:
+    for name in FOR_TWO:
         if env_id(name) not in gym.registry:
             gym.register(env_id(name), _GRID, kwargs={"game": name})
     if (name := env_id("Tennis")) not in gym.registry:
@@ -35,12 +35,14 @@ def _register(name: str, **kwargs: str) -> None:
         gym.register(env_id(name), _GRID, vector_entry_point=_GRID_VECTOR, kwargs=kwargs)
 
 
-def register_folder(folder: StrPath, namespace: str) -> list[str]:
+def register_folder(folder: str | os.PathLike[str], namespace: str) -> list[str]:
     """Register each game of a folder laid out as GVGAI's, `zelda.txt` as `namespace/Zelda-v0`.
 
     Returns the ids. A file is read when its environment is made, so a mistake in one game does not
     keep the others from being used.
     """
+    from edsgym import games
+
     if namespace == "eds" or not re.fullmatch(r"[\w-]+", namespace):
         raise ValueError(f"a namespace is one word, and not 'eds', so {namespace!r} cannot be one")
     files: dict[str, str] = {}

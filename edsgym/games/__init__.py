@@ -7,19 +7,13 @@ from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
+from edsgym.game_names import DECEPTIVE as DECEPTIVE
+from edsgym.game_names import FOR_TWO as FOR_TWO
+from edsgym.game_names import NAMES as NAMES
 from edsgym.vgdl import Game, load_game, parse_level
 from edsgym.vgdl.errors import unknown
 from edsgym.vgdl.files import StrPath
 
-NAMES = (
-    "Aliens", "Avoidgeorge", "Bait", "Butterflies", "CamelRace", "Chase", "Chopper", "Crossfire",
-    "Digdug", "Escape", "Freeway", "Hungrybirds", "Infection", "Intersection", "Invest",
-    "Labyrinthdual", "Lemmings", "Missilecommand", "Modality", "Plaqueattack", "Roguelike",
-    "Seaquest", "Sistersavior", "Survivezombies", "Tercio", "Waitforbreakfast", "Watergame",
-    "Whackamole",
-)  # fmt: skip
-DECEPTIVE = ("Butterflies", "Invest", "Lemmings", "Sistersavior")
-FOR_TWO = ("Gemrush", "Relay", "Sheepdogs", "Shootout")
 LEVEL_COUNT = 5
 
 
