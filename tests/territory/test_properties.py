@@ -190,3 +190,17 @@ def test_bad_input_is_named_and_changes_nothing(call, error, words):
     with pytest.raises(error, match=words):
         call(state)
     assert state == State(Board(0))
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_distances_are_those_of_the_shortest_paths_in_whatever_order_they_are_asked(players):
+    board = Board(7, players)
+    land, costs = list(State(board).cells), np.array([1, 2, 2, 3, 0])[board.terrain.clip(0, 4)]
+    for source in np.random.default_rng(0).permutation(land)[:20].tolist():
+        for target in land:
+            turns = [
+                1 if before == source else board.distance(source, before) + costs[before]
+                for before in board.neighbours(target)
+                if before is not None
+            ]
+            assert board.distance(source, target) == (0 if target == source else min(turns))

@@ -4,7 +4,6 @@ from edsgym._core.territory.layout cimport Map
 cdef class Board:
     cdef Map map
     cdef readonly int radius
-    cdef int measure(self) except -1
     cdef int land_cell(self, object cell) except -1
 
 

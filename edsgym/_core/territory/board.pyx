@@ -6,9 +6,10 @@ from libc.stdlib cimport calloc, free
 
 from edsgym._core.model cimport seed_word
 from edsgym._core.territory.layout cimport (
-    FAR, MOST_CELLS, MOST_PLAYERS, MOST_RADIUS, NOWHERE, RESOURCES, Tile, distance, is_land,
+    MOST_PLAYERS, MOST_RADIUS, NOWHERE, RESOURCES, Tile, is_land,
 )
 from edsgym._core.territory.mapmaker cimport make_map
+from edsgym._core.territory.routes cimport distance
 
 import numpy as np
 
@@ -56,43 +57,10 @@ cdef class Board:
         if self.map.tiles == NULL or self.map.distances == NULL:
             raise MemoryError
         make_map(&self.map)
-        self.measure()
 
     def __dealloc__(self):
         free(self.map.tiles)
         free(self.map.distances)
-
-    cdef int measure(self) except -1:
-        """Dijkstra's search from every cell, with a ring of four buckets for a queue.
-
-        What a step costs depends on the cell left, so a cell's first distance is not always final.
-        """
-        cdef int16_t[4][MOST_CELLS] buckets
-        cdef int[4] sizes = [0, 0, 0, 0]
-        cdef int16_t* row
-        cdef int source, cell, other, way, turns, later, waiting
-        for source in range(self.map.cell_count):
-            row = &self.map.distances[source * self.map.cell_count]
-            for cell in range(self.map.cell_count):
-                row[cell] = FAR
-            if not is_land(&self.map, source):
-                continue
-            row[source], buckets[0][0], sizes[0] = 0, source, 1
-            turns, waiting = 0, 1
-            while waiting:
-                while sizes[turns & 3] == 0:
-                    turns += 1
-                sizes[turns & 3] -= 1
-                waiting -= 1
-                cell = buckets[turns & 3][sizes[turns & 3]]
-                later = turns + (1 if cell == source else self.map.tiles[cell].cost)
-                for way in range(1, 7 if row[cell] == turns else 1):
-                    other = self.map.tiles[cell].ways[way]
-                    if other != NOWHERE and later < row[other]:
-                        row[other], buckets[later & 3][sizes[later & 3]] = later, other
-                        sizes[later & 3] += 1
-                        waiting += 1
-        return 0
 
     cdef int land_cell(self, object cell) except -1:
         cdef int index = whole("a cell", cell, 0, self.map.cell_count - 1)

@@ -4,8 +4,9 @@ from libc.string cimport memset
 
 from edsgym._core.territory.layout cimport (
     COMPANY, FAR, FED_BY_ONE_FOOD, FOOD, NOWHERE, RAISE_ONLY, REINFORCE_ONLY, RESOURCES, ROUTINE,
-    SAVE, SLOTS, TOWN_RECRUITS, WOOD, Army, Player, distance, friends, own_cell, soldiers,
+    SAVE, SLOTS, TOWN_RECRUITS, WOOD, Army, Player, friends, own_cell, soldiers,
 )
+from edsgym._core.territory.routes cimport distance
 
 cdef int[RESOURCES] PRICE = [2, 3, 2, 2]  # of a soldier
 cdef int[RESOURCES] CAPITAL_YIELD = [14, 10, 6, 8]

@@ -62,7 +62,7 @@ cdef struct Map:  # never changes, and is shared between copies
     int width, cell_count, home_count
     int16_t[MOST_PLAYERS] homes
     Tile* tiles
-    int16_t* distances  # in turns, for a rested army, between any two cells
+    int16_t* distances  # between any two cells: 1 + the turns, or 0 until `routes` is asked
 
 
 cdef struct Army:
@@ -150,10 +150,6 @@ cdef inline int own_way(const World* world, int player, int way) noexcept nogil:
 
 cdef inline int own_order(const World* world, int player, int order) noexcept nogil:
     return kind_of(order) + own_way(world, player, way_of(order))
-
-
-cdef inline int distance(const Map* map, int source, int target) noexcept nogil:
-    return map.distances[source * map.cell_count + target]
 
 
 cdef inline int span(const Map* map, int first, int second) noexcept nogil:

@@ -4,8 +4,9 @@ from libc.stdint cimport int64_t
 
 from edsgym._core.territory.layout cimport (
     ATTACK, CONQUER, DEFEND, FAR, LEVIES, NO_ORDER, NOWHERE, ORDERS, SLOTS, Orders, World, allowed,
-    distance, friendly, has_diplomacy, own_order, own_way,
+    friendly, has_diplomacy, own_order, own_way,
 )
+from edsgym._core.territory.routes cimport distance
 
 
 cdef inline int action_width(const World* world) noexcept nogil:

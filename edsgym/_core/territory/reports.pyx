@@ -22,27 +22,23 @@ cdef inline object optional(int number):
     return None if number < 0 else number
 
 
-cdef tuple player_records(const World* world):
-    cdef const layout.Player* realm
-    cdef int player, index
-    found = []
-    for player in range(world.head.player_count):
-        realm = &world.players[player]
-        found.append(Player(
-            ("waiting", "playing", "out")[realm.status],
-            points(world, player),
-            lead(world, player),
-            realm.territory,
-            realm.towns,
-            soldiers(world, player),
-            {RESOURCES[index]: realm.stock[index] for index in range(layout.RESOURCES)},
-            {RESOURCES[index]: income(world, player, index) for index in range(layout.RESOURCES)},
-            optional(realm.capital),
-            optional(realm.ally),
-            optional(realm.wish),
-            outcome_name(outcome(world, player)),
-        ))
-    return tuple(found)
+cdef object player_record(const World* world, int player):
+    cdef const layout.Player* realm = &world.players[player]
+    cdef int index
+    return Player(
+        ("waiting", "playing", "out")[realm.status],
+        points(world, player),
+        lead(world, player),
+        realm.territory,
+        realm.towns,
+        soldiers(world, player),
+        {RESOURCES[index]: realm.stock[index] for index in range(layout.RESOURCES)},
+        {RESOURCES[index]: income(world, player, index) for index in range(layout.RESOURCES)},
+        optional(realm.capital),
+        optional(realm.ally),
+        optional(realm.wish),
+        outcome_name(outcome(world, player)),
+    )
 
 
 cdef tuple army_records(const World* world):

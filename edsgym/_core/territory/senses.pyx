@@ -47,10 +47,13 @@ cdef inline float part(double amount, double whole) noexcept:
     return <float>min(max(amount / whole, 0.0), 1.0)
 
 
-def observe(State state not None, player):
-    """Fresh arrays: "map" planes of 0 and 1, and "armies" and "totals" scaled from 0 to 1."""
+def observe(State state not None, player, *, bint fog=True):
+    """Fresh arrays: "map" planes of 0 and 1, and "armies" and "totals" scaled from 0 to 1.
+
+    With `fog=False` nothing is hidden, even in a game with fog.
+    """
     cdef int other, slot, viewer = state.player_number(player)
-    cdef State seen = state.view(viewer)
+    cdef State seen = state.view(viewer) if fog else state.twin()
     cdef const World* world = &seen.world
     cdef const Army* army
     cdef Troops troops

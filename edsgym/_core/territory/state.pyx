@@ -18,7 +18,7 @@ from edsgym._core.territory.orders cimport (
     action_width, choices, far_order, read_action, write_action,
 )
 from edsgym._core.territory.reports cimport (
-    army_records, cell_records, kind_name, player_records, sound,
+    army_records, cell_records, kind_name, player_record, sound,
 )
 from edsgym._core.territory.turn cimport admit, give, lead, resolve
 
@@ -31,6 +31,13 @@ from edsgym._core.territory.records import LEVIES, Order
 cdef int MOST_TURNS = 1000
 cdef int FORMAT = 1
 cdef dict KINDS = {"none": NO_ORDER, "defend": DEFEND, "conquer": CONQUER, "attack": ATTACK}
+
+
+cdef dict as_dict(str wanted, object given):
+    try:
+        return dict(given or {})
+    except (TypeError, ValueError):
+        raise TypeError(f"{wanted}, and cannot be {given!r}") from None
 
 
 def _restore(version, Board board not None, bytes data not None, checksum):
@@ -73,7 +80,7 @@ cdef class State:
         cdef list seats = list(range(count) if homes is None else homes), arrivals = [0] * count
         if sorted(seats) != list(range(count)):
             raise ValueError(f"homes must hold each of 0 to {count - 1} once, not {seats}")
-        for late, turn in dict(joins or {}).items():
+        for late, turn in as_dict("joins maps players to turns", joins).items():
             player = whole("a player who joins", late, 0, count - 1)
             arrivals[player] = whole(f"the turn on which {player} joins", turn, 0, length - 1)
         if 0 not in arrivals:
@@ -162,7 +169,11 @@ cdef class State:
         cdef int slot, number = self.player_number(player)
         cdef Orders steps
         memset(&steps, 0, sizeof(steps))
-        for key, (kind, target) in dict(orders or {}).items():
+        for key, order in as_dict("orders maps slots to (kind, cell)", orders).items():
+            try:
+                kind, target = order
+            except (TypeError, ValueError):
+                raise ValueError(f"an order is a pair, (kind, cell), not {order!r}") from None
             if kind not in KINDS:
                 raise ValueError(f"an order is one of {', '.join(KINDS)}, not {kind!r}")
             slot = self.slot_number(number, key)
@@ -224,6 +235,10 @@ cdef class State:
         """Whether the player's observations and actions have the map turned half round."""
         return flipped(&self.world, self.player_number(player))
 
+    def player(self, player):
+        """One of `players`."""
+        return player_record(&self.world, self.player_number(player))
+
     def lead(self, player):
         """The points of the player's side, less those of the best other side."""
         return lead(&self.world, self.player_number(player))
@@ -277,7 +292,7 @@ cdef class State:
 
     @property
     def players(self):
-        return player_records(&self.world)
+        return tuple([player_record(&self.world, n) for n in range(self.world.head.player_count)])
 
     @property
     def armies(self):

@@ -8,9 +8,10 @@ from edsgym._core.territory.economy cimport price, provide
 from edsgym._core.territory.land cimport lift_siege, transfer
 from edsgym._core.territory.layout cimport (
     COMPANY, FAR, FIRST_ARMIES, KEEP_WISH, MOST_CELLS, NO_ORDER, NOBODY, NOWHERE, OUT, PLAYING,
-    RESOURCES, SLOTS, WAITING, Player, allowed, distance, friends, is_land, own_cell, points,
-    treaty_allowed, wished_for,
+    RESOURCES, SLOTS, WAITING, Player, allowed, friends, is_land, own_cell, points, treaty_allowed,
+    wished_for,
 )
+from edsgym._core.territory.routes cimport distance
 
 cdef enum:
     LATE_BONUS_CAP = 20  # a latecomer's armies have a soldier more for each turn missed

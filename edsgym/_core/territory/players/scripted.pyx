@@ -1,13 +1,15 @@
 """The benchmark: one central script that reacts to what it sees."""
 
+from libc.stdint cimport int16_t
 from libc.string cimport memset
 
 from edsgym._core.territory.layout cimport (
-    ATTACK, CONQUER, DEFEND, FAR, MOST_CELLS, NOWHERE, SLOTS, Army, Orders, World, distance,
-    friendly, is_land, own_cell, own_way, stance, worth,
+    ATTACK, CONQUER, DEFEND, FAR, MOST_CELLS, NOWHERE, SLOTS, Army, Orders, World, friendly,
+    is_land, own_cell, own_way, stance, worth,
 )
 from edsgym._core.territory.orders cimport far_order, step_order, turns_via
 from edsgym._core.territory.players.commander cimport Commander, Foes, count_foes
+from edsgym._core.territory.routes cimport distance, distances_from
 from edsgym._core.territory.state cimport State
 
 cdef enum:
@@ -105,11 +107,12 @@ cdef void expand(Script* script, int slot) noexcept:
     """Make for the nearest open land, and among equals the richest."""
     cdef const World* world = script.world
     cdef const Army* army = &script.armies[slot]
+    cdef const int16_t* distances = distances_from(world.map, army.cell)
     cdef int index, cell, rank, way, best = 100 * FAR, target = NOWHERE, chosen = 0
     for index in range(world.map.cell_count):
         cell = own_cell(world, script.player, index)
         if is_open(script, cell):
-            rank = 100 * distance(world.map, army.cell, cell) - worth(world, cell)
+            rank = 100 * (distances[cell] - 1) - worth(world, cell)
             if rank < best:
                 best, target = rank, cell
     if target != NOWHERE:

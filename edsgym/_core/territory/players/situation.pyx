@@ -5,10 +5,11 @@ from libc.string cimport memset
 
 from edsgym._core.negotiation cimport NO_TARGET
 from edsgym._core.territory.layout cimport (
-    ATTACK, CONQUER, DEFEND, NO_ORDER, NOBODY, NOWHERE, Map, allowed, cover, distance,
-    friendly, garrison, garrison_left, is_land, kind_of, own_cell, own_way, stance, way_of,
+    ATTACK, CONQUER, DEFEND, NO_ORDER, NOBODY, NOWHERE, Map, allowed, cover, friendly, garrison,
+    garrison_left, is_land, kind_of, own_cell, own_way, stance, way_of,
 )
 from edsgym._core.territory.orders cimport step_order
+from edsgym._core.territory.routes cimport distance
 
 cdef enum:
     UNKNOWN = -1
