@@ -16,6 +16,7 @@ cdef struct Unit:
     double gathered  # the strength of all who follow it
     # Whose intent it follows, now and when the round began.
     int follows, followed
+    int caller  # not its own: the first `caller_count` units hold the list of those that call
 
 
 cdef struct Talks:
@@ -26,9 +27,10 @@ cdef struct Talks:
     char* taken  # room for a flag for each target
     double alarm  # the help factor is 1 + alarm * the share of the need that is lacking
     bint unique
+    int caller_count
     int rounds, reconsiderations, rollbacks
 
 
 cdef void choose_selfishly(Talks* talks) noexcept nogil
 cdef void declare(Talks* talks) noexcept nogil
-cdef void negotiate(Talks* talks) noexcept nogil
+cdef int negotiate(Talks* talks) except -1

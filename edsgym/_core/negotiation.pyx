@@ -5,6 +5,7 @@ and an intent that its owner leaves is retired. So values only rise between reti
 there is one for each unit at most, and the talks always end.
 """
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
@@ -48,16 +49,18 @@ cdef void declare(Talks* talks) noexcept nogil:
     """Each unit follows its own intent, and calls for help if it is too weak for it."""
     cdef int index
     cdef Unit* unit
-    talks.rounds = talks.reconsiderations = talks.rollbacks = 0
+    talks.rounds = talks.reconsiderations = talks.rollbacks = talks.caller_count = 0
     for index in range(talks.unit_count):
         unit = &talks.units[index]
         unit.follows, unit.retired, unit.help_factor = index, False, 1
         unit.calls = unit.target != NO_TARGET and unit.strength < talks.needs[unit.target]
         if unit.calls:
             unit.help_factor += talks.alarm * (1 - unit.strength / talks.needs[unit.target])
+            talks.units[talks.caller_count].caller = index
+            talks.caller_count += 1
 
 
-cdef void negotiate(Talks* talks) noexcept nogil:
+cdef int negotiate(Talks* talks) except -1:
     cdef int index, before = -1
     while talks.reconsiderations > before:
         before = talks.reconsiderations
@@ -68,9 +71,12 @@ cdef void negotiate(Talks* talks) noexcept nogil:
             talks.units[index].followed = talks.units[index].follows
             talks.units[talks.units[index].follows].gathered += talks.units[index].strength
         for index in range(talks.unit_count):
+            if index % 16 == 15:
+                PyErr_CheckSignals()
             reconsider(talks, index)
         for index in range(talks.unit_count):
             validate(talks, index)
+    return 0
 
 
 cdef inline double score(const Talks* talks, int unit, int target) noexcept nogil:
@@ -101,9 +107,10 @@ cdef inline void follow(Talks* talks, int index, int owner) noexcept nogil:
 
 
 cdef inline void reconsider(Talks* talks, int index) noexcept nogil:
-    cdef int owner, chosen = talks.units[index].follows
+    cdef int call, owner, chosen = talks.units[index].follows
     cdef double best = value(talks, index, chosen)
-    for owner in range(talks.unit_count):
+    for call in range(talks.caller_count):
+        owner = talks.units[call].caller
         if owner != index and is_open(talks, owner) and value(talks, index, owner) > best:
             best, chosen = value(talks, index, owner), owner
     if chosen != talks.units[index].follows:

@@ -11,6 +11,8 @@ from edsgym.envs.territory.opponents import Opponent
 
 def play(start: State, players: Sequence[Opponent]) -> list[State]:
     """Every position of the game from `start`, which is left as it is, to the end."""
+    if not isinstance(start, State):
+        raise TypeError(f"a game starts from a State, such as State(Board(seed)), not {start!r}")
     if len(players) != len(start.players):
         raise ValueError(f"this game is for {len(start.players)} players, not {len(players)}")
     for each in players:
@@ -29,6 +31,8 @@ def history(states: Sequence[State]) -> NDArray[np.float64]:
 
     A player has NaN until it joins. If the game was decided early, its last figures stand.
     """
+    if isinstance(states, State) or not len(states):
+        raise ValueError(f"a history is made from the states that `play` gives, not {states!r}")
     table = np.full((len(states[0].players), states[0].turns + 1, 3), np.nan)
     for state in states:
         for number, player in enumerate(state.players):

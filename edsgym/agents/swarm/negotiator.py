@@ -113,6 +113,6 @@ def _distinct(what: str, items: Iterable[Unit]) -> list[Unit]:
 
 
 def _amount(name: str, value: float | None) -> float:
-    if value is None or not 0 <= value < math.inf:
+    if value is None or isinstance(value, str) or not 0 <= value < math.inf:
         raise ValueError(f"{name} must be a number from 0 up, not {value!r}")
     return float(value)
