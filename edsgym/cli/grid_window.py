@@ -11,8 +11,10 @@ import gymnasium as gym
 from edsgym import agents, render
 from edsgym.agents import Agent, Opinion
 from edsgym.cli.options import DEFAULT_OPPONENT
+from edsgym.cli.play import watched
 from edsgym.envs.grid import GridEnv
 from edsgym.envs.grid_venue import GridVenue
+from edsgym.render.palette import Pixels
 from edsgym.render.window import Window
 from edsgym.vgdl import Action
 
@@ -25,36 +27,29 @@ REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a ta
 
 
 def play(venue: GridVenue, args: argparse.Namespace) -> None:
-    env, agent = GridEnv(venue.game, args.level or 0, player=args.seat), None
-    if args.agent:
-        agent = agents.make(args.agent, env, steps=args.steps, ms=args.ms, seed=args.seed)
+    env = GridEnv(venue.game, args.level or 0, player=args.seat)
+    agent = watched(args, env)
     played: gym.Env[Any, Any] = env
     if env.other_side:
         played = agents.Against(env, args.opponent or DEFAULT_OPPONENT, args.steps, args.ms)
     GridWindow(played, agent, args.fps or 12).run(args.seed % 2**64)
 
 
-class GridWindow:
+class GridWindow(Window):
     def __init__(self, played: gym.Env[Any, Any], agent: Agent | None, fps: int) -> None:
+        super().__init__()
         assert isinstance(played.unwrapped, GridEnv)
         self.played, self.env, self.agent, self.fps = played, played.unwrapped, agent, fps
         self._taps: deque[Action] = deque(maxlen=4)
         self._held_ticks = 0
-        self._paused = False
+        self._paused = self._nudged = False  # a nudge is a key that asks for one move
 
     def run(self, seed: int) -> None:
         self._restart(seed)
         level = self.env.state.level
         cell = max(4, min(48, 1000 // level.width, 640 // level.height))
-        painter = render.Painter(self.env.game, cell=cell)
-        shape = painter.frame(self.env.state).shape
-        with Window(f"edsgym: {self.env.game.name}", shape) as window:
-            while "escape" not in (pressed := window.presses()):
-                if "r" in pressed:
-                    self._restart(None)
-                self._paused ^= "p" in pressed
-                self._advance(pressed, window.held)
-                window.show(painter.frame(self.env.state), list(self._panel()), self.fps)
+        self._painter = render.Painter(self.env.game, cell=cell)
+        self.loop(f"edsgym: {self.env.game.name}", self.fps)
         if not self.env.state.over:
             self._report("stopped")
 
@@ -63,25 +58,33 @@ class GridWindow:
         self._taps.clear()
         self._paused = self.agent is None  # until the player's first key
 
-    def _advance(self, pressed: list[str], held: list[str]) -> None:
-        taps = [KEYS[key] for key in pressed if key in KEYS]
-        if self.agent is None and taps:
-            self._taps.extend(taps)
+    def press(self, key: str) -> None:
+        if key == "r":
+            self._restart(None)
+        elif key == "p":
+            self._paused = not self._paused
+        elif key in KEYS and self.agent is None:
+            self._taps.append(KEYS[key])
             self._paused, self._held_ticks = False, 0
-        if self.env.state.over or (self._paused and not taps):
+        elif key in KEYS:
+            self._nudged = True
+
+    def advance(self) -> None:
+        nudged, self._nudged = self._nudged, False
+        if self.env.state.over or (self._paused and not nudged):
             return
         if self.agent is None:
-            *_, info = self.played.step(self._keyed_action(held))
+            *_, info = self.played.step(self._keyed_action())
         else:
             *_, info = self.played.step(self.agent.predict(self.env.observe())[0])
         if "outcome" in info:
             self._report(info["outcome"])
 
-    def _keyed_action(self, held: list[str]) -> Action:
+    def _keyed_action(self) -> Action:
         self._held_ticks += 1
         if self._taps:
             return self._taps.popleft()
-        down = [KEYS[key] for key in held if key in KEYS]
+        down = [KEYS[key] for key in self.held if key in KEYS]
         return down[-1] if down and self._held_ticks > 1 + REPEAT_AFTER * self.fps else Action.NIL
 
     def _report(self, outcome: str) -> None:
@@ -91,7 +94,10 @@ class GridWindow:
             flush=True,
         )
 
-    def _panel(self) -> Iterator[str]:
+    def picture(self) -> Pixels:
+        return self._painter.frame(self.env.state)
+
+    def panel(self) -> Iterator[str]:
         if self.env.state.over:
             yield f"> A {self.env.state.players[self.env.player].outcome}. Press R to play again."
         elif self._paused:

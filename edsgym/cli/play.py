@@ -3,7 +3,9 @@
 import argparse
 import importlib
 from pathlib import Path
+from typing import Any
 
+from edsgym import agents
 from edsgym.cli import options
 
 
@@ -27,3 +29,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     venue = options.chosen_venue(args)
     importlib.import_module(f"edsgym.cli.{venue.world}_window").play(venue, args)
+
+
+def watched(args: argparse.Namespace, env: Any) -> agents.Agent | None:
+    """The agent of `--agent`, or None if a person is to play."""
+    if not args.agent:
+        return None
+    return agents.make(args.agent, env, steps=args.steps, ms=args.ms, seed=args.seed)

@@ -13,6 +13,7 @@ from edsgym import agents
 from edsgym._core.tennis.facts import Spot
 from edsgym.agents import cases
 from edsgym.agents.cases.lesson import Lesson
+from edsgym.cli.play import watched
 from edsgym.envs.tennis import Court, Player, Scripted
 from edsgym.envs.tennis.players import Predictor
 from edsgym.envs.tennis.venue import TennisVenue
@@ -35,14 +36,12 @@ HINTS |= {"server moves": HINTS["prepare"], "ball at net": HINTS["return"]}
 
 def play(venue: TennisVenue, args: argparse.Namespace) -> None:
     style, _ = venue.first_setup() if args.level is None else venue.setups([args.level])[0]
-    court, agent = Court("set", skills=(1, args.opponent_skill)), None
-    if args.agent:
-        agent = agents.make(args.agent, court, steps=args.steps, ms=args.ms, seed=args.seed)
+    court = Court("set", skills=(1, args.opponent_skill))
     speed = min(max((args.fps or FPS / 2) / FPS, SLOWEST), FASTEST)
-    TennisWindow(args.avatar, Scripted(style), court, speed, agent).run(args.seed)
+    TennisWindow(args.avatar, Scripted(style), court, speed, watched(args, court)).run(args.seed)
 
 
-class TennisWindow:
+class TennisWindow(Window):
     """A person teaches the avatar in `path`, watches it, or plays against it.
 
     `speed` is a share of real time. An `agent` is watched first, until a key chooses otherwise.
@@ -51,6 +50,7 @@ class TennisWindow:
     def __init__(
         self, path: Path, opponent: Player, court: Court, speed: float, agent: agents.Agent | None
     ) -> None:
+        super().__init__()
         self.path, self.opponent, self.court = path.expanduser().resolve(), opponent, court
         self.speed, self.agent, self.mode = speed, agent, "watch" if agent else "teach"
         self._resting = 0.0
@@ -64,25 +64,11 @@ class TennisWindow:
                 exists = self.path.exists()
                 self.cases = cases.load(self.path) if exists else cases.CaseBase("Your avatar")
                 self._saved = len(self.cases)
-                self._loop()
-                self._save()  # not after an exception, which may have left half a case
+                self._restart()
+                self.loop("edsgym: Tennis", FPS)
+                self._save()
         except filelock.Timeout:
             raise OSError(f"{self.path} is open in another window") from None
-
-    def _loop(self) -> None:
-        self._restart()
-        with Window("edsgym: Tennis", self._frame().shape) as window:
-            clock = time.monotonic()
-            while "escape" not in (pressed := window.presses()):
-                self._press(pressed)
-                frame = self._frame()
-                for column, row in window.clicks:
-                    if column < frame.shape[1] and not self._resting:
-                        self._paused = False
-                        self.lesson.tap(*tennis.court_spot(column, row))
-                clock, before = time.monotonic(), clock
-                self._advance(min(clock - before, 0.05))  # a stall must not skip a shot
-                window.show(frame, list(self._panel()), FPS)
 
     def _restart(self) -> None:
         self.avatar = cases.CaseBased(self.cases, seed=self._random.getrandbits(32))
@@ -99,18 +85,25 @@ class TennisWindow:
         self.lesson = Lesson(self.court, self.cases, opponent, seed, stand_in)
         self._shown, self._call = self.lesson.match, ""
         self._paused, self._resting, self._owed = stand_in is None, 0, 0.0
+        self._clock = time.monotonic()
 
-    def _press(self, pressed: list[str]) -> None:
-        for key in pressed:
-            if key in MODES or key == "r":
-                if key in MODES:
-                    self.mode, self.agent = MODES[key], None
-                self._restart()
-            self._paused ^= key in ("p", "space")
-            factor = {"up": 1.25, "down": 0.8}.get(key, 1)
-            self.speed = min(max(self.speed * factor, SLOWEST), FASTEST)
+    def press(self, key: str) -> None:
+        if key in MODES or key == "r":
+            if key in MODES:
+                self.mode, self.agent = MODES[key], None
+            self._restart()
+        self._paused ^= key in ("p", "space")
+        factor = {"up": 1.25, "down": 0.8}.get(key, 1)
+        self.speed = min(max(self.speed * factor, SLOWEST), FASTEST)
 
-    def _advance(self, seconds: float) -> None:
+    def click(self, x: int, y: int, right: bool = False) -> None:
+        if not right and not self._resting:
+            self._paused = False
+            self.lesson.tap(*tennis.court_spot(x, y))
+
+    def advance(self) -> None:
+        self._clock, earlier = time.monotonic(), self._clock
+        seconds = min(self._clock - earlier, 0.05)  # a stall must not skip a shot
         match = self.lesson.match
         if self._resting:
             self._resting = max(self._resting - seconds, 0)
@@ -138,7 +131,7 @@ class TennisWindow:
             cases.save(self.cases, self.path)
             self._saved = len(self.cases)
 
-    def _frame(self) -> Pixels:
+    def picture(self) -> Pixels:
         match, banner = self._shown, self._call
         if match.over:
             winner = "nobody" if match.winner is None else self.names[match.winner]
@@ -157,7 +150,7 @@ class TennisWindow:
             actions = decision.retrieval.actions[:100]
             yield from (actions[:, 2:] if decision.order.target else actions[:, :2]).tolist()
 
-    def _panel(self) -> Iterator[str]:
+    def panel(self) -> Iterator[str]:
         decision = self.avatar.decision
         if self.mode != "watch":
             hint = HINTS[self.lesson.phase]

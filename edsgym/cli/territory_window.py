@@ -1,17 +1,14 @@
 """The mouse, the keys and the side panel of `edsgym play Territory`."""
 
 import argparse
-import itertools
 import textwrap
 from collections.abc import Iterator
 from typing import Any, Literal
 
-import numpy as np
-
-from edsgym import agents
 from edsgym._core.territory.records import RESOURCES, Kind
 from edsgym.agents import Agent
 from edsgym.agents.swarm import Swarm
+from edsgym.cli.play import watched
 from edsgym.envs.territory import Army, Order, State, Terrain, TerritoryEnv
 from edsgym.envs.territory.venue import TerritoryVenue
 from edsgym.render import territory
@@ -27,66 +24,33 @@ YOU = 0
 
 
 def play(venue: TerritoryVenue, args: argparse.Namespace) -> None:
-    env, agent = (
-        venue.make(venue.setups(["scripted" if args.level is None else args.level])[0][1]),
-        None,
-    )
-    if args.agent:
-        agent = agents.make(args.agent, env, steps=args.steps, ms=args.ms, seed=args.seed)
+    _, setup = venue.first_setup() if args.level is None else venue.setups([args.level])[0]
+    env = venue.make(setup)
+    agent = watched(args, env)
     names = env.names(agent.voice.name if agent else "You")
     TerritoryWindow(env, names, agent).run(args.seed % 2**64, args.fps if agent else None)
 
 
-class MouseWindow(Window):
-    """Reports a click as the key "click X Y" or "right-click X Y"."""
-
-    pointer = (0, 0)
-
-    def presses(self) -> list[str]:
-        pygame, pressed = self._pygame, []
-        for event in pygame.event.get():
-            if event.type == pygame.QUIT:
-                pressed.append("escape")
-            elif event.type == pygame.KEYDOWN:
-                pressed.append(pygame.key.name(event.key))
-            elif event.type == pygame.MOUSEMOTION:
-                self.pointer = event.pos
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (1, 3):
-                button = "click" if event.button == 1 else "right-click"
-                pressed.append(f"{button} {event.pos[0]} {event.pos[1]}")
-        return pressed
-
-
-class TerritoryWindow:
+class TerritoryWindow(Window):
     """A person plays player 0, or watches `agent` play it. An order stands until it is done."""
 
     def __init__(self, env: TerritoryEnv, names: list[str], agent: Agent | None = None) -> None:
+        super().__init__()
         self.env, self.names, self.agent = env, names, agent
         self.orders: dict[int, Order] = {}
         self.selected: int | None = None
         self._wish: int | Literal["keep"] | None = "keep"
         self._advised: set[int] = set()  # slots whose order, from the swarm, is for one turn
         self._kind: Kind | None = None  # forced by a key, for the next target
-        self._view, self._ended = 0, False
+        self._view, self._ended, self._beats = 0, False, 0
+        self._pace: int | None = None
+        self._picture: Pixels | None = None  # kept until a key or a click, as drawing is slow
 
     def run(self, seed: int, pace: int | None = None) -> None:
         """With a `pace`, in turns a second, the turns end by themselves."""
         self.restart(seed)
-        beats = itertools.count(1)
-        picture = self.picture()
-        width = picture.shape[1]
-        with MouseWindow("edsgym: Territory", picture.shape, self.hexes.height + 92) as window:
-            while "escape" not in (pressed := window.presses()):
-                if pace and not self._ended and next(beats) % max(1, FPS // pace) == 0:
-                    pressed.append("space")
-                for key in pressed:
-                    self.press(key)
-                if pressed:
-                    picture = self.picture()
-                    picture = np.pad(
-                        picture, [(0, 0), (0, width - picture.shape[1]), (0, 0)], "edge"
-                    )
-                window.show(picture, list(self.panel(self.hexes.cell_at(*window.pointer))), FPS)
+        self._pace = pace
+        self.loop("edsgym: Territory", FPS, self.hexes.height + 92)
         if not self._ended:
             self._report("stopped")
 
@@ -120,7 +84,26 @@ class TerritoryWindow:
         idle = [slot for slot in self._armies if slot not in self.orders]
         self.selected = idle[0] if idle and self.agent is None and not self._ended else None
 
+    def advance(self) -> None:
+        self._beats += 1
+        if self._pace and not self._ended and self._beats % max(1, FPS // self._pace) == 0:
+            self.press("space")
+
+    def click(self, x: int, y: int, right: bool = False) -> None:
+        if self._ended or self.agent is not None:
+            return
+        cell, self._picture = self.hexes.cell_at(x, y), None
+        if cell is None or cell not in self._cells:
+            self.selected = None
+        elif not right and self.selected is not None:
+            self._send(self._armies[self.selected], cell)
+        else:
+            self._select([slot for slot, army in self._armies.items() if army.cell == cell])
+            if right and self.selected is None:
+                self._court(self._cells[cell].owner)
+
     def press(self, key: str) -> None:
+        self._picture = None
         if key == "r":
             self.restart(None)
         elif self._ended:
@@ -133,18 +116,7 @@ class TerritoryWindow:
             self._command(key)
 
     def _command(self, key: str) -> None:
-        if "click" in key:
-            button, x, y = key.split()
-            cell = self.hexes.cell_at(int(x), int(y))
-            if cell is None or cell not in self._cells:
-                self.selected = None
-            elif button == "click" and self.selected is not None:
-                self._send(self._armies[self.selected], cell)
-            else:
-                self._select([slot for slot, army in self._armies.items() if army.cell == cell])
-            if button == "right-click" and self.selected is None and cell in self._cells:
-                self._court(self._cells[cell].owner)
-        elif key == "tab":
+        if key == "tab":
             self._select(list(self._armies))
         elif key in KINDS:
             self._kind = None if self._kind == KINDS[key] else KINDS[key]
@@ -190,6 +162,11 @@ class TerritoryWindow:
         print(f"Territory: {outcome}, score {state.lead(YOU):g}, {state.turn} ticks", flush=True)
 
     def picture(self) -> Pixels:
+        if self._picture is None:
+            self._picture = self._draw()
+        return self._picture
+
+    def _draw(self) -> Pixels:
         if draw := VIEWS[self._view]:
             return draw(self.seen, Swarm().plan(self.seen, YOU), self.hexes.size)
         selected = None if self.selected is None else self._armies[self.selected].cell
@@ -198,8 +175,8 @@ class TerritoryWindow:
             state, {YOU: self.orders}, names=self.names, size=self.hexes.size, selected=selected
         )
 
-    def panel(self, pointed: int | None) -> Iterator[str]:
-        you = self._players[YOU]
+    def panel(self) -> Iterator[str]:
+        you, pointed = self._players[YOU], self.hexes.cell_at(*self.pointer)
         if self._ended:
             yield f"> A {you.outcome}. Press R for a new map."
         elif self.agent is not None:

@@ -1,66 +1,90 @@
-"""A window that shows frames beside a panel of text, and reports the keys and the mouse."""
+"""A window with a picture beside a panel of text, and the loop that every world's is run by."""
 
-from collections.abc import Sequence
-from typing import Any, Self
-
-import numpy as np
-from numpy.typing import NDArray
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any
 
 from edsgym.extras import require
+from edsgym.render.palette import BACKDROP, Pixels
 
 PANEL_WIDTH = 330
-BACKGROUND, INK, HIGHLIGHT = (18, 18, 28), (225, 225, 235), (255, 214, 90)
+INK, HIGHLIGHT = (225, 225, 235), (255, 214, 90)
 
 
-class Window:
-    def __init__(self, title: str, frame_shape: Sequence[int], min_height: int = 420) -> None:
-        self._pygame: Any = require("pygame", "play")
-        pygame = self._pygame
-        size = (frame_shape[1] + PANEL_WIDTH, max(frame_shape[0], min_height))
-        try:
-            pygame.display.init()
-            self._screen = pygame.display.set_mode(size)
-        except pygame.error as error:
-            raise OSError(f"cannot open a window: {error}") from None
-        if pygame.display.get_driver() == "offscreen":  # what SDL falls back on, unasked
-            pygame.quit()
-            raise OSError("cannot open a window, as there is no display; try `edsgym run --gif`")
-        pygame.font.init()
-        pygame.display.set_caption(title)
-        self._font, self._clock = pygame.font.Font(None, 22), pygame.time.Clock()
+class Window(ABC):
+    """At each beat it hears the keys and the clicks in their order, advances, and is drawn."""
+
+    def __init__(self) -> None:
         self.held: list[str] = []  # the keys that are down, the latest last
-        self.clicks: list[tuple[int, int]] = []  # those that the last call of `presses` met
+        self.pointer = (0, 0)
 
-    def presses(self) -> list[str]:
-        """The keys pressed since the last call, by name. Closing the window is "escape"."""
-        pygame, pressed = self._pygame, []
-        self.clicks = []
+    @abstractmethod
+    def press(self, key: str) -> None:
+        """A key, by pygame's name for it."""
+
+    def click(self, x: int, y: int, right: bool = False) -> None:  # noqa: B027
+        """A click on the picture, which a window may ignore."""
+
+    @abstractmethod
+    def advance(self) -> None: ...
+
+    @abstractmethod
+    def picture(self) -> Pixels:
+        """The first one sets the size of the window."""
+
+    @abstractmethod
+    def panel(self) -> Iterable[str]:
+        """A line that starts with ">" is highlighted."""
+
+    def loop(self, title: str, fps: float, min_height: int = 420) -> None:
+        """Until Esc is pressed, or the window is closed."""
+        pygame: Any = require("pygame", "play")
+        height, width, _ = self.picture().shape
+        try:
+            screen = _open(pygame, title, (width + PANEL_WIDTH, max(height, min_height)))
+            font, clock = pygame.font.Font(None, 22), pygame.time.Clock()
+            while self._listen(pygame, width):
+                self.advance()
+                screen.fill(BACKDROP)
+                screen.blit(pygame.surfarray.make_surface(self.picture().swapaxes(0, 1)), (0, 0))
+                for row, line in enumerate(self.panel()):
+                    text = font.render(line, True, HIGHLIGHT if line.startswith(">") else INK)
+                    screen.blit(text, (width + 14, 12 + 19 * row))
+                pygame.display.flip()
+                clock.tick(fps)
+        finally:
+            pygame.quit()
+
+    def _listen(self, pygame: Any, width: int) -> bool:
+        """Pass on what has happened since the last beat, and say whether to go on."""
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
-                pressed.append("escape")
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-                self.clicks.append(event.pos)
+                return False
+            if event.type == pygame.MOUSEMOTION:
+                self.pointer = event.pos
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.pos[0] < width:
+                if event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
+                    x, y = event.pos
+                    self.click(x, y, event.button == pygame.BUTTON_RIGHT)
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
                 name = pygame.key.name(event.key)
                 self.held = [key for key in self.held if key != name]
                 if event.type == pygame.KEYDOWN:
-                    pressed.append(name)
+                    if name == "escape":
+                        return False
                     self.held.append(name)
-        return pressed
+                    self.press(name)
+        return True
 
-    def show(self, frame: NDArray[np.uint8], lines: Sequence[str], fps: float) -> None:
-        """Draw, and wait for the next beat. A line that starts with ">" is highlighted."""
-        pygame = self._pygame
-        self._screen.fill(BACKGROUND)
-        self._screen.blit(pygame.surfarray.make_surface(frame.swapaxes(0, 1)), (0, 0))
-        for row, line in enumerate(lines):
-            text = self._font.render(line, True, HIGHLIGHT if line.startswith(">") else INK)
-            self._screen.blit(text, (frame.shape[1] + 14, 12 + 19 * row))
-        pygame.display.flip()
-        self._clock.tick(fps)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._pygame.quit()
+def _open(pygame: Any, title: str, size: tuple[int, int]) -> Any:
+    try:
+        pygame.display.init()
+        screen = pygame.display.set_mode(size)
+    except pygame.error as error:
+        raise OSError(f"cannot open a window: {error}") from None
+    if pygame.display.get_driver() == "offscreen":  # what SDL falls back on, unasked
+        raise OSError("cannot open a window, as there is no display; try `edsgym run --gif`")
+    pygame.font.init()
+    pygame.display.set_caption(title)
+    return screen

@@ -84,9 +84,9 @@ def window(players=2, **settings):
     return opened
 
 
-def click(opened, cell, button="click"):
+def click(opened, cell, right=False):
     centre = opened.hexes.centre(cell)
-    opened.press(f"{button} {centre.real:.0f} {centre.imag:.0f}")
+    opened.click(round(centre.real), round(centre.imag), right)
 
 
 def test_an_order_stands_until_its_target_is_taken():
@@ -109,7 +109,7 @@ def test_keys_choose_the_army_and_the_kind_of_order():
     click(opened, target)
     click(opened, target)
     assert opened.orders == {1: Order("defend", target), 0: Order("attack", target)}
-    click(opened, opened.env.state.players[0].capital, "right-click")
+    click(opened, opened.env.state.players[0].capital, right=True)
     opened.press("tab")
     opened.press("n")
     assert list(opened.orders) == [1]
@@ -122,7 +122,7 @@ def test_keys_choose_the_army_and_the_kind_of_order():
 def test_a_right_click_offers_an_alliance_and_takes_the_offer_back():
     opened = window(3)
     for wish in (2, None):
-        click(opened, opened.env.state.players[2].capital, "right-click")
+        click(opened, opened.env.state.players[2].capital, right=True)
         opened.press("space")
         assert opened.env.state.players[0].wish == wish
 
