@@ -273,3 +273,52 @@ def test_a_mid_turn_copy_keeps_the_orders_given_and_nobody_sees_them(duplicate):
     assert twin.unwrapped.clone_state() == env.unwrapped.clone_state()
     assert data_equivalence(twin.last(), env.last())
     assert twin.unwrapped.clone_state().armies[0].last_order == "conquer"
+
+
+def test_the_global_state_fits_its_space_and_has_no_fog():
+    for make in (territory.env, territory.parallel_env):
+        foggy, clear = make(fog=True), make()
+        foggy.reset(seed=0)
+        clear.reset(seed=0)
+        assert foggy.state() in foggy.state_space
+        np.testing.assert_array_equal(foggy.state(), clear.state())
+    views = [clear.side(agent).observe() for agent in clear.agents]
+    flat = [gym.spaces.flatten(clear.observation_spaces["player_0"], view) for view in views]
+    np.testing.assert_array_equal(clear.state(), np.concatenate(flat))
+
+
+def test_a_player_who_has_not_joined_can_be_observed_in_turns():
+    env = territory.env(**CROWD)
+    env.reset(seed=0)
+    assert env.observe("player_3") in env.observation_space("player_3")
+
+
+def played_out(env):
+    told = []
+    for _ in env.agent_iter():
+        told.append(env.last())
+        env.step(None if told[-1][2] else [9] * 8)
+    return tuple(told)
+
+
+def test_a_restore_serves_as_a_reset_in_turns():
+    env, fresh = territory.env(turns=3), territory.env(turns=3, render_mode="ansi")
+    env.reset(seed=0)
+    saved = env.clone_state()
+    expected = played_out(env)
+    fresh.restore_state(saved)
+    next(iter(fresh.agent_iter()))  # a loop that is left without a step
+    fresh.restore_state(saved)
+    assert data_equivalence(played_out(fresh), expected)
+    assert fresh.render_mode == "ansi"
+
+
+def test_a_restore_of_the_unwrapped_game_begins_a_turn():
+    env = territory.env(turns=3)
+    env.reset(seed=0)
+    saved = env.unwrapped.clone_state()
+    expected = played_out(env)
+    env.reset(seed=1)
+    env.step([10] * 8)
+    env.unwrapped.restore_state(saved)
+    assert data_equivalence(played_out(env), expected)

@@ -1,11 +1,16 @@
 """Mistakes get an error that names them."""
 
 import math
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
+import gymnasium as gym
 import pytest
 
 from edsgym import tournament
-from edsgym.agents.swarm import RandomOrders, Swarm, negotiate, play
+from edsgym.agents.swarm import RandomOrders, Swarm, history, negotiate, play
 from edsgym.envs import territory
 from edsgym.envs.territory import Board, State
 from edsgym.render.territory.curves import curves
@@ -25,6 +30,15 @@ def started(env):
         (lambda: negotiate("a", "x", [[1]], adequacy=lambda _: math.nan), ValueError, "adequacy"),
         (lambda: negotiate("a", "x", [[1]], need={}.get), ValueError, "the need of 'x'"),
         (lambda: curves({"Swarm": [1, 2, 3, 4]}), ValueError, "three measures"),
+        (lambda: play(Board(), [Swarm(), Swarm()]), TypeError, "starts from a State"),
+        (lambda: history([]), ValueError, "that `play` gives"),
+        (lambda: negotiate("a", "x", [[1]], need=lambda _: "2"), ValueError, "the need of 'x'"),
+        (lambda: territory.TerritoryEnv(joins=[1]), TypeError, "players to turns"),
+        (lambda: territory.TerritoryEnv().reset(options={"seat": [0, 1]}), ValueError, "seat"),
+        (lambda: State(Board()).action(0, {0: "conquer"}), ValueError, "a pair"),
+        (lambda: territory.parallel_env().side("player_1").reset(), RuntimeError, "be reset"),
+        (lambda: started(territory.env()).observe("Ann"), ValueError, "player_0 to player_1"),
+        (lambda: started(territory.env()).restore_state("saved"), TypeError, "clone_state"),
     ],
 )
 def test_a_mistake_is_named(mistake, error, cause):
@@ -45,3 +59,47 @@ def test_a_tournament_tells_random_players_apart_by_their_seeds(tmp_path):
     tournament.run(tmp_path, {"Dice": RandomOrders(1)}, **settings)
     with pytest.raises(ValueError, match="differs in agents"):
         tournament.run(tmp_path, {"Dice": RandomOrders(2)}, **settings)
+
+
+def test_a_second_thread_is_refused_while_a_turn_is_played():
+    class Meddler:
+        def predict(self, observation):
+            while calls:  # each once, or a step that got in would start threads without end
+                with ThreadPoolExecutor(1) as pool:
+                    errors.append(pool.submit(calls.pop()).exception())
+            return [0] * 8, None
+
+    env, errors = started(territory.TerritoryEnv(Meddler())), []
+    calls = [lambda: env.step([0] * 8), env.reset, lambda: env.restore_state(env.clone_state())]
+    env.step([0] * 8)
+    assert ["another thread" in str(error) for error in errors] == [True] * 3
+    assert env.state.turn == 1
+    env.reset()
+
+
+def test_a_dead_agent_s_action_is_refused_and_the_game_can_still_be_closed():
+    env = started(territory.env(turns=1))
+    env.step([0] * 8)
+    env.step([0] * 8)
+    with pytest.raises(ValueError, match="player_0, so its only action is None"):
+        env.step([0] * 8)
+    env.step(None)
+    env.step(None)
+    with pytest.raises(gym.error.ResetNeeded, match="reset"):
+        env.last()
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs POSIX timers")
+def test_a_signal_stops_a_long_negotiation():
+    """All of a million units call for help, so that a round would take about an hour."""
+    code = (
+        "import signal, numpy as np\n"
+        "from edsgym._core.negotiation import settle\n"
+        "problem = np.ones((10**6, 1)), [1] * 10**6, [1e9], [-1] * 10**6\n"
+        "signal.signal(signal.SIGVTALRM, signal.default_int_handler)\n"
+        "signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)\n"
+        "settle(*problem, 1, False, True)"
+    )
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert "KeyboardInterrupt" in ended.stderr
+    assert "negotiation.negotiate" in ended.stderr

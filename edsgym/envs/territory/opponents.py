@@ -1,6 +1,5 @@
 """Whoever plays the other sides of a Gymnasium environment."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any, Protocol
 
@@ -13,6 +12,7 @@ from edsgym._core.territory.players.scripted import Scripted
 from edsgym._core.territory.players.swarm import Swarm
 from edsgym._core.territory.senses import observe
 from edsgym._core.territory.state import State
+from edsgym.envs.predicting import predicted
 from edsgym.envs.territory.side import Side
 from edsgym.envs.territory.table import Table
 
@@ -48,9 +48,9 @@ def ask(model: Any, state: State, player: int, deterministic: bool) -> NDArray[n
                 f"this model was trained on {space}, but this Territory gives {shapes}"
             )
         observation = {key: observation[key] for key in space.spaces}  # it may use only some
-    offered = {"deterministic": deterministic, "action_masks": state.mask(player).view(np.bool_)}
-    taken = offered.keys() & inspect.signature(model.predict).parameters.keys()
-    return state.check_action(model.predict(observation, **{key: offered[key] for key in taken})[0])
+    masks = state.mask(player).view(np.bool_)
+    action = predicted(model, observation, deterministic=deterministic, action_masks=masks)
+    return state.check_action(action)
 
 
 def seat_opponent(opponent: Any, table: Table, player: int) -> Opponent:

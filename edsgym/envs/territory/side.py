@@ -52,5 +52,10 @@ class Side(gym.Env[Observation, Any]):
     def commanded_by(self, commander: Commander) -> None:
         """Hear which of Territory's own players is giving this side's orders."""
 
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        raise RuntimeError("a side cannot be reset; reset the environment that it came from")
+
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         raise RuntimeError("a side cannot be stepped; step the environment that it came from")

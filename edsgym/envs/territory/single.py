@@ -6,6 +6,7 @@ import gymnasium as gym
 import numpy as np
 
 from edsgym._core.territory.state import State
+from edsgym.envs.exclusive import exclusive, exclusive_step
 from edsgym.envs.territory.opponents import seat_opponent
 from edsgym.envs.territory.side import Observation, Side
 from edsgym.envs.territory.table import RENDER_MODES, Table
@@ -48,6 +49,7 @@ class TerritoryEnv(Side):
         }
         self.render_mode = render_mode
 
+    @exclusive
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
@@ -55,10 +57,11 @@ class TerritoryEnv(Side):
         options = options or {}
         if unknown := options.keys() - {"map", "seat"}:
             raise ValueError(f"the options of reset are 'map' and 'seat', not {unknown.pop()!r}")
-        super().reset(seed=seed)
+        gym.Env.reset(self, seed=seed)
         self.table.start(self.np_random, options)
         return self.observe(), self.table.info(0)
 
+    @exclusive_step
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         state = self.state
         playing = state.playing
@@ -78,6 +81,7 @@ class TerritoryEnv(Side):
         """An exact copy of the game."""
         return self.state.copy()
 
+    @exclusive
     def restore_state(self, saved: State) -> Observation:
         """Go on from a copy of `saved`, and return its observation."""
         self.table.restore(saved, needs=0)

@@ -32,10 +32,9 @@ class Table:
             modes = " or ".join(map(repr, RENDER_MODES))
             raise ValueError(f"render_mode is {modes}, not {render_mode!r}")
         self.maps, self.render_mode = _seeds(maps), render_mode
-        self.rules: dict[str, Any] = {
-            "turns": turns, "fog": fog, "joins": dict(joins or {}), "own_levy": own_levy
-        }  # fmt: skip
-        self.sample = State(Board(0, players, radius), **self.rules)  # which checks the settings
+        rules: dict[str, Any] = {"turns": turns, "fog": fog, "joins": joins, "own_levy": own_levy}
+        self.sample = State(Board(0, players, radius), **rules)  # which checks the settings
+        self.rules: dict[str, Any] = rules | {"joins": dict(joins or {})}
         self.players = len(self.sample.players)
         ends = [0, *itertools.accumulate(self.sample.action_sizes)]
         self._entries = [slice(*pair) for pair in itertools.pairwise(ends)]
@@ -66,7 +65,7 @@ class Table:
         if self.maps is not None:
             seed = self.maps[seed % len(self.maps)]
         if "seat" in options:
-            if options["seat"] not in homes:
+            if np.ndim(options["seat"]) or options["seat"] not in homes:
                 raise ValueError(f"seat is 0 to {self.players - 1}, not {options['seat']!r}")
             homes = [(int(options["seat"]) + each) % self.players for each in range(self.players)]
         board = Board(options.get("map", seed), self.players, self.sample.board.radius)
@@ -87,7 +86,7 @@ class Table:
 
     def info(self, player: int) -> dict[str, Any]:
         state = self.state
-        mask, totals = state.mask(player), state.players[player]
+        mask, totals = state.mask(player), state.player(player)
         info = {
             "action_mask": tuple([mask[entry] for entry in self._entries]),
             "tick": state.turn,

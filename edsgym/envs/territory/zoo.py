@@ -7,11 +7,15 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from gymnasium.utils import seeding
+from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
+from pettingzoo.utils import AgentSelector
 from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
+from edsgym._core.territory.senses import observe
 from edsgym._core.territory.state import State
+from edsgym.envs.exclusive import exclusive, exclusive_step
 from edsgym.envs.territory.side import Observation, Side
 from edsgym.envs.territory.table import RENDER_MODES, Table
 
@@ -20,6 +24,7 @@ Infos = dict[str, dict[str, Any]]
 
 class TerritoryParallelEnv(ParallelEnv[str, Observation, Any]):
     metadata = {"name": "territory_v0", "render_modes": RENDER_MODES, "render_fps": 2}  # noqa: RUF012
+    in_turns: "_InTurns | None" = None  # the AEC form that this is the `unwrapped` of
 
     def __init__(self, players: int = 2, **settings: Any) -> None:
         self.table = Table(players, **settings)
@@ -29,6 +34,11 @@ class TerritoryParallelEnv(ParallelEnv[str, Observation, Any]):
             side.action_space = self._sides["player_0"].action_space
         self.possible_agents = list(self._sides)
         self.agents: list[str] = []
+        self.observation_spaces = {
+            name: side.observation_space for name, side in self._sides.items()
+        }
+        self.action_spaces = {name: side.action_space for name, side in self._sides.items()}
+        self.state_space = gym.spaces.Box(0, 1, _overview(self.table.sample).shape)
         self.np_random = seeding.np_random()[0]
 
     def side(self, agent: str) -> Side:
@@ -45,6 +55,11 @@ class TerritoryParallelEnv(ParallelEnv[str, Observation, Any]):
     def action_space(self, agent: str) -> gym.Space[Any]:
         return self.side(agent).action_space
 
+    def state(self) -> NDArray[np.float32]:
+        """What every player would observe with no fog, end to end."""
+        return _overview(self.table.state)
+
+    @exclusive
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
@@ -55,6 +70,7 @@ class TerritoryParallelEnv(ParallelEnv[str, Observation, Any]):
         self._call_roll()
         return self._report(self.agents)
 
+    @exclusive
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
@@ -102,10 +118,13 @@ class TerritoryParallelEnv(ParallelEnv[str, Observation, Any]):
         """An exact copy of the game."""
         return self.table.state.copy()
 
+    @exclusive
     def restore_state(self, saved: State) -> tuple[dict[str, Observation], Infos]:
         """Go on from a copy of `saved`, and return what `reset` would."""
         self.table.restore(saved)
         self._call_roll()
+        if self.in_turns is not None:
+            self.in_turns.begin_turn(*self._report(self.agents))
         return self._report(self.agents)
 
     def render(self) -> Any:
@@ -116,31 +135,80 @@ class TerritoryParallelEnv(ParallelEnv[str, Observation, Any]):
         return
 
 
+def _overview(state: State) -> NDArray[np.float32]:
+    views = [observe(state, player, fog=False) for player in range(len(state.board.homes))]
+    return np.concatenate([part.ravel() for view in views for part in view.values()])
+
+
 class _InTurns(parallel_to_aec_wrapper[str, Observation, Any]):
-    """PettingZoo's own conversion, which here also refuses a malformed action as it is given."""
+    """PettingZoo's own conversion, which here also refuses a bad action as it is given."""
 
     env: TerritoryParallelEnv
+    _SETTINGS = ("env", "metadata", "render_mode", "possible_agents", "state_space")
 
+    def __init__(self, parallel: TerritoryParallelEnv) -> None:
+        super().__init__(parallel)
+        parallel.in_turns = self
+
+    def observe(self, agent: str) -> Observation:
+        return self._observations.get(agent) or self.side(agent).observe()
+
+    @exclusive_step
     def step(self, action: Any) -> None:
-        if not self.terminations[self.agent_selection]:
-            action = self.env.checked(self.agent_selection, action)
+        agent = self.agent_selection
+        if not self.terminations[agent]:
+            action = self.env.checked(agent, action)
+        elif action is not None:
+            raise ValueError(f"the game is over for {agent}, so its only action is None")
         super().step(action)
 
     def side(self, agent: str) -> Side:
         return self.env.side(agent)
 
+    def begin_turn(self, observations: dict[str, Observation], infos: Infos) -> None:
+        """What `reset` sets up, for a restored game."""
+        self._observations, self.infos, self.agents = observations, infos, list(observations)
+        self._actions = dict.fromkeys(self.agents)
+        self._agent_selector = AgentSelector(self.agents[:] or self.possible_agents)
+        self.agent_selection = self._agent_selector.reset()
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.rewards = dict.fromkeys(self.agents, 0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self._skip_agent_selection = None  # type: ignore[assignment]
+
     def clone_state(self) -> tuple[State, dict[str, Any]]:
         """The game, with whose go it is and the orders given so far in this turn."""
-        progress = {name: value for name, value in vars(self).items() if name != "env"}
+        progress = {name: value for name, value in vars(self).items() if name not in self._SETTINGS}
         return self.env.clone_state(), copy.deepcopy(progress)
 
-    def restore_state(self, saved: tuple[State, dict[str, Any]]) -> None:
-        if not (isinstance(saved, tuple) and len(saved) == 2 and isinstance(saved[1], dict)):
+    @exclusive
+    def restore_state(self, saved: State | tuple[State, dict[str, Any]]) -> None:
+        """Go on from what `clone_state` gave, or from the start of a bare state's turn."""
+        state, progress = saved if isinstance(saved, tuple) and len(saved) == 2 else (saved, {})
+        if not isinstance(state, State) or not isinstance(progress, dict):
             raise TypeError(f"expected what this environment's clone_state() gave, not {saved!r}")
-        self.env.restore_state(saved[0])
-        for name, value in copy.deepcopy(saved[1]).items():
-            setattr(self, name, value)
+        self.env.restore_state(state)
+        vars(self).update(copy.deepcopy(progress))
+
+
+class _InOrder(OrderEnforcingWrapper[str, Observation, Any]):
+    """To PettingZoo's checks on the order of calls, a restore is as good as a reset."""
+
+    env: _InTurns
+
+    def restore_state(self, saved: State | tuple[State, dict[str, Any]]) -> None:
+        self.env.restore_state(saved)
+        self._has_reset = self._has_updated = True
+
+    def last(self, observe: bool = True) -> Any:
+        if not (self._has_reset and self.agents):
+            raise gym.error.ResetNeeded("no game is being played; call reset()")
+        return super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 def in_turns(parallel: TerritoryParallelEnv) -> Any:
-    return OrderEnforcingWrapper(_InTurns(parallel))
+    return _InOrder(_InTurns(parallel))
