@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import threading
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -16,6 +17,10 @@ MERGE = 0.25  # and actions from it that are in one such cell are one edge
 POINT_END = -1  # in place of a next vertex
 FARTHEST = 40  # metres from the net
 _COLUMNS = ("situations", "actions", "counts", "late", "vertices", "successors")
+
+# Held by all that changes a case base, or reads more than one of its arrays. One lock serves all,
+# as a lock cannot be copied or pickled with its owner, and this work holds the GIL anyway.
+LOCK = threading.RLock()
 
 Edge = tuple[str, int]  # a shelf, and a place on it
 Tallies = dict[str, NDArray[np.float64]]  # for each opponent, a number for each edge
@@ -44,31 +49,31 @@ class Shelf:
         self.values_against: Tallies = {}  # and how it fared, from -1 to 1
         self.places: dict[tuple[int, ...], int] = {}
 
-    def edge(self, vertex: int, cell: Sequence[int], action: Sequence[float], late: bool) -> int:
-        """The place of an edge, which is added if it is new."""
+    def add(
+        self, vertex: int, cell: Sequence[int], action: Sequence[float], late: bool, times: int
+    ) -> int:
+        """Count an edge, which is made if it is new, and return its place."""
         key = (vertex, late, *[math.floor(part / MERGE) for part in action])
-        place = self.places.setdefault(key, self.size)
+        place = self.places.get(key, self.size)
         if place == self.size:
             if place == len(self.counts):
-                for name in _COLUMNS:
-                    setattr(self, name, _widened(getattr(self, name)))
+                vars(self).update({name: _widened(getattr(self, name)) for name in _COLUMNS})
             self.situations[:, place] = [part * CELL for part in cell]
             self.actions[:, place] = action
             self.late[place], self.vertices[place], self.successors[place] = late, vertex, POINT_END
-            self.size += 1
-        return place
-
-    def count(self, place: int, times: int) -> None:
+            # Ctrl-C strikes only at calls and loops. With none below, no edge is left uncounted.
+            self.places[key], self.size = place, place + 1
         self.counts[place] += times
         self.observations += times
+        return place
 
     def tally(self, tallies: Tallies, opponent: str) -> NDArray[np.float64]:
         """An opponent's array, which is made or lengthened to cover every edge."""
-        old = tallies.get(opponent)
-        if old is None or len(old) < self.size:
-            tallies[opponent] = np.zeros(len(self.counts))
-            if old is not None:
-                tallies[opponent][: len(old)] = old
+        old = tallies.get(opponent, ())
+        if opponent not in tallies or len(old) < self.size:
+            longer = np.zeros(len(self.counts))
+            longer[: len(old)] = old
+            tallies[opponent] = longer
         return tallies[opponent]
 
     def contents(self) -> Iterator[bytes]:
@@ -137,17 +142,22 @@ class CaseBase:
         edges, opponent = self.shelf(shelf), opponent_name(opponent)
         action = [round(float(part), 3) for spot in order for part in spot or (0, 0)]
         numbers = (*situation, *action)
-        if len(numbers) != 10 or not all(abs(number) <= FARTHEST for number in numbers):
+        if (len(situation), len(action)) != (6, 4) or not all(abs(n) <= FARTHEST for n in numbers):
             raise ValueError(f"a case needs spots near the court, not {situation} and {order}")
+        needed = "target" if shelf.startswith(("serve", "return")) else "destination"
+        if getattr(Order(*order), needed) is None:
+            raise ValueError(
+                f"a case on the shelf {shelf!r} needs a {needed}, and {order} has none"
+            )
         cell = tuple([round(part / CELL) for part in situation])
-        vertex = self.vertices.setdefault((shelf, cell), len(self.vertices))
-        place = edges.edge(vertex, cell, action, bool(late))
-        edges.count(place, 1)
-        edges.successors[place] = POINT_END
-        if opponent:
-            edges.tally(edges.counts_against, opponent)[place] += 1
-        for earlier, earlier_place in after:
-            self.shelves[earlier].successors[earlier_place] = vertex
+        with LOCK:
+            vertex = self.vertices.setdefault((shelf, cell), len(self.vertices))
+            place = edges.add(vertex, cell, action, bool(late), 1)
+            edges.successors[place] = POINT_END
+            if opponent:
+                edges.tally(edges.counts_against, opponent)[place] += 1
+            for earlier, earlier_place in after:
+                self.shelves[earlier].successors[earlier_place] = vertex
         return shelf, place
 
     def __len__(self) -> int:
@@ -160,9 +170,10 @@ class CaseBase:
     def __repr__(self) -> str:
         """The digest lets a tournament tell when an avatar's file has changed."""
         digest = hashlib.sha256(bytes([self.by_contact]))
-        for shelf in self.shelves.values():
-            for part in shelf.contents():
-                digest.update(part)
+        with LOCK:
+            for shelf in self.shelves.values():
+                for part in shelf.contents():
+                    digest.update(part)
         return f"<CaseBase {self.name!r} of {len(self):,} cases, {digest.hexdigest()[:12]}>"
 
 

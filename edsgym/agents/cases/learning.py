@@ -102,6 +102,8 @@ def watch(
     """
     if operator.index(episodes) < 1:
         raise ValueError(f"episodes must be a whole number above zero, not {episodes!r}")
+    if not hasattr(seed, "__index__"):
+        raise TypeError(f"a seed must be an integer, not {seed!r}")
     several = isinstance(opponents, Iterable) and not isinstance(opponents, str)
     rivals = [as_player(each) for each in (opponents if several else [opponents])]  # type: ignore[union-attr, arg-type]
     if not rivals:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edsgym.agents.cases.graph import Case, CaseBase, Shelf, opponent_name
+from edsgym.agents.cases.graph import LOCK, Case, CaseBase, Shelf, opponent_name
 from edsgym.agents.cases.learning import watch
 from edsgym.agents.cases.retrieval import Retrieval, retrieve, similarity
 from edsgym.agents.cases.reuse import adapt
@@ -163,9 +163,10 @@ class CaseBased(Player):
         for age, decision in enumerate(reversed(trail if self.beta else [])):
             if decision.edge:
                 shelf, place = decision.edge
-                values = shelf.tally(shelf.values_against, self.opponent)
                 goal = (1 if won else -1) * DISCOUNT**age
-                values[place] += LEARNING_RATE * (goal - values[place])
+                with LOCK:
+                    values = shelf.tally(shelf.values_against, self.opponent)
+                    values[place] += LEARNING_RATE * (goal - values[place])
 
     def __repr__(self) -> str:
         options = ("opponent", "beta", "second_decision", "mirror", "prior")

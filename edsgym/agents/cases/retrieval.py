@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym._core.tennis.nearest import nearest
-from edsgym.agents.cases.graph import Case, CaseBase, Shelf
+from edsgym.agents.cases.graph import LOCK, Case, CaseBase, Shelf, case_base
 from edsgym.agents.cases.situations import Situation, swapped
 from edsgym.envs.tennis import Order
 
@@ -92,29 +92,30 @@ def retrieve(
 ) -> Retrieval:
     """The options are those of `CaseBased`; `expected` is the vertex to which the last case led."""
     query = np.array(situation, np.float32)
-    if query.shape != FEATURE_WEIGHTS.shape or not math.isfinite(sum(situation)):
-        raise ValueError(f"a situation is six finite numbers, not {situation!r}")
+    if query.shape != FEATURE_WEIGHTS.shape or not math.hypot(*situation) < 1000:
+        raise ValueError(f"a situation is six finite numbers, in metres, not {situation!r}")
     queries = [(shelf, query, False)]
     if mirror:
         queries.append((swapped(shelf, "deuce", "ad"), query * _MIRROR, True))
-    groups = [group for each in queries if (group := _neighbours(cases, *each))]
-    for edges, places, _, weights, _ in groups:
-        if opponent in edges.counts_against:
-            against = edges.tally(edges.counts_against, opponent)[places]
-            weights *= 1 + FAMILIARITY * against / edges.counts[places]
-        if beta and opponent in edges.values_against:
-            weights *= np.exp(beta * edges.tally(edges.values_against, opponent)[places])
-        if expected is not None:
-            weights[edges.vertices[places] == expected] *= CONTINUITY
-    if prior is not None and (group := _neighbours(prior, shelf, query, False)):
-        groups.append(group._replace(weights=group.weights * PRIOR_CASES / group.weights.sum()))
+    with LOCK:
+        groups = [group for each in queries if (group := _neighbours(cases, *each))]
+        for edges, places, _, weights, _ in groups:
+            if opponent in edges.counts_against:
+                against = edges.tally(edges.counts_against, opponent)[places]
+                weights *= 1 + FAMILIARITY * against / edges.counts[places]
+            if beta and opponent in edges.values_against:
+                weights *= np.exp(beta * edges.tally(edges.values_against, opponent)[places])
+            if expected is not None:
+                weights[edges.vertices[places] == expected] *= CONTINUITY
+        if prior is not None and (group := _neighbours(prior, shelf, query, False)):
+            groups.append(group._replace(weights=group.weights * PRIOR_CASES / group.weights.sum()))
     return Retrieval(groups)
 
 
 def _neighbours(
     cases: CaseBase, name: str, query: NDArray[np.float32], mirrored: bool
 ) -> Group | None:
-    shelf = cases.shelf(name)
+    shelf = case_base(cases).shelf(name)
     if not shelf.size:
         return None
     counts, wanted = shelf.counts[: shelf.size], neighbours_wanted(shelf.observations)

@@ -8,7 +8,16 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from edsgym.agents.cases.graph import CELL, FARTHEST, POINT_END, CaseBase, Shelf, Tallies, case_base
+from edsgym.agents.cases.graph import (
+    CELL,
+    FARTHEST,
+    LOCK,
+    POINT_END,
+    CaseBase,
+    Shelf,
+    Tallies,
+    case_base,
+)
 from edsgym.vgdl.files import StrPath
 
 FORMAT, VERSION = "edsgym tennis cases", 1
@@ -22,14 +31,15 @@ class CaseFileError(ValueError):
 
 def save(cases: CaseBase, path: StrPath) -> None:
     """The old file stays whole until the new one is on the disk."""
-    content = {
-        "format": FORMAT,
-        "version": VERSION,
-        "name": case_base(cases).name,
-        "by_contact": cases.by_contact,
-        "vertices": [[shelf, *cell] for shelf, cell in cases.vertices],
-        "shelves": {name: _written(shelf) for name, shelf in cases.shelves.items() if shelf.size},
-    }
+    with LOCK:
+        content = {
+            "format": FORMAT,
+            "version": VERSION,
+            "name": case_base(cases).name,
+            "by_contact": cases.by_contact,
+            "vertices": [[shelf, *cell] for shelf, cell in cases.vertices],
+            "shelves": {name: _written(each) for name, each in cases.shelves.items() if each.size},
+        }
     text = json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
     if len(text) > LARGEST:
         raise ValueError(f"{cases!r} is too large to save: the limit is {LARGEST >> 20} MB of JSON")
@@ -108,9 +118,8 @@ def _read_shelf(
         action = [_real("a coordinate", part, -FARTHEST, FARTHEST) for part in action]
         if name != shelf.name or len(action) != 4 or not isinstance(late, bool):
             raise ValueError(f"edge {place} of {shelf.name!r} is not one of that shelf's")
-        if shelf.edge(vertex, cell, action, late) != place:
+        if shelf.add(vertex, cell, action, late, _whole("a count", count, 1, 10**9)) != place:
             raise ValueError(f"edge {place} of {shelf.name!r} is a repeat")
-        shelf.count(place, _whole("a count", count, 1, 10**9))
         shelf.successors[place] = _whole("a vertex", successor, POINT_END, last)
     for key, low, high in (("counts_against", 0, 10**9), ("values_against", -1, 1)):
         if len(written[key]) > MOST_OPPONENTS:
