@@ -248,3 +248,46 @@ def test_misuse_gets_a_clear_error():
     for actions in ([0, 16], np.full((2, 5), np.nan), [0]):
         with pytest.raises(ValueError, match="actions"):
             envs.step(actions)
+
+
+def test_pettingzoo_gets_masks_and_a_global_state():
+    env, masked = tennis.env(discrete=True), 0
+    env.reset(seed=0)
+    for name in env.agent_iter():
+        observation, _, terminated, _, info = env.last()
+        mask = info["action_mask"]
+        assert mask.nonzero()[0].tolist() == ([] if terminated else list(env.match.actions))
+        assert env.state() in env.state_space
+        assert data_equivalence(env.state().reshape(2, -1)[int(name[-1])], observation)
+        masked += mask.sum() == 15
+        env.step(None if terminated else env.action_space(name).sample(mask))
+    assert masked
+    with pytest.raises(gym.error.ResetNeeded):
+        env.last()
+
+
+def test_a_masked_model_gets_its_masks_as_an_agent_and_in_a_match():
+    contrib = pytest.importorskip("sb3_contrib")
+    env = gym.make("eds/Tennis-v0", discrete=True)
+    model = contrib.MaskablePPO("MlpPolicy", env, seed=0)
+    model.policy.action_net.bias.data[0] = 50  # it would always keep, and so never aim
+    agent, seen = agents.make(model, env, seed=0), []
+    observation, info = env.reset(seed=0)
+    while "outcome" not in info:
+        action = agent.predict(observation)[0]
+        assert env.unwrapped.action_masks()[action]
+        observation, *_, info = env.step(action)
+    tennis.play(model, "Grinder", "game", watcher=lambda *pair: seen.append(pair))
+    aims = [action for each, action in seen if tennis.Sight(each).decision == "ball at net"]
+    assert aims
+    assert all(aims)
+
+
+def test_the_vector_form_tells_each_copy_s_seed():
+    native, plain = gym.make_vec("eds/Tennis-v0", 2), gym.make_vec("eds/Tennis-v0", 2, "sync")
+    native.reset(seed=5)
+    plain.reset(seed=5)
+    assert native.np_random_seed == plain.np_random_seed == (5, 6)
+    assert [each.random() for each in native.np_random] == [
+        each.random() for each in plain.np_random
+    ]

@@ -1,7 +1,12 @@
 """Mistakes get an error that names them, and near misses the right result."""
 
+import contextlib
+import copy
+import itertools
 import math
+import sys
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
 import numpy as np
@@ -46,6 +51,19 @@ def started(env):
         (lambda base: cases.retrieve(base, "lob", (0,) * 6), ValueError, "no shelf 'lob'"),
         (lambda base: cases.retrieve(base, "return", (math.nan,) * 6), ValueError, "finite"),
         (lambda base: plots.explain(cases.CaseBased(base).decision), ValueError, "no decision"),
+        (lambda _: started(tennis.TennisEnv()).step("hello"), TypeError, "five numbers"),
+        (lambda _: started(tennis.TennisEnv()).step(np.zeros((5, 1))), TypeError, "five numbers"),
+        (lambda _: started(tennis.TennisEnv()).step(np.array(2.0)), TypeError, "one integer"),
+        (lambda _: tennis.TennisEnv(skill="high"), ValueError, "skill is a number"),
+        (lambda _: tennis.env(skills=1), ValueError, "one for each player"),
+        (lambda _: tennis.Scripted(3), ValueError, "they are Grinder"),
+        (lambda _: Sight(tennis.TennisEnv().reset()), TypeError, "not a tuple"),
+        (lambda _: Sight(scene("recover")).action(Order((math.nan, 0))), ValueError, "numbers"),
+        (lambda _: cases.watch("Grinder", seed=None), TypeError, "a seed"),
+        (lambda base: base.learn("return", (0,) * 6, Order()), ValueError, "needs a target"),
+        (lambda base: base.learn("return", (0,) * 5, Order((1,) * 3)), ValueError, "spots"),
+        (lambda base: cases.retrieve(base, "return", (1e30,) * 6), ValueError, "metres"),
+        (lambda _: cases.retrieve("me.cases", "return", (0,) * 6), TypeError, "a CaseBase"),
     ],
 )
 def test_a_mistake_is_named(base, mistake, error, cause):
@@ -119,3 +137,123 @@ def test_a_hitter_is_found_however_the_accents_were_saved(tmp_path):
         learned(tmp_path, text, "Cy")
     with pytest.raises(ValueError, match="no shots"):
         learned(tmp_path, SHOTS.splitlines()[0])
+
+
+@pytest.mark.parametrize("discrete", [False, True])
+@pytest.mark.parametrize("action", [[math.nan] * 5, [0, 0], 2.7, 16, None, Order((0, -12))])
+def test_a_player_s_bad_action_is_not_turned_into_a_good_one(action, discrete):
+    class Careless(tennis.Player):
+        def act(self, observation):
+            return action
+
+    env = started(tennis.TennisEnv(discrete=discrete))
+    with pytest.raises((TypeError, ValueError), match="action"):
+        agents.make(Careless(), env).predict(env.observe())
+
+
+def test_no_player_can_rebuild_the_match_from_its_own_seed():
+    class Spy(tennis.Scripted):
+        def reseed(self, seed):
+            super().reseed(seed)
+            seeds.append(seed)
+
+    def rebuilt():
+        return [tennis.TennisState("set", guess) for guess in (seeds[-1], seeds[-1] // 2)]
+
+    def future(match):
+        match = match.copy()
+        match.run_scripts(0, 0)
+        return match.frames
+
+    seeds = []
+    env = tennis.TennisEnv(Spy(), "set")
+    env.reset(seed=0)
+    word = int(np.random.default_rng(0).bit_generator.random_raw())
+    assert future(tennis.TennisState("set", word)) not in map(future, rebuilt())
+    tennis.play("Grinder", Spy(), "point", seed=77)
+    assert future(tennis.TennisState("set", 77)) not in map(future, rebuilt())
+    assert tennis.play("Grinder", Spy(), "game") == tennis.play("Grinder", Spy(), "game")
+
+
+def error_in_another_thread(call, *arguments):
+    with ThreadPoolExecutor(1) as pool:
+        return str(pool.submit(call, *arguments).exception())
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_a_second_thread_is_refused_while_a_step_is_played(batch):
+    class Meddler(tennis.Scripted):
+        def act(self, observation):
+            while calls:  # each once, or a step that got in would start threads without end
+                errors.append(error_in_another_thread(*calls.pop()))
+            return super().act(observation)
+
+    errors, calls, action = [], [], [8, 8] if batch else 8
+    env = (
+        gym.make_vec("eds/Tennis-v0", 2, opponent=Meddler())
+        if batch
+        else tennis.TennisEnv(Meddler())
+    )
+    env.reset(seed=0)
+    calls += [(env.step, action), (env.reset,)]
+    for _ in range(4):
+        env.step(action)
+    assert ["another thread" in error for error in errors] == [True, True]
+
+
+def test_a_player_cannot_be_in_two_matches_at_once_but_its_fork_can():
+    def meddle(*_):
+        errors.add(error_in_another_thread(tennis.play, "Grinder", player, "point"))
+        tennis.play(player.fork(), "Grinder", "point")
+
+    player, errors = tennis.Scripted(), set()
+    record = tennis.play(player, "Grinder", "point", watcher=meddle)
+    assert ["player.fork()" in error for error in errors] == [True]
+    assert record == tennis.play(player, "Grinder", "point")
+
+
+def learn_one(base, number):
+    situation = (number % 50 / 2, number // 50 / 2, 0, 0, 0, 0)
+    base.learn("return", situation, Order(target=(0, 5)), opponent="Ann")
+
+
+def test_threads_may_teach_one_case_base_while_it_is_saved(tmp_path):
+    base, path, interval = cases.CaseBase(), tmp_path / "me.cases", sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            lessons = pool.map(
+                lambda n: [learn_one(base, n + k) for k in range(500)], range(0, 2000, 500)
+            )
+            for _ in range(5):
+                cases.save(base, path)
+                cases.load(path)
+            list(lessons)
+    finally:
+        sys.setswitchinterval(interval)
+    cases.save(base, path)
+    assert len({case.situation for case in cases.load(path)}) == len(base) == 2000
+
+
+def test_ctrl_c_at_any_call_leaves_a_case_base_sound(tmp_path):
+    full, path = cases.CaseBase(), tmp_path / "me.cases"
+    for number in range(16):  # so that the next case makes the arrays grow
+        learn_one(full, number)
+    for moment in itertools.count():
+        base, calls = copy.deepcopy(full), itertools.count(-moment)
+
+        def interrupt(frame, event, argument, calls=calls):
+            if event in ("call", "c_return") and next(calls) == 0:
+                raise KeyboardInterrupt
+
+        with contextlib.suppress(KeyboardInterrupt):
+            sys.setprofile(interrupt)
+            learn_one(base, 16)
+            sys.setprofile(None)
+            break
+        learn_one(base, 17)
+        learn_one(base, 16)
+        cases.save(base, path)
+        assert len({case.situation for case in cases.load(path)}) == 18
+        assert base.shelves["return"].counts_against["Ann"].sum() >= 18
+    assert moment > 20

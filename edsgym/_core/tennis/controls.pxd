@@ -17,5 +17,6 @@ cdef Area target_area(int decision, bint ad_side) noexcept nogil
 cdef Spot from_action(Area area, const float* pair) noexcept nogil
 cdef void to_action(Area area, Spot spot, float* pair) noexcept nogil
 cdef void menu_action(int decision, int number, float* action) noexcept nogil
+cdef int read_action(int decision, object action, float* numbers) except -1
 cdef void decide(Match* match, const float* action) noexcept nogil
 cdef int tap(Match* match, int player, Spot* spot) noexcept nogil

@@ -1,9 +1,17 @@
 """What a player may do: the legal areas of each phase, actions, and taps on the court."""
 
+from libc.math cimport isfinite, isnan
+
 from edsgym._core.tennis.layout cimport (
-    AT_NET, BASELINE, DECISION_COUNT, PREPARE, RALLY, RECOVER, RETURN, SERVE, SERVE_STARTS,
-    SERVER_MOVES, SERVICE_LINE, SIDELINE, TOSS, UNASKED, Runner, clamp, norm, to_move,
+    AT_NET, BASELINE, PREPARE, RALLY, RECOVER, RETURN, SERVE, SERVE_STARTS, SERVER_MOVES,
+    SERVICE_LINE, SIDELINE, TOSS, UNASKED, Runner, clamp, norm, to_move,
 )
+
+import operator
+
+import numpy as np
+
+MENU_LENGTH = MENU_SIZE
 
 cdef double NOTICED_MOVE = 0.5  # a receiver does not react to a server's smaller ones
 cdef double NEAR_MISS = 0.5  # a tap this far outside a target area still counts
@@ -74,6 +82,31 @@ cdef void menu_action(int decision, int number, float* action) noexcept nogil:
         action[1] = RECOVERY_ROWS[row] if decision == RECOVER else RECEIVING_ROWS[row]
 
 
+cdef int read_action(int decision, object action, float* numbers) except -1:
+    """A user's action of either form, as a continuous one from -1 to 1."""
+    cdef double[ACTION_SIZE] given
+    cdef int index
+    try:
+        if not hasattr(action, "__len__") or getattr(action, "ndim", 1) == 0:
+            number = operator.index(action)
+            if not 0 <= number < MENU_SIZE:
+                raise ValueError(f"discrete actions are from 0 to {MENU_SIZE - 1}, not {action}")
+            menu_action(decision, number, numbers)
+            return 0
+        values = action.tolist() if isinstance(action, np.ndarray) else action
+        if len(values) != ACTION_SIZE:
+            raise ValueError(f"an action is one integer or five numbers, not {action!r}")
+        for index in range(ACTION_SIZE):
+            given[index] = values[index]
+    except (TypeError, KeyError, OverflowError):
+        raise TypeError(f"an action is one integer or five numbers, not {action!r:.200}") from None
+    for index in range(ACTION_SIZE):
+        if not isfinite(given[index]):
+            raise ValueError(f"an action must be finite, not {action!r}")
+        numbers[index] = clamp(given[index], -1, 1)
+    return 0
+
+
 cdef inline void set_destination(Match* match, int player, Spot spot) noexcept nogil:
     cdef Runner* runner = &match.runners[player]
     runner.destination = spot
@@ -131,12 +164,36 @@ def areas(int decision, bint ad_side):
     return corners(standing_area(decision, ad_side)), corners(target_area(decision, ad_side))
 
 
-def menu():
-    """For each decision, the continuous action that each discrete one stands for."""
-    cdef float[ACTION_SIZE] action
-    table = [[] for _ in range(DECISION_COUNT)]
-    for decision, rows in enumerate(table):
-        for number in range(MENU_SIZE):
-            menu_action(decision, number, action)
-            rows.append(action)
-    return table
+def continuous(int decision, action):
+    """The five numbers that the engine takes an action for."""
+    cdef float[ACTION_SIZE] numbers
+    read_action(decision, action, numbers)
+    return numbers
+
+
+def spots_of(int decision, bint ad_side, action):
+    """The destination and the target of a continuous action, in metres."""
+    cdef float[ACTION_SIZE] numbers
+    read_action(decision, action, numbers)
+    cdef Spot destination = from_action(standing_area(decision, ad_side), numbers)
+    cdef Spot target = from_action(target_area(decision, ad_side), &numbers[2])
+    return (destination.x, destination.y), (target.x, target.y)
+
+
+def pairs_of(int decision, bint ad_side, destination, target):
+    """The first four numbers of the action for those spots."""
+    cdef float[4] numbers
+    to_action(standing_area(decision, ad_side), read_spot(destination), numbers)
+    to_action(target_area(decision, ad_side), read_spot(target), &numbers[2])
+    return numbers
+
+
+cdef Spot read_spot(object given) except *:
+    cdef Spot spot
+    try:
+        spot.x, spot.y = given
+    except (TypeError, ValueError):
+        raise ValueError(f"a spot is a pair, x and y in metres, not {given!r}") from None
+    if isnan(spot.x) or isnan(spot.y):
+        raise ValueError(f"a spot is a pair of numbers, not {given!r}")
+    return spot

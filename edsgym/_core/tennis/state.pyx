@@ -5,9 +5,12 @@ from libc.math cimport isfinite
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from edsgym._core.arrays cimport data_of
 from edsgym._core.model cimport DRAW, LOSS, UNDECIDED, WIN, Outcome, Place, seed_word
 from edsgym._core.rng cimport random_below, random_word
-from edsgym._core.tennis.controls cimport ACTION_SIZE, KEEP, MENU_SIZE, decide, menu_action, tap
+from edsgym._core.tennis.controls cimport (
+    ACTION_SIZE, KEEP, MENU_SIZE, decide, menu_action, read_action, tap,
+)
 from edsgym._core.tennis.flight cimport surface_named
 from edsgym._core.tennis.guessing cimport guess_plans
 from edsgym._core.tennis.layout cimport (
@@ -71,8 +74,11 @@ cdef class TennisState(Model):
         cdef Match* match = &fresh.match
         if not isinstance(length, str) or length.lower() not in LENGTHS:
             raise ValueError(f"an episode is one of {', '.join(LENGTHS)}, not {length!r}")
+        for pair in (skill, left_handed):
+            if not hasattr(pair, "__len__") or len(pair) != 2:
+                raise ValueError(f"skills and hands are pairs, one for each player, not {pair!r}")
         for player in range(2):
-            if not 0.1 <= skill[player] <= 10:
+            if not hasattr(skill[player], "__float__") or not 0.1 <= skill[player] <= 10:
                 raise ValueError(f"skill is a number from 0.1 to 10, not {skill[player]!r}")
             match.runners[player].skill = skill[player]
             match.runners[player].left_handed = bool(left_handed[player])
@@ -177,26 +183,9 @@ cdef class TennisState(Model):
         With `run=False` no frame is played.
         """
         cdef float[ACTION_SIZE] numbers
-        cdef int index, number = -1
-        if action is None:
-            pass
-        elif not hasattr(action, "__len__") or getattr(action, "ndim", 1) == 0:
-            if not hasattr(action, "__index__"):
-                raise TypeError(f"an action is one integer or five numbers, not {action!r}")
-            if not 0 <= operator.index(action) < MENU_SIZE:
-                raise ValueError(f"discrete actions are from 0 to {MENU_SIZE - 1}, not {action}")
-            number = action
-        else:
-            values = action.tolist() if isinstance(action, np.ndarray) else action
-            if len(values) != ACTION_SIZE:
-                raise ValueError(f"an action is one integer or five numbers, not {action!r}")
-            for index in range(ACTION_SIZE):
-                if not isfinite(values[index]):
-                    raise ValueError(f"an action must be finite, not {action!r}")
-                numbers[index] = clamp(values[index], -1, 1)
+        if action is not None:
+            read_action(self.match.runners[self.mover()].asked, action, numbers)
         self.expect_decision()
-        if number >= 0:
-            menu_action(self.match.runners[self.mover()].asked, number, numbers)
         decide(&self.match, NULL if action is None else &numbers[0])
         if run:
             play_on(&self.match)
@@ -238,8 +227,8 @@ cdef class TennisState(Model):
     def observe(self, player=None):
         """A fresh observation for a player; by default, for the one to move."""
         observation = np.empty(OBSERVATION_SIZE, np.float32)
-        cdef float[::1] room = observation
-        observe(&self.match, self.mover() if player is None else checked_player(player), &room[0])
+        cdef int viewer = self.mover() if player is None else checked_player(player)
+        observe(&self.match, viewer, <float*>data_of(observation))
         return observation
 
     def copy(self, seed=None):

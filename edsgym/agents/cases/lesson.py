@@ -69,4 +69,4 @@ class Lesson:
                     self.destination, self._aimed = None, False
             if player is None:
                 self.learner.see(observation)
-            match.step(None if player is None else ask(player, observation), run=False)
+            match.step(None if player is None else ask(player, observation, match), run=False)

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
 from edsgym._core.tennis.state import TennisState
 from edsgym.agents.mind import Mind
 from edsgym.agents.policy import Policy
 from edsgym.agents.seats import check_is_current
 from edsgym.envs.tennis import Court, Player, Sight
+from edsgym.envs.tennis.players import ask
 
 
 class Seat:
@@ -27,12 +26,10 @@ class Seat:
             self._follow(voice, match, timeline, mind)
             action: Any = voice.act(sight.observation)
         elif isinstance(voice, Policy):
-            action = _sample(voice, sight, mind.chance.getrandbits(63))
+            action = _sample(voice, sight, match, mind.chance.getrandbits(63))
         else:
             action = mind.choose(match, timeline)
-        if np.ndim(action) == 0:
-            return int(action) if self.discrete else sight.continuous(action)
-        return sight.discrete(action) if self.discrete else action
+        return sight.discrete(action) if self.discrete else sight.continuous(action)
 
     def _follow(self, player: Player, match: TennisState, timeline: int, mind: Mind) -> None:
         """Tell the player of each point. After a reset, that is the last one of the old match."""
@@ -45,11 +42,11 @@ class Seat:
         self._side = self._side if match.player is None else match.player
 
 
-def _sample(policy: Policy, sight: Sight, seed: int) -> Any:
+def _sample(policy: Policy, sight: Sight, match: TennisState, seed: int) -> Any:
     import torch
 
     if (space := policy.network.observation_space).shape != sight.observation.shape:
         raise ValueError(f"{policy.name} observes {space}, and so was not trained on tennis")
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
-        return policy.network.predict(sight.observation, deterministic=policy.deterministic)[0]
+        return ask(policy.network, sight.observation, match, deterministic=policy.deterministic)

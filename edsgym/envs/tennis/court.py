@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym._core.tennis.state import TennisState
-from edsgym.envs.tennis.sight import MENU, OBSERVATION_NAMES
+from edsgym.envs.tennis.sight import DISCRETE_ACTIONS, OBSERVATION_NAMES, action_mask
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": 3}
 
@@ -38,42 +38,33 @@ class Court:
     ) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise ValueError(f"render_mode is 'rgb_array' or 'ansi', not {render_mode!r}")
-        for name, pair in {"skills": skills, "left_handed": left_handed}.items():
-            if np.shape(pair) != (2,):
-                raise ValueError(f"{name} is a pair, one for each player, not {pair!r}")
+        TennisState(episode, surface=surface, skill=skills, left_handed=left_handed)  # checks them
         self.episode, self.surface, self.discrete = episode, surface, bool(discrete)
         self.skills, self.left_handed = tuple(skills), tuple(left_handed)
         self.render_mode = render_mode
         self.names = ["Player 0", "Player 1"]
         self.single_observation_space = gym.spaces.Box(-1, 1, (len(OBSERVATION_NAMES),), np.float32)
         self.single_action_space: gym.Space[Any] = (
-            gym.spaces.Discrete(MENU.shape[1]) if discrete else gym.spaces.Box(-1, 1, (5,))
+            gym.spaces.Discrete(DISCRETE_ACTIONS) if discrete else gym.spaces.Box(-1, 1, (5,))
         )
         self.timeline = 0  # changes at each reset or restore, which tells agents to start afresh
         self._state: TennisState | None = None
-        self._opening(0)  # so that bad settings are refused now
 
-    def _opening(self, seed: int) -> TennisState:
-        return TennisState(
+    @property
+    def match(self) -> TennisState:
+        """The match being played. Step only copies of it."""
+        if self._state is None:
+            raise gym.error.ResetNeeded("call reset() first")
+        return self._state
+
+    def begin(self, seed: int) -> TennisState:
+        self._state = TennisState(
             self.episode,
             seed,
             surface=self.surface,
             skill=self.skills,
             left_handed=self.left_handed,
         )
-
-    @property
-    def match(self) -> TennisState:
-        """The match being played. Step only copies of it."""
-        return self._expect_match()
-
-    def _expect_match(self) -> TennisState:
-        if self._state is None:
-            raise gym.error.ResetNeeded("call reset() first")
-        return self._state
-
-    def begin(self, seed: int) -> TennisState:
-        self._state = self._opening(seed)
         self.timeline += 1
         return self._state
 
@@ -89,6 +80,11 @@ class Court:
             self._state.run_frame()
         self.timeline += 1
 
+    def _answer(self, action: Any) -> None:
+        if action is None:  # the engine would take it for no tap
+            raise TypeError("an action is one integer or five numbers, not None")
+        self.match.step(action)
+
     def _info(self, player: int) -> dict[str, Any]:
         match = self.match
         won = match.points_won
@@ -99,9 +95,7 @@ class Court:
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The discrete actions that throw no shot away. The others may be played too."""
-        mask = np.zeros(MENU.shape[1], bool)
-        mask[list(self.match.actions)] = True
-        return mask
+        return action_mask(self.match)
 
     def render(self) -> Any:
         from edsgym.render import tennis  # Pillow loads only when something is drawn

@@ -1,5 +1,6 @@
 """Matches between any two players, and the record of what a spectator saw."""
 
+import contextlib
 import math
 import statistics
 from collections.abc import Callable, Iterable
@@ -8,8 +9,9 @@ from typing import Any, NamedTuple
 
 from edsgym._core.tennis.facts import Hit, Point, Spot
 from edsgym._core.tennis.state import TennisState
+from edsgym.envs.exclusive import claimed
 from edsgym.envs.tennis.court import Court
-from edsgym.envs.tennis.players import Player, Predictor, as_player, ask
+from edsgym.envs.tennis.players import Player, Predictor, as_player, ask, seed_player
 from edsgym.envs.tennis.sight import Sight, Vector
 
 Watcher = Callable[[Vector, Any], object]
@@ -93,17 +95,23 @@ def play(
     players = [as_player(first), as_player(second)]
     if players[0] is players[1] and isinstance(players[1], Player):
         players[1] = players[1].fork()
-    for side, player in enumerate(players):
-        if isinstance(player, Player):
-            player.reseed(2 * seed + side)
+    with contextlib.ExitStack() as claims:
+        for side, player in enumerate(players):
+            if isinstance(player, Player):
+                claims.enter_context(claimed(player, "give each match a player.fork() of its own"))
+                seed_player(player, 2 * seed + side)
+        return _played_out(match, players, watcher)
+
+
+def _played_out(match: TennisState, players: list[Predictor], watcher: Watcher | None) -> Record:
     record, server = Record(), match.score.server
-    while (side := match.player) is not None:  # type: ignore[assignment]
+    while (side := match.player) is not None:
         observation = match.observe()
         if match.decision in ("serve", "ball at net"):
             aiming = Sight(observation)
         elif match.decision == "recover" and (hit := match.hit):
             record.shots.append(_shot(match, hit, aiming))
-        action = ask(players[side], observation)
+        action = ask(players[side], observation, match)
         match.step(action)
         if watcher and side == 0:
             watcher(observation, action)

@@ -1,18 +1,31 @@
 """Players that act on the observation alone, and the scripted styles among them."""
 
 import copy
+import hashlib
 import operator
 import random
 import re
 from typing import Any, NoReturn, Protocol, Self
 
+import gymnasium as gym
 import numpy as np
 
+from edsgym._core.tennis.state import TennisState
 from edsgym._core.tennis.styles import STYLES, scripted_action
-from edsgym.envs.tennis.sight import Vector, checked
+from edsgym.envs.predicting import predicted
+from edsgym.envs.tennis.sight import Vector, action_mask, checked
 from edsgym.vgdl.errors import unknown
 
-__all__ = ["STYLES", "Player", "Predictor", "Scripted", "as_player", "ask", "style_name"]
+__all__ = [
+    "STYLES",
+    "Player",
+    "Predictor",
+    "Scripted",
+    "as_player",
+    "ask",
+    "seed_player",
+    "style_name",
+]
 
 
 class Predictor(Protocol):
@@ -81,7 +94,9 @@ class Scripted(Player):
     def __init__(self, style: str = "Grinder", seed: int | None = None) -> None:
         super().__init__(seed)
         if (name := style_name(style)) is None:
-            raise ValueError(f"{unknown('style', style, STYLES)} (they are {', '.join(STYLES)})")
+            raise ValueError(
+                f"{unknown('style', str(style), STYLES)} (they are {', '.join(STYLES)})"
+            )
         self.number = STYLES.index(name)
 
     @property
@@ -98,7 +113,7 @@ class Scripted(Player):
 
 def style_name(name: str) -> str | None:
     """A style's name as we spell it, from "net rusher" and the like; None if it is no style."""
-    letters = re.sub(r"[ _-]", "", name).lower()
+    letters = re.sub(r"[ _-]", "", str(name)).lower()
     return next((style for style in STYLES if style.lower() == letters), None)
 
 
@@ -113,8 +128,18 @@ def as_player(player: str | Predictor) -> Predictor:
     return player
 
 
-def ask(player: Predictor, observation: Vector) -> Any:
-    answer = player.predict(observation)
-    if not isinstance(answer, tuple) or len(answer) != 2 or answer[0] is None:
-        raise TypeError(f"predict must return a pair, (action, state), not {answer!r}")
-    return answer[0]
+def seed_player(player: Player, seed: int) -> None:
+    """Reseed a player from a number that gives away the match's seed, and so every error of aim.
+
+    Our own players make nothing of that. Any other gets a digest, which cannot be undone.
+    """
+    if not type(player).__module__.startswith("edsgym."):
+        seed = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8])
+    player.reseed(seed)
+
+
+def ask(player: Predictor, observation: Vector, match: TennisState, **options: Any) -> Any:
+    """The mover's action. A model that was trained with masks needs them when it plays, too."""
+    if isinstance(getattr(player, "action_space", None), gym.spaces.Discrete):
+        options["action_masks"] = action_mask(match)
+    return predicted(player, observation, **options)

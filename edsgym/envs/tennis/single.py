@@ -5,8 +5,9 @@ from typing import Any
 import gymnasium as gym
 
 from edsgym._core.tennis.state import TennisState
+from edsgym.envs.exclusive import exclusive, exclusive_step
 from edsgym.envs.tennis.court import METADATA, Court
-from edsgym.envs.tennis.players import Player, Predictor, Scripted, as_player, ask
+from edsgym.envs.tennis.players import Player, Predictor, Scripted, as_player, ask, seed_player
 from edsgym.envs.tennis.sight import Vector
 
 
@@ -62,6 +63,7 @@ class TennisEnv(Court, gym.Env[Vector, Any]):
         """The match being played. Step only copies of it."""
         return self.match
 
+    @exclusive
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Vector, dict[str, Any]]:
@@ -71,16 +73,15 @@ class TennisEnv(Court, gym.Env[Vector, Any]):
         word = int(self.np_random.bit_generator.random_raw())
         self.begin(word)
         if self.style is None and isinstance(self._opponent, Player):
-            self._opponent.reseed(word)
+            seed_player(self._opponent, word)
         self._let_opponent_move()
         return self.observe(), self._info(0)
 
+    @exclusive_step
     def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
         match = self.match
         if match.over:
             raise gym.error.ResetNeeded("the episode is over; call reset() before the next step")
-        if action is None:
-            raise TypeError("an action is one integer or five numbers, not None")
         if match.player != 0:
             raise gym.error.ResetNeeded("the opponent failed to move; call reset()")
         won, lost = match.points_won
@@ -94,7 +95,7 @@ class TennisEnv(Court, gym.Env[Vector, Any]):
     def _play(self, action: Any) -> None:
         match = self.match
         before = match.points_won
-        match.step(action)
+        self._answer(action)
         if self.style is None and isinstance(self._opponent, Player) and match.points_won != before:
             self._opponent.point_over(match.points_won[1] > before[1])
 
@@ -103,12 +104,13 @@ class TennisEnv(Court, gym.Env[Vector, Any]):
         if self.style is not None:
             match.run_scripts(None, self.style)
         while match.player == 1:
-            self._play(ask(self._opponent, match.observe(1)))
+            self._play(ask(self._opponent, match.observe(1), match))
 
     def observe(self) -> Vector:
         """A fresh observation of the match as it stands."""
         return self.match.observe(0)
 
+    @exclusive
     def restore_state(self, saved: TennisState) -> Vector:
         """Go on from a copy of `saved`, and return its observation."""
         self._restore(saved)

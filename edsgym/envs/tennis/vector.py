@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from edsgym._core.tennis.batch import step_batch
 from edsgym.envs.batching import reset_request
+from edsgym.envs.exclusive import exclusive
 from edsgym.envs.tennis.court import METADATA, outcome_of
-from edsgym.envs.tennis.sight import MENU, Vector
+from edsgym.envs.tennis.sight import DISCRETE_ACTIONS, Vector
 from edsgym.envs.tennis.single import TennisEnv
 
 Infos = dict[str, Any]
@@ -50,6 +51,7 @@ class TennisVectorEnv(gym.vector.VectorEnv[Vector, Any, NDArray[Any]]):
         self._steps = np.zeros(num_envs, np.int64)
         self._ended: Flags = np.zeros(num_envs, bool)  # and not yet reset
 
+    @exclusive
     def reset(
         self,
         *,
@@ -65,6 +67,7 @@ class TennisVectorEnv(gym.vector.VectorEnv[Vector, Any, NDArray[Any]]):
         self._steps[mask], self._ended[mask] = 0, False
         return np.array([env.observe() for env in self.envs]), _infos(np.zeros(count), ticks, mask)
 
+    @exclusive
     def step(self, actions: Any) -> tuple[Vector, NDArray[Any], Flags, Flags, Infos]:
         resting = self._ended
         if self.autoreset_mode is AutoresetMode.DISABLED and resting.any():
@@ -99,8 +102,8 @@ class TennisVectorEnv(gym.vector.VectorEnv[Vector, Any, NDArray[Any]]):
     def _checked(self, actions: Any) -> NDArray[Any]:
         array, count = np.asarray(actions), self.num_envs
         if array.shape == (count,) and array.dtype.kind in "iu":
-            if not 0 <= array.min() <= array.max() < MENU.shape[1]:
-                raise ValueError(f"discrete actions are from 0 to {MENU.shape[1] - 1}")
+            if not 0 <= array.min() <= array.max() < DISCRETE_ACTIONS:
+                raise ValueError(f"discrete actions are from 0 to {DISCRETE_ACTIONS - 1}")
             return np.ascontiguousarray(array, np.int64)
         if array.shape != (count, 5) or array.dtype.kind not in "iuf":
             wanted = f"{count} integers or {count} rows of five numbers"
@@ -132,6 +135,14 @@ class TennisVectorEnv(gym.vector.VectorEnv[Vector, Any, NDArray[Any]]):
         for index in mask.nonzero()[0].tolist():
             observations[index], info = self.envs[index].reset()
             scores[index], ticks[index], self._steps[index] = 0, info["tick"], 0
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        return tuple(env.np_random_seed for env in self.envs)
+
+    @property  # type: ignore[misc]
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        return tuple(env.np_random for env in self.envs)
 
     def action_masks(self) -> Flags:
         return np.array([env.action_masks() for env in self.envs])
