@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from edsgym.agents import cases
-from edsgym.envs.tennis import STYLES, Record, Scripted, play
+from edsgym.envs.tennis import STYLES, Player, Record, Scripted, play
 
 LESSONS = {
     "1 game": (1, "game"),
@@ -22,6 +22,9 @@ LESSONS = {
     "3 sets": (3, "set"),
     "12 sets": (12, "set"),
 }
+PUPILS = 10
+FIRST_SEED = 10**9  # of the sets that are measured, far from those of the lessons
+FITTING_RIVALS = STYLES * 10
 
 
 def third(value: float, cut: float) -> int:
@@ -67,24 +70,33 @@ def behind_the_runner(record: Record) -> tuple[int, int]:
     return sum(shot.landing[0] * shot.opponent_vx < 0 for shot in shots), len(shots)
 
 
+def taught(style: str, pupil: int, lesson: str) -> cases.CaseBased:
+    episodes, length = LESSONS[lesson]
+    seed = 100 * STYLES.index(style) + pupil
+    return cases.CaseBased(cases.watch(style, episodes=episodes, court=length, seed=seed))
+
+
+def examined(player: Player, style: str, pupil: int, pupils: int = PUPILS) -> list[Record]:
+    """A new set against each style, on seeds that a pupil shares with its teacher."""
+    first = FIRST_SEED + len(STYLES) * (len(FITTING_RIVALS) + STYLES.index(style) * pupils + pupil)
+    return [play(player, rival, seed=first + number) for number, rival in enumerate(STYLES)]
+
+
 def measure(pupils: int) -> pd.DataFrame:
-    seeds = itertools.count(10**9)  # apart from those of the lessons
+    seeds = itertools.count(FIRST_SEED)
     sets = {
-        style: [play(style, rival, seed=next(seeds)) for rival in STYLES * 10] for style in STYLES
+        style: [play(style, rival, seed=next(seeds)) for rival in FITTING_RIVALS]
+        for style in STYLES
     }
     classifiers = Classifier(sets, serves=True), Classifier(sets, serves=False)
     rows = []
-    for (number, style), pupil in itertools.product(enumerate(STYLES), range(pupils)):
+    for style, pupil in itertools.product(STYLES, range(pupils)):
         players = {"teacher": Scripted(style)}
-        for lesson, (episodes, length) in LESSONS.items():
-            base = cases.watch(style, episodes=episodes, court=length, seed=100 * number + pupil)
-            players[lesson] = cases.CaseBased(base)
+        players |= {lesson: taught(style, pupil, lesson) for lesson in LESSONS}
         base = players["3 sets"].cases
         players["3 sets, one decision"] = cases.CaseBased(base, second_decision=False)
-        for rival in STYLES:
-            seed = next(seeds)
-            for lesson, player in players.items():
-                record = play(player, rival, seed=seed)
+        for lesson, player in players.items():
+            for record in examined(player, style, pupil, pupils):
                 named = [classifier.name(record) == style for classifier in classifiers]
                 rows.append([
                     lesson, style, len(getattr(player, "cases", ())), *named,
@@ -123,7 +135,9 @@ def adaptation(pupils: int) -> pd.Series:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pupils", type=int, default=10, help="avatars for each style and lesson")
+    parser.add_argument(
+        "--pupils", type=int, default=PUPILS, help="avatars for each style and lesson"
+    )
     parser.add_argument("--csv", type=Path, help="where to write a row for each set")
     args = parser.parse_args()
     rows = measure(args.pupils)
