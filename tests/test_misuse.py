@@ -144,6 +144,9 @@ class Pause:
         assert self.over.wait(30)
         return 0
 
+    def __index__(self):
+        return self()
+
     def __array__(self, *_, **__):
         return np.array([self(), 0])
 
@@ -164,6 +167,13 @@ def test_a_second_thread_is_kept_out_of_a_batch(second):
     envs, pause = batch(), Pause()
     pause.during(lambda: envs.step(pause), lambda: second(envs))
     assert envs.step([0, 0])[4]["tick"].tolist() == [2, 2]
+
+
+@pytest.mark.parametrize("second", [lambda env: env.step(0), lambda env: env.reset()])
+def test_a_second_thread_is_kept_out_of_an_environment(second):
+    env, pause = maze("A.g"), Pause()
+    pause.during(lambda: env.step(pause), lambda: second(env))
+    assert env.step(0)[4]["tick"] == 2
 
 
 def test_a_second_thread_is_kept_out_of_an_agent():

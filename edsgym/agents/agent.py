@@ -13,7 +13,7 @@ from edsgym.agents.mind import Mind
 from edsgym.agents.roster import named_voice
 from edsgym.agents.seats import seats_of
 from edsgym.agents.voice import Voice, VoiceFunction, as_voice
-from edsgym.envs.threads import one_thread_at_a_time
+from edsgym.envs.exclusive import exclusive
 
 DEFAULT_STEPS = 2000  # about what GVGAI's agents manage in their 40 ms
 
@@ -44,7 +44,7 @@ class Agent:
         """What led to the last move, in the first environment if there are several."""
         return self._minds[0].opinion
 
-    @one_thread_at_a_time
+    @exclusive
     def predict(
         self,
         observation: Any,

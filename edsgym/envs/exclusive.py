@@ -10,7 +10,7 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 # Ids are kept here, and no flag on the object, so that a copy made meanwhile is free. Threads
 # switch only at calls and loops, so none can come between a test and the claim that follows it.
 _in_use: dict[int, None] = {}
-_OWN = "give each thread an environment of its own"
+_OWN = "give each thread its own"
 
 
 @contextlib.contextmanager
@@ -27,7 +27,7 @@ def claimed(thing: object, cure: str = _OWN) -> Iterator[None]:
 
 
 def exclusive(method: Method) -> Method:
-    """No two such methods of one environment may run at once."""
+    """No two such methods of one object may run at once."""
 
     @functools.wraps(method)
     def guarded(self: object, *args: Any, **kwargs: Any) -> Any:
@@ -38,7 +38,7 @@ def exclusive(method: Method) -> Method:
 
 
 def exclusive_step(step: Method) -> Method:
-    """The same for `step(action)`, written out, as a whole step may take only six microseconds."""
+    """The same for `step(action)`, written out, as a whole step may take only two microseconds."""
 
     @functools.wraps(step)
     def guarded(self: object, action: Any) -> Any:

@@ -7,6 +7,7 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
+from edsgym.envs.exclusive import exclusive, exclusive_step
 from edsgym.envs.level_set import METADATA, Levels, LevelSet
 from edsgym.vgdl import Action, Game, State
 from edsgym.vgdl.files import StrPath
@@ -50,6 +51,7 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
             raise gym.error.ResetNeeded("call reset() first")
         return self._state
 
+    @exclusive
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
@@ -59,6 +61,7 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
         self.timeline += 1
         return self.observe(), {"score": 0.0, "tick": 0}
 
+    @exclusive_step
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         state = self.state
         if state.over:
@@ -68,12 +71,13 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
             state.step(self.level_set.meaning(action))
         else:
             state.step(*self._by_seat(action))
-        reward = state.score - before
-        info: dict[str, Any] = {"score": state.score, "tick": state.tick}
-        if state.over:
+        score, over = state.score, state.over
+        reward = score - before
+        info: dict[str, Any] = {"score": score, "tick": state.tick}
+        if over:
             info["outcome"] = outcome = state.players[self.player].outcome
             reward += self.level_set.outcome_reward * (1 if outcome == "win" else -1)
-        return self.observe(), reward, state.over, False, info
+        return self.observe(), reward, over, False, info
 
     def _by_seat(self, action: Any) -> list[Action]:
         shape = (len(action),) if isinstance(action, Sequence) else getattr(action, "shape", ())
@@ -96,6 +100,7 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
         """An exact copy of the game, its random numbers included."""
         return self.state.copy()
 
+    @exclusive
     def restore_state(self, saved: State) -> Observation:
         """Go on from a copy of `saved`, a state of this game, and return its observation."""
         if not isinstance(saved, State):

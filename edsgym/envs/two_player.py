@@ -9,6 +9,7 @@ from pettingzoo.utils.conversions import parallel_to_aec_wrapper
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from edsgym.envs.batching import reset_options
+from edsgym.envs.exclusive import exclusive
 from edsgym.envs.grid import GridEnv, Observation, OtherSide
 from edsgym.envs.level_set import METADATA, Levels
 from edsgym.vgdl import Game, State
@@ -50,6 +51,7 @@ class TwoPlayerEnv(ParallelEnv[str, Observation, Any]):
         self.side(agent)  # which checks the name
         return self.action_spaces[agent]
 
+    @exclusive
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
@@ -58,6 +60,7 @@ class TwoPlayerEnv(ParallelEnv[str, Observation, Any]):
         self._env.reset(seed=seed, options=level)
         return self._report()
 
+    @exclusive
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
@@ -89,6 +92,7 @@ class TwoPlayerEnv(ParallelEnv[str, Observation, Any]):
     def clone_state(self) -> State:
         return self._env.clone_state()
 
+    @exclusive
     def restore_state(self, saved: State) -> tuple[Observations, Infos]:
         self._env.restore_state(saved)
         return self._report()

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from edsgym._core.grid.batch import Batch
 from edsgym._core.grid.planes import Planes
 from edsgym.envs.batching import reset_request
+from edsgym.envs.crew import Crew
+from edsgym.envs.exclusive import exclusive
 from edsgym.envs.grid import Observation
 from edsgym.envs.level_set import METADATA, LevelSet
-from edsgym.envs.threads import Crew, one_thread_at_a_time
 from edsgym.vgdl import Action, State
 
 Infos = dict[str, Any]
@@ -112,7 +113,7 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         sequences: list[Any] = [each.bit_generator.seed_seq for each in self.np_random]
         return tuple(sequence.entropy for sequence in sequences)
 
-    @one_thread_at_a_time
+    @exclusive
     def reset(
         self,
         *,
@@ -142,7 +143,7 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         self.timelines[index] += 1
         self._ended[index] = False
 
-    @one_thread_at_a_time
+    @exclusive
     def step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Infos]:
         count, actions = self.num_envs, self._indices(actions)
         if self.timelines[-1] == 0:

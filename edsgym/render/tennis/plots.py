@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from edsgym.envs.tennis.matches import Record
 from edsgym.render.tennis.camera import LINES, NET_POST
 
 if TYPE_CHECKING:
     from edsgym.agents.cases import Decision
+    from edsgym.envs.tennis.matches import Record
 
 BLUE, ORANGE, GREY, RED = "#2a6fb0", "#d98a2b", "0.45", "#c0392b"
 MOST_SHOTS = 1500  # on one court; of more, an even sample is drawn
@@ -27,7 +27,7 @@ def _court(axes: Axes, title: str) -> None:
     axes.set_axis_off()
 
 
-def shot_maps(records: Mapping[str, Record], player: int = 0) -> Figure:
+def shot_maps(records: Mapping[str, "Record"], player: int = 0) -> Figure:
     """For each name, a court: where the player hit from, and where those shots landed."""
     panels = {}
     for name, record in records.items():

@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from edsgym._core.tennis.facts import Point, Spot
+from edsgym._core.tennis.sight import FIELDS
 from edsgym._core.tennis.state import TennisState
-from edsgym.envs.tennis.sight import Sight
 from edsgym.render.lettering import BRIGHT, DIM, lettering, printable, write
 from edsgym.render.palette import RGB, Pixels
 from edsgym.render.tennis.camera import (
@@ -39,25 +39,35 @@ def frame(
 ) -> Pixels:
     """Player 0 is in front. A ring marks where the ball lands, and a cross that player's target."""
     image = _ground(surface.lower()).copy()
-    draw, sight, hit = ImageDraw.Draw(image), Sight(match.observe(0)), match.hit
+    draw, sight, hit = ImageDraw.Draw(image), _in_metres(match), match.hit
     for dot in dots:
         _ring(draw, dot, 0.07, BRIGHT)
-    ball, height = sight.spot("ball"), sight["ball_z"]
+    ball, height = (sight["ball_x"], sight["ball_y"]), sight["ball_z"]
     if hit:
         sign = -1 if hit.player else 1
         draw.line([pixel(sign * hit.origin[0], sign * hit.origin[1]), pixel(*ball)], SHADE)
-        _ring(draw, sight.spot("landing"), 0.3, BALL if hit.fate == "good" else (255, 80, 70))
+        _ring(
+            draw,
+            (sight["landing_x"], sight["landing_y"]),
+            0.3,
+            BALL if hit.fate == "good" else (255, 80, 70),
+        )
     if sight["has_target"]:
-        x, y = sight.spot("target")
+        x, y = sight["target_x"], sight["target_y"]
         for slant in (-0.3, 0.3):
             draw.line([pixel(x - 0.3, y - slant), pixel(x + 0.3, y + slant)], SHIRTS[0], 3)
-    _player(draw, sight.spot("opponent"), SHIRTS[1], 1 if sight["opponent_left_handed"] else -1)
+    _player(
+        draw,
+        (sight["opponent_x"], sight["opponent_y"]),
+        SHIRTS[1],
+        1 if sight["opponent_left_handed"] else -1,
+    )
     if ball[1] > 0:
         _ball(draw, ball, height)
     _net(draw)
     if ball[1] <= 0:
         _ball(draw, ball, height)
-    _player(draw, sight.place, SHIRTS[0], -1 if sight["left_handed"] else 1)
+    _player(draw, (sight["x"], sight["y"]), SHIRTS[0], -1 if sight["left_handed"] else 1)
     canvas = np.array(image)
     _scoreboard(canvas, match, names)
     if banner:
@@ -154,3 +164,9 @@ def text(match: TennisState, names: Sequence[str] = NAMES) -> str:
     ]
     due = "over" if match.over else f"{printable(names[match.player or 0])}: {match.decision}"
     return "\n".join([*lines, f"  {due}"])
+
+
+def _in_metres(match: TennisState) -> dict[str, float]:
+    """What player 0 observes, by name."""
+    scaled = match.observe(0)[-len(FIELDS) :].tolist()
+    return {name: FIELDS[name] * value for name, value in zip(FIELDS, scaled, strict=True)}

@@ -1,33 +1,10 @@
-"""Sharing a batch among threads, and keeping a user's threads out of each other's way."""
+"""Sharing a batch among threads."""
 
-import functools
 import itertools
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from threading import get_ident
-from typing import Any, TypeVar, cast
-
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-_callers: dict[int, int] = {}  # the thread that is in each object; here, so that no copy has it
-
-
-def one_thread_at_a_time(method: Method) -> Method:
-    """For a method that lets go of the GIL while its object is half changed."""
-
-    @functools.wraps(method)
-    def guarded(self: Any, *args: Any, **kwargs: Any) -> Any:
-        key, thread = id(self), get_ident()
-        if _callers.setdefault(key, thread) != thread:
-            cause = f"another thread is using this {type(self).__name__}"
-            raise RuntimeError(f"{cause}; give each thread its own")
-        try:
-            return method(self, *args, **kwargs)
-        finally:
-            _callers.pop(key, None)
-
-    return cast(Method, guarded)
+from typing import Any
 
 
 class Crew:
