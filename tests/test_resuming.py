@@ -110,6 +110,7 @@ def test_workers_end_with_the_command_even_in_mid_move(tmp_path, stop):
     with running(tmp_path, "--agents Random MCTS --games Aliens --ms 100000 --quiet") as process:
         await_growth(tmp_path / "moves.jsonl", process)
         process.send_signal(getattr(signal, stop))
+        process.wait(30)  # as a shell does; until then it still seems to exist
         process.communicate(timeout=30)  # the pipe closes only when its last worker has gone
         assert process.returncode in (130, -signal.SIGKILL)
 
