@@ -32,6 +32,19 @@ def timed_moves(name: str, game: Game, count: int, **budget: int) -> tuple[list[
     return seconds, steps
 
 
+def report_keeping(names: list[str], chosen: list[Game], moves: int, budget: int) -> None:
+    pairs = itertools.product(names, chosen)
+    ms = (
+        np.array([each for pair in pairs for each in timed_moves(*pair, moves, ms=budget)[0]])
+        * 1000
+    )
+    median, high = np.percentile(ms, [50, 99])
+    print(
+        f"{', '.join(names)}: {np.mean(ms <= budget):.2%} of {len(ms):,} moves within {budget} ms; "
+        f"median {median:.2f}, 99th percentile {high:.2f}, longest {max(ms):.2f}"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="GVGAI's games, instead of the built-in ones")
@@ -52,14 +65,9 @@ def main() -> None:
         )
 
     searching = [name for name in GridVenue.default_agents if name not in ("Random", "OSLA")]
-    pairs = itertools.product(searching, chosen if args.moves else ())
-    ms = [1000 * each for pair in pairs for each in timed_moves(*pair, args.moves, ms=40)[0]]
-    if ms:
-        median, high = np.percentile(ms, [50, 99])
-        print(
-            f"ms=40: {np.mean(np.array(ms) <= 40):.2%} of {len(ms):,} moves within 40 ms; "
-            f"median {median:.2f}, 99th percentile {high:.2f}, longest {max(ms):.2f}"
-        )
+    if args.moves:
+        report_keeping(searching, chosen, args.moves, 40)
+        report_keeping(["Council"], chosen, 20 * args.moves, 4)
 
 
 if __name__ == "__main__":
