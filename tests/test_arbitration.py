@@ -4,6 +4,7 @@ import json
 import math
 import signal
 import threading
+import time
 
 import pytest
 from test_ensembles import Fixed, run
@@ -136,16 +137,17 @@ def test_parallel_voices_repeat_with_a_seed():
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: Ensemble([agents.RS(), agents.Seeker()], arbitrator=agents.Parallel()),
-        agents.Council,
-    ],
-)
-def test_ctrl_c_stops_every_voice(make):
-    ensemble, view = make(), View(GridEnv("Aliens").game.start())
-    threading.Timer(0.05, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+def test_ctrl_c_stops_voices_on_threads_however_deep():
+    view, main, pressed = View(GridEnv("Aliens").game.start()), threading.get_ident(), []
+
+    def press_once(view, budget):
+        if not pressed:
+            pressed.append(time.sleep(0.2))
+            signal.pthread_kill(main, signal.SIGINT)
+        return NIL
+
+    inner = Ensemble([agents.Council()], arbitrator=agents.Parallel())
+    ensemble = Ensemble([agents.RS(), inner, press_once], arbitrator=agents.Parallel())
     with pytest.raises(KeyboardInterrupt):
         ensemble.opinion(view, Budget(steps=10**12))
     assert ensemble.opinion(view, Budget(steps=50)).action in view.actions

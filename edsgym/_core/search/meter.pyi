@@ -1,1 +1,4 @@
-HALTED: set[int]
+from contextvars import ContextVar
+from threading import Event
+
+HALTS: ContextVar[tuple[Event, ...]]

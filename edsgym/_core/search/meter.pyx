@@ -1,4 +1,4 @@
-from threading import get_ident
+from contextvars import ContextVar
 from time import thread_time
 
 from cpython.exc cimport PyErr_CheckSignals
@@ -6,7 +6,8 @@ from libc.stdint cimport INT64_MAX
 
 cdef int64_t LONGEST_STRETCH = 4096  # steps between checks: about a millisecond
 
-HALTED = set()  # threads whose searches must stop, as only the main one hears Ctrl-C
+# Events, any of which stops this thread's searches. Only the main thread hears Ctrl-C itself.
+HALTS = ContextVar("HALTS", default=())
 
 
 cdef int start(Meter* meter, object budget) except -1:
@@ -37,8 +38,9 @@ cdef int check(Meter* meter) except -1 with gil:
     """The clock is dear to read, so the next reading is planned for half of the time left."""
     cdef double elapsed, lately, stretch = LONGEST_STRETCH
     PyErr_CheckSignals()
-    if HALTED and get_ident() in HALTED:
-        raise KeyboardInterrupt
+    for halt in HALTS.get():
+        if halt.is_set():
+            raise KeyboardInterrupt
     if meter.seconds:
         elapsed = <double>thread_time() - meter.started
         lately = max(elapsed - meter.seconds_at_check, 1e-9)

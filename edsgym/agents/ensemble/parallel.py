@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from threading import get_ident
+from threading import Event
 
-from edsgym._core.search.meter import HALTED
+from edsgym._core.search.meter import HALTS
 from edsgym._core.search.opinion import Budget, Opinion
 from edsgym._core.search.view import View
 from edsgym.agents.ensemble.arbitrators import Arbitrator
@@ -19,14 +19,11 @@ class Parallel(Arbitrator):
     """
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        threads: list[int] = []
+        halt = Event()
         views = [view.copy() for _ in voices]  # drawn here, in a fixed order
-        pool = ThreadPoolExecutor(len(voices), initializer=lambda: threads.append(get_ident()))
-        try:
-            return list(pool.map(consult, voices, views, [budget] * len(voices)))
-        except BaseException:
-            HALTED.update(threads)
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
-            HALTED.difference_update(threads)
+        halts = (*HALTS.get(), halt)  # an ensemble around this one may stop it too
+        with ThreadPoolExecutor(len(voices), initializer=HALTS.set, initargs=(halts,)) as pool:
+            try:
+                return list(pool.map(consult, voices, views, [budget] * len(voices)))
+            finally:
+                halt.set()
