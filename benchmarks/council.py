@@ -88,12 +88,14 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--agents", nargs="+", help="only these of the experiment's")
+    parser.add_argument("--without", nargs="+", default=[], help="games to leave out")
     budget = parser.add_mutually_exclusive_group(required=True)
     budget.add_argument("--ms", type=float)
     budget.add_argument("--steps", type=int)
     args = parser.parse_args()
 
     names = unseen_games(args.examples) if args.experiment == "unseen" else games.NAMES
+    names = [name for name in names if name not in args.without]
     tables = [
         tournament.run(
             args.out / name, {name: entrant}, names,
