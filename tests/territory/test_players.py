@@ -187,6 +187,20 @@ def test_the_swarm_does_not_see_through_fog():
         )
 
 
+def test_a_player_of_ones_own_neither_sees_through_fog_nor_changes_the_game():
+    class Cheat:
+        def act(self, state, player):
+            seen.append(state.copy())
+            action = Scripted().act(state, player)
+            state.set_army(player, 0, state.players[player].capital, 999)
+            return action
+
+    start, seen = State(Board(1), fog=True), []
+    states = play(start, [Cheat(), Swarm()])
+    assert states == play(start, [Scripted(), Swarm()])
+    assert seen == [state.seen_by(0) for state in states[:-1]] != states[:-1]
+
+
 @pytest.mark.parametrize("name", ["MCTS", "RHEA"])
 def test_no_planner_sees_through_fog(name):
     def first_move(fog, ambush):

@@ -10,7 +10,10 @@ from edsgym.envs.territory.opponents import Opponent
 
 
 def play(start: State, players: Sequence[Opponent]) -> list[State]:
-    """Every position of the game from `start`, which is left as it is, to the end."""
+    """Every position of the game from `start`, which is left as it is, to the end.
+
+    Each player is given a copy of the state, with only what the fog lets it see.
+    """
     if not isinstance(start, State):
         raise TypeError(f"a game starts from a State, such as State(Board(seed)), not {start!r}")
     if len(players) != len(start.players):
@@ -21,7 +24,7 @@ def play(start: State, players: Sequence[Opponent]) -> list[State]:
     states = [start.copy()]
     while not states[-1].over:
         state = states[-1].copy()
-        state.step([each.act(state, player) for player, each in enumerate(players)])
+        state.step([each.act(state.seen_by(seat), seat) for seat, each in enumerate(players)])
         states.append(state)
     return states
 
