@@ -53,6 +53,23 @@ def test_sb3s_checker_and_a_model_as_opponent_teacher_and_agent(discrete):
 
 
 @both_forms
+def test_the_seed_settles_a_trained_opponent_and_leaves_torch_alone(discrete):
+    sb3 = pytest.importorskip("stable_baselines3")
+    import torch
+
+    model = sb3.PPO("MlpPolicy", gym.make("eds/Tennis-v0", discrete=discrete), seed=0)
+    env = gym.make("eds/Tennis-v0", opponent=model)
+
+    def games(torch_seed):
+        before = torch.manual_seed(torch_seed).get_state()
+        played = episode(env, tennis.Scripted(seed=0)), tennis.play(model, model, "game").shots
+        assert torch.equal(torch.get_rng_state(), before)
+        return played
+
+    assert games(1) == games(2)
+
+
+@both_forms
 def test_pettingzoos_checkers(discrete):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)  # of its own example games

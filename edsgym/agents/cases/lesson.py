@@ -1,6 +1,7 @@
 """A person's match, frame by frame, from which an avatar learns. It knows nothing of windows."""
 
 import math
+import random
 
 from edsgym._core.tennis.facts import Point
 from edsgym.agents.cases.graph import CaseBase
@@ -24,7 +25,7 @@ class Lesson:
         self.learner = Learner(cases, str(getattr(opponent, "name", "")))
         self.destination: tuple[float, float] | None = None  # as last tapped in this phase
         self.phase = ""  # player 0's latest decision
-        self._aimed = False
+        self._aimed, self._chance = False, random.Random(str(seed))
         self._answer_decisions()
 
     @property
@@ -69,4 +70,5 @@ class Lesson:
                     self.destination, self._aimed = None, False
             if player is None:
                 self.learner.see(observation)
-            match.step(None if player is None else ask(player, observation, match), run=False)
+            action = None if player is None else ask(player, observation, match, self._chance)
+            match.step(action, run=False)

@@ -1,5 +1,6 @@
 """A seat at a tennis court. It plays for whoever is to move."""
 
+from random import Random
 from typing import Any
 
 from edsgym._core.tennis.state import TennisState
@@ -26,7 +27,7 @@ class Seat:
             self._follow(voice, match, timeline, mind)
             action: Any = voice.act(sight.observation)
         elif isinstance(voice, Policy):
-            action = _sample(voice, sight, match, mind.chance.getrandbits(63))
+            action = _sample(voice, sight, match, mind.chance)
         else:
             action = mind.choose(match, timeline)
         return sight.discrete(action) if self.discrete else sight.continuous(action)
@@ -42,11 +43,7 @@ class Seat:
         self._side = self._side if match.player is None else match.player
 
 
-def _sample(policy: Policy, sight: Sight, match: TennisState, seed: int) -> Any:
-    import torch
-
+def _sample(policy: Policy, sight: Sight, match: TennisState, chance: Random) -> Any:
     if (space := policy.network.observation_space).shape != sight.observation.shape:
         raise ValueError(f"{policy.name} observes {space}, and so was not trained on tennis")
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        return ask(policy.network, sight.observation, match, deterministic=policy.deterministic)
+    return ask(policy.network, sight.observation, match, chance, deterministic=policy.deterministic)

@@ -9,6 +9,7 @@ from edsgym._core.territory.forward import Forward
 from edsgym._core.territory.players.commander import Commander
 from edsgym.agents.mind import Mind
 from edsgym.agents.seats import check_is_current
+from edsgym.envs.predicting import sampling_by
 from edsgym.envs.territory import Side, State, observe
 from edsgym.envs.territory.opponents import ask
 
@@ -27,7 +28,9 @@ class Seat:
                 self.env.commanded_by(mind.voice)
             return mind.voice.act(state, self.player)
         if hasattr(mind.voice, "network"):
-            return self._infer(mind.voice, mind.chance.getrandbits(63), state)
+            policy: Any = mind.voice
+            with sampling_by(mind.chance, policy.network):
+                return ask(policy.network, state, self.player, policy.deterministic)
         return self._search(mind, state)
 
     def _search(self, mind: Mind, state: State) -> NDArray[np.int64]:
@@ -39,10 +42,3 @@ class Seat:
             action[entry] = mind.choose(model, timeline, 1 / len(entries))
             model.step(action[entry])
         return action
-
-    def _infer(self, policy: Any, seed: int, state: State) -> NDArray[np.int64]:
-        import torch
-
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed)
-            return ask(policy.network, state, self.player, policy.deterministic)

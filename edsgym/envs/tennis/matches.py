@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import random
 import statistics
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -84,7 +85,7 @@ def play(
     seed: int = 0,
     watcher: Watcher | None = None,
 ) -> Record:
-    """Play one episode. The seed settles the ball, and both players if they are `Player`s.
+    """Play one episode. The seed settles the ball, `Player`s, and what trained models sample.
 
     Args:
         first, second: names of styles, or objects with `predict`.
@@ -100,10 +101,12 @@ def play(
             if isinstance(player, Player):
                 claims.enter_context(claimed(player, "give each match a player.fork() of its own"))
                 seed_player(player, 2 * seed + side)
-        return _played_out(match, players, watcher)
+        return _played_out(match, players, random.Random(str(seed)), watcher)
 
 
-def _played_out(match: TennisState, players: list[Predictor], watcher: Watcher | None) -> Record:
+def _played_out(
+    match: TennisState, players: list[Predictor], chance: random.Random, watcher: Watcher | None
+) -> Record:
     record, server = Record(), match.score.server
     while (side := match.player) is not None:
         observation = match.observe()
@@ -111,7 +114,7 @@ def _played_out(match: TennisState, players: list[Predictor], watcher: Watcher |
             aiming = Sight(observation)
         elif match.decision == "recover" and (hit := match.hit):
             record.shots.append(_shot(match, hit, aiming))
-        action = ask(players[side], observation, match)
+        action = ask(players[side], observation, match, chance)
         match.step(action)
         if watcher and side == 0:
             watcher(observation, action)

@@ -12,7 +12,7 @@ import numpy as np
 
 from edsgym._core.tennis.state import TennisState
 from edsgym._core.tennis.styles import STYLES, scripted_action
-from edsgym.envs.predicting import predicted
+from edsgym.envs.predicting import predicted, sampling_by
 from edsgym.envs.tennis.sight import Vector, action_mask, checked
 from edsgym.vgdl.errors import unknown
 
@@ -138,8 +138,15 @@ def seed_player(player: Player, seed: int) -> None:
     player.reseed(seed)
 
 
-def ask(player: Predictor, observation: Vector, match: TennisState, **options: Any) -> Any:
-    """The mover's action. A model that was trained with masks needs them when it plays, too."""
+def ask(
+    player: Predictor,
+    observation: Vector,
+    match: TennisState,
+    chance: random.Random,
+    **options: Any,
+) -> Any:
+    """The mover's action. A model samples by `chance`, and gets masks if it was trained so."""
     if isinstance(getattr(player, "action_space", None), gym.spaces.Discrete):
         options["action_masks"] = action_mask(match)
-    return predicted(player, observation, **options)
+    with sampling_by(chance, player):
+        return predicted(player, observation, **options)

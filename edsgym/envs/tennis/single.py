@@ -1,5 +1,6 @@
 """Tennis against one opponent, as a Gymnasium environment."""
 
+import random
 from typing import Any
 
 import gymnasium as gym
@@ -45,6 +46,7 @@ class TennisEnv(Court, gym.Env[Vector, Any]):
         self.observation_space = self.single_observation_space
         self.action_space = self.single_action_space
         self.opponent = opponent
+        self._chance = random.Random()  # for a trained model as the opponent
 
     @property
     def opponent(self) -> Any:
@@ -72,8 +74,10 @@ class TennisEnv(Court, gym.Env[Vector, Any]):
         super().reset(seed=seed)
         word = int(self.np_random.bit_generator.random_raw())
         self.begin(word)
-        if self.style is None and isinstance(self._opponent, Player):
-            seed_player(self._opponent, word)
+        if self.style is None:
+            self._chance.seed(word)
+            if isinstance(self._opponent, Player):
+                seed_player(self._opponent, word)
         self._let_opponent_move()
         return self.observe(), self._info(0)
 
@@ -104,7 +108,7 @@ class TennisEnv(Court, gym.Env[Vector, Any]):
         if self.style is not None:
             match.run_scripts(None, self.style)
         while match.player == 1:
-            self._play(ask(self._opponent, match.observe(1), match))
+            self._play(ask(self._opponent, match.observe(1), match, self._chance))
 
     def observe(self) -> Vector:
         """A fresh observation of the match as it stands."""
