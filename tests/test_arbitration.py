@@ -5,6 +5,7 @@ import math
 import signal
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from test_ensembles import Fixed, run
@@ -191,6 +192,14 @@ def test_an_appraiser_is_saved_and_loaded(tmp_path):
     appraiser = puzzler_and_athlete()
     appraiser.save(tmp_path / "a.json")
     assert Appraiser.load(tmp_path / "a.json") == appraiser
+
+
+def test_an_appraiser_of_format_1_gives_the_chances_that_it_did_when_saved():
+    appraiser = Appraiser.load(Path(__file__).with_name("saved") / "appraiser-1.json")
+    still, restless = (
+        appraiser.chances(["puzzler", "athlete"], seen) for seen in still_and_restless()
+    )
+    assert still + restless == pytest.approx([0.9215, 0.0785, 0.0574, 0.9426], abs=1e-4)
 
 
 @pytest.mark.parametrize(
