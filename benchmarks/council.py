@@ -14,6 +14,7 @@ from edsgym.agents import (
     InTurn,
     Learned,
     Occasional,
+    Parallel,
     Portfolio,
     Scout,
     Seeker,
@@ -41,8 +42,8 @@ def council(without: str = "", select=most_confident, scout=Scout) -> Ensemble:
 
 
 def parts() -> dict[str, Entrant]:
-    arbitrators = [Central(), Bandit(), Bandit(seats=2), Learned(), Portfolio()]
-    names = ["Central", "Bandit", "Bandit, 2 seats", "Learned", "Portfolio"]
+    arbitrators = [Central(), Bandit(), Bandit(seats=2), Learned(), Portfolio(), Parallel()]
+    names = ["Central", "Bandit", "Bandit, 2 seats", "Learned", "Portfolio", "Parallel"]
     return {
         "Council": "Council",
         **{f"no {name}": council(without=name) for name in ("Solver", "Survivor", "Scout")},
