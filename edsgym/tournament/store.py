@@ -22,7 +22,7 @@ from edsgym.tournament.schedule import Key
 FORMAT = 1
 # These releases play every game and agent alike, so each resumes what another began. Add a release
 # only while that holds; after a change to any play, start the list anew.
-PLAY_ALIKE = {"0.1.0", "0.2.0"}
+PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1"}
 SETTINGS, TABLE, MOVES, LOCK = "settings.json", "results.csv", "moves.jsonl", ".lock"
 OUTCOMES = ("win", "loss", "draw", "failed")
 _SETTING_TYPES = {
