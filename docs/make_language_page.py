@@ -17,10 +17,10 @@ INTRODUCTION = """\
 
 <!-- Made by make_language_page.py from the parser's own tables. -->
 
-[Your own games](vgdl.md) tells how files are read, and where we differ from GVGAI.
+[Writing a game](writing-games.md) explains how these words work together.
 
 A parameter is given as VGDL spells it, with its default; one with no default must be set. Where
-typed rules and the descriptions below have another name for it, that follows in brackets. In an
+typed rules have another name for it, that follows in brackets. In an
 effect's description, "it" is the rule's first sprite.
 """
 
@@ -34,10 +34,9 @@ def page() -> str:
         *family("Effects", Effect, vocabulary.EFFECTS),
         *family("Terminations", Termination, vocabulary.TERMINATIONS),
         "## Other words\n",
-        words("For `TIME` rules and `addTimer`", vocabulary.TIMER_PARAMETERS),
-        words(
-            "Accepted, with no effect", vocabulary.COSMETIC_PARAMETERS | vocabulary.IDLE_PARAMETERS
-        ),
+        words("For `TIME` rules", vocabulary.TIME_PARAMETERS),
+        words("Colours", vocabulary.COLOURS),
+        words("Accepted, with no effect", vocabulary.COSMETIC_PARAMETERS),
         words(
             "Refused by name, as none of GVGAI's games uses them, so we could not check ours",
             vocabulary.UNSUPPORTED_CLASSES | vocabulary.UNSUPPORTED_PARAMETERS,
@@ -54,6 +53,9 @@ def family(title: str, base: type, classes: Mapping[str, type]) -> Iterator[str]
     yield "\n| name | what it does | further parameters, and other defaults |\n|---|---|---|"
     for name in sorted(classes):
         meaning = " ".join((inspect.getdoc(classes[name]) or "").split())
+        spelt = {each.field: each.vgdl_name for each in parameters_of(classes[name])}
+        for field, word in ({"then": "ftype"} | spelt).items():
+            meaning = meaning.replace(f"`{field}`", f"`{word}`")
         own = [each for each in parameters_of(classes[name]) if each not in common]
         yield f"| `{name}` | {meaning} | {listed(own)} |"
     yield ""

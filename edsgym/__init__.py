@@ -13,7 +13,7 @@ except ModuleNotFoundError:
     ) from None
 
 __all__ = ["register_folder"]
-__version__ = "0.2.1"
+__version__ = "0.3.0"
 
 register_all()
 

@@ -13,6 +13,7 @@ import pickle
 import random
 import re
 import time
+import warnings
 from collections import Counter
 from enum import Enum
 from pathlib import Path
@@ -117,8 +118,9 @@ def run_case(number, real):
     """The number of ticks played, or None if the files were refused."""
     game_text, level_text = files(number, real)
     try:
-        game = vgdl.Game(vgdl.parse_rules(game_text))
-        env = GridEnv(game, vgdl.parse_level(level_text), radius=number % 4 or None)
+        with warnings.catch_warnings(action="ignore", category=vgdl.VGDLWarning):
+            game, level = vgdl.Game(vgdl.parse_rules(game_text)), vgdl.parse_level(level_text)
+        env = GridEnv(game, level, radius=number % 4 or None)
     except vgdl.VGDLError:
         return None
     with contextlib.suppress(vgdl.CrowdingError):

@@ -80,7 +80,7 @@ def test_bench_prints_a_row_for_each_game(edsgym):
         ("run Bait --level nowhere.txt", "nowhere.txt"),
         ("run --game maze_lvl0.txt", "maze_lvl0.txt, line"),
         ("run Bait --ms -1", "above zero"),
-        ("tournament --folder nowhere", "has no game"),
+        ("tournament --folder nowhere", "no folder nowhere"),
         ("report nowhere", "holds no tournament"),
     ],
 )

@@ -72,13 +72,6 @@ def test_a_ragged_level_is_as_wide_as_its_longest_row():
     assert game("rock > Immovable").start(level("w/wwA/ww")).sprites()[-1] == ("avatar", 20, 10)
 
 
-def test_a_parameter_of_another_class_warns_only_when_asked():
-    text = MAZE.replace("pit > Immovable", "pit > Immovable prob=0.5")
-    assert vgdl.parse_rules(text) == vgdl.parse_rules(MAZE)
-    with pytest.warns(UserWarning, match="line 4: the parameter prob has no effect on Immovable"):
-        vgdl.parse_rules(text, warn=True)
-
-
 def test_a_game_space_takes_parameters(tmp_path):
     path = tmp_path / "space.txt"
     text = MAZE.replace("BasicGame", "GameSpace").replace("scoreChange=1", "scoreChange=PAY")

@@ -63,3 +63,8 @@ cdef class Model:
 
     cdef int changes(self, Buffer* found) except -1 nogil:
         return 0
+
+
+def reseed(Model model not None, seed):
+    """Give a state other random numbers, in place."""
+    model.reseed(seed_word(seed))

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 import edsgym
@@ -29,7 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     args = parser.parse_args(argv)
     try:
-        COMMANDS[args.command].run(args)
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            COMMANDS[args.command].run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("\nedsgym: interrupted", file=sys.stderr)
@@ -41,3 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"edsgym: {error}", file=sys.stderr)
         return 1
     return 0
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"edsgym: warning: {message}", file=sys.stderr)

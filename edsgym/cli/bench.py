@@ -14,7 +14,7 @@ from edsgym.envs import speed
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="GAME", help="names or files (default: all)")
     options.add_folder(parser)
-    parser.add_argument("--level", type=options.level, default=0, help="(default: 0)")
+    parser.add_argument("--level", type=options.level, help="(default: the first)")
     parser.add_argument(
         "--seconds", type=float, default=0.3, help="for each figure (default: %(default)s)"
     )

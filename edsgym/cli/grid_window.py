@@ -27,7 +27,7 @@ REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a ta
 
 
 def play(venue: GridVenue, args: argparse.Namespace) -> None:
-    env = GridEnv(venue.game, args.level or 0, player=args.seat)
+    env = GridEnv(venue.game, args.level, player=args.seat)
     agent = watched(args, env)
     played: gym.Env[Any, Any] = env
     if env.other_side:

@@ -11,7 +11,7 @@ from edsgym.envs.grid_venue import GridVenue
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", type=Path, metavar="LOG")
     options.add_game(parser)
-    parser.add_argument("--level", type=options.level, default=0, help="an index or a file")
+    parser.add_argument("--level", type=options.level, help="a number or a file")
     parser.add_argument("--gif", type=options.gif_path, metavar="FILE", help="draw the episode")
 
 

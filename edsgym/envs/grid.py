@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from edsgym.envs.exclusive import exclusive, exclusive_step
 from edsgym.envs.level_set import METADATA, Levels, LevelSet
+from edsgym.files import StrPath
 from edsgym.vgdl import Action, Game, State
-from edsgym.vgdl.files import StrPath
 
 Observation = NDArray[np.int8]
 
@@ -26,7 +26,7 @@ class GridEnv(gym.Env[Observation, SupportsIndex]):
     world = "grid"
 
     def __init__(
-        self, game: Game | StrPath | None = None, level: Levels = 0, **settings: Any
+        self, game: Game | StrPath | None = None, level: Levels | None = None, **settings: Any
     ) -> None:
         self.level_set = LevelSet(game, level, **settings)
         self.game, self.actions = self.level_set.game, self.level_set.actions

@@ -10,8 +10,8 @@ from gymnasium.utils import seeding
 
 from edsgym.envs.grid import GridEnv
 from edsgym.envs.venue import Json, Venue
+from edsgym.files import StrPath
 from edsgym.vgdl import Game, Level, parse_rules, save_log, write_rules
-from edsgym.vgdl.files import StrPath
 
 
 class GridVenue(Venue):
@@ -28,22 +28,24 @@ class GridVenue(Venue):
 
     def setups(self, levels: Sequence[Any] | None) -> list[tuple[str, Json]]:
         setups = []
-        for place, choice in enumerate(levels or range(len(self.game.levels) or 1)):
+        for place, choice in enumerate(levels or self.game.level_numbers or [0]):
             level = self.game.level(choice)
             self.game.start(level)  # a mistake shows now, with its file and line
             if isinstance(choice, numbers.Integral):
                 label = str(choice)
             else:
                 label = f"level {place}" if level.file == Level.file else Path(level.file).stem
-            setups.append((label, list(level.rows)))
+            own = {"rows": list(level.rows), "mapping": dict(level.mapping)}
+            setups.append((label, own if level.mapping else own["rows"]))
         return setups
 
     def first_setup(self) -> tuple[str, Json]:
-        return self.setups([0])[0]  # a mistake in another level is no concern here
+        return self.setups(self.game.level_numbers[:1])[0]  # another level may have a mistake
 
     def make(self, setup: Json, render_mode: str | None = None) -> GridEnv:
-        rows, seat = (setup["rows"], setup["seat"]) if isinstance(setup, dict) else (setup, 0)
-        level = Level(tuple(rows))
+        setup = setup if isinstance(setup, dict) else {"rows": setup}
+        level = Level(tuple(setup["rows"]), mapping=setup.get("mapping", ()))
+        seat = setup.get("seat", 0)
         size = level.height, level.width
         return GridEnv(self.game, level, player=seat, size=size, render_mode=render_mode)
 
@@ -55,13 +57,14 @@ class GridVenue(Venue):
         return [
             (
                 f"{label} seat {seat} v {opponent}",
-                {"rows": rows, "seat": seat, "opponent": opponent},
+                (rows if isinstance(rows, dict) else {"rows": rows})
+                | {"seat": seat, "opponent": opponent},
             )
             for (label, rows), seat, opponent in itertools.product(setups, seats, opponents)
         ]
 
     def opponent(self, setup: Json) -> str | None:
-        return str(setup["opponent"]) if isinstance(setup, dict) else None
+        return setup.get("opponent") if isinstance(setup, dict) else None
 
     def save_log(self, path: StrPath, setup: Json, seed: int, moves: Iterable[Json]) -> None:
         levels = self.make(setup).level_set
@@ -73,4 +76,6 @@ class GridVenue(Venue):
 
     @classmethod
     def restore(cls, name: str, saved: dict[str, Json]) -> Venue:
-        return cls(Game(parse_rules(saved["rules"], f"the saved rules of {name}"), name))
+        return cls(
+            Game(parse_rules(saved["rules"], f"the saved rules of {name}", warn=False), name)
+        )

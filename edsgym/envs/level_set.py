@@ -14,8 +14,8 @@ from edsgym import games
 from edsgym._core.grid.planes import Planes
 from edsgym.envs.batching import reset_options
 from edsgym.envs.planes import SHARED_SIZE, Layout
+from edsgym.files import StrPath
 from edsgym.vgdl import Action, Game, Level, State
-from edsgym.vgdl.files import StrPath
 from edsgym.vgdl.game import LevelChoice
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
 
@@ -43,7 +43,7 @@ class LevelSet:
     def __init__(
         self,
         game: Game | StrPath | None = None,
-        level: Levels = 0,
+        level: Levels | None = None,
         *,
         player: int = 0,
         size: tuple[int, int] | None = None,
@@ -51,7 +51,7 @@ class LevelSet:
         shared: bool = False,
         outcome_reward: float = 0.0,
         render_mode: str | None = None,
-        cell_size: int = 24,
+        cell_size: int | None = None,
     ) -> None:
         if game is None:
             raise TypeError('give the VGDL file, as in gym.make("eds/VGDL-v0", game="zelda.txt")')
@@ -65,7 +65,7 @@ class LevelSet:
             raise ValueError(f"{self.game.name} has no player {player!r}, only {seats}")
         self.player = operator.index(player)
         self.outcome_reward, self.render_mode = float(outcome_reward), render_mode
-        self.cell_size = _whole("cell_size", cell_size, 256)
+        self.cell_size = None if cell_size is None else _whole("cell_size", cell_size, 256)
         choices = [_from_json(choice) for choice in as_list(level)]
         self.levels = [self.game.level(choice) for choice in choices]
         if size is None:
@@ -85,7 +85,7 @@ class LevelSet:
 
     def _size_to_fit(self, choices: list[LevelChoice]) -> tuple[int, int]:
         """Files that merely lie beside the game's are not read unless one is asked for by index."""
-        by_index = any(isinstance(choice, numbers.Integral) for choice in choices)
+        by_index = any(isinstance(choice, numbers.Integral | None) for choice in choices)
         own = [one for one in self.game.levels if by_index or isinstance(one, Level)]
         covered = [*self.levels, *map(self.game.level, own)]
         return max(one.height for one in covered), max(one.width for one in covered)
@@ -155,7 +155,7 @@ class LevelSet:
         self._openings = {level: self.opening(level) for level in attributes["_openings"]}
 
 
-def as_list(level: Levels) -> list[Any]:
+def as_list(level: Levels | None) -> list[Any]:
     if isinstance(level, str | os.PathLike | dict) or not isinstance(level, Iterable):
         return [level]
     if not (choices := list(level)):

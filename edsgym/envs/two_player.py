@@ -12,8 +12,8 @@ from edsgym.envs.batching import reset_options
 from edsgym.envs.exclusive import exclusive
 from edsgym.envs.grid import GridEnv, Observation, OtherSide
 from edsgym.envs.level_set import METADATA, Levels
+from edsgym.files import StrPath
 from edsgym.vgdl import Game, State
-from edsgym.vgdl.files import StrPath
 
 Observations = dict[str, Observation]
 Infos = dict[str, dict[str, Any]]
@@ -24,7 +24,7 @@ class TwoPlayerEnv(ParallelEnv[str, Observation, Any]):
 
     metadata = METADATA | {"name": "eds_two_player_v0", "is_parallelizable": True}
 
-    def __init__(self, game: Game | StrPath, level: Levels = 0, **settings: Any) -> None:
+    def __init__(self, game: Game | StrPath, level: Levels | None = None, **settings: Any) -> None:
         self._env = first = GridEnv(game, level, player=0, **settings)
         if first.other_side is None:
             raise ValueError(f"{first.game.name} is a game for one, which gym.make plays")
@@ -113,6 +113,8 @@ class _InTurn(parallel_to_aec_wrapper[str, Observation, Any]):
 parallel_env = TwoPlayerEnv
 
 
-def env(game: Game | StrPath, level: Levels = 0, **settings: Any) -> AECEnv[str, Observation, Any]:
+def env(
+    game: Game | StrPath, level: Levels | None = None, **settings: Any
+) -> AECEnv[str, Observation, Any]:
     """The turn-by-turn form. A tick is played once both players have chosen."""
     return OrderEnforcingWrapper(_InTurn(TwoPlayerEnv(game, level, **settings)))

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym import games
+from edsgym.files import StrPath
 from edsgym.vgdl import Game
-from edsgym.vgdl.files import StrPath
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,18 +3,21 @@
 import functools
 import importlib
 import os
+import re
 from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
+from edsgym.files import StrPath
 from edsgym.game_names import DECEPTIVE as DECEPTIVE
 from edsgym.game_names import FOR_TWO as FOR_TWO
 from edsgym.game_names import NAMES as NAMES
 from edsgym.vgdl import Game, load_game, parse_level
 from edsgym.vgdl.errors import unknown
-from edsgym.vgdl.files import StrPath
+from edsgym.vgdl.game import levels_beside
 
 LEVEL_COUNT = 5
+_LEVEL_FILE = r"(.+)(?i:_lvl[0-9]{1,9}\.txt)"
 
 
 def load(name: str) -> Game:
@@ -38,15 +41,32 @@ def find(game: Game | StrPath) -> Game:
 
 
 def in_folder(folder: StrPath) -> dict[str, Path]:
-    """A folder's game files by name: those with a `_lvl0.txt` beside them, as in GVGAI."""
+    """A folder's game files by name: those with levels beside them, as in GVGAI.
+
+    As in GVGAI_GYM, a game may have a subfolder such as `zelda_v0`. That of `zelda_v1` is named so.
+    """
     folder = Path(folder).expanduser()
-    paths = (
-        first.with_name(first.name.removesuffix("_lvl0.txt") + ".txt")
-        for first in sorted(folder.glob("*_lvl0.txt"))
-    )
-    if found := {path.stem: path for path in paths if path.is_file()}:
-        return found
-    raise ValueError(f"{folder} has no game, such as zelda.txt with zelda_lvl0.txt beside it")
+    if not folder.is_dir():
+        raise ValueError(f"there is no folder {folder}")
+    candidates = [(path.stem, path) for path in _game_files(folder)]
+    for inner in sorted(filter(Path.is_dir, folder.iterdir())):
+        stem = re.sub(r"_v[0-9]+$", "", inner.name)
+        if os.path.isfile(path := inner / f"{stem}.txt") and levels_beside(path):
+            candidates.append((inner.name.removesuffix("_v0"), path))
+    found: dict[str, Path] = {}
+    for name, path in candidates:
+        if found.setdefault(name, path) != path:
+            raise ValueError(f"{found[name]} and {path} are both the game {name}; rename one")
+    if not found:
+        raise ValueError(f"{folder} has no game, such as zelda.txt with zelda_lvl0.txt beside it")
+    return found
+
+
+def _game_files(folder: Path) -> list[Path]:
+    names = os.listdir(folder)
+    stems = {match[1] for name in names if (match := re.fullmatch(_LEVEL_FILE, name))}
+    paths = (folder / name for name in sorted(names) if name.lower().endswith(".txt"))
+    return [path for path in paths if path.stem in stems and path.is_file()]
 
 
 def select(names: Iterable[Game | StrPath] | None, folder: StrPath | None = None) -> list[Game]:
@@ -56,12 +76,16 @@ def select(names: Iterable[Game | StrPath] | None, folder: StrPath | None = None
     if folder is None:
         return [find(name) for name in (NAMES if names is None else names)]
     paths = in_folder(folder)
-    by_lower_case = {name.lower(): path for name, path in paths.items()}
+    by_lower_case = {name.lower(): name for name in paths}
     chosen = []
-    for name in map(str, paths if names is None else names):
-        if name.lower() not in by_lower_case:
-            raise ValueError(f"{folder}: {unknown('game', name, paths)}")
-        chosen.append(load_game(paths.get(name, by_lower_case[name.lower()])))
+    for given in map(str, paths if names is None else names):
+        if given.lower() not in by_lower_case:
+            raise ValueError(f"{folder}: {unknown('game', given, paths)}")
+        name = given if given in paths else by_lower_case[given.lower()]
+        game = load_game(paths[name])
+        if game.name != name:
+            game = Game(game.rules, name, levels_beside(paths[name].absolute()))
+        chosen.append(game)
     return chosen
 
 

@@ -3,6 +3,7 @@
 Walk with the arrows. A gem is worth +1, and a crown +3; if you both reach one on the same tick, it
 is still there, as you bump and step back. A slime sends you to one of the pads, at random. When
 nothing is left to take, or after 300 ticks, the higher score wins, and with equal scores both do.
+At 0 to 0, both lose.
 """
 
 from edsgym.vgdl import Rules, When

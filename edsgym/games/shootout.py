@@ -3,6 +3,7 @@
 Turn and walk with the arrows, and fire with USE; each of you has one bullet in the air at a time. A
 hit is worth +1. Walls stop bullets, and a crate stops one and breaks. When a player falls, or after
 500 ticks, the higher score wins, and with equal scores both do.
+At 0 to 0, both lose.
 """
 
 from edsgym.vgdl import EDGE, Direction, Rules, When

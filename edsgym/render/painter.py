@@ -9,10 +9,13 @@ from edsgym.render.stamps import Stamp, Stretched, pointer, stamp
 from edsgym.render.status import StatusStrip
 from edsgym.render.themes import layers, looks, nearest_direction
 from edsgym.vgdl import Direction, Game, State
+from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.sprites import MovingAvatar
 
 Size = tuple[int, int]
 
+_USUAL_CELL = 24
+_USUAL_SIDE = 1536  # the most pixels on a side of a frame whose cells are not given a size
 _LARGEST_CELL = 256
 _LEGEND_CELL = 24  # the least at which its names are easy to read
 _LEGEND_COLUMNS = 20
@@ -22,20 +25,38 @@ class Painter:
     """Draws the states of one game, with `cell` pixels to the side of a cell.
 
     `size` is the (rows, columns) of every frame, and a smaller level lies at its top left.
-    Without it, a frame is as large as its state's level.
+    Without it, a frame is as large as its state's level. By default a cell has 24 pixels, or fewer
+    where a side would pass 1,536. With `player`, what is invisible to that player is left out.
     """
 
-    def __init__(self, game: Game, size: Size | None = None, cell: int = 24) -> None:
-        if not 1 <= operator.index(cell) <= _LARGEST_CELL:
+    def __init__(
+        self,
+        game: Game,
+        size: Size | None = None,
+        cell: int | None = None,
+        player: int | None = None,
+    ) -> None:
+        if size is not None and (len(size) != 2 or min(map(operator.index, size)) < 1):
+            raise ValueError(f"a size is a positive number of rows and of columns, not {size}")
+        if cell is not None and not 1 <= operator.index(cell) <= _LARGEST_CELL:
             raise ValueError(
                 f"a cell has at least one pixel and at most {_LARGEST_CELL}, not {cell}"
             )
-        if size is not None and (len(size) != 2 or min(map(operator.index, size)) < 1):
-            raise ValueError(f"a size is a positive number of rows and of columns, not {size}")
-        self.game, self.cell = game, int(cell)
-        self.size = None if size is None else (int(size[0]), int(size[1]))
+        self.game, self.size = game, None if size is None else (int(size[0]), int(size[1]))
+        self._given_cell, self._player = cell, player
+        self._prepare(self._cell_for(self.size or (1, 1)))
+
+    def _cell_for(self, size: Size) -> int:
+        return int(self._given_cell or max(1, min(_USUAL_CELL, _USUAL_SIDE // max(size))))
+
+    def _prepare(self, cell: int) -> None:
+        game, player, self.cell = self.game, self._player, cell
         self._looks = looks(game)
-        kinds = layers(game)
+        kinds = [
+            kind
+            for kind in layers(game)
+            if player is None or not for_player(kind.invisible, player)
+        ]
         self._depths = {kind.name: depth for depth, kind in enumerate(kinds)}
         self._avatars = {kind.name for kind in kinds if isinstance(kind, MovingAvatar)}
         self._spans = {
@@ -53,25 +74,32 @@ class Painter:
         self._grounds: dict[Size, Ground] = {}
         self._strips: dict[int, StatusStrip] = {}
 
-    def frame(self, state: State, status: bool = True) -> Pixels:
+    def frame(self, state: State, status: bool = True, corner: Size | None = None) -> Pixels:
         """A new RGB picture, of shape (height, width, 3), that depends on the state alone.
 
         Without `status` it is exactly `cell` times the size. The status strip adds height, and
-        also width if the picture is narrower than about 100 pixels.
+        also width if the picture is narrower than about 100 pixels. With `corner`, the frame shows
+        the part of the level whose top left is that (row, column), which may lie outside it.
         """
         if state.game != self.game:
             raise ValueError(f"this painter draws {self.game!r}, and {state!r} is of another game")
         level = (state.level.height, state.level.width)
         rows, columns = self.size or level
-        if level[0] > rows or level[1] > columns:
+        if corner is None and (level[0] > rows or level[1] > columns):
             raise ValueError(f"a level of size {level} does not fit a painter of size {self.size}")
-        board = self._board(state, level)
+        if (cell := self._cell_for((rows, columns))) != self.cell:
+            self._prepare(cell)
+        board, top, left = self._board(state, level), 0, 0
+        if corner is not None:
+            y, x = corner[0] * cell, corner[1] * cell
+            board = board[max(y, 0) : y + rows * cell, max(x, 0) : x + columns * cell].copy()
+            top, left = max(-y, 0), max(-x, 0)
         height, width = rows * self.cell, columns * self.cell
         if not status and board.shape[:2] == (height, width):
             return board
         strip = self._strip(width).draw(state) if status else blank(0, width)
         picture = blank(height + strip.shape[0], strip.shape[1])
-        picture[: board.shape[0], : board.shape[1]] = board
+        picture[top : top + board.shape[0], left : left + board.shape[1]] = board
         picture[height:] = strip
         return picture
 

@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import io
 import re
 from html import escape
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
+from edsgym.files import write_file
 from edsgym.tournament import plots
 from edsgym.tournament.ranking import F1_POINTS, for_reading
 
@@ -38,17 +40,21 @@ img {{ display: block; max-width: 100%; margin: 1.5rem 0 }}
 {games}
 </html>
 """
+_OPENING = PAGE.partition("{")[0] + "Tournament: "  # by which a report of any release is known
 
 
 def write_report(results: "Results", folder: Path) -> Path:
     ranked, by_game = results.ranking(), results.by_game()
     agents = list(ranked.index)
-    folder.mkdir(parents=True, exist_ok=True)
+    page, images = folder / "index.html", {}
+    replaces_a_report = _is_report(page)
+    if page.exists() and not replaces_a_report:
+        raise _in_the_way(page)
 
     def image(figure: Figure, stem: str, description: str) -> str:
-        path = folder / f"{stem}.png"
-        figure.savefig(path, dpi=110)
-        data = base64.b64encode(path.read_bytes()).decode()
+        figure.savefig(png := io.BytesIO(), format="png", dpi=110)
+        images[folder / f"{stem}.png"] = png.getvalue()
+        data = base64.b64encode(png.getvalue()).decode()
         return f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">'
 
     overview = [
@@ -64,16 +70,29 @@ def write_report(results: "Results", folder: Path) -> Path:
         extras = results.venue(game).figures(functools.partial(results.measures, game))
         for count, (title, figure) in enumerate(extras.items(), 1):
             games.append(image(figure, f"{stem}-{count}", title))
-    page = folder / "index.html"
-    page.write_text(
-        PAGE.format(
-            title=escape(f"Tournament: {results.folder.resolve().name}"),
-            summary=escape(results.summary()),
-            points=", ".join(map(str, F1_POINTS)),
-            ranking=for_reading(ranked).to_html(index=False, border=0),
-            overview="\n".join(overview),
-            games="\n".join(games),
-        ),
-        encoding="utf-8",
+    text = PAGE.format(
+        title=escape(f"Tournament: {results.folder.resolve().name}"),
+        summary=escape(results.summary()),
+        points=", ".join(map(str, F1_POINTS)),
+        ranking=for_reading(ranked).to_html(index=False, border=0),
+        overview="\n".join(overview),
+        games="\n".join(games),
     )
+    for path in images:
+        if path.exists() and not replaces_a_report:
+            raise _in_the_way(path)
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, data in {page: text.encode(), **images}.items():  # the page marks the rest as ours
+        write_file(path, data)
     return page
+
+
+def _is_report(page: Path) -> bool:
+    if not page.is_file():
+        return False
+    with page.open(encoding="utf-8", errors="replace") as file:
+        return file.read(len(_OPENING)) == _OPENING
+
+
+def _in_the_way(path: Path) -> FileExistsError:
+    return FileExistsError(f"{path} is not from a report of edsgym's; choose another folder")

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from edsgym.envs.venue import Json, Venue, venue_class
+from edsgym.files import StrPath
 from edsgym.tournament.store import COLUMNS, Row, Store
 from edsgym.vgdl.errors import unknown
-from edsgym.vgdl.files import StrPath
 
 if TYPE_CHECKING:
     import pandas as pd

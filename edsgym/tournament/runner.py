@@ -6,11 +6,11 @@ from tqdm import tqdm
 
 from edsgym.envs.level_set import Levels
 from edsgym.envs.venue import Games, select
+from edsgym.files import StrPath
 from edsgym.tournament.results import Results
 from edsgym.tournament.schedule import Agents, Schedule, Steps
 from edsgym.tournament.store import Store
 from edsgym.tournament.workers import play_all
-from edsgym.vgdl.files import StrPath
 
 
 def run(

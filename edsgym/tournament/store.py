@@ -17,12 +17,14 @@ from typing import Any
 import filelock
 
 import edsgym
+from edsgym.files import write_file
+from edsgym.tournament.migration import from_format_1
 from edsgym.tournament.schedule import Key
 
-FORMAT = 1
+FORMAT = 2
 # These releases play every game and agent alike, so each resumes what another began. Add a release
 # only while that holds; after a change to any play, start the list anew.
-PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1"}
+PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0"}
 SETTINGS, TABLE, MOVES, LOCK = "settings.json", "results.csv", "moves.jsonl", ".lock"
 OUTCOMES = ("win", "loss", "draw", "failed")
 _SETTING_TYPES = {
@@ -65,12 +67,12 @@ class Store:
             version = settings.pop("format")
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ValueError(f"{path} is damaged, or is not a tournament's: {error}") from None
-        if version != FORMAT:
+        if version not in (1, FORMAT):
             raise ValueError(f"{path} has format {version}; upgrade edsgym, which reads {FORMAT}")
         for name, kind in _SETTING_TYPES.items():
             if not isinstance(settings.get(name), kind):
                 raise ValueError(f"{path} is damaged: its {name!r} is missing or of the wrong type")
-        return settings
+        return from_format_1(settings) if version == 1 else settings
 
     def rows(self) -> list[Row]:
         return self._read_table()[0]
@@ -145,7 +147,7 @@ class Store:
             if (self.folder / name).exists():
                 raise ValueError(f"{self.folder} already has a {name}; choose another folder")
         labelled = {"format": FORMAT, "version": version, **settings}
-        self._replace(SETTINGS, json.dumps(labelled, indent=1).encode())
+        write_file(self.folder / SETTINGS, json.dumps(labelled, indent=1).encode())
 
     def _drop_torn_moves(self) -> None:
         with (self.folder / MOVES).open("ab+") as log:
@@ -153,20 +155,15 @@ class Store:
             log.truncate(sum(len(line) for line in log if line.endswith(b"\n")))
 
     def add(self, row: Row, record: dict[str, Any]) -> None:
-        _write(self.folder / MOVES, "ab", _json_line({"key": row.key, **record}))
-        _write(self.folder / TABLE, "ab", _csv_line(astuple(row)))
+        _append(self.folder / MOVES, _json_line({"key": row.key, **record}))
+        _append(self.folder / TABLE, _csv_line(astuple(row)))
 
     def rewrite(self, rows: list[Row]) -> None:
-        self._replace(TABLE, _table(rows))
-
-    def _replace(self, name: str, data: bytes) -> None:
-        draft = self.folder / f".{name}.new"
-        _write(draft, "wb", data)
-        draft.replace(self.folder / name)
+        write_file(self.folder / TABLE, _table(rows))
 
 
-def _write(path: Path, mode: str, data: bytes) -> None:
-    with path.open(mode) as file:
+def _append(path: Path, data: bytes) -> None:
+    with path.open("ab") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())

@@ -2,7 +2,7 @@
 
 from edsgym._core.grid.state import CrowdingError
 from edsgym.vgdl.actions import Action, Direction, Physics
-from edsgym.vgdl.errors import RulesError, VGDLError
+from edsgym.vgdl.errors import RulesError, VGDLError, VGDLWarning
 from edsgym.vgdl.game import Game, Player, State, load_game
 from edsgym.vgdl.levels import Level, load_level, parse_level
 from edsgym.vgdl.logs import replay_log, save_log
@@ -25,6 +25,7 @@ __all__ = [
     "State",
     "Timed",
     "VGDLError",
+    "VGDLWarning",
     "When",
     "load_game",
     "load_level",

@@ -6,6 +6,7 @@ from edsgym.vgdl.actions import Physics
 from edsgym.vgdl.catalogue import Catalogue, with_delayed
 from edsgym.vgdl.effects import CloneSprite, Effect, Reach, TransformToSingleton
 from edsgym.vgdl.errata import unmapped_in
+from edsgym.vgdl.errors import RulesError
 from edsgym.vgdl.levels import EMPTY, Level
 from edsgym.vgdl.parameters import Names
 from edsgym.vgdl.rules import EDGE, When
@@ -103,12 +104,13 @@ def _place(catalogue: Catalogue, level: Level) -> list[tuple[int, int]]:
     rivals = [singleton_rivals(catalogue, kind) for kind in catalogue.kinds]
     avatars, players = 0, catalogue.rules.players
     blanks = EMPTY + unmapped_in(level.rows)
+    mapping, whose = _mapping_for(catalogue, level), "level" if level.mapping else "game"
     for y, row in enumerate(level.rows):
         for x, character in enumerate(row):
-            if character not in blanks and character not in catalogue.mapping:
-                cause = f"{character!r} in column {x + 1} is not in the game's LevelMapping"
-                raise level.error(y, f"{cause}, which has {' '.join(catalogue.mapping)}")
-            for kind in catalogue.mapping.get(character, ()):
+            if character not in blanks and character not in mapping:
+                cause = f"{character!r} in column {x + 1} is not in the {whose}'s LevelMapping"
+                raise level.error(y, f"{cause}, which has {' '.join(mapping)}")
+            for kind in mapping.get(character, ()):
                 if rivals[kind] & seen:
                     continue
                 avatars += isinstance(catalogue.kinds[kind], MovingAvatar)
@@ -122,6 +124,22 @@ def _place(catalogue: Catalogue, level: Level) -> list[tuple[int, int]]:
     if len(set(_in_order_of_play(catalogue, placed))) < players:
         raise level.error(None, "the two players have the same avatar in the same cell")
     return sorted(placed)
+
+
+def _mapping_for(catalogue: Catalogue, level: Level) -> dict[str, tuple[int, ...]]:
+    if not level.mapping:
+        return catalogue.mapping
+    used = set("".join(level.rows))
+    try:
+        mapping = catalogue.resolve({key: names for key, names in level.mapping if key in used})
+    except RulesError as error:
+        raise level.error(None, f"in its LevelMapping, for {error.part!r}: {error}") from None
+    shown = {kind.name for kind in catalogue.makeable()}
+    for name in (catalogue.names[kind] for kinds in mapping.values() for kind in kinds):
+        if name not in shown:  # observations and actions follow from the game alone
+            cause = f"the level places {name}, which the game never puts on the board"
+            raise level.error(None, f"{cause}; give it a character in the game's LevelMapping")
+    return mapping
 
 
 def _in_order_of_play(catalogue: Catalogue, placed: list[tuple[int, int]]) -> list[tuple[int, int]]:

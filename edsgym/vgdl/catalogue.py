@@ -1,7 +1,8 @@
 """A game's sprite tree, flattened and numbered, with every name in the rules checked against it."""
 
+import functools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from edsgym.vgdl import vocabulary
 from edsgym.vgdl.actions import Action
@@ -13,6 +14,7 @@ from edsgym.vgdl.effects import (
     ShieldFrom,
     TeleportToExit,
     TransformToRandomChild,
+    effect_name,
 )
 from edsgym.vgdl.errors import RulesError, unknown
 from edsgym.vgdl.parameters import Names, Part
@@ -33,6 +35,7 @@ MAX_SPRITE_TYPES = 250
 MAX_NESTING = 32
 MAX_RULES = 5000
 MAX_SPRITES_IN_CELL = 16
+LONGEST_COOLDOWN = 30_000  # fits the engine's 16 bits; in a short game any longer one acts alike
 
 
 class Catalogue:
@@ -85,6 +88,10 @@ class Catalogue:
 
     def makeable(self) -> list[Sprite]:
         """The kinds that some level could place, or some rule could make."""
+        return self._makeable
+
+    @functools.cached_property
+    def _makeable(self) -> list[Sprite]:
         names = {self.kinds[kind].name for kinds in self.mapping.values() for kind in kinds}
         for part in (*self.kinds, *self.effects()):
             names.update(self.names[kind] for kind in self.made_by(part))
@@ -117,12 +124,12 @@ class Catalogue:
 
     def _read_mapping(self) -> dict[str, tuple[int, ...]]:
         defaults = {"w": "wall", "A": "avatar"}
-        mapping: dict[str, tuple[int, ...]] = {
-            character: (self.numbers[name],)
-            for character, name in defaults.items()
-            if name in self.numbers
-        }
-        for character, names in self.rules.mapping.items():
+        usable = {character: name for character, name in defaults.items() if name in self.numbers}
+        return self.resolve({**usable, **self.rules.mapping})
+
+    def resolve(self, mapping: Mapping[str, str]) -> dict[str, tuple[int, ...]]:
+        """The kinds that each character of a LevelMapping stands for."""
+        for character, names in mapping.items():
             if len(character) != 1 or not isinstance(names, str):
                 cause = "a mapping goes from one character to sprite names separated by spaces"
                 raise RulesError(f"{cause}, not from {character!r} to {names!r}", character)
@@ -130,16 +137,19 @@ class Catalogue:
                 raise RulesError(f"a cell holds at most {MAX_SPRITES_IN_CELL} sprites", character)
             for name in names.split():
                 self._check_name(name, Names.NEW_SPRITE, character)
-            mapping[character] = tuple(self.numbers[name] for name in names.split())
-        return mapping
+        return {
+            character: tuple(self.numbers[name] for name in names.split())
+            for character, names in mapping.items()
+        }
 
     def _find_resources(self) -> tuple[str, ...]:
         parts: list[Part] = [*self.kinds, *self.effects()]
         used = {name for part in parts for use, name in part.references() if use is Names.RESOURCE}
+        on_board = {kind.name for kind in self.makeable() if isinstance(kind, Resource)}
         for interaction in self.rules.interactions:
             if isinstance(interaction.effect, CollectResource | CollectResourceIfHeld):
                 collected = (self.kinds[kind] for kind in self.members(interaction.first))
-                used.update(kind.name for kind in collected if isinstance(kind, Resource))
+                used.update(kind.name for kind in collected if kind.name in on_board)
         return tuple(name for name in self.nodes if name in used)
 
     def _check_name(self, name: str, use: Names, part: object) -> None:
@@ -161,6 +171,9 @@ class Catalogue:
                 raise RulesError(
                     f"{type(kind).__name__} needs the game's obstacles, as obs=wall", kind
                 )
+            if kind.cooldown > LONGEST_COOLDOWN and 2 * self.rules.last_tick >= LONGEST_COOLDOWN:
+                cause = f"in a game of {LONGEST_COOLDOWN // 2:,} ticks or more, cooldown is at most"
+                raise RulesError(f"{cause} {LONGEST_COOLDOWN:,}", kind)
         for termination in self.rules.terminations:
             if not isinstance(termination, Termination):
                 raise RulesError(f"expected a termination, not {termination!r}")
@@ -185,7 +198,7 @@ class Catalogue:
     def _check_interaction(self, interaction: When | Timed) -> None:
         if not isinstance(interaction, When | Timed) or not isinstance(interaction.effect, Effect):
             raise RulesError(f"expected a When or a Timed with an effect, not {interaction!r}")
-        effect = interaction.effect
+        effect, word = interaction.effect, effect_name(type(interaction.effect))
         self._check_name(interaction.first, Names.SPRITE, interaction)
         for part in with_delayed(effect):
             self._check_references(part, interaction)
@@ -195,11 +208,11 @@ class Catalogue:
             if second != EDGE:
                 self._check_name(second, Names.SPRITE, interaction)
             elif effect.needs == 2:
-                raise RulesError(f"{type(effect).__name__} needs a second sprite", interaction)
+                raise RulesError(f"{word} needs a second sprite", interaction)
             if isinstance(effect, TeleportToExit) and not any(
                 isinstance(self.kinds[kind], Portal) for kind in self.members(second)
             ):
-                raise RulesError(f"TeleportToExit needs a Portal, not {second!r}", interaction)
+                raise RulesError(f"{word} needs a Portal, not {second!r}", interaction)
 
 
 def with_delayed(effect: Effect) -> tuple[Effect, ...]:

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 
 from edsgym.vgdl.cast import Cast
 from edsgym.vgdl.catalogue import Catalogue
-from edsgym.vgdl.effects import AddTimer, Effect, Reach
+from edsgym.vgdl.effects import AddTimer, Effect, Reach, effect_name
 from edsgym.vgdl.levels import Level
 from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.rules import EDGE, Timed, When
 from edsgym.vgdl.sprites import PathAltChaser, PathChaser
-from edsgym.vgdl.structs import NONE, Struct, Structs, takes_turns
-from edsgym.vgdl.vocabulary import effect_name
+from edsgym.vgdl.structs import NONE, Struct, Structs
 
 MAX_LIVE_SPRITES = 10_000
 MAX_PATH_CELLS = 4096  # there is a byte for each pair of cells
@@ -37,6 +36,7 @@ class Plan:
         self.width, self.height = level.width, level.height
         self.block = rules.square_size or max(2, 800 // max(level.width, level.height))
         self.player_count, self.counter_count = rules.players, rules.counters
+        self.last_tick = rules.last_tick
         self.resource_count = len(catalogue.resources)
         self.tiles = [(kind, cell) for kind, cell in cast.placed if kind in cast.tiled]
         self.records = [(kind, cell) for kind, cell in cast.placed if kind not in cast.tiled]
@@ -153,6 +153,6 @@ class Plan:
         movers = [
             number
             for number in sorted(self._cast.recorded, reverse=True)
-            if takes_turns(kinds[number]) and kinds[number].role != "avatar"
+            if kinds[number].takes_turns and kinds[number].role != "avatar"
         ]
         return sorted(movers, key=lambda number: kinds[number].name != "avatar")

@@ -4,9 +4,11 @@ Such a file is known by a checksum of its text, whatever its white space, and is
 reads it. Any other file, an edited copy too, gets the usual error.
 """
 
+import functools
 import re
 import zlib
 from collections.abc import Sequence
+from importlib import resources
 
 # For each checksum: the file, a pattern, and what stands for it.
 ERRATA: dict[int, tuple[str, str, str]] = {
@@ -37,6 +39,16 @@ def checksum(lines: Sequence[str]) -> int:
     return zlib.crc32(
         "/".join(filter(None, ("".join(line.split()) for line in lines))).encode(errors="replace")
     )
+
+
+def is_published(text: str) -> bool:
+    return checksum(text.removeprefix("\ufeff").splitlines()) in _published()
+
+
+@functools.cache
+def _published() -> frozenset[int]:
+    lines = (resources.files(__package__) / "published.txt").read_text("utf-8").splitlines()
+    return frozenset(int(word, 16) for line in lines for word in line.partition("#")[0].split())
 
 
 def mended(lines: list[str]) -> list[str]:

@@ -1,7 +1,8 @@
 """What goes wrong in rules and levels, and how it is worded."""
 
 import difflib
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
 
 
 class RulesError(ValueError):
@@ -24,9 +25,22 @@ class VGDLError(ValueError):
         return f"{place}: {self.cause}"
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
+class VGDLWarning(UserWarning):
+    """A line of a file that is valid, but will not play as it reads."""
+
+
+def warn_of(file: str, line: int, cause: str) -> None:
+    """Python shows the user's own line under the warning, and each warning once."""
+    message = str(VGDLError(file, line, cause))
+    registry = globals().setdefault("__warningregistry__", {})
+    warnings.warn_explicit(message, VGDLWarning, file, line, __name__, registry)
+
+
+def unknown(
+    what: str, name: str, known: Iterable[str], synonyms: Mapping[str, str] | None = None
+) -> str:
     """Say that `name` is not a known `what`, and offer the nearest one that is."""
-    by_lower_case = {candidate.lower(): candidate for candidate in known}
-    nearest = difflib.get_close_matches(name[:100].lower(), by_lower_case, n=1)
-    hint = f"; did you mean {by_lower_case[nearest[0]]!r}?" if nearest else ""
+    meanings = {**(synonyms or {}), **{candidate.lower(): candidate for candidate in known}}
+    nearest = difflib.get_close_matches(name[:100].lower(), meanings, n=1)
+    hint = f"; did you mean {meanings[nearest[0]]!r}?" if nearest else ""
     return f"unknown {what} {name[:100]!r}{hint}"

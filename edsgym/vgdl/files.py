@@ -1,23 +1,21 @@
 """Reading a game or level file."""
 
-import os
 from pathlib import Path
 
+from edsgym.files import StrPath
 from edsgym.vgdl.errors import VGDLError
 
 MAX_FILE_SIZE = 1_000_000
 MAX_LINES = 10_000
 
-StrPath = str | os.PathLike[str]
 
-
-def read_text(path: StrPath) -> str:
+def read_text(path: StrPath, most: int = MAX_FILE_SIZE) -> str:
     if isinstance(path, str) and "\n" in path.strip():
         cure = "vgdl.parse_rules and vgdl.parse_level read text"
         raise ValueError(f"expected the name of a file, not lines of text; {cure}")
     try:
         with Path(path).expanduser().open(encoding="utf-8-sig") as file:
-            return file.read(MAX_FILE_SIZE + 1)
+            return file.read(most + 1)
     except UnicodeDecodeError:
         raise VGDLError(str(path), None, "this is not UTF-8 text; save it as UTF-8") from None
 

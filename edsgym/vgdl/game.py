@@ -2,9 +2,9 @@
 
 import functools
 import hashlib
-import itertools
 import operator
 import os
+import re
 import weakref
 import zlib
 from collections.abc import Mapping, Sequence
@@ -14,14 +14,14 @@ from typing import Any, Literal, Self, SupportsIndex
 
 from edsgym._core.grid.board import Board
 from edsgym._core.grid.state import GridState
+from edsgym.files import StrPath
 from edsgym.vgdl.actions import Action
 from edsgym.vgdl.catalogue import Catalogue
 from edsgym.vgdl.compiler import Plan
-from edsgym.vgdl.files import StrPath, read_text
+from edsgym.vgdl.files import read_text
 from edsgym.vgdl.levels import Level, load_level
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import Rules
-from edsgym.vgdl.terminations import LAST_TICK, Timeout
 
 LevelChoice = SupportsIndex | StrPath | Level
 
@@ -30,28 +30,35 @@ STATE_FORMAT = 1
 
 
 class Game:
-    """Rules, with any levels that come with them. Games are equal when name and rules are."""
+    """Rules, with any levels that come with them. Games are equal when name and rules are.
+
+    `levels` are numbered from 0, unless they come as a mapping from their numbers.
+    """
 
     def __init__(
         self,
         rules: Rules,
         name: str = "game",
-        levels: Sequence[Level | Path] = (),
+        levels: Sequence[Level | Path] | Mapping[int, Level | Path] = (),
         description: str = "",
     ) -> None:
         if not isinstance(rules, Rules):
             cure = "vgdl.parse_rules reads their text, and vgdl.load_game a file"
             raise TypeError(f"a game is made of Rules, not a {type(rules).__name__}; {cure}")
-        self.rules, self.name, self.levels = rules, name, tuple(levels)
+        self._levels = dict(levels.items() if isinstance(levels, Mapping) else enumerate(levels))
+        self.level_numbers = tuple(sorted(self._levels))
+        self.levels = tuple(self._levels[number] for number in self.level_numbers)
+        self.rules, self.name = rules, name
         self.description, self.players = description, rules.players
         self.catalogue = Catalogue(rules)
         self.actions = self.catalogue.actions()
-        limits = [end.limit for end in rules.terminations if isinstance(end, Timeout)]
-        self.longest_episode = max(0, min([LAST_TICK, *limits])) + 1
+        self.longest_episode = rules.last_tick + 1
         self._digest = hashlib.sha256(repr((name, rules)).encode()).digest()
 
-    def level(self, choice: LevelChoice) -> Level:
-        """One of the game's own levels by its index, or the level in a file."""
+    def level(self, choice: LevelChoice | None = None) -> Level:
+        """One of the game's own levels by its number, by default the first; or that in a file."""
+        if choice is None:
+            choice = min(self.level_numbers, default=0)
         if isinstance(choice, Level):
             return choice
         if isinstance(choice, str | os.PathLike):
@@ -60,11 +67,14 @@ class Game:
             raise TypeError(f"a level is an index or the path of a file, not {choice!r}")
         if not self.levels:
             raise ValueError(f"{self.name} has no levels of its own, so give a level's file")
-        if not 0 <= operator.index(choice) < len(self.levels):
-            raise ValueError(f"{self.name} has levels 0 to {len(self.levels) - 1}, not {choice}")
-        return self.level(self.levels[choice])
+        if operator.index(choice) not in self._levels:
+            numbers = self.level_numbers
+            unbroken = len(numbers) > 1 and numbers[-1] - numbers[0] == len(numbers) - 1
+            have = f"{numbers[0]} to {numbers[-1]}" if unbroken else ", ".join(map(str, numbers))
+            raise ValueError(f"{self.name} has levels {have}, not {choice}")
+        return self.level(self._levels[operator.index(choice)])
 
-    def start(self, level: LevelChoice = 0, seed: SupportsIndex = 0) -> "State":
+    def start(self, level: LevelChoice | None = None, seed: SupportsIndex = 0) -> "State":
         """The state before the first move. The seed means what it does in GVGAI."""
         return State(_stage(self, self.level(level))).copy(operator.index(seed))
 
@@ -81,11 +91,11 @@ class Game:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.rules, self.name, self.levels, self.description)
+        return Game, (self.rules, self.name, self._levels, self.description)
 
 
 def load_game(
-    path: StrPath, parameters: Mapping[str, object] | None = None, *, warn: bool = False
+    path: StrPath, parameters: Mapping[str, object] | None = None, *, warn: bool | None = None
 ) -> Game:
     """Read a VGDL game file. Raises `VGDLError`, with the line, at the first mistake.
 
@@ -94,9 +104,18 @@ def load_game(
     """
     rules = parse_rules(read_text(path), str(path), parameters, warn=warn)
     path = Path(path).expanduser().absolute()
-    siblings = (path.with_stem(f"{path.stem}_lvl{index}") for index in itertools.count())
-    levels = list(itertools.takewhile(Path.is_file, siblings))
-    return Game(rules, path.stem, levels)
+    return Game(rules, path.stem, levels_beside(path))
+
+
+def levels_beside(game_file: Path) -> dict[int, Path]:
+    """The files that are named as a game's levels, by their numbers."""
+    pattern = re.escape(game_file.stem) + rf"(?i:_lvl([0-9]{{1,9}}){re.escape(game_file.suffix)})"
+    found: dict[int, Path] = {}
+    for name in sorted(os.listdir(game_file.parent)):
+        match, path = re.fullmatch(pattern, name), game_file.with_name(name)
+        if match and path.is_file() and found.setdefault(number := int(match[1]), path) != path:
+            raise ValueError(f"{found[number]} and {name} are both level {number}; rename one")
+    return found
 
 
 class Stage(Board):
@@ -192,7 +211,8 @@ def _as_actions(numbers: tuple[int, ...]) -> tuple[Action, ...]:
 
 
 def _seal(stage: Stage, data: bytes) -> int:
-    return zlib.crc32(stage.game._digest + "\n".join(stage.level.rows).encode() + data)
+    level = "\n".join([*stage.level.rows, *map("".join, stage.level.mapping)])
+    return zlib.crc32(stage.game._digest + level.encode() + data)
 
 
 def _revive(version: int, game: Game, level: Level, data: bytes, seal: int, seat: int) -> State:

@@ -1,11 +1,11 @@
 """GVGAI's action logs: a line with the seed, 1 for a win, the score and the clock; then moves."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
+from edsgym.files import StrPath, write_file
 from edsgym.vgdl.actions import Action
 from edsgym.vgdl.errors import VGDLError, unknown
-from edsgym.vgdl.files import StrPath, read_text, split_lines
+from edsgym.vgdl.files import MAX_FILE_SIZE, read_text
 from edsgym.vgdl.game import Game, LevelChoice, State
 
 _WORDS = {f"ACTION_{action.name}": action for action in Action}
@@ -26,13 +26,15 @@ def save_log(
         words.append(f"ACTION_{Action(move).name}\n")
     won, score = _as_reported(state)
     heading = f"{seed} {won} {score} {state.tick - 1}\n"
-    Path(path).expanduser().write_text(heading + "".join(words), encoding="utf-8")
+    write_file(path, (heading + "".join(words)).encode())
 
 
-def replay_log(path: StrPath, game: Game, level: LevelChoice = 0) -> list[State]:
+def replay_log(path: StrPath, game: Game, level: LevelChoice | None = None) -> list[State]:
     """Each state of a logged episode. Raises `VGDLError` unless it ends as the log says."""
-    file = str(path)
-    numbered = enumerate(split_lines(read_text(path), file), 1)
+    file, most = str(path), max(MAX_FILE_SIZE, 20 * game.longest_episode)
+    if len(text := read_text(path, most)) > most:
+        raise VGDLError(file, None, f"a log of {game.name} has at most {most:,} characters")
+    numbered = enumerate(text.splitlines(), 1)
     (first, heading), *lines = [(n, line) for n, line in numbered if line.strip()] or [(1, "")]
     try:
         words = heading.split()
@@ -54,7 +56,7 @@ def replay_log(path: StrPath, game: Game, level: LevelChoice = 0) -> list[State]
     return states
 
 
-def _start(game: Game, level: LevelChoice, seed: int) -> State:
+def _start(game: Game, level: LevelChoice | None, seed: int) -> State:
     if game.players > 1:
         raise ValueError(f"GVGAI's action logs hold one player's moves, and {game.name} has two")
     return game.start(level, seed)

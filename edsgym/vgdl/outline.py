@@ -75,3 +75,19 @@ def _parents(section: Line, lines: list[Line], tab: int) -> tuple[list[Line], bo
         parents.append(parent)
         open_lines.append((depth, line))
     return parents, tidy
+
+
+def read_mapping(lines: list[Line], file: str) -> tuple[dict[str, str], dict[str, int]]:
+    """The sprites that each character of a LevelMapping stands for, and the line that says so."""
+    mapping: dict[str, str] = {}
+    numbers: dict[str, int] = {}
+    for line in lines:
+        if not (match := re.fullmatch(r"(\S)\s*>(.*)", line.text)):
+            cause = "expected one character, '>', and the sprites it stands for"
+            raise VGDLError(file, line.number, cause)
+        character, names = match[1], " ".join(match[2].split())
+        if mapping.setdefault(character, names) != names:
+            cause = f"{character!r} already has another meaning, in line {numbers[character]}"
+            raise VGDLError(file, line.number, cause)
+        numbers[character] = line.number
+    return mapping, numbers

@@ -43,6 +43,10 @@ class Several:
     most: int
 
 
+class Exact:
+    """The name covers only the sprites that bear it, and not those nested in it."""
+
+
 class Names(Enum):
     """What a parameter's sprite name is used for."""
 
@@ -54,6 +58,8 @@ class Names(Enum):
 SpriteName = Annotated[str, Names.SPRITE]
 NewSprite = Annotated[str, Names.NEW_SPRITE]
 ResourceName = Annotated[str, Names.RESOURCE]
+ExactName = Annotated[SpriteName, Exact()]
+ExactNames = Annotated[ExactName, Several(250)]
 SpriteNames = Annotated[SpriteName, Several(12)]
 NewSprites = Annotated[NewSprite, Several(12)]
 ResourceNames = Annotated[ResourceName, Several(12)]
@@ -80,6 +86,7 @@ class Parameter:
     required: bool
     bounds: Between | None
     names: Names | None
+    exact: bool
     most: int
     default: Any
 
@@ -108,6 +115,7 @@ def _read_parameters(cls: type) -> tuple[Parameter, ...]:
                 required=field.default is dataclasses.MISSING,
                 bounds=by_type.get(Between),
                 names=by_type.get(Names),
+                exact=Exact in by_type,
                 most=by_type.get(Several, Several(1)).most,
                 default=field.default,
             )

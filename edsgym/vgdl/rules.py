@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from edsgym.vgdl.effects import Effect
-from edsgym.vgdl.parameters import Between, Count, Part, Spelt, SpriteNames
+from edsgym.vgdl.parameters import Between, Count, ExactNames, Part, Spelt
 from edsgym.vgdl.sprites import SpriteType
-from edsgym.vgdl.terminations import Termination
+from edsgym.vgdl.terminations import LAST_TICK, Termination, Timeout
 
 EDGE = "EOS"
 """In place of a second sprite: the first one is partly or wholly off the screen."""
@@ -53,4 +53,10 @@ class Rules(Part):
     square_size: Annotated[int, Between(0, 1000), Spelt("square_size")] = 0
     players: Annotated[int, Between(1, 2), Spelt("no_players")] = 1
     counters: Annotated[int, Between(0, 4), Spelt("no_counters")] = 0
-    obstacles: Annotated[SpriteNames, Spelt("obs")] = ""
+    obstacles: Annotated[ExactNames, Spelt("obs")] = ""
+
+    @property
+    def last_tick(self) -> int:
+        """What the clock reads on the last move of the longest episode."""
+        limits = [ending.limit for ending in self.terminations if isinstance(ending, Timeout)]
+        return max(0, min(limits, default=LAST_TICK))

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 
+from edsgym.files import StrPath
 from edsgym.vgdl.errors import RulesError, VGDLError, unknown
-from edsgym.vgdl.files import StrPath, read_text
+from edsgym.vgdl.files import read_text
 from edsgym.vgdl.outline import Line, outline
 
 MAX_VALUES = 100_000

@@ -8,7 +8,7 @@ from typing import Any
 from edsgym.vgdl import effects, sprites, terminations
 from edsgym.vgdl.actions import Action, Physics
 from edsgym.vgdl.cast import Cast, singleton_rivals
-from edsgym.vgdl.catalogue import Catalogue
+from edsgym.vgdl.catalogue import LONGEST_COOLDOWN, Catalogue
 from edsgym.vgdl.parameters import Names, Part, for_player, items_of, parameters_of
 
 Struct = dict[str, Any]
@@ -18,8 +18,6 @@ NONE = -1
 NEVER = 2**31 - 1
 _CATEGORIES = ("avatar", "resource", "portal", "npc", "static", "fired", "movable", "unseen")
 _TESTS = ("at most", "at least", "exactly", "variety", "timeout", "hold at", "hold above")
-
-LONGEST_COOLDOWN = 30_000  # far beyond any game's end, and fits the engine's 16 bits
 
 
 class Structs:
@@ -84,7 +82,7 @@ class Structs:
             "random_target": isinstance(kind, sprites.BomberRandomMissile),
         }
         derived = {
-            "turn": kind.behaviour if takes_turns(kind) else None,
+            "turn": kind.behaviour if kind.takes_turns else None,
             "wakes": wakes,
             "pace": int((kind.speed or 1) * block),
             "drift": int(kind.speed * block) if kind.drifts and not bodied else 0,
@@ -128,6 +126,10 @@ class Structs:
         }
         if isinstance(effect, effects.ChangeResource):
             values["capacity"] = self.catalogue.capacity(effect.resource)
+        elif isinstance(effect, effects.UndoAll):
+            numbers = self.catalogue.numbers
+            spared = {numbers[name] for _, name in effect.references() if name in numbers}
+            values["spared"] = _bit_set(spared)
         elif isinstance(effect, effects.ShieldFrom):
             values["shield"] = self.shields[effect.against, effect.effect]
         elif isinstance(effect, effects.SpawnBehind):
@@ -158,11 +160,6 @@ class Structs:
             "high": high,
             "weights": weights,
         }
-
-
-def takes_turns(kind: sprites.Sprite) -> bool:
-    """GVGAI gives no turn to a sprite with others nested in it, but for its predefined two."""
-    return not kind.children or kind.name in ("wall", "avatar") or kind.role == "avatar"
 
 
 def _test(ending: terminations.Termination) -> str:

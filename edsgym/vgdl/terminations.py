@@ -6,7 +6,7 @@ from typing import Annotated
 from edsgym.vgdl.errors import RulesError
 from edsgym.vgdl.parameters import Amount, Flags, Part, Spelt, SpriteName
 
-LAST_TICK = 2000  # every game is lost here, as by a Timeout
+LAST_TICK = 2000  # a game with no Timeout of its own is lost here
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import TypeVar
 
 from edsgym.vgdl import effects, sprites, terminations
+from edsgym.vgdl.effects import effect_name
 from edsgym.vgdl.parameters import parameters_of
 from edsgym.vgdl.rules import Rules
 
@@ -17,30 +18,35 @@ def _classes(module: ModuleType, base: type[T]) -> Iterator[type[T]]:
             yield value
 
 
-def effect_name(cls: type[effects.Effect]) -> str:
-    return cls.__name__[0].lower() + cls.__name__[1:]
-
-
 SPRITE_CLASSES = {cls.__name__: cls for cls in _classes(sprites, sprites.Sprite)}
 EFFECTS = {effect_name(cls): cls for cls in _classes(effects, effects.Effect)}
 TERMINATIONS = {cls.__name__: cls for cls in _classes(terminations, terminations.Termination)}
 
 # These say how GVGAI draws a game or reads its keyboard.
 COSMETIC_PARAMETERS = frozenset(
-    "img orientedImg autotiling randomtiling frameRate shrinkfactor draw_arrow key_handler".split()
+    """
+    img orientedImg autotiling randomtiling frameRate shrinkfactor draw_arrow key_handler
+    alternate_keys
+    """.split()
 )
 
-# GVGAI passes over these, and over any that belongs to another class. Its own games rely on that.
-IDLE_PARAMETERS = frozenset({"alternate_keys"})
+# These are read by the parser itself, for TIME rules.
+TIME_PARAMETERS = frozenset({"nextExecution", "repeating", "timer"})
 
-# These are read by the parser itself, for TIME rules and timers.
-TIMER_PARAMETERS = frozenset({"ftype", "nextExecution", "repeating", "timer"})
+# GVGAI's, and those that only our palette has. A light or dark shade is drawn as the nearest.
+COLOURS = tuple(
+    """
+    BLACK BLUE BROWN GOLD GRAY GREEN ORANGE PINK RED WHITE YELLOW RANDOM
+    DARKBLUE DARKGRAY DARKGREEN LIGHTBLUE LIGHTGRAY LIGHTGREEN LIGHTORANGE LIGHTRED LIGHTYELLOW
+    CYAN GREY LIME PURPLE TAN TEAL
+    """.split()
+)
 
 _PARTS: list[type] = [Rules, *SPRITE_CLASSES.values(), *EFFECTS.values(), *TERMINATIONS.values()]
 KNOWN_PARAMETERS = {
     *COSMETIC_PARAMETERS,
-    *IDLE_PARAMETERS,
-    *TIMER_PARAMETERS,
+    *TIME_PARAMETERS,
+    "block_size",
     *(parameter.vgdl_name for cls in _PARTS for parameter in parameters_of(cls)),
 }
 

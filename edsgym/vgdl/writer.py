@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from enum import Enum
 
 from edsgym.vgdl.catalogue import Catalogue
-from edsgym.vgdl.effects import AddTimer
+from edsgym.vgdl.effects import AddTimer, effect_name
 from edsgym.vgdl.errors import RulesError
 from edsgym.vgdl.parameters import Part, items_of, parameters_of
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import Rules, Timed, When
 from edsgym.vgdl.sprites import Sprite, SpriteType
-from edsgym.vgdl.vocabulary import effect_name
 
 INDENT = "    "
 
@@ -38,7 +37,7 @@ def write_rules(rules: Rules) -> str:
 
 def _check_round_trip(rules: Rules, text: str) -> None:
     """VGDL cannot say all that typed rules can: ' ' as a character, or a child's own class."""
-    written, read = Catalogue(rules), Catalogue(parse_rules(text, "the rules as VGDL"))
+    written, read = Catalogue(rules), Catalogue(parse_rules(text, "the rules as VGDL", warn=False))
     for name, node in written.nodes.items():
         if dataclasses.replace(node, children=()) != dataclasses.replace(
             read.nodes.get(name, SpriteType(name)), children=()

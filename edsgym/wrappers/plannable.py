@@ -1,6 +1,5 @@
 """Lets the planners search another project's environment."""
 
-import copy
 import dataclasses
 import math
 import zlib
@@ -9,6 +8,8 @@ from typing import Any, SupportsFloat
 
 import gymnasium as gym
 import numpy as np
+
+from edsgym.wrappers.reseeding import reseeded_copy
 
 Position = Callable[[Any], object]
 
@@ -39,12 +40,7 @@ class _Episode:
             raise ValueError(f"the rewards of {self.env} add up to {self.score}, not to a number")
 
     def fork(self, seed: int) -> "_Episode":
-        base = self.env.unwrapped
-        unchanging = (base.spec, base.observation_space, base.action_space)
-        env = copy.deepcopy(self.env, {id(part): part for part in unchanging})
-        # In place, as parts of the environment may hold the generator too.
-        bits = env.unwrapped.np_random.bit_generator
-        bits.state = type(bits)(seed).state
+        env = reseeded_copy(self.env, seed, shared=[self.env.unwrapped.spec])
         return dataclasses.replace(self, env=env)
 
     def standing(self) -> tuple[float, int, str | None, int]:
@@ -64,8 +60,8 @@ def _plain(value: Any) -> str:
 class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
     """Give `agents.make` a forward model of any deep-copyable environment with discrete actions.
 
-    The score is the sum of rewards. Copies get a fresh `np_random`, so an environment that draws
-    from another generator is foreseeable. Exploration counts distinct observations, or distinct
+    The score is the sum of rewards. Every random number generator in a copy is reseeded.
+    Exploration counts distinct observations, or distinct
     values of `position(env.unwrapped)` if that is given.
     """
 
@@ -90,6 +86,7 @@ class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
+        _ = self.env.unwrapped.np_random  # made now, or each copy would seed its own at random
         self._episode = _Episode(self.env, self._position, self.actions[0], observation)
         self.timeline += 1
         return observation, info

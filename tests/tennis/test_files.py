@@ -34,19 +34,6 @@ def test_a_loaded_case_base_plays_and_learns_exactly_as_the_saved_one(saved):
     assert files[0] == files[1]
 
 
-def test_a_failed_save_leaves_the_old_file_whole(saved, monkeypatch):
-    _, path = saved
-    before = path.read_bytes()
-
-    def full_disk(_):
-        raise OSError("no space left")
-
-    monkeypatch.setattr(storage.os, "fsync", full_disk)
-    with pytest.raises(OSError, match="no space"):
-        cases.save(cases.CaseBase(), path)
-    assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
-
-
 @pytest.mark.parametrize(
     "damage",
     [

@@ -8,8 +8,8 @@ from libc.string cimport memset
 from edsgym._core.grid cimport avatars, behaviours, chasers, craft, producers, trackers, walkers
 from edsgym._core.grid.effects cimport bouncing, killing, making, motion, speed, stock
 from edsgym._core.grid.layout cimport (
-    HEIR, LAST_TICK, MAX_PLAYERS, NEVER, NONE, SECOND_PLAYERS, TIMEOUT, Body, Effect, Ending,
-    Header, Herd, Kind, Rule, Sprite, Tile,
+    HEIR, MAX_PLAYERS, NEVER, NONE, SECOND_PLAYERS, Body, Effect, Ending, Header, Herd, Kind,
+    Rule, Sprite, Tile,
 )
 from edsgym._core.grid.paths cimport map_paths
 from edsgym._core.grid.population cimport admit, make_room, spawn, start_timer
@@ -114,11 +114,9 @@ cdef class Board:
 
         tables.ending_count = len(plan.endings)
         tables.endings = <Ending*>self.allocate(tables.ending_count * sizeof(Ending))
-        tables.first_timeout = LAST_TICK
+        tables.last_tick = plan.last_tick
         for index, ending in enumerate(plan.endings):
             tables.endings[index] = ending
-            if ending["test"] == TIMEOUT:
-                tables.first_timeout = min(tables.first_timeout, ending["limit"])
         return 0
 
     cdef int index_tiles(self, plan) except -1:

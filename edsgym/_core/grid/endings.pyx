@@ -1,8 +1,7 @@
 """Whether the game is over, and who has won."""
 
 from edsgym._core.grid.layout cimport (
-    AT_LEAST, AT_MOST, EXACTLY, HOLD_ABOVE, HOLD_AT, LAST_TICK, MAX_PLAYERS, TIMEOUT, Ending,
-    Player,
+    AT_LEAST, AT_MOST, EXACTLY, HOLD_ABOVE, HOLD_AT, MAX_PLAYERS, TIMEOUT, Ending, Player,
 )
 from edsgym._core.model cimport LOSS, WIN
 
@@ -17,7 +16,7 @@ cdef void check_endings(World* world) noexcept nogil:
             for player in range(MAX_PLAYERS):
                 world.head.players[player].outcome = WIN if wins(world, ending, player) else LOSS
             return
-    if world.head.tick >= LAST_TICK:
+    if world.head.tick >= world.tables.last_tick:
         for player in range(MAX_PLAYERS):
             world.head.players[player].outcome = LOSS
 

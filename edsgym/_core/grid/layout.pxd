@@ -19,7 +19,7 @@ cdef enum:
 
 cdef enum:
     NONE = -1
-    LAST_TICK = 2000  # GVGAI ends any game in a loss here
+    LONGEST_IDLE = 30000  # no cooldown is longer
     MAX_TIMERS = 10000
     MAX_WORK = 10000000  # meetings of two sprites in a tick; piles of thousands would stall it
     MAX_TOUCHES = 8
@@ -114,7 +114,8 @@ cdef struct Effect:
     int otherwise, required, at_least, at_most, shield
     int offset_x, offset_y
     double amount
-    Selection target, spared
+    Selection target
+    uint64_t spared[4]
     int choice_count
     int16_t choices[256]
 
@@ -151,7 +152,7 @@ cdef struct Tables:
     uint64_t per_block  # 2 ** 40 / block, rounded up, to divide by multiplying
     int bucket_shift
     int sprite_limit
-    int first_timeout
+    int last_tick  # lost here, unless a Timeout says otherwise
     int player_count, counter_count
 
     int kind_count  # pending timers are kept as records of one more kind
@@ -185,7 +186,7 @@ cdef struct Sprite:
     int32_t health
     int32_t counter  # a flicker's age, ticks on one heading, sprites made, or a timer's rule
     int16_t idle  # turns since it last moved
-    int16_t mark  # a wanderer's heading, or one more than the tick of a spawn point's first turn
+    int16_t mark  # a wanderer's heading, or 1 + a spawn point's first tick modulo its cooldown
     uint16_t kind
     uint16_t flags
 

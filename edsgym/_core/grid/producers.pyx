@@ -30,7 +30,7 @@ cdef inline void produce(
     """If it is time, make one of each of its kinds from `first` to `last - 1`."""
     cdef int slot, tick = world.head.tick
     if sprite.mark == 0:
-        sprite.mark = tick + 1
+        sprite.mark = tick % kind.cooldown + 1
     if java_float(&world.head.rng) < kind.prob and (sprite.mark - 1 + tick) % kind.cooldown == 0:
         for slot in range(first, last):
             bear(world, kind, sprite, slot)
@@ -47,7 +47,7 @@ cdef inline void produce_in_place(
     for _ in range(count):
         begin_turn(sprite)
         if sprite.mark == 0:
-            sprite.mark = tick + 1
+            sprite.mark = tick % kind.cooldown + 1
         if java_float(&rng) < prob and (sprite.mark - 1 + tick) % kind.cooldown == 0:
             for slot in range(kind.spawns_count):
                 bear(world, kind, sprite, slot)

@@ -4,8 +4,8 @@ from edsgym._core.grid.collisions cimport run_pending_rules
 from edsgym._core.grid.contacts cimport afford, afford_effect
 from edsgym._core.grid.endings cimport check_endings
 from edsgym._core.grid.layout cimport (
-    DISABLED, DOOMED, NEVER, NIL, NONE, SCORED, STANDING, Apply, Effect, Herd, Kind, Rule, Sprite,
-    Tables, Turn,
+    DISABLED, DOOMED, LONGEST_IDLE, NEVER, NIL, NONE, SCORED, STANDING, Apply, Effect, Herd, Kind,
+    Rule, Sprite, Tables, Turn,
 )
 from edsgym._core.grid.population cimport admit, remove, start_timer, sweep
 from edsgym._core.grid.sprites cimport among, begin_turn, kind_of, record, settle, stand_in
@@ -25,8 +25,17 @@ cdef void tick(World* world, int action, int second_action) noexcept nogil:
         run_pending_rules(world)
     if world.doomed_count or world.falling_count:
         sweep(world)
-    if world.head.recount or world.head.tick >= world.tables.first_timeout:
+    if world.head.recount or world.head.tick >= world.tables.last_tick:
         check_endings(world)
+    if world.head.tick & 2047 == 2047:
+        cap_idling(world)
+
+
+cdef void cap_idling(World* world) noexcept nogil:
+    """Keeps the counts within 16 bits. Doing it seldom spares each sprite's turn the test."""
+    cdef int index
+    for index in range(world.herds[world.tables.kind_count].start):
+        record(world, index).idle = min(record(world, index).idle, <int>LONGEST_IDLE)
 
 
 cdef inline void move_avatar(World* world, int player, int action) noexcept nogil:

@@ -1,8 +1,9 @@
 from contextvars import ContextVar
-from time import thread_time
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport INT64_MAX
+
+from edsgym._core.clock import budget_clock
 
 cdef int64_t LONGEST_STRETCH = 4096  # steps between checks: about a millisecond
 cdef double LONGEST_PAUSE = 0.02  # seconds between checks, where steps are slow
@@ -14,7 +15,7 @@ HALTS = ContextVar("HALTS", default=())
 
 cdef int start(Meter* meter, object budget) except -1:
     cdef double spare
-    meter.steps, meter.seconds_at_check, meter.started = 0, 0, thread_time()
+    meter.steps, meter.seconds_at_check, meter.started = 0, 0, budget_clock()()
     if budget.ms is None:
         meter.whole_limit, meter.whole_seconds = budget.steps, 0
     else:
@@ -42,7 +43,7 @@ cdef int check(Meter* meter) except -1 with gil:
     for halt in HALTS.get():
         if halt.is_set():
             raise KeyboardInterrupt
-    elapsed = <double>thread_time() - meter.started
+    elapsed = <double>budget_clock()() - meter.started
     lately = max(elapsed - meter.seconds_at_check, 1e-9)
     if meter.seconds and elapsed >= meter.seconds:
         meter.limit = meter.steps

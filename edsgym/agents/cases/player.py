@@ -13,7 +13,7 @@ from edsgym.agents.cases.situations import Situation, shelf_of, situation_of, sw
 from edsgym.agents.cases.storage import load
 from edsgym.envs.tennis import Order, Player, Scripted, Sight
 from edsgym.envs.tennis.sight import Vector
-from edsgym.vgdl.files import StrPath
+from edsgym.files import StrPath
 
 WRONG_MOMENT = 4.0  # a case whose teacher aimed at the other moment counts as this many metres off
 LEARNING_RATE, DISCOUNT = 0.2, 0.9

@@ -2,8 +2,6 @@
 
 import gzip
 import json
-import os
-import tempfile
 import zlib
 from pathlib import Path
 from typing import Any
@@ -18,7 +16,7 @@ from edsgym.agents.cases.graph import (
     Tallies,
     case_base,
 )
-from edsgym.vgdl.files import StrPath
+from edsgym.files import StrPath, write_file
 
 FORMAT, VERSION = "edsgym tennis cases", 1
 LARGEST = 128 * 2**20  # bytes of JSON, which is well over a million cases
@@ -43,15 +41,7 @@ def save(cases: CaseBase, path: StrPath) -> None:
     text = json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
     if len(text) > LARGEST:
         raise ValueError(f"{cases!r} is too large to save: the limit is {LARGEST >> 20} MB of JSON")
-    target = Path(path).expanduser().resolve()
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"there is no folder {target.parent}")
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
-        with (draft := Path(folder, "cases")).open("wb") as file:
-            file.write(gzip.compress(text, compresslevel=3, mtime=0))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+    write_file(path, gzip.compress(text, compresslevel=3, mtime=0))
 
 
 def _written(shelf: Shelf) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from edsgym._core.tennis.facts import Spot
 from edsgym.agents.cases.graph import FARTHEST, CaseBase
 from edsgym.agents.cases.situations import NO_SITUATION, Situation
 from edsgym.envs.tennis import Order
+from edsgym.files import StrPath
 from edsgym.vgdl.errors import unknown
-from edsgym.vgdl.files import StrPath
 
 SPOTS = ("in_hit", "in_bounce", "hit", "bounce")
 COLUMNS = ("hitter", "shot", *(f"{spot}_{axis}" for spot in SPOTS for axis in "xy"))

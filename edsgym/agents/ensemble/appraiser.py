@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from edsgym._core.search.view import View
-from edsgym.vgdl.files import StrPath
+from edsgym.files import StrPath, write_file
 
 FORMAT = 1
 FEATURES = (
@@ -77,12 +77,13 @@ class Appraiser:
 
     def save(self, path: StrPath) -> None:
         saved = {"format": FORMAT, "features": FEATURES, "weights": dict(self.weights)}
-        Path(path).write_text(json.dumps(saved, indent=1) + "\n", encoding="utf-8")
+        write_file(path, json.dumps(saved, indent=1).encode() + b"\n")
 
     @classmethod
     def load(cls, path: StrPath | None = None) -> Self:
         """By default, the one that was trained on the 28 built-in games."""
-        file = resources.files(__package__) / "appraiser.json" if path is None else Path(path)
+        shipped = resources.files(__package__) / "appraiser.json"
+        file = shipped if path is None else Path(path).expanduser()
         try:
             saved = json.loads(file.read_bytes())
             if saved["format"] != FORMAT:

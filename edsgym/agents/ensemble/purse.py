@@ -1,8 +1,8 @@
 """Sharing one move's budget among voices that are heard one after another."""
 
 from collections.abc import Sequence
-from time import thread_time
 
+from edsgym._core.clock import budget_clock
 from edsgym._core.search.opinion import CERTAIN, Budget, Opinion
 from edsgym._core.search.view import View
 from edsgym.agents.voice import Voice, consult
@@ -12,11 +12,12 @@ class Purse:
     """What is left of a move's budget."""
 
     def __init__(self, budget: Budget) -> None:
-        self.budget, self.steps, self.started = budget, 0, thread_time()
+        self.clock = budget_clock()
+        self.budget, self.steps, self.started = budget, 0, self.clock()
 
     def offer(self, fraction: float = 1) -> Budget:
         if self.budget.ms is not None:
-            left = 1 - (thread_time() - self.started) * 1000 / self.budget.ms
+            left = 1 - (self.clock() - self.started) * 1000 / self.budget.ms
             return self.budget.part(fraction * left)
         assert self.budget.steps is not None
         return Budget(steps=max(1, self.budget.steps - self.steps)).part(fraction)

@@ -5,6 +5,7 @@ from typing import Any
 from edsgym._core.foreign import ForeignModel
 from edsgym.agents.mind import Mind
 from edsgym.wrappers.plannable import Plannable
+from edsgym.wrappers.reseeding import global_generators_seeded
 
 
 class Seat:
@@ -13,4 +14,5 @@ class Seat:
 
     def act(self, mind: Mind, observation: Any) -> int:
         model = ForeignModel(self.env.episode, len(self.actions))
-        return self.actions[mind.choose(model, self.env.timeline)]
+        with global_generators_seeded(mind.chance.getrandbits(64)):
+            return self.actions[mind.choose(model, self.env.timeline)]

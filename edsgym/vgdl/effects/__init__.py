@@ -1,6 +1,6 @@
 """The effects of VGDL, as typed data. "It" is an interaction's first sprite."""
 
-from edsgym.vgdl.effects.base import Effect, Reach
+from edsgym.vgdl.effects.base import Effect, Reach, effect_name
 from edsgym.vgdl.effects.killing import (
     KillAll,
     KillBoth,
@@ -80,5 +80,5 @@ __all__ = [
     "SpawnBehind", "SpawnBelow", "SpawnIfHasLess", "SpawnIfHasMore", "SpawnLeft", "SpawnRight",
     "StepBack", "SubtractHealthPoints", "TeleportToExit", "TransformIfCount", "TransformTo",
     "TransformToAll", "TransformToRandomChild", "TransformToSingleton", "TurnAround", "UndoAll",
-    "UpdateSpawnType", "WallBounce", "WallReverse", "WallStop", "WrapAround",
+    "UpdateSpawnType", "WallBounce", "WallReverse", "WallStop", "WrapAround", "effect_name",
 ]  # fmt: skip

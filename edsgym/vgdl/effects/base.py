@@ -47,3 +47,8 @@ class Effect(Part):
     @property
     def on_second(self) -> Reach:
         return Reach.KILL if getattr(self, "kill_second", False) else Reach.NOTHING
+
+
+def effect_name(cls: type[Effect]) -> str:
+    """As VGDL spells it."""
+    return cls.__name__[0].lower() + cls.__name__[1:]

@@ -6,6 +6,7 @@ from typing import Annotated
 from edsgym.vgdl.effects.base import Effect, Reach
 from edsgym.vgdl.parameters import (
     Amount,
+    ExactName,
     Factor,
     ResourceName,
     Spelt,
@@ -33,7 +34,7 @@ class KillAll(Effect):
     needs = 0
     on_target = Reach.KILL
 
-    target: Annotated[SpriteName, Spelt("stype")]
+    target: Annotated[ExactName, Spelt("stype")]
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,13 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, ClassVar
 
 from edsgym.vgdl.actions import Direction
-from edsgym.vgdl.effects.base import Effect, Reach
+from edsgym.vgdl.effects.base import Effect, Reach, effect_name
 from edsgym.vgdl.errors import RulesError
 from edsgym.vgdl.parameters import (
     Amount,
     Chance,
     Count,
+    ExactName,
     NewSprite,
     ResourceName,
     Spelt,
@@ -118,7 +119,7 @@ class TransformToAll(Effect):
     needs = 0
     on_target = Reach.KILL
 
-    target: Annotated[SpriteName, Spelt("stype")]
+    target: Annotated[ExactName, Spelt("stype")]
     spawns: Annotated[NewSprite, Spelt("stypeTo")]
     kill_second: bool = False
     force_orientation: bool = False
@@ -169,8 +170,10 @@ class AddTimer(Effect):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not isinstance(self.then, Effect) or self.then.needs:
-            name = type(self.then).__name__
+        if not isinstance(self.then, Effect):
+            raise RulesError(f"a timer runs an effect, not {self.then!r}", self)
+        if self.then.needs:
+            name = effect_name(type(self.then))
             raise RulesError(f"a timer has no sprite to give to {name}, which needs one", self)
         if self.repeating and not self.timer:
             raise RulesError("a repeating timer cannot be 0", self)

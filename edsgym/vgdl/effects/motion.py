@@ -6,9 +6,9 @@ from typing import Annotated
 from edsgym.vgdl.effects.base import Effect, Reach
 from edsgym.vgdl.parameters import (
     Chance,
+    ExactNames,
     Factor,
     Spelt,
-    SpriteName,
 )
 
 
@@ -23,12 +23,12 @@ class StepBack(Effect):
 
 @dataclass(frozen=True)
 class UndoAll(Effect):
-    """Undoes every sprite's move, but for those of type `spared`."""
+    """Undoes every sprite's move, but for the types in `spared`, which commas separate."""
 
     needs = 0
     moves_all = True
 
-    spared: Annotated[SpriteName, Spelt("notStype")] = ""
+    spared: Annotated[ExactNames, Spelt("notStype")] = ""
 
 
 @dataclass(frozen=True)

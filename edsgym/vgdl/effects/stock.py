@@ -6,6 +6,7 @@ from typing import Annotated
 from edsgym.vgdl.effects.base import Effect, Reach
 from edsgym.vgdl.parameters import (
     Amount,
+    ExactName,
     Points,
     ResourceName,
     Spelt,
@@ -77,5 +78,5 @@ class SubtractHealthPoints(Effect):
 class RemoveScore(Effect):
     """Sets its player's score to zero, or that of the avatar `target`."""
 
-    target: Annotated[SpriteName, Spelt("stype")] = ""
+    target: Annotated[ExactName, Spelt("stype")] = ""
     kill_second: bool = False

@@ -99,6 +99,11 @@ class Sprite(SpriteType):
         return next((category for category, fits in ranked.items() if fits), "movable")
 
     @property
+    def takes_turns(self) -> bool:
+        """GVGAI gives no turn to a sprite with others nested in it, but for its predefined two."""
+        return not self.children or self.name in ("wall", "avatar") or self.role == "avatar"
+
+    @property
     def drifts(self) -> bool:
         """Whether it moves along its orientation by itself."""
         return self.oriented and not self.anchored and self.speed > 0

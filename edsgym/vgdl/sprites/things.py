@@ -7,11 +7,11 @@ from edsgym.vgdl.actions import Direction
 from edsgym.vgdl.parameters import (
     Amount,
     Chance,
+    ExactName,
     IsStatic,
     NewSprite,
     Speed,
     Spelt,
-    SpriteName,
 )
 from edsgym.vgdl.sprites.base import Sprite
 
@@ -34,7 +34,7 @@ class Door(Immovable):
 class Portal(Door):
     """Leads to a sprite of type `exit`, for `TeleportToExit`."""
 
-    exit: Annotated[SpriteName, Spelt("stype")]
+    exit: Annotated[ExactName, Spelt("stype")]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,8 @@ from edsgym._core.grid.physics cimport thrust, travel
 from edsgym._core.grid.population cimport kill
 from edsgym._core.grid.shapes cimport back_to_edge
 from edsgym._core.grid.sprites cimport (
-    body, face, is_oriented, kind_of, last_direction, place, record, speed_of, stand_in, stir,
-    truncate, x_of, y_of,
+    among, body, face, is_oriented, kind_of, last_direction, place, record, speed_of, stand_in,
+    stir, truncate, x_of, y_of,
 )
 from edsgym._core.rng cimport java_below, java_double
 
@@ -26,7 +26,7 @@ cdef int undo_all(World* world, const Effect* effect, Sprite* _it, Sprite* _othe
     for index in range(world.herds[world.tables.kind_count].start):
         sprite = record(world, index)
         if sprite.x != sprite.last_x or sprite.y != sprite.last_y:
-            if kind_of(world, sprite).turn and sprite.kind != effect.spared.own:
+            if kind_of(world, sprite).turn and not among(effect.spared, sprite.kind):
                 place(world, sprite, sprite.last_x, sprite.last_y)
     return SCORED
 
