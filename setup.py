@@ -14,16 +14,22 @@ if "-fsanitize" not in os.environ.get("CFLAGS", ""):
 if sys.platform == "win32":
     FLAGS = ["/fp:precise"]  # which has not fused since Visual Studio 2022
 
+DIRECTIVES = {
+    "language_level": 3,
+    "cdivision": True,
+    "auto_pickle": False,
+    # Plain C functions, with signatures in the form that `inspect` reads.
+    "binding": False,
+    "embedsignature": True,
+    "embedsignature.format": "clinic",
+}
+
 extensions = [
     Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
     for path in sorted(Path("edsgym").rglob("*.pyx"))
 ]
 
 setup(
-    ext_modules=cythonize(
-        extensions,
-        build_dir="build/c",
-        compiler_directives={"language_level": 3, "cdivision": True},
-    ),
+    ext_modules=cythonize(extensions, build_dir="build/c", compiler_directives=DIRECTIVES),
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

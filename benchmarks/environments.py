@@ -14,7 +14,7 @@ import numpy as np
 
 from edsgym import games
 from edsgym.envs import speed
-from edsgym.envs.registration import env_id
+from edsgym.registry import env_id
 
 SECONDS, BATCH, LARGE_BATCH = 0.3, 64, 4096
 MINATAR = ("Asterix", "Breakout", "Freeway", "Seaquest", "SpaceInvaders")

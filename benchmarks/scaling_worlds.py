@@ -75,7 +75,7 @@ def territory(radius: int) -> Figures:
 
 
 def case_base(count: int) -> Figures:
-    """At its hardest: all different, on one shelf, and seen against the opponent."""
+    """At its hardest: all different, on one bucket, and seen against the opponent."""
     low, high = [-5, -15, -5, 3, -4, -11, -4, 3], [5, -3, 5, 15, 4, -3, 4, 11]
     rows, base = np.random.default_rng(0).uniform(low, high, (count, 8)), cases.CaseBase()
 

@@ -17,7 +17,7 @@ TOLERANCE = [5, 3, 2, 4, 1, 4, 0.7]
 
 
 def frames(which: int) -> float:
-    """Scripted sets, with their decisions. 0 counts all frames, and 1 those of a ball in play."""
+    """Style sets, with their decisions. 0 counts all frames, and 1 those of a ball in play."""
     seeds = itertools.count()
 
     def work() -> int:
@@ -29,7 +29,7 @@ def frames(which: int) -> float:
 
 
 def decision_times() -> tuple[int, np.ndarray]:
-    """At its hardest: 100,000 different cases on one shelf, all seen against this opponent."""
+    """At its hardest: 100,000 different cases on one bucket, all seen against this opponent."""
     base, random = cases.CaseBase(), np.random.default_rng(0)
     low, high = [-5, -15, -5, 3, -4, -11, -4, 3], [5, -3, 5, 15, 4, -3, 4, 11]
     for *situation, x, y in random.uniform(low, high, (100_000, 8)).tolist():
@@ -41,7 +41,7 @@ def decision_times() -> tuple[int, np.ndarray]:
         started = time.process_time()
         player.predict(observation)
         times.append(time.process_time() - started)
-    return base.shelves["return"].size, 1000 * np.array(times)
+    return base.buckets["return"].size, 1000 * np.array(times)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from edsgym.agents import cases
-from edsgym.envs.tennis import STYLES, Player, Record, Scripted, play
+from edsgym.envs.tennis import STYLES, Player, Record, Style, play
 
 LESSONS = {
     "1 game": (1, "game"),
@@ -91,7 +91,7 @@ def measure(pupils: int) -> pd.DataFrame:
     classifiers = Classifier(sets, serves=True), Classifier(sets, serves=False)
     rows = []
     for style, pupil in itertools.product(STYLES, range(pupils)):
-        players = {"teacher": Scripted(style)}
+        players = {"teacher": Style(style)}
         players |= {lesson: taught(style, pupil, lesson) for lesson in LESSONS}
         base = players["3 sets"].cases
         players["3 sets, one decision"] = cases.CaseBased(base, second_decision=False)

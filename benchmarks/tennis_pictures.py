@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 from tennis_avatars import PUPILS, examined, taught
 
-from edsgym.envs.tennis import Record, Scripted
+from edsgym.envs.tennis import Record, Style
 from edsgym.render.tennis import plots
 
 PATH = Path(__file__).parents[1] / "docs" / "images" / "tennis-shot-maps.png"
@@ -18,7 +18,7 @@ def main() -> None:
     records = {}
     for style in ("Grinder", "NetRusher"):
         avatars = [taught(style, pupil, "3 sets") for pupil in range(PUPILS)]
-        teachers = [Scripted(style)] * PUPILS
+        teachers = [Style(style)] * PUPILS
         for name, players in {style: teachers, f"{style}'s avatars": avatars}.items():
             sets = [each for n, player in enumerate(players) for each in examined(player, style, n)]
             records[name] = record = Record.joined(sets)

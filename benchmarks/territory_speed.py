@@ -8,7 +8,7 @@ import itertools
 import gymnasium as gym
 import numpy as np
 
-from edsgym._core.negotiation import settle
+from edsgym._core.territory.engine import settle
 from edsgym.agents.swarm import Scripted, Swarm, play
 from edsgym.envs.speed import env_steps, rate
 from edsgym.envs.territory import Board, State

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from edsgym import games, render
-from edsgym.envs.registration import env_id
 from edsgym.games import generators
+from edsgym.registry import env_id
 
 DOCS = Path(__file__).parent
 INTRODUCTION = """\

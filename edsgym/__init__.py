@@ -1,9 +1,15 @@
 """Fast game worlds for planning and reinforcement learning. Importing registers the `eds/` ids."""
 
 import importlib
-from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
-from edsgym.envs.registration import register_all, register_folder
+from edsgym.registry import (
+    make_game,
+    register,
+    register_built_in,
+    register_folder,
+    register_installed,
+)
 
 try:
     importlib.import_module("edsgym._core.model")
@@ -12,14 +18,24 @@ except ModuleNotFoundError:
         f"the edsgym in {__path__[0]} is not compiled: leave its folder, or run `pip install -e .`"
     ) from None
 
-__all__ = ["register_folder"]
+if TYPE_CHECKING:
+    from edsgym.checker import GameError, check_game
+    from edsgym.game import Game, State
+
+__all__ = [
+    "Game", "GameError", "State", "check_game", "make_game", "register", "register_folder",
+    "register_installed",
+]  # fmt: skip
 __version__ = "0.3.0"
+_MODULES = {"Game": "game", "State": "game", "GameError": "checker", "check_game": "checker"}
 
-register_all()
+register_built_in()
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> Any:
     """A package needs no import of its own, and costs nothing until it is used."""
-    if name not in ("agents", "games", "render", "tournament", "vgdl", "wrappers"):
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
+    if name not in ("agents", "envs", "games", "render", "tournament", "vgdl", "wrappers"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return importlib.import_module(f"{__name__}.{name}")

@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 from tiny import MAZE, level, maze
 
 from edsgym import games, wrappers
-from edsgym.envs.registration import env_id, register_all
+from edsgym.registry import env_id, register_all
 from edsgym.vgdl import Action, VGDLError
 
 every_game = pytest.mark.parametrize("name", games.NAMES)

@@ -5,7 +5,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from tiny import MAZE
 
 from edsgym import agents, games, tournament, wrappers
-from edsgym.envs.registration import env_id
+from edsgym.registry import env_id
 
 sb3 = pytest.importorskip("stable_baselines3")
 

@@ -8,8 +8,8 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 from edsgym import games
-from edsgym.envs.registration import env_id
 from edsgym.envs.vector import GridVectorEnv
+from edsgym.registry import env_id
 from edsgym.vgdl import Action
 
 COUNT = 5

@@ -1,7 +1,7 @@
 """Small games whose outcome can be worked out on paper."""
 
 from edsgym import vgdl
-from edsgym.envs.grid import GridEnv
+from edsgym.envs.single import GameEnv
 
 KEYS = dict(zip(".ULDRS", vgdl.Action, strict=True))
 
@@ -54,7 +54,7 @@ def level(rows):
 
 
 def maze(rows, **settings):
-    env = GridEnv(vgdl.Game(vgdl.parse_rules(MAZE), "maze"), level(rows), **settings)
+    env = GameEnv(vgdl.Game(vgdl.parse_rules(MAZE), "maze"), level=level(rows), **settings)
     env.reset(seed=0)
     return env
 

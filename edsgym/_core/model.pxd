@@ -53,13 +53,19 @@ cdef struct Condition:  # of an avatar
     const int32_t* holdings  # of each resource; good until the model next changes
 
 
+cdef struct Facing:  # zeros for an avatar that has none
+    double x, y
+
+
 cdef class Model:
+    cdef public object context  # what an environment adds to a state that it saves
+
     # Kinds of sprite are told apart by number alone. A world without a map has one cell.
     cdef int action_count, player_count, cell_count, kind_count
     cdef int idle_action  # the action that does nothing, or NO_ACTION
     cdef int columns, cell_size  # of a map of square cells, so many pixels wide; else 0
 
-    cdef Model twin(self)
+    cdef Model clone(self)
     cdef bint accepts(self, Model other) noexcept  # whether `load` may be given `other`
     cdef int load(self, Model source) except -1 nogil
     cdef int reseed(self, uint64_t seed) except -1 nogil
@@ -71,9 +77,12 @@ cdef class Model:
     cdef bint ended(self) noexcept nogil
     cdef double score_of(self, int player) noexcept nogil
     cdef Outcome outcome_of(self, int player) noexcept nogil
+    # Equal for states with which the same moves and luck give the same future.
+    cdef uint64_t digest(self) except? 0 nogil
 
     cdef Place place_of(self, int player) noexcept nogil
     cdef Condition condition_of(self, int player) noexcept nogil
+    cdef Facing facing_of(self, int player) noexcept nogil
     cdef int touches(self, const Touch** found) noexcept nogil
     cdef int population(self, int kind) noexcept nogil
     cdef Category category_of(self, int kind) noexcept nogil
@@ -81,6 +90,28 @@ cdef class Model:
     # Sightings that cover every difference from the level's first state, at less cost than all.
     # What has vanished from its first place may be listed there, as UNSEEN.
     cdef int changes(self, Buffer* found) except -1 nogil
+
+
+cdef class View:
+    cdef Model model  # None once a borrowed view has been taken back
+    cdef readonly object _game  # which makes observations; no voice may read it
+    cdef uint64_t rng
+    cdef readonly int player
+    cdef bint borrowed
+
+    cdef Model live(self)
+
+
+cdef class Component:
+    cdef dict settings  # the constructor's arguments
+    cdef bint busy
+
+
+cdef inline int expect_idle(bint busy, object thing) except -1:
+    """The one guard against a second thread. `busy` is set while work runs without the GIL."""
+    if busy:
+        raise RuntimeError(f"this {type(thing).__name__} is in use; give each thread its own")
+    return 0
 
 
 cdef inline object outcome_name(Outcome outcome):

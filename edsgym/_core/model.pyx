@@ -1,11 +1,15 @@
 """The forward model's defaults: one player, and no map."""
 
+from libc.stdint cimport uint64_t
+
 
 cdef class Model:
+    """What planners search. A compiled world subclasses it, from `model.pxd`."""
+
     def __cinit__(self):
         self.player_count, self.cell_count, self.idle_action = 1, 1, NO_ACTION
 
-    cdef Model twin(self):
+    cdef Model clone(self):
         raise NotImplementedError("this forward model cannot be copied")
 
     cdef bint accepts(self, Model other) noexcept:
@@ -43,6 +47,13 @@ cdef class Model:
     cdef Outcome outcome_of(self, int player) noexcept nogil:
         return UNDECIDED
 
+    cdef uint64_t digest(self) except? 0 nogil:
+        with gil:
+            raise NotImplementedError("this forward model has no key")
+
+    cdef Facing facing_of(self, int player) noexcept nogil:
+        return Facing(0, 0)
+
     cdef Place place_of(self, int player) noexcept nogil:
         return Place(0, 0, 0)
 
@@ -64,7 +75,21 @@ cdef class Model:
     cdef int changes(self, Buffer* found) except -1 nogil:
         return 0
 
+    def key(self):
+        """A number that is equal where the same moves and luck give the same future."""
+        return self.digest()
+
+    @property
+    def state(self):
+        """The `edsgym.State` that this model stands for."""
+        return self
+
 
 def reseed(Model model not None, seed):
     """Give a state other random numbers, in place."""
     model.reseed(seed_word(seed))
+
+
+include "view.pxi"
+include "component.pxi"
+include "python_model.pxi"

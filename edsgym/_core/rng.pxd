@@ -1,6 +1,7 @@
 """Random numbers. A generator is one 64-bit word, so it can live inside a flat state."""
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 
 # Games draw from the 48-bit linear congruential generator that the Java platform specifies for
@@ -52,3 +53,18 @@ cdef inline int random_below(uint64_t* rng, uint32_t bound) noexcept nogil:
 
 cdef inline double random_unit(uint64_t* rng) noexcept nogil:
     return (random_word(rng) >> 11) * (1.0 / 9007199254740992.0)
+
+
+cdef inline uint64_t digest_of(const char* data, size_t size, uint64_t salt) noexcept nogil:
+    """A hash of 64 bits, for tables and not against an adversary."""
+    cdef uint64_t word, digest = salt + size
+    cdef size_t at
+    for at in range(0, size, 8):
+        word = 0
+        if at + 8 <= size:
+            memcpy(&word, data + at, 8)
+        else:
+            memcpy(&word, data + at, size - at)
+        digest = (digest ^ word) * 0x9E3779B97F4A7C15ULL
+        digest ^= digest >> 29
+    return scramble(digest)

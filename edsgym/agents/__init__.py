@@ -1,17 +1,26 @@
 """Planners, heuristics and ensembles, behind `make` and `predict`."""
 
-from edsgym._core.search.curiosity import EMH, KDH, KEH
-from edsgym._core.search.mcts import MCTS
-from edsgym._core.search.olets import OLETS
-from edsgym._core.search.opinion import Budget, Opinion
-from edsgym._core.search.planner import OSLA, Random
-from edsgym._core.search.scores import WMH, Distance, FadingLoss, Score
-from edsgym._core.search.scout import Scout
-from edsgym._core.search.seeker import Seeker
-from edsgym._core.search.sequences import RHEA, RS
-from edsgym._core.search.solver import Solver
-from edsgym._core.search.survivor import Survivor
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Budget, Opinion
+from edsgym._core.search.planners import (
+    EMH,
+    KDH,
+    KEH,
+    MCTS,
+    OLETS,
+    OSLA,
+    RHEA,
+    RS,
+    WMH,
+    Distance,
+    FadingLoss,
+    Random,
+    Score,
+    Scout,
+    Seeker,
+    Solver,
+    Survivor,
+)
 from edsgym.agents.agent import Agent, make
 from edsgym.agents.council import Council
 from edsgym.agents.ensemble.appraiser import Appraiser
@@ -25,10 +34,10 @@ from edsgym.agents.ensemble.parallel import Parallel
 from edsgym.agents.ensemble.selection import at_random, diplomatic, highest_value, most_confident
 from edsgym.agents.episode import watch
 from edsgym.agents.imitation import record_dataset
+from edsgym.agents.named import NAMES
 from edsgym.agents.opponents import Against
-from edsgym.agents.policy import Policy
-from edsgym.agents.roster import NAMES
-from edsgym.agents.voice import Voice
+from edsgym.players.policy import Policy
+from edsgym.players.voice import Voice
 
 __all__ = [
     "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Against", "Agent",

@@ -1,50 +1,57 @@
-"""The policy adapter: a voice behind Stable-Baselines3's `predict`."""
+"""Any player behind Stable-Baselines3's `predict`, for one environment or a vector of them."""
 
-import copy
+import functools
 import operator
-import random
-from typing import Any, SupportsIndex
+from collections.abc import Callable
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.utils.env_checker import data_equivalence
 
-from edsgym._core.search.opinion import Budget, Opinion
-from edsgym.agents.mind import Mind
-from edsgym.agents.roster import named_voice
-from edsgym.agents.seats import seats_of
-from edsgym.agents.voice import Voice, VoiceFunction, as_voice
-from edsgym.envs.exclusive import exclusive
+from edsgym._core.opinion import Budget, Opinion
+from edsgym.game import Situation
+from edsgym.players import Playable, adapt, budget_of
+from edsgym.players.base import Adapter
 
-DEFAULT_STEPS = 2000  # about what GVGAI's agents manage in their 40 ms
-
-Entrant = str | Voice | VoiceFunction | Any  # the last is a trained Stable-Baselines3 model
+_CHANGE_ACTIONS = (gym.ActionWrapper, gym.vector.VectorActionWrapper)
+# Under any other wrapper, an observation that differs from the game's is no sign of a mistake.
+_KEEP_OBSERVATIONS = {
+    "Against", "Monitor", "OrderEnforcing", "PassiveEnvChecker", "RecordEpisodeStatistics",
+    "TimeLimit", "VecMonitor",
+}  # fmt: skip
 
 
 class Agent:
-    """Plans on the forward model of the environment that it was made for."""
+    """Plays in the environment that it was made for."""
 
-    def __init__(self, voice: Voice, env: Any, budget: Budget, seed: int | None = None) -> None:
-        self.budget = budget
-        if not isinstance(seed, SupportsIndex | None):
-            raise TypeError(f"a seed is an integer, not {seed!r}")
-        chance = random.Random(None if seed is None else str(operator.index(seed)))
-        self._seats = seats_of(env)
-        self._minds = [
-            Mind(copy.deepcopy(voice) if index else voice, budget, chance)
-            for index in range(len(self._seats))
-        ]
+    def __init__(self, player: Playable, env: Any, budget: Budget, seed: int | None = None) -> None:
+        first, self.budget = adapt(player, budget, seed), budget
+        self._seats, self._wrapped = _seats_of(env)
+        self._adapters = [first, *(first.fork() for _ in self._seats[1:])]
+        for adapter in self._adapters:
+            adapter.rng = first.rng
+        self._last: list[Situation | None] = [None] * len(self._seats)
         self._space = getattr(env, "single_observation_space", None) or env.observation_space
+        if callable(self._space):  # PettingZoo's
+            self._space = env.unwrapped.game.observation_space
 
     @property
-    def voice(self) -> Voice:
-        return self._minds[0].voice
+    def name(self) -> str:
+        return self._adapters[0].name
+
+    @property
+    def voice(self) -> Any:
+        return self._adapters[0].source
 
     @property
     def opinion(self) -> Opinion | None:
         """What led to the last move, in the first environment if there are several."""
-        return self._minds[0].opinion
+        return self._adapters[0].last_opinion
 
-    @exclusive
+    def as_adapter(self) -> Adapter:
+        return self._adapters[0]
+
     def predict(
         self,
         observation: Any,
@@ -55,55 +62,116 @@ class Agent:
     ) -> tuple[Any, None]:
         """The next action, or one for each of a batch of observations.
 
-        The other arguments are there for Stable-Baselines3. A planner knows the legal actions,
+        The other arguments are there for Stable-Baselines3. An agent knows the legal actions,
         sees for itself when an episode starts, and is repeatable through its seed.
         """
         batch = self._unbatch(observation)
-        if batch is None and len(self._minds) == 1:
-            return np.asarray(self._seats[0].act(self._minds[0], observation))[()], None
-        if batch is None or len(batch) != len(self._minds):
+        if batch is None and len(self._seats) == 1:
+            return np.asarray(self._act(0, observation))[()], None
+        if batch is None or len(batch) != len(self._seats):
             given = "one" if batch is None else len(batch)
-            raise ValueError(f"the agent plays {len(self._minds)} environments, but got {given}")
-        places = zip(self._seats, self._minds, batch, strict=True)
-        return np.array([seat.act(mind, seen) for seat, mind, seen in places]), None
+            raise ValueError(f"the agent plays {len(self._seats)} environments, but got {given}")
+        return np.array([self._act(index, seen) for index, seen in enumerate(batch)]), None
+
+    def _act(self, index: int, observation: Any) -> Any:
+        now, last, adapter = self._seats[index](), self._last[index], self._adapters[index]
+        game, state, player, *_ = now
+        if observation is not None:
+            current = game.observe(state, player)
+            if _equal(observation, current):
+                observation = None
+            elif not self._wrapped and _alike(observation, current):
+                raise ValueError(
+                    "this is not the latest observation of the environment that the agent was made "
+                    "for; it plays that very environment, so make it with the one being played"
+                )
+        if last is None or last.episode_id != now.episode_id:
+            if last is not None:
+                adapter.notice(last)
+            adapter.reset()
+        self._last[index] = now
+        if state.outcomes[player] and not adapter.acts_when_over:  # a vector environment resets
+            return np.zeros(game.action_space.shape or (), game.action_space.dtype)
+        return game.in_space(state, player, game.checked(adapter.act(now, observation)))
 
     def _unbatch(self, observation: Any) -> list[Any] | None:
         space = self._space
         ends_in_info = isinstance(observation, tuple) and dict in map(type, observation[-1:])
         if ends_in_info and not isinstance(space, gym.spaces.Tuple):
             raise TypeError("give the observation alone, as in `observation, info = env.reset()`")
+        if observation is None:
+            return None
         if isinstance(observation, dict) != isinstance(space, gym.spaces.Dict):
-            if observation is not None:
-                raise ValueError(
-                    "this observation is of another kind of environment than the agent's"
-                )
-        elif isinstance(observation, dict):  # such a batch is only counted
+            raise ValueError("this observation is of another kind of environment than the agent's")
+        if isinstance(observation, dict):
             key = next(key for key in observation if space[key].shape is not None)
-            observation, space = observation[key], space[key]
-            return [None] * len(observation) if np.ndim(observation) > len(space.shape) else None
+            if np.ndim(observation[key]) == len(space[key].shape):
+                return None
+            rows = zip(*observation.values(), strict=True)
+            return [dict(zip(observation, row, strict=True)) for row in rows]
         batched = space.shape is not None and np.ndim(observation) > len(space.shape)
         return list(observation) if batched else None
 
 
 def make(
-    agent: Entrant,
+    agent: Playable,
     env: Any,
     *,
     steps: int | None = None,
     ms: float | None = None,
     seed: int | None = None,
 ) -> Agent:
-    """An agent for `env`, from a name in `agents.NAMES`, in any letter case, or from any voice.
+    """An agent for `env`: from a name in `agents.NAMES`, a voice, a script or a trained model.
 
     A move may take `steps` of the forward model, which a seed repeats on any machine, or else
     `ms` of CPU time.
     """
-    return Agent(as_entrant(agent), env, budget_of(steps, ms), seed)
+    return Agent(agent, env, budget_of(steps, ms), seed)
 
 
-def as_entrant(agent: Entrant) -> Voice:
-    return named_voice(agent) if isinstance(agent, str) else as_voice(agent)
+def _seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
+    """What tells the situation in each game under any wrappers, and if those may alter it."""
+    if hasattr(type(env), "situation"):
+        return [functools.partial(operator.attrgetter("situation"), env)], False
+    if hasattr(type(env), "situation_in"):
+        return [functools.partial(env.situation_in, n) for n in range(env.num_envs)], False
+    inner = vars(env).get("env") or vars(env).get("venv") if hasattr(env, "__dict__") else None
+    if inner is not None:
+        wraps_actions = isinstance(env, gym.Wrapper | gym.vector.VectorWrapper)
+        if isinstance(env, _CHANGE_ACTIONS) or (
+            wraps_actions and env.action_space != inner.action_space
+        ):
+            cause = f"{type(env).__name__} changes the actions, which an agent cannot follow"
+            raise ValueError(f"{cause}; make the agent without that wrapper")
+        seats, wrapped = _seats_of(inner)
+        return seats, wrapped or type(env).__name__ not in _KEEP_OBSERVATIONS
+    if hasattr(env, "envs"):
+        each = list(map(_seats_of, env.envs))
+        return [seat for seats, _ in each for seat in seats], any(flag for _, flag in each)
+    if hasattr(env, "get_attr"):  # in processes of their own
+        return [functools.partial(_fetch, env, index) for index in range(env.num_envs)], True
+    if hasattr(env, "side"):
+        raise TypeError("an agent plays one seat: make it for `env.unwrapped.side(name)`")
+    raise TypeError(
+        f"an agent needs an edsgym environment, or another inside wrappers.Plannable, not {env!r}"
+    )
 
 
-def budget_of(steps: int | None, ms: float | None) -> Budget:
-    return Budget(DEFAULT_STEPS if steps is None and ms is None else steps, ms)
+def _fetch(envs: Any, index: int) -> Any:
+    if isinstance(envs, gym.vector.VectorEnv):
+        return envs.get_attr("situation")[index]  # type: ignore[attr-defined]
+    return envs.get_attr("situation", index)[0]
+
+
+def _equal(one: Any, other: Any) -> bool:
+    if isinstance(other, np.ndarray):
+        return _alike(one, other) and bool((one == other).all())
+    return data_equivalence(one, other, exact=True)
+
+
+def _alike(one: Any, other: Any) -> bool:
+    """An array of another type or shape has been transformed on the way."""
+    if isinstance(other, dict):
+        return isinstance(one, dict) and all(_alike(one.get(key), other[key]) for key in other)
+    forms = [(getattr(each, "dtype", None), getattr(each, "shape", None)) for each in (one, other)]
+    return isinstance(other, np.ndarray) and forms[0] == forms[1]

@@ -1,9 +1,6 @@
 """The default agent for grid games."""
 
-from edsgym._core.search.scout import Scout
-from edsgym._core.search.seeker import Seeker
-from edsgym._core.search.solver import Solver
-from edsgym._core.search.survivor import Survivor
+from edsgym._core.search.planners import Scout, Seeker, Solver, Survivor
 from edsgym.agents.ensemble.arbitrators import InTurn
 from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.selection import most_confident

@@ -1,31 +1,22 @@
-"""Playing one episode, and keeping what a replay needs."""
+"""Playing one episode."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
-import numpy as np
 
 if TYPE_CHECKING:
     from edsgym.render import Animation
 
 
-class Episode:
-    """Starts at once. `info` is the latest step's, and `moves` are plain numbers or lists."""
-
-    def __init__(self, env: gym.Env[Any, Any], seed: int | None) -> None:
-        self.env = env
-        self.observation, self.info = env.reset(seed=seed)
-        self.moves: list[Any] = []
-
-    def play(self, agent: Any) -> Iterator[None]:
-        """Let anything with `predict` play to the end, pausing after each step."""
-        terminated = truncated = False
-        while not (terminated or truncated):
-            action = agent.predict(self.observation)[0]
-            self.observation, _, terminated, truncated, self.info = self.env.step(action)
-            self.moves.append(np.asarray(action).tolist())
-            yield
+def steps_of(agent: Any, env: gym.Env[Any, Any], seed: int | None) -> Iterator[None]:
+    """Let anything with `predict` play an episode, pausing after the reset and each step."""
+    observation, _ = env.reset(seed=seed)
+    terminated = truncated = False
+    yield
+    while not (terminated or truncated):
+        observation, _, terminated, truncated, _ = env.step(agent.predict(observation)[0])
+        yield
 
 
 def watch(agent: Any, env: gym.Env[Any, Any], seed: int | None = None) -> "Animation":
@@ -38,11 +29,5 @@ def watch(agent: Any, env: gym.Env[Any, Any], seed: int | None = None) -> "Anima
         raise TypeError(f"watch takes one Gymnasium environment, not {env!r}")
     if env.render_mode != "rgb_array":
         raise ValueError('make the environment with render_mode="rgb_array" to watch it')
-
-    def frames() -> Iterator[Any]:
-        episode = Episode(env, seed)
-        yield env.render()
-        for _ in episode.play(agent):
-            yield env.render()
-
-    return Animation(frames(), env.metadata.get("render_fps", 15))
+    frames: Iterator[Any] = (env.render() for _ in steps_of(agent, env, seed))
+    return Animation(frames, env.metadata.get("render_fps", 15))

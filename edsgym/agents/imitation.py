@@ -10,14 +10,15 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from edsgym.agents.agent import Entrant, make
-from edsgym.agents.episode import Episode
+from edsgym.agents.agent import make
+from edsgym.agents.episode import steps_of
 from edsgym.extras import require
+from edsgym.players import Playable
 
 
 def record_dataset(
     dataset_id: str,
-    agent: Entrant,
+    agent: Playable,
     env: gym.Env[Any, Any],
     episodes: int,
     *,
@@ -44,9 +45,9 @@ def record_dataset(
     described = _Described(env)
     collector = minari.DataCollector(described, jpeg_encoding=False)  # it blurs small sprites
     for episode in range(episodes):
-        for _ in Episode(collector, seed + episode).play(player):
+        for _ in steps_of(player, collector, seed + episode):
             pass
-    name = player.voice.name
+    name = player.name
     defaults = {
         "algorithm_name": name,
         "description": f"{episodes} episodes played by {name}, with {player.budget}.",

@@ -1,38 +1,20 @@
-"""Filling the other seat of a grid game for two."""
+"""Giving an opponent a budget."""
 
 from typing import Any
 
 import gymnasium as gym
 
-from edsgym.agents.agent import Entrant, as_entrant, make
-from edsgym.envs.grid import OtherSide
-
-
-def other_side(env: gym.Env[Any, Any]) -> OtherSide:
-    side = getattr(env.unwrapped, "other_side", None)
-    if not isinstance(side, OtherSide):
-        raise ValueError("only a grid game for two has a seat for an opponent")
-    return side
-
-
-class Pair:
-    """Two agents as one, whose action is the pair that `GridEnv.step` takes."""
-
-    def __init__(self, agent: Any, opponent: Any, side: OtherSide) -> None:
-        self.agent, self.opponent, self.side = agent, opponent, side
-
-    def predict(self, observation: Any) -> tuple[Any, None]:
-        own = self.agent.predict(observation)[0]
-        return [int(own), int(self.opponent.predict(self.side.observe())[0])], None
+from edsgym.agents.agent import make
+from edsgym.players import Playable
 
 
 class Against(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
-    """Gives the other seat to anything that `agents.make` takes. A reset's seed seeds it too."""
+    """Sets the environment's `opponent`, with a budget for each move. A reset's seed seeds it."""
 
     def __init__(
         self,
         env: gym.Env[Any, Any],
-        opponent: Entrant,
+        opponent: Playable,
         steps: int | None = None,
         ms: float | None = None,
     ) -> None:
@@ -40,18 +22,15 @@ class Against(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
             self, opponent=opponent, steps=steps, ms=ms, _disable_deepcopy=True
         )
         gym.Wrapper.__init__(self, env)
-        self._side, self._voice = other_side(env), as_entrant(opponent)
-        self._steps, self._ms = steps, ms
-        self._seat_opponent(None)
+        self._given, self._steps, self._ms = opponent, steps, ms
+        self._seat(None)
 
-    def _seat_opponent(self, seed: int | None) -> None:
-        self.opponent = make(self._voice, self._side, steps=self._steps, ms=self._ms, seed=seed)
+    def _seat(self, seed: int | None) -> None:
+        base: Any = self.unwrapped
+        self.opponent = make(self._given, base, steps=self._steps, ms=self._ms, seed=seed)
+        base.opponent = self.opponent
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
-        result = self.env.reset(seed=seed, options=options)
-        if seed is not None:
-            self._seat_opponent(~seed)  # not the seed of an agent that is given the same one
-        return result
-
-    def step(self, action: Any) -> Any:
-        return self.env.step([action, self.opponent.predict(self._side.observe())[0]])
+        if isinstance(seed, int) and seed >= 0:
+            self._seat(~seed)  # not the seed of an agent that is given the same one
+        return self.env.reset(seed=seed, options=options)

@@ -3,10 +3,11 @@
 import argparse
 from collections.abc import Sequence
 from statistics import geometric_mean
+from typing import Any
 
 import gymnasium as gym
 
-from edsgym import games
+from edsgym import registry
 from edsgym.cli import options
 from edsgym.envs import speed
 
@@ -23,19 +24,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not 0 < args.seconds <= 3600:
         raise ValueError(f"--seconds must be above 0 and at most 3600, not {args.seconds}")
-    chosen = games.select(args.names or None, args.folder)
+    chosen = registry.select(args.names or None, args.folder)
     _print_row("", ["planner's loop", "env.step", "64 envs"])
     rows = []
     for game in chosen:
-        settings = {"id": "eds/VGDL-v0", "game": game, "level": args.level}
-        batch = gym.make_vec(
-            num_envs=64, vectorization_mode="sync" if game.players > 1 else None, **settings
-        )
+        settings: dict[str, Any] = {"id": "eds/VGDL-v0", "game_type": game}
+        settings |= {} if args.level is None else {"level": args.level}
+        env: Any = gym.make(**settings)
+        model = game.forward_model(env.unwrapped.game.sample, 0)
         rows.append(
             [
-                speed.planner_loop(game.start(args.level), args.seconds),
-                speed.env_steps(gym.make(**settings), args.seconds),
-                speed.vector_steps(batch, args.seconds),
+                speed.planner_loop(model, args.seconds),
+                speed.env_steps(env, args.seconds),
+                speed.vector_steps(gym.make_vec(num_envs=64, **settings), args.seconds),
             ]
         )
         _print_row(game.name, rows[-1])

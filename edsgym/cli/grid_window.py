@@ -4,16 +4,12 @@ import argparse
 import textwrap
 from collections import deque
 from collections.abc import Iterator
-from typing import Any
 
-import gymnasium as gym
-
-from edsgym import agents, render
+from edsgym import render
 from edsgym.agents import Agent, Opinion
-from edsgym.cli.options import DEFAULT_OPPONENT
-from edsgym.cli.play import watched
-from edsgym.envs.grid import GridEnv
-from edsgym.envs.grid_venue import GridVenue
+from edsgym.cli.play import env_to_play, watched
+from edsgym.envs.grid import GridGame
+from edsgym.envs.single import GameEnv
 from edsgym.render.palette import Pixels
 from edsgym.render.window import Window
 from edsgym.vgdl import Action
@@ -26,20 +22,15 @@ KEYS = {
 REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a tap is one move
 
 
-def play(venue: GridVenue, args: argparse.Namespace) -> None:
-    env = GridEnv(venue.game, args.level, player=args.seat)
-    agent = watched(args, env)
-    played: gym.Env[Any, Any] = env
-    if env.other_side:
-        played = agents.Against(env, args.opponent or DEFAULT_OPPONENT, args.steps, args.ms)
-    GridWindow(played, agent, args.fps or 12).run(args.seed % 2**64)
+def play(game: GridGame, args: argparse.Namespace) -> None:
+    env = env_to_play(game, args)
+    GridWindow(env, watched(args, env), args.fps or 12).run(args.seed % 2**64)
 
 
 class GridWindow(Window):
-    def __init__(self, played: gym.Env[Any, Any], agent: Agent | None, fps: int) -> None:
+    def __init__(self, env: GameEnv, agent: Agent | None, fps: int) -> None:
         super().__init__()
-        assert isinstance(played.unwrapped, GridEnv)
-        self.played, self.env, self.agent, self.fps = played, played.unwrapped, agent, fps
+        self.env, self.agent, self.fps = env, agent, fps
         self._taps: deque[Action] = deque(maxlen=4)
         self._held_ticks = 0
         self._paused = self._nudged = False  # a nudge is a key that asks for one move
@@ -48,13 +39,13 @@ class GridWindow(Window):
         self._restart(seed)
         level = self.env.state.level
         cell = max(4, min(48, 1000 // level.width, 640 // level.height))
-        self._painter = render.Painter(self.env.game, cell=cell)
+        self._painter = render.Painter(self.env.state.game, cell=cell)
         self.loop(f"edsgym: {self.env.game.name}", self.fps)
         if not self.env.state.over:
             self._report("stopped")
 
     def _restart(self, seed: int | None) -> None:
-        self.played.reset(seed=seed)
+        self.env.reset(seed=seed)
         self._taps.clear()
         self._paused = self.agent is None  # until the player's first key
 
@@ -74,9 +65,9 @@ class GridWindow(Window):
         if self.env.state.over or (self._paused and not nudged):
             return
         if self.agent is None:
-            *_, info = self.played.step(self._keyed_action())
+            *_, info = self.env.step(self._keyed_action())
         else:
-            *_, info = self.played.step(self.agent.predict(self.env.observe())[0])
+            *_, info = self.env.step(self.agent.predict(self.env.observe())[0])
         if "outcome" in info:
             self._report(info["outcome"])
 
@@ -89,10 +80,8 @@ class GridWindow(Window):
 
     def _report(self, outcome: str) -> None:
         state = self.env.state
-        print(
-            f"{state.game.name}: {outcome}, score {state.score:.12g}, {state.tick} ticks",
-            flush=True,
-        )
+        score = state.scores[self.env.player]
+        print(f"{state.game.name}: {outcome}, score {score:.12g}, {state.tick} ticks", flush=True)
 
     def picture(self) -> Pixels:
         return self._painter.frame(self.env.state)
@@ -105,7 +94,7 @@ class GridWindow(Window):
         else:
             yield ""
         yield ""
-        if self.env.other_side:
+        if self.env.opponents:
             yield f"{'The agent is' if self.agent else 'You are'} player {self.env.player}."
         if self.agent is None:
             yield "Arrows or WASD move, space uses."

@@ -2,10 +2,9 @@
 
 import argparse
 
-from edsgym import games
-from edsgym.envs import venue
-from edsgym.envs.grid_venue import GridVenue
-from edsgym.envs.registration import env_id
+import gymnasium as gym
+
+from edsgym import games, registry
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,33 +13,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.name:
-        _describe(venue.select([args.name])[0])
+        game = registry.make_game(args.name)
+        print(f"{game.name}: {game.description.strip()}\n")
+        print(f"--level sets the {game.level_word}:", *(label for label, _ in game.setups(None)))
+        if game.action_names:
+            names = enumerate(game.action_names.values())
+            print("Actions:", ", ".join(f"{index} {name}" for index, name in names))
         return
-    print(f"Grid games, with levels 0 to {games.LEVEL_COUNT - 1} (* deceptive):")
-    grids = venue.select(games.NAMES)
-    _print_games(grids)
-    print(f"  {env_id('VGDL'):24} Your own game and level files.")
-    print("\nGrid games for two:")
-    _print_games(venue.select(games.FOR_TWO))
-    print("\nOther worlds:")
-    worlds = venue.select([world for world in venue.WORLDS if world != "grid"])
-    _print_games(worlds)
-    general = (grids[0].default_agent, *grids[0].default_agents)
-    print("\nAgents for any world:\n ", " ".join(general))
-    for world in worlds:
-        own = [name for name in world.default_agents if name not in general]
-        print(f"For {world.name}:\n ", " ".join(own))
-
-
-def _print_games(venues: list[venue.Venue]) -> None:
-    for each in venues:
-        mark = "*" if each.name in games.DECEPTIVE else " "
-        print(f" {mark}{env_id(each.name):24} {each.description.splitlines()[0]}")
-
-
-def _describe(chosen: venue.Venue) -> None:
-    print(f"{chosen.name}: {chosen.description.strip()}\n")
-    print(f"--level sets the {chosen.level_word}:", *(label for label, _ in chosen.setups(None)))
-    if isinstance(chosen, GridVenue):
-        actions = (f"{index} {action.name}" for index, action in enumerate(chosen.game.actions))
-        print("Actions:", ", ".join(actions))
+    registry.register_installed()
+    ours = [*games.NAMES, "VGDL", *games.FOR_TWO]
+    others = [id for id in registry.ids() if id not in map(registry.env_id, ours)]
+    for title, ids in {
+        f"Grid games, with levels 0 to {games.LEVEL_COUNT - 1} (* deceptive)": games.NAMES,
+        "Grid games for two": games.FOR_TWO,
+        "Other worlds": others,
+    }.items():
+        print(f"{title}:")
+        for id in (each if each in others else registry.env_id(each) for each in ids):
+            mark = "*" if gym.registry[id].name in games.DECEPTIVE else " "
+            print(f" {mark}{id:24} {registry.make_game(id).description.splitlines()[0]}")
+        if ids is games.NAMES:
+            print(f"  {registry.env_id('VGDL'):24} Your own game and level files.")
+        print()
+    first = registry.make_game(games.NAMES[0])
+    general = (first.default_agent, *first.default_agents)
+    print("Agents for any world:\n ", " ".join(general))
+    for game in map(registry.make_game, others):
+        if own := [name for name in game.default_agents if name not in general]:
+            print(f"For {game.name}:\n ", " ".join(own))

@@ -2,13 +2,16 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
-from edsgym.agents.agent import DEFAULT_STEPS
-from edsgym.envs import venue
-from edsgym.envs.grid_venue import GridVenue
+from edsgym import registry
+from edsgym.agents.named import proper_name
+from edsgym.envs.recording import paired
+from edsgym.game import Game, Json
+from edsgym.players import DEFAULT_STEPS
 
 DEFAULT_OPPONENT = "MCTS"
-LEVEL_HELP = "a grid game's level, by index or file; in the other worlds, the opponent"
+LEVEL_HELP = "a grid game's level, by number or file; in the other worlds, the opponent"
 
 
 def positive(text: str) -> int:
@@ -48,28 +51,41 @@ def add_folder(parser: argparse.ArgumentParser) -> None:
 
 
 def add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="GAME", help="a name from `edsgym list`")
-    parser.add_argument("--game", type=Path, metavar="FILE", help="a VGDL file to play instead")
+    parser.add_argument(
+        "name", nargs="?", metavar="GAME", help="a name from `edsgym list`, or file.py:Class"
+    )
+    parser.add_argument("--game", metavar="FILE", help="a VGDL file to play instead")
     add_folder(parser)
 
 
-def chosen_venue(args: argparse.Namespace) -> venue.Venue:
-    if args.game:
-        chosen = venue.select([args.game])[0]
-    elif args.name:
-        chosen = venue.select([args.name], args.folder)[0]
-    else:
-        raise ValueError("name a game from `edsgym list`, or give a VGDL file with --game")
-    for_two = isinstance(chosen, GridVenue) and chosen.game.players > 1
-    if not for_two and (vars(args).get("opponent") or vars(args).get("seat")):
-        raise ValueError(f"--opponent and --seat are for grid games for two, not {chosen.name}")
-    return chosen
+def chosen_game(args: argparse.Namespace) -> Game:
+    if not (args.game or args.name):
+        raise ValueError("name a game from `edsgym list`, or give its file with --game")
+    [game] = (
+        registry.select([args.game]) if args.game else registry.select([args.name], args.folder)
+    )
+    if game.players == 1 and (vars(args).get("opponent") or vars(args).get("seat")):
+        raise ValueError(
+            f"--opponent and --seat are for games with several players, not {game.name}"
+        )
+    return game
+
+
+def setups(
+    game: Game, levels: list[Any] | None, args: argparse.Namespace
+) -> list[tuple[str, Json]]:
+    """Those of the levels, or else the first, from the chosen seat against the chosen opponent."""
+    found = list(game.setups(levels)) if levels else [next(game.setups(None))]
+    if game.players == 1 or ("opponents" in found[0][1] and not args.opponent):
+        return [(label, setup | {"seat": args.seat}) for label, setup in found]
+    return list(paired(found, [proper_name(args.opponent or DEFAULT_OPPONENT)], [args.seat]))
 
 
 def add_opponent(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("Grid games for two")
-    group.add_argument("--opponent", help=f"the other seat's agent (default: {DEFAULT_OPPONENT})")
-    group.add_argument("--seat", type=int, choices=(0, 1), default=0, help="(default: 0)")
+    group = parser.add_argument_group("Games with several players")
+    usual = f"the level's, or else {DEFAULT_OPPONENT}"
+    group.add_argument("--opponent", help=f"the agent in the other seats (default: {usual})")
+    group.add_argument("--seat", type=int, default=0, help="(default: 0)")
 
 
 def add_budget(parser: argparse.ArgumentParser) -> None:

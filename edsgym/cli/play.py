@@ -1,12 +1,16 @@
 """Play in a window, or watch an agent and hear its voices."""
 
 import argparse
-import importlib
+import pkgutil
 from pathlib import Path
 from typing import Any
 
 from edsgym import agents
 from edsgym.cli import options
+from edsgym.envs.recording import setup_env
+from edsgym.envs.single import GameEnv
+from edsgym.game import Game
+from edsgym.players import adapt, budget_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,8 +31,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    venue = options.chosen_venue(args)
-    importlib.import_module(f"edsgym.cli.{venue.world}_window").play(venue, args)
+    game = options.chosen_game(args)
+    pkgutil.resolve_name(game.window)(game, args)
+
+
+def env_to_play(game: Game, args: argparse.Namespace) -> GameEnv:
+    [(_, setup)] = options.setups(game, None if args.level is None else [args.level], args)
+    env = setup_env(game, setup)
+    if "rival" in setup:
+        env.opponent = adapt(setup["rival"], budget_of(args.steps, args.ms))
+    return env
 
 
 def watched(args: argparse.Namespace, env: Any) -> agents.Agent | None:

@@ -2,10 +2,10 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from edsgym import vgdl
 from edsgym.cli import options
-from edsgym.envs.grid_venue import GridVenue
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,14 +16,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    venue = options.chosen_venue(args)
-    if not isinstance(venue, GridVenue):
-        raise ValueError(f"GVGAI's action logs are for grid games, not {venue.name}")
-    states = vgdl.replay_log(args.log, venue.game, args.level)
+    game: Any = options.chosen_game(args)
+    if not game.has_action_logs:
+        raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
+    states = vgdl.replay_log(args.log, game, args.level)
     last = states[-1]
     outcome = last.players[0].outcome or "unfinished"
-    print(f"{venue.name}: {outcome}, score {last.score:.12g}, {last.tick} ticks")
+    print(f"{game.name}: {outcome}, score {last.score:.12g}, {last.tick} ticks")
     if args.gif:
         from edsgym import render
 
-        render.save_gif(map(render.Painter(venue.game).frame, states), args.gif)
+        render.save_gif(map(render.Painter(game).frame, states), args.gif)

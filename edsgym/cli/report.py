@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from edsgym import registry
 from edsgym.cli import options
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar=("AGENT", "GAME", "LEVEL", "RUN"),
         help="draw this recorded game instead",
     )
+    parser.add_argument("--game", metavar="FILE.py:CLASS", help="to replay a world of your own")
     parser.add_argument(
         "--gif", type=options.gif_path, default="replay.gif", help="(default: %(default)s)"
     )
@@ -29,6 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from edsgym import tournament
 
+    if args.game:
+        registry.make_game(args.game)  # by which its class is known
     results = tournament.load(args.results)
     if args.replay:
         results.save_gif(args.gif, *args.replay)

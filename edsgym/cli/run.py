@@ -7,12 +7,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from edsgym import agents
-from edsgym.agents import Agent
-from edsgym.agents.episode import Episode
-from edsgym.agents.opponents import Pair, other_side
-from edsgym.agents.roster import proper_name
+from edsgym.agents.named import proper_name
 from edsgym.cli import options
-from edsgym.envs.grid_venue import GridVenue
+from edsgym.envs.recording import Recording, setup_env
+from edsgym.players import adapt
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,32 +38,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    venue = options.chosen_venue(args)
-    name = proper_name(args.agent or venue.default_agent)
-    setups = venue.setups(args.level) if args.level else [venue.first_setup()]
-    setups = venue.paired(
-        setups, [proper_name(args.opponent or options.DEFAULT_OPPONENT)], [args.seat]
-    )
-    if args.log and not (isinstance(venue, GridVenue) and venue.game.players == 1):
-        raise ValueError(f"GVGAI's action logs are for grid games for one, not {venue.name}")
-    if args.voices and not (args.gif and isinstance(venue, GridVenue) and venue.game.players == 1):
-        raise ValueError("--voices needs --gif, and a grid game for one")
+    game = options.chosen_game(args)
+    name = proper_name(args.agent or game.default_agent)
+    setups = options.setups(game, args.level, args)
+    if args.log and not game.has_action_logs:
+        raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
+    if args.voices and not (args.gif and game.players == 1):
+        raise ValueError("--voices needs --gif, and a game for one")
     total, wins, score = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
         label, setup = setups[(number - 1) // args.episodes]
         seed = (args.seed + number - 1) % 2**64
-        env = venue.make(setup)
+        env, episode, opinions = setup_env(game, setup), Recording(game, setup, seed), []
         player = agents.make(name, env, steps=args.steps, ms=args.ms, seed=seed)
-        agent: Agent | Pair = player
-        if rival := venue.opponent(setup):
-            side = other_side(env)
-            opponent = agents.make(rival, side, steps=args.steps, ms=args.ms, seed=~seed)
-            agent = Pair(player, opponent, side)
-        episode, opinions = Episode(env, seed), []
+        if rival := setup.get("rival"):
+            episode.seat_rival(env, adapt(rival, player.budget, ~seed))
         for _ in tqdm(
-            episode.play(agent),
+            episode.play(env, player),
             desc=f"Episode {number} of {total}",
-            total=venue.longest_episode,
+            total=game.longest_episode,
             unit="tick",
             leave=False,
             disable=args.quiet,
@@ -76,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
         wins += info["outcome"] == "win"
         score += info["score"]
         print(
-            f"{venue.name}, {venue.level_word} {label}, {name}, episode {number}: "
+            f"{game.name}, {game.level_word} {label}, {name}, episode {number}: "
             f"{info['outcome']}, score {info['score']:.12g}, {info['tick']} ticks",
             flush=True,
         )
@@ -85,14 +76,13 @@ def run(args: argparse.Namespace) -> None:
             from edsgym.render.voices import with_voices
 
             path = _numbered(args.gif, number, total)
-            frames = venue.frames(setup, seed, episode.moves)
-            if args.voices and isinstance(venue, GridVenue):
-                actions = {int(action): action.name for action in venue.game.actions}
-                frames = with_voices(frames, opinions, actions)
-            save_gif(frames, path, env.metadata["render_fps"])
+            frames = episode.film()
+            if args.voices:
+                frames = with_voices(frames, opinions, game.action_names)
+            save_gif(frames, path, episode.fps)
             print(f"Wrote {path}", file=sys.stderr)
         if args.log:
-            venue.save_log(path := _numbered(args.log, number, total), setup, seed, episode.moves)
+            env.game.save_log(path := _numbered(args.log, number, total), seed, episode.moves)
             print(f"Wrote {path}", file=sys.stderr)
     if total > 1:
         print(f"Won {wins} of {total}, mean score {score / total:.2f}")

@@ -14,9 +14,8 @@ from edsgym._core.tennis.facts import Spot
 from edsgym.agents import cases
 from edsgym.agents.cases.lesson import Lesson
 from edsgym.cli.play import watched
-from edsgym.envs.tennis import Court, Player, Scripted
-from edsgym.envs.tennis.players import Predictor
-from edsgym.envs.tennis.venue import TennisVenue
+from edsgym.envs.tennis import Court, TennisGame
+from edsgym.players import Playable, adapt, budget_of
 from edsgym.render import tennis
 from edsgym.render.palette import Pixels
 from edsgym.render.window import Window
@@ -34,11 +33,14 @@ HINTS = {
 HINTS |= {"server moves": HINTS["prepare"], "ball at net": HINTS["return"]}
 
 
-def play(venue: TennisVenue, args: argparse.Namespace) -> None:
-    style, _ = venue.first_setup() if args.level is None else venue.setups([args.level])[0]
+def play(game: TennisGame, args: argparse.Namespace) -> None:
+    if args.seat:
+        raise ValueError("in the window you are always the near player, in seat 0")
+    style, _ = next(game.setups(None if args.level is None else [args.level]))
+    opponent = adapt(args.opponent or style, budget_of(args.steps, args.ms))
     court = Court("set", skills=(1, args.opponent_skill))
     speed = min(max((args.fps or FPS / 2) / FPS, SLOWEST), FASTEST)
-    TennisWindow(args.avatar, Scripted(style), court, speed, watched(args, court)).run(args.seed)
+    TennisWindow(args.avatar, opponent, court, speed, watched(args, court)).run(args.seed)
 
 
 class TennisWindow(Window):
@@ -48,7 +50,7 @@ class TennisWindow(Window):
     """
 
     def __init__(
-        self, path: Path, opponent: Player, court: Court, speed: float, agent: agents.Agent | None
+        self, path: Path, opponent: Playable, court: Court, speed: float, agent: agents.Agent | None
     ) -> None:
         super().__init__()
         self.path, self.opponent, self.court = path.expanduser().resolve(), opponent, court
@@ -73,13 +75,12 @@ class TennisWindow(Window):
     def _restart(self) -> None:
         self.avatar = cases.CaseBased(self.cases, seed=self._random.getrandbits(32))
         opponent = self.avatar if self.mode == "challenge" else self.opponent
-        opponent.reseed(self._random.getrandbits(32))
         self.names = ["You", opponent.name]
-        stand_in: Predictor | None = None
+        stand_in: Playable = None
         if self.mode == "watch":
             stand_in, self.avatar.opponent = self.agent or self.avatar, opponent.name
             watched = self.agent.voice if self.agent else self.avatar
-            self.names[0] = watched.name
+            self.names[0] = (self.agent or self.avatar).name
             self.avatar = watched if isinstance(watched, cases.CaseBased) else self.avatar
         seed = self._random.getrandbits(32)
         self.lesson = Lesson(self.court, self.cases, opponent, seed, stand_in)

@@ -8,9 +8,9 @@ from typing import Any, Literal
 from edsgym._core.territory.records import RESOURCES, Kind
 from edsgym.agents import Agent
 from edsgym.agents.swarm import Swarm
-from edsgym.cli.play import watched
-from edsgym.envs.territory import Army, Order, State, Terrain, TerritoryEnv
-from edsgym.envs.territory.venue import TerritoryVenue
+from edsgym.cli.play import env_to_play, watched
+from edsgym.envs.single import GameEnv
+from edsgym.envs.territory import Army, ArmyOrder, State, Terrain, TerritoryGame
 from edsgym.render import territory
 from edsgym.render.palette import Pixels
 from edsgym.render.territory.canvas import Hexes
@@ -20,24 +20,22 @@ KINDS: dict[str, Kind] = {"a": "attack", "c": "conquer", "d": "defend"}
 VIEWS = (None, territory.value_map, territory.danger_map, territory.negotiation)
 FPS = 30
 ROOM = 640  # pixels of height for the map
-YOU = 0
 
 
-def play(venue: TerritoryVenue, args: argparse.Namespace) -> None:
-    _, setup = venue.first_setup() if args.level is None else venue.setups([args.level])[0]
-    env = venue.make(setup)
-    agent = watched(args, env)
-    names = env.names(agent.voice.name if agent else "You")
+def play(game: TerritoryGame, args: argparse.Namespace) -> None:
+    env = env_to_play(game, args)
+    agent, names = watched(args, env), list(env.names)
+    names[env.player] = agent.name if agent else "You"
     TerritoryWindow(env, names, agent).run(args.seed % 2**64, args.fps if agent else None)
 
 
 class TerritoryWindow(Window):
-    """A person plays player 0, or watches `agent` play it. An order stands until it is done."""
+    """A person plays a seat, or watches `agent` play it. An order stands until it is done."""
 
-    def __init__(self, env: TerritoryEnv, names: list[str], agent: Agent | None = None) -> None:
+    def __init__(self, env: GameEnv, names: list[str], agent: Agent | None = None) -> None:
         super().__init__()
-        self.env, self.names, self.agent = env, names, agent
-        self.orders: dict[int, Order] = {}
+        self.env, self.names, self.agent, self.you = env, names, agent, env.player
+        self.orders: dict[int, ArmyOrder] = {}
         self.selected: int | None = None
         self._wish: int | Literal["keep"] | None = "keep"
         self._advised: set[int] = set()  # slots whose order, from the swarm, is for one turn
@@ -62,9 +60,9 @@ class TerritoryWindow(Window):
         self._begin_turn()
 
     def _begin_turn(self) -> None:
-        self.seen: State = self.env.state.seen_by(YOU)
+        self.seen: State = self.env.state.seen_by(self.you)
         self._cells, self._players = self.seen.cells, self.seen.players
-        self._armies = {army.slot: army for army in self.seen.armies if army.player == YOU}
+        self._armies = {army.slot: army for army in self.seen.armies if army.player == self.you}
         self.orders = {slot: order for slot, order in self.orders.items() if self._stands(slot)}
         self._wish, self._kind, self._advised = "keep", None, set()
         self._select_idle()
@@ -78,7 +76,7 @@ class TerritoryWindow(Window):
         return kind == "defend" or army.cell != target
 
     def _is_friend(self, player: int | None) -> bool:
-        return player is not None and player in (YOU, self._players[YOU].ally)
+        return player is not None and player in (self.you, self._players[self.you].ally)
 
     def _select_idle(self) -> None:
         idle = [slot for slot in self._armies if slot not in self.orders]
@@ -123,7 +121,7 @@ class TerritoryWindow(Window):
         elif key == "n" and self.selected is not None:
             self.orders.pop(self.selected, None)
         elif key == "s":
-            advice = self.seen.orders(YOU, Swarm().act(self.seen, YOU))
+            advice = self.seen.orders(self.you, Swarm().act(self.seen, self.you))
             self._advised |= advice.keys() - self.orders.keys()
             self.orders = advice | self.orders
             self._select_idle()
@@ -136,19 +134,19 @@ class TerritoryWindow(Window):
     def _send(self, army: Army, cell: int) -> None:
         foes = any(a.cell == cell and not self._is_friend(a.player) for a in self.seen.armies)
         usual: Kind = "defend" if self._is_friend(self._cells[cell].owner) else "conquer"
-        self.orders[army.slot] = Order(self._kind or ("attack" if foes else usual), cell)
+        self.orders[army.slot] = ArmyOrder(self._kind or ("attack" if foes else usual), cell)
         self._advised.discard(army.slot)
         self._kind = None
         self._select_idle()
 
     def _court(self, player: int | None) -> None:
-        if len(self._players) > 2 and player not in (None, YOU):
-            wished = self._players[YOU].wish if self._wish == "keep" else self._wish
+        if len(self._players) > 2 and player not in (None, self.you):
+            wished = self._players[self.you].wish if self._wish == "keep" else self._wish
             self._wish = None if wished == player else player
 
     def _end_turn(self) -> None:
         if self.agent is None:
-            action: Any = self.seen.action(YOU, self.orders, wish=self._wish)
+            action: Any = self.seen.action(self.you, self.orders, wish=self._wish)
         else:
             action = self.agent.predict(self.env.observe())[0]
         *_, self._ended, _, info = self.env.step(action)
@@ -159,7 +157,9 @@ class TerritoryWindow(Window):
 
     def _report(self, outcome: str) -> None:
         state = self.env.state
-        print(f"Territory: {outcome}, score {state.lead(YOU):g}, {state.turn} ticks", flush=True)
+        print(
+            f"Territory: {outcome}, score {state.lead(self.you):g}, {state.turn} ticks", flush=True
+        )
 
     def picture(self) -> Pixels:
         if self._picture is None:
@@ -168,15 +168,19 @@ class TerritoryWindow(Window):
 
     def _draw(self) -> Pixels:
         if draw := VIEWS[self._view]:
-            return draw(self.seen, Swarm().plan(self.seen, YOU), self.hexes.size)
+            return draw(self.seen, Swarm().plan(self.seen, self.you), self.hexes.size)
         selected = None if self.selected is None else self._armies[self.selected].cell
         state = self.env.state if self._ended else self.seen
         return territory.frame(
-            state, {YOU: self.orders}, names=self.names, size=self.hexes.size, selected=selected
+            state,
+            {self.you: self.orders},
+            names=self.names,
+            size=self.hexes.size,
+            selected=selected,
         )
 
     def panel(self) -> Iterator[str]:
-        you, pointed = self._players[YOU], self.hexes.cell_at(*self.pointer)
+        you, pointed = self._players[self.you], self.hexes.cell_at(*self.pointer)
         if self._ended:
             yield f"> A {you.outcome}. Press R for a new map."
         elif self.agent is not None:
@@ -200,14 +204,14 @@ class TerritoryWindow(Window):
             yield from self._cell_lines(pointed)
 
     def _treaty_lines(self) -> Iterator[str]:
-        you = self._players[YOU]
+        you = self._players[self.you]
         wish = you.wish if self._wish == "keep" else self._wish
         if you.ally is not None:
             yield f"{'Allied with' if wish == you.ally else 'Leaving'} {self.names[you.ally]}."
         if wish is not None and wish != you.ally:
             yield f"You ask {self.names[wish]} to ally."
         for number, player in enumerate(self._players):
-            if player.wish == YOU and number != you.ally:
+            if player.wish == self.you and number != you.ally:
                 yield f"> {self.names[number]} asks you to ally."
 
     def _cell_lines(self, number: int) -> Iterator[str]:
@@ -225,7 +229,7 @@ class TerritoryWindow(Window):
 
 
 _HELP = (
-    "You are blue. Most points at the end wins.",
+    "Most points at the end wins.",
     "A click attacks a foe, conquers land",
     "or defends yours. A, C or D overrides.",
     "Right-click or Tab picks another army.",

@@ -8,7 +8,7 @@ import gymnasium as gym
 import numpy as np
 
 from edsgym._core.model import Model
-from edsgym._core.search.loop import PlannerLoop
+from edsgym._core.search.planners import PlannerLoop
 
 
 def rate(

@@ -1,62 +1,38 @@
-"""Many copies of a grid game behind `gym.make_vec`, stepped by one compiled call."""
+"""Many copies of any game behind `gym.make_vec`, stepped by its compiled batch if it has one."""
 
-import math
+import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
 
 import gymnasium as gym
 import numpy as np
 from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector.utils import batch_space, concatenate, create_empty_array, iterate
 from numpy.typing import NDArray
 
-from edsgym._core.grid.batch import Batch
-from edsgym._core.grid.planes import Planes
-from edsgym.envs.batching import reset_request
-from edsgym.envs.crew import Crew
-from edsgym.envs.exclusive import exclusive
-from edsgym.envs.grid import Observation
-from edsgym.envs.level_set import METADATA, LevelSet
-from edsgym.vgdl import Action, State
+from edsgym.envs.base import as_options
+from edsgym.envs.single import GameEnv
+from edsgym.envs.thread_pool import ThreadPool
+from edsgym.game import Batch, Situation
 
 Infos = dict[str, Any]
 Flags = NDArray[np.bool_]
-_OUTCOMES = np.array([None, "win", "loss"])
-_OUTCOME_SIGNS = np.array([0.0, 1.0, -1.0])
+Step = tuple[Any, NDArray[np.float64], Flags, Flags, Infos]
 
 
-class Member:
-    """One game of a batch, with what an agent reads of a `GridEnv`."""
+class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
+    """Gives what a `SyncVectorEnv` of `GameEnv`s does, whose settings it also takes.
 
-    world = "grid"
-
-    def __init__(self, batch: "GridVectorEnv", index: int) -> None:
-        self._batch, self._index, self.actions = batch, index, batch.actions
-
-    @property
-    def state(self) -> State:
-        return self._batch.clone_state(self._index)
-
-    @property
-    def timeline(self) -> int:
-        return self._batch.timelines[self._index]
-
-    def observe(self) -> Observation:
-        return self._batch.observe(self._index)
-
-
-class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
-    """Gives what a `SyncVectorEnv` of `GridEnv`s does, whose settings it also takes.
-
-    `threads` share each step; that pays from about a thousand environments.
+    `threads` share each step of a compiled batch; that pays from about a thousand environments.
     """
 
-    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = GameEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self,
+        game_type: Any,
         num_envs: int = 1,
         *,
         threads: int = 1,
@@ -65,190 +41,254 @@ class GridVectorEnv(gym.vector.VectorEnv[Observation, Any, NDArray[Any]]):
         **settings: Any,
     ) -> None:
         limit = 2**31 - 1 if max_episode_steps is None else max_episode_steps
-        for name, value in {
-            "num_envs": num_envs,
-            "threads": threads,
-            "max_episode_steps": limit,
-        }.items():
-            if not (isinstance(value, SupportsIndex) and 0 < operator.index(value) < 2**31):
-                raise ValueError(f"{name} must be a whole number above zero, not {value!r}")
-        self.num_envs, self._limit = num_envs, limit
+        for name, value, most in [
+            ("num_envs", num_envs, 2**20),
+            ("threads", threads, 2**20),
+            ("max_episode_steps", limit, 2**62),
+        ]:
+            if not (isinstance(value, SupportsIndex) and 0 < operator.index(value) <= most):
+                raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
+        first = GameEnv(game_type, **settings)
+        self.num_envs, self._limit, self.render_mode = num_envs, limit, first.render_mode
         self.autoreset_mode = AutoresetMode(autoreset_mode)
-        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
-        self.level_set = LevelSet(**settings)
-        self.game, self.actions = self.level_set.game, self.level_set.actions
-        if self.game.players > 1:
-            cure = 'use gym.make_vec(..., vectorization_mode="sync"), or SB3\'s own make_vec_env'
-            raise ValueError(
-                f"the compiled batch plays games for one, not {self.game.name}; {cure}"
-            )
-        self.plane_names = tuple(self.level_set.layout.names)
-        self.render_mode = self.level_set.render_mode
-        self._shape = self.level_set.layout.shape
-        self.single_action_space = gym.spaces.Discrete(len(self.actions))
-        self.single_observation_space = gym.spaces.MultiBinary(self._shape)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.timelines = [0] * num_envs  # as `GridEnv.timeline`
-        self._generators: list[Any] = [None] * num_envs  # until each is first needed
-        self._ended: Flags = np.zeros(num_envs, bool)  # and not yet reset
-        self._threads = min(threads, num_envs)
-        self._set_up_core()
+        self.metadata = first.metadata | {"autoreset_mode": self.autoreset_mode}
+        self.single_action_space = first.action_space
+        self.single_observation_space = first.observation_space
+        self.action_space = batch_space(first.action_space, num_envs)
+        self.observation_space = batch_space(first.observation_space, num_envs)
+        self._pool = ThreadPool(num_envs, min(threads, num_envs))
+        self._steps = np.zeros(num_envs, np.int64)
+        self._ended = np.zeros(num_envs, bool)  # and not yet reset
+        self._everyone = np.ones(num_envs, bool)
+        self._played: Any = None  # the compiled batch's last actions
+        self.envs = [first, *(first.sibling() for _ in range(num_envs - 1))]
+        for index, env in enumerate(self.envs):
+            env.listener = functools.partial(self._hear, index)
+        self._make_batch()
 
-    def _set_up_core(self) -> None:
-        self._batch = Batch(self.num_envs, math.prod(self._shape), self.actions)
-        self._crew = Crew(self.num_envs, self._threads)
-        self._everyone: Flags = np.ones(self.num_envs, bool)
+    def _make_batch(self) -> None:
+        self._batch: Batch | None = self.envs[0].game.batch(self.num_envs, self.envs[0].player)
+        self._changed = set(range(self.num_envs))  # what the batch has yet to hear of
 
-    @property  # type: ignore[misc]
-    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
-        """One for each copy, as in `SyncVectorEnv`."""
-        self._generators = generators = [
-            each or seeding.np_random()[0] for each in self._generators
-        ]
-        return tuple(generators)
+    def _hear(self, index: int, new_state: bool) -> None:
+        self._changed.add(index)
+        if new_state:
+            self._steps[index], self._ended[index] = 0, False
 
-    @property
-    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
-        sequences: list[Any] = [each.bit_generator.seed_seq for each in self.np_random]
-        return tuple(sequence.entropy for sequence in sequences)
-
-    @exclusive
     def reset(
         self,
         *,
         seed: int | Sequence[int | None] | None = None,
         options: dict[str, Any] | None = None,
-    ) -> tuple[Observation, Infos]:
-        """Copy i gets `seed + i`. The options are `level`, and Gymnasium's `reset_mask`."""
-        count = self.num_envs
-        seeds, mask, options = reset_request(count, seed, options)
-        if "level" in options:
-            options["level"] = self.game.level(options["level"])  # read its file only once
-        chosen = np.flatnonzero(mask).tolist()
-        for index in chosen:  # all first, so that a bad seed ends no episode
-            if seeds[index] is not None or self._generators[index] is None:
-                self._generators[index] = seeding.np_random(seeds[index])[0]
-        for index in chosen:
-            self._begin(index, options)
-        observations = np.empty((count, *self._shape), np.int8)
-        for index in range(count):
-            self._observe(index, observations[index])
-        return observations, _infos(np.zeros(count), np.zeros(count, np.int64), mask)
+    ) -> tuple[Any, Infos]:
+        """Copy i gets `seed + i`. The options are the game's, and Gymnasium's `reset_mask`."""
+        count, options = self.num_envs, as_options(options)
+        mask = options.pop("reset_mask", self._everyone)
+        if not (isinstance(mask, np.ndarray) and mask.dtype == bool and mask.shape == (count,)):
+            raise ValueError(f"reset_mask must be a NumPy array of {count} bools, not {mask!r}")
+        if isinstance(seed, int | np.integer):
+            seed = range(int(seed), int(seed) + count)
+        if not isinstance(seed, Iterable | None):
+            raise TypeError(f"a seed is an integer, or a list with one for each copy, not {seed!r}")
+        seeds = [None] * count if seed is None else list(seed)
+        if len(seeds) != count:
+            raise ValueError(f"{count} environments need {count} seeds, not {len(seeds)}")
+        for each in seeds:  # first, so that a bad seed ends no episode
+            if not (each is None or (isinstance(each, int) and each >= 0)):
+                seeding.np_random(each)
+        infos: Infos = {}
+        for index in np.flatnonzero(mask).tolist():
+            self.envs[index].start(seeds[index], options)
+            self._add_info(infos, self._info(index), index)
+        return self.observe(), infos
 
-    def _begin(
-        self, index: int, options: dict[str, Any] | None = None, resting: bool = False
-    ) -> None:
-        self._batch.put(index, *self.level_set.begin(self._generators[index], options), resting)
-        self.timelines[index] += 1
-        self._ended[index] = False
+    def observe(self) -> Any:
+        """Fresh observations of the games as they stand."""
+        return self._stacked([env.observe() for env in self.envs])
 
-    @exclusive
-    def step(self, actions: Any) -> tuple[Observation, NDArray[Any], Flags, Flags, Infos]:
-        count, actions = self.num_envs, self._indices(actions)
-        if self.timelines[-1] == 0:
-            raise gym.error.ResetNeeded("call reset() first")
-        for index in self._ended.nonzero()[0].tolist():
+    def _info(self, index: int) -> Infos:
+        env = self.envs[index]
+        return env.game.info(env.state, env.player)
+
+    def _stacked(self, observations: list[Any]) -> Any:
+        space = self.single_observation_space
+        room: Any = create_empty_array(space, self.num_envs, np.empty)
+        return concatenate(space, observations, room)
+
+    def step(self, actions: Any) -> Step:
+        if self._changed:
+            self._update_batch()
+        actions = self._batch.checked(actions) if self._batch else self._checked(actions)
+        resting = self._ended.copy()
+        for index in resting.nonzero()[0].tolist():
             if self.autoreset_mode is AutoresetMode.DISABLED:
                 cure = "reset it with options={'reset_mask': ...}"
                 raise gym.error.ResetNeeded(f"the episode of environment {index} is over; {cure}")
-            self._begin(index, resting=True)
-
-        observations = np.empty((count, *self._shape), np.int8)
-        rewards, scores = np.empty(count), np.empty(count)
-        ticks, outcomes = np.empty(count, np.int64), np.empty(count, np.uint8)
-        flat = observations.reshape(count, -1)
-        self._crew.share(self._batch.step, actions, flat, rewards, scores, ticks, outcomes)
-
-        terminated, truncated = outcomes != 0, ticks >= self._limit
-        self._ended = ended = terminated | truncated
-        infos = _infos(scores, ticks, self._everyone)
-        if ended.any():
-            rewards += self.level_set.outcome_reward * _OUTCOME_SIGNS[outcomes]
-            last = infos
-            if self.autoreset_mode is AutoresetMode.SAME_STEP:
-                last = _infos(np.where(ended, scores, 0), np.where(ended, ticks, 0), ended)
-                infos |= self._restart_now(observations, last)
-                scores[last["_tick"]] = ticks[last["_tick"]] = 0
-            if terminated.any():
-                last |= {"outcome": _OUTCOMES[outcomes], "_outcome": terminated.copy()}
+            self.envs[index].start()
+            self._steps[index] = -1
+        step = self._step_compiled if self._batch else self._step_each
+        observations, rewards, terminated, truncated, infos = step(actions, resting)
+        np.add(self._steps, 1, out=self._steps)
+        truncated |= self._steps >= self._limit
+        np.logical_or(terminated, truncated, out=self._ended)
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
+            self._restart_now(observations, infos)
         return observations, rewards, terminated, truncated, infos
 
-    def _restart_now(self, observations: Observation, last: Infos) -> Infos:
-        ended = self._ended.copy()
-        final = np.full(self.num_envs, None)
+    def _update_batch(self) -> None:
+        for index in self._changed:
+            env = self.envs[index]
+            state, opponents = env.state, list(env.opponents.values())
+            if self._batch and not self._batch.put(index, env.game, state, opponents):
+                self._batch = self._played = None
+        self._changed.clear()
+
+    def _step_compiled(self, actions: NDArray[Any], resting: Flags) -> Step:
+        assert self._batch is not None
+        self._update_batch()
+        count, space = self.num_envs, self.observation_space
+        observations, rewards = np.empty(space.shape or (), space.dtype), np.empty(count)
+        scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)
+        flat = observations.reshape(count, -1)
+        self._pool.share(self._batch.step, actions, resting, flat, rewards, scores, ticks, over)
+        vars(self)["_played"], truncated = actions, np.zeros(count, bool)
+        infos = {"score": scores, "_score": self._everyone.copy()}
+        infos |= {"tick": ticks, "_tick": self._everyone.copy()}
+        if ended := over.nonzero()[0].tolist():
+            infos["outcome"], infos["_outcome"] = np.empty(count, object), over.copy()
+        for index in ended:
+            env = self.envs[index]
+            infos["outcome"][index] = outcome = env.state.outcomes[env.player]
+            bonus, cut_short = env.game.ending(outcome)
+            if bonus or cut_short:
+                rewards[index] += bonus
+                over[index], truncated[index] = not cut_short, cut_short
+        return observations, rewards, over, truncated, infos
+
+    def _checked(self, actions: Any) -> list[Any]:
+        """All first, so that a bad action moves no game."""
+        listed = list(iterate(self.action_space, actions))
+        if len(listed) != self.num_envs:
+            raise ValueError(f"expected {self.num_envs} actions, not {len(listed)}")
+        for env, action in zip(self.envs, listed, strict=True):
+            env.given(action)
+        return listed
+
+    def _step_each(self, actions: list[Any], resting: Flags) -> Step:
+        infos: Infos = {}
+        steps: list[Any] = []
+        for index, env in enumerate(self.envs):
+            if resting[index] or env.player not in env.state.movers:  # as after Ctrl-C
+                env.let_others_move()
+                info = self._info(index)
+                steps.append((env.observe(), 0.0, "outcome" in info, False, info))
+            else:
+                steps.append(env.step(actions[index]))
+            self._add_info(infos, steps[-1][4], index)
+        observations, rewards, terminated, truncated, _ = map(list, zip(*steps, strict=True))
+        flags = np.array(terminated), np.array(truncated)
+        return self._stacked(observations), np.array(rewards, float), *flags, infos
+
+    def _restart_now(self, observations: Any, infos: Infos) -> None:
+        """The last observation and info of each ended episode make way for those of the next."""
+        ended, final = self._ended.copy(), np.empty(self.num_envs, object)
+        last: Infos = {}
         for index in ended.nonzero()[0].tolist():
-            final[index] = observations[index].copy()
-            self._begin(index)
-            self._observe(index, observations[index])
-        return {
-            "final_obs": final,
-            "_final_obs": ended,
-            "final_info": last,
-            "_final_info": ended.copy(),
-        }
+            env = self.envs[index]
+            final[index] = env.observe()
+            self._add_info(last, self._info(index), index)
+            observation, info = env.reset()
+            _put(observations, index, observation)
+            self._add_info(infos, info, index)
+        for key in ("outcome", "_outcome"):
+            infos.pop(key, None)
+        infos |= {"final_obs": final, "_final_obs": ended}
+        infos |= {"final_info": last, "_final_info": ended.copy()}
 
-    def _indices(self, actions: Any) -> NDArray[np.int64]:
-        if isinstance(actions, list | tuple):
-            actions = [
-                self._index_of(each) if isinstance(each, Action) else each for each in actions
-            ]
-        array = np.asarray(actions)
-        if array.shape != (self.num_envs,) or array.dtype.kind not in "iu":
-            given = f"shape {array.shape} of {array.dtype}"
-            raise ValueError(f"expected {self.num_envs} whole numbers as actions, not {given}")
-        indices = np.ascontiguousarray(array, np.int64)
-        if indices.view(np.uint64).max() >= len(self.actions):  # negative numbers wrap round
-            for index in array.tolist():
-                self.level_set.meaning(index)
-        return indices
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Each environment's attribute, or the result of its method."""
+        found = [getattr(env, name) for env in self.envs]
+        return tuple(each(*args, **kwargs) if callable(each) else each for each in found)
 
-    def _index_of(self, action: Action) -> int:
-        return self.actions.index(action if action in self.actions else Action.NIL)
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
 
-    def _slot(self, index: int) -> tuple[State, Planes]:
-        if (slot := self._batch.get(index)) is None:
-            raise gym.error.ResetNeeded("call reset(), for all the environments, first")
-        return slot
+    def set_attr(self, name: str, values: Any) -> None:
+        """A setting, or `opponent`: one value for all, or a list or tuple with one for each."""
+        if not isinstance(values, list | tuple):
+            self.set_each(name, values, range(self.num_envs))
+        elif len(values) != self.num_envs:
+            raise ValueError(f"{self.num_envs} environments need as many values, not {len(values)}")
+        else:
+            for index, value in enumerate(values):
+                self.set_each(name, value, [index])
 
-    def _observe(self, index: int, out: Observation) -> Observation:
-        state, planes = self._slot(index)
-        return planes.fill(state, out)
+    def set_each(self, name: str, value: Any, indices: Iterable[int]) -> None:
+        known = [*self.envs[0].game.settings, "opponent", "render_mode", "np_random"]
+        if name not in known:
+            raise AttributeError(f"{name} would have no effect; one can set {', '.join(known)}")
+        for order, index in enumerate(indices):
+            setattr(self.envs[index], name, value)
+            if order and name == "opponent":
+                self.envs[index].own_opponents()
 
-    def observe(self, index: int) -> Observation:
-        """A fresh observation of one of the games as it stands."""
-        return self._observe(index, np.empty(self._shape, np.int8))
+    def __getattr__(self, name: str) -> Any:
+        """Those of the game, such as `plane_names`."""
+        if name.startswith("_") or "envs" not in vars(self):
+            raise AttributeError(name)
+        return self.envs[0].game if name == "game" else self.envs[0].__getattr__(name)
 
-    def clone_state(self, index: int) -> State:
-        """An exact copy of one of the games."""
-        return self._slot(index)[0]
+    def __setattr__(self, name: str, value: Any) -> None:
+        if "envs" in vars(self) and name in (*self.envs[0].game.settings, "opponent"):
+            self.set_each(name, value, range(self.num_envs))
+        else:
+            object.__setattr__(self, name, value)
+
+    @property  # type: ignore[misc]
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        return self.call("np_random")
 
     @property
-    def envs(self) -> list[Member]:
-        return [Member(self, index) for index in range(self.num_envs)]
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        return self.call("np_random_seed")
+
+    def situation_in(self, index: int) -> Situation:
+        env = self.envs[index]
+        if self._played is None or not self._steps[index]:
+            return env.situation
+        return env.situation._replace(last_action=env.game.checked(self._played[index]))
+
+    def clone_state(self, index: int) -> Any:
+        """An exact copy of one of the games."""
+        return self.envs[index].clone_state()
+
+    def restore_state(self, index: int, saved: Any) -> Any:
+        """Let one of the games go on from a copy of `saved`, and return its observation."""
+        observation = self.envs[index].restore_state(saved)
+        self._ended[index] = "outcome" in self._info(index)
+        return observation
 
     def action_masks(self) -> Flags:
-        states = map(self.clone_state, range(self.num_envs))
-        return np.array([[action in state.actions for action in self.actions] for state in states])
+        return np.array(self.call("action_masks"))
 
     def render(self) -> tuple[Any, ...]:
-        return tuple(map(self.level_set.render, map(self.clone_state, range(self.num_envs))))
+        return self.call("render")
 
     def close_extras(self, **kwargs: Any) -> None:
-        if hasattr(self, "_crew"):
-            self._crew.dismiss()
+        if "_pool" in vars(self):
+            self._pool.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        slots = map(self._batch.get, range(self.num_envs))
-        return vars(self) | {"_batch": [slot and slot[0] for slot in slots], "_crew": None}
+        return vars(self) | {"_batch": None}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
-        self._set_up_core()
-        for index, state in enumerate(attributes["_batch"]):
-            if state is not None:
-                self._batch.put(index, state.copy(), self.level_set.opening(state.level)[1], False)
+        self._make_batch()
 
 
-def _infos(scores: NDArray[np.float64], ticks: NDArray[np.int64], present: Flags) -> Infos:
-    return {"score": scores, "_score": present.copy(), "tick": ticks, "_tick": present.copy()}
+def _put(batch: Any, index: int, observation: Any) -> None:
+    if isinstance(batch, np.ndarray):
+        batch[index] = observation
+    else:
+        for key in batch if isinstance(batch, dict) else range(len(batch)):
+            _put(batch[key], index, observation[key])

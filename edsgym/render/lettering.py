@@ -6,7 +6,7 @@ import math
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from edsgym.render.palette import RGB, Pixels
+from edsgym.render.palette import RGB, Pixels, blank
 
 BRIGHT: RGB = (240, 242, 248)
 DIM: RGB = (150, 158, 182)
@@ -47,3 +47,14 @@ def write(canvas: Pixels, x: int, y: int, words: str, size: int, colour: RGB) ->
 @functools.lru_cache(maxsize=16)
 def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
+
+
+def page(text: str, size: int = 20) -> Pixels:
+    """Lines of text, with each letter in a column of its own, as boards are drawn."""
+    lines, step = text.expandtabs().splitlines() or [""], line_height(size)
+    picture = blank((len(lines) + 1) * step, (max(map(len, lines)) + 2) * size * 3 // 4)
+    for row, line in enumerate(lines):
+        for column, letter in enumerate(printable(line), 1):
+            x = column * size * 3 // 4 + (size * 3 // 4 - lettering(letter, size).shape[1]) // 2
+            write(picture, x, row * step + step // 2, letter, size, BRIGHT)
+    return picture

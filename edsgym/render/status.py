@@ -7,7 +7,7 @@ from edsgym.render.lettering import BRIGHT, DIM, lettering, line_height, numeral
 from edsgym.render.palette import BOLD, Pixels, blank
 from edsgym.render.stamps import stamp
 from edsgym.render.themes import looks
-from edsgym.vgdl import Direction, Game, Player, State
+from edsgym.vgdl import Direction, Game, PlayerStatus, State
 from edsgym.vgdl.effects import AddHealthPoints
 from edsgym.vgdl.sprites import MovingAvatar
 
@@ -58,7 +58,7 @@ class StatusStrip:
         """The players' readings, the first above the second."""
         return np.vstack([self._draw(state, player) for player in state.players])
 
-    def _draw(self, state: State, player: Player) -> Pixels:
+    def _draw(self, state: State, player: PlayerStatus) -> Pixels:
         strip, size = self._blank.copy(), self._size
         (_, score_y), (_, tick_y), *counters, last = self._places
         write(strip, self._score_x, score_y, numeral(player.score), size, BRIGHT)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from edsgym._core.search.opinion import CERTAIN, Opinion
+from edsgym._core.opinion import CERTAIN, Opinion
 from edsgym.render.lettering import BRIGHT, DIM, lettering, line_height, printable, write
 from edsgym.render.palette import RGB, Pixels, blank
 

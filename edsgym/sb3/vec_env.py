@@ -8,17 +8,15 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from edsgym.envs.vector import GridVectorEnv
+from edsgym.envs.vector import VectorGameEnv
 
 
-def make_vec_env(env_id: str, n_envs: int = 8, seed: int | None = None, **settings: Any) -> VecEnv:
-    """A grid game on the native core, with episode statistics. Settings are `gym.make_vec`'s."""
-    spec, envs = gym.registry.get(env_id.rpartition(":")[2]), None
-    if spec is None or spec.vector_entry_point:
-        envs = gym.make_vec(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **settings)
-    if not isinstance(envs, GridVectorEnv):
-        cure = "use Stable-Baselines3's own make_vec_env"
-        raise TypeError(f"{env_id} is not a grid game for one; {cure}")
+def make_vec_env(env_id: Any, n_envs: int = 8, seed: int | None = None, **settings: Any) -> VecEnv:
+    """Any game, by its id, with episode statistics. The settings are `gym.make_vec`'s."""
+    spec = gym.registry.get(env_id) if isinstance(env_id, str) else None
+    if spec and "game_type" not in spec.kwargs:
+        raise TypeError(f"{env_id} is not an edsgym game; use Stable-Baselines3's own make_vec_env")
+    envs = VectorGameEnv(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **settings)
     native = NativeVecEnv(envs)
     if seed is not None:
         native.seed(seed)
@@ -26,46 +24,37 @@ def make_vec_env(env_id: str, n_envs: int = 8, seed: int | None = None, **settin
 
 
 class NativeVecEnv(VecEnv):
-    """Gives what a `DummyVecEnv` of the same games does. Attributes are those of the batch."""
+    """Gives what a `DummyVecEnv` of the same games does."""
 
-    def __init__(self, venv: GridVectorEnv) -> None:
+    def __init__(self, venv: VectorGameEnv) -> None:
         if venv.autoreset_mode is not AutoresetMode.SAME_STEP:
             raise ValueError("Stable-Baselines3 needs autoreset_mode=AutoresetMode.SAME_STEP")
         self.venv = venv
         super().__init__(venv.num_envs, venv.single_observation_space, venv.single_action_space)
         self.metadata = venv.metadata
 
-    def reset(self) -> np.ndarray:
-        waiting = np.ones(self.num_envs, bool)
-        if not all(self.venv.timelines) and any(self._options):
-            self.venv.reset(options=self._options[0])  # a mask needs every game to have begun
-        while waiting.any():  # once for each game, as a second reset would draw from its stream
-            options = self._options[waiting.argmax()]
-            alike = np.array([each == options for each in self._options])
-            observations, infos = self.venv.reset(
-                seed=self._seeds, options=options | {"reset_mask": alike}
-            )
-            waiting &= ~alike
-        self.reset_infos = _split(infos)
+    def reset(self) -> Any:
+        for index, env in enumerate(self.venv.envs):
+            _, info = env.reset(seed=self._seeds[index], options=self._options[index])
+            self.reset_infos[index] = info
         self._reset_seeds()
         self._reset_options()
-        return observations
+        return self.venv.observe()
 
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         observations, rewards, terminated, truncated, batched = self.venv.step(self._actions)
-        dones, infos = terminated | truncated, _split(batched)
+        final, last = batched.pop("final_obs", None), batched.pop("final_info", {})
+        keys = [key for key in batched if not key.startswith("_")]
+        rows = zip(*(batched[key].tolist() for key in keys), strict=True)
+        dones, infos = terminated | truncated, [dict(zip(keys, row, strict=False)) for row in rows]
         for index in dones.nonzero()[0].tolist():
-            self.reset_infos[index], last = infos[index], batched["final_info"]
-            infos[index] = {
-                "score": float(last["score"][index]),
-                "tick": int(last["tick"][index]),
-                "terminal_observation": batched["final_obs"][index],
-            }
-            if terminated[index]:
-                infos[index]["outcome"] = last["outcome"][index]
+            self.reset_infos[index] = infos[index]
+            present = (key for key in last if not key.startswith("_") and last[f"_{key}"][index])
+            infos[index] = {key: last[key].item(index) for key in present}
+            infos[index]["terminal_observation"] = final[index]
         for info, cut_off in zip(infos, (truncated & ~terminated).tolist(), strict=True):
             info["TimeLimit.truncated"] = cut_off
         return observations, rewards.astype(np.float32), dones, infos
@@ -77,30 +66,17 @@ class NativeVecEnv(VecEnv):
         self.venv.close()
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self.venv, attr_name) for _ in self._get_indices(indices)]
+        return [getattr(self.venv.envs[index], attr_name) for index in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if set(self._get_indices(indices)) != set(range(self.num_envs)):
-            raise ValueError("the games of a native batch share their attributes: set them all")
-        setattr(self.venv, attr_name, value)
+        self.venv.set_each(attr_name, value, self._get_indices(indices))
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
-        method, chosen = getattr(self.venv, method_name), self._get_indices(indices)
-        if method_name in ("clone_state", "observe"):
-            return [method(index) for index in chosen]
-        if method_name not in ("action_masks", "render"):
-            raise AttributeError(f"the games of a native batch cannot {method_name} one by one")
-        answers = method(*args, **kwargs)
-        return [answers[index] for index in chosen]
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def env_is_wrapped(
         self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
-
-
-def _split(infos: dict[str, Any]) -> list[dict[str, Any]]:
-    pairs = zip(infos["score"].tolist(), infos["tick"].tolist(), strict=True)
-    return [{"score": score, "tick": tick} for score, tick in pairs]

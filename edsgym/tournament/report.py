@@ -67,7 +67,8 @@ def write_report(results: "Results", folder: Path) -> Path:
     for number, game in enumerate(by_game.index.unique("game"), 1):
         stem = f"game-{number:02}-" + re.sub(r"\W", "_", game)[:60]
         games.append(image(plots.game_bars(by_game, game, agents), stem, f"Results in {game}"))
-        extras = results.venue(game).figures(functools.partial(results.measures, game))
+        played = results.game(game)
+        extras = played.figures(functools.partial(results.measures, game)) if played else {}
         for count, (title, figure) in enumerate(extras.items(), 1):
             games.append(image(figure, f"{stem}-{count}", title))
     text = PAGE.format(

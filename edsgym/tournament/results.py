@@ -5,8 +5,10 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from edsgym.envs.venue import Json, Venue, venue_class
+from edsgym.envs.recording import Recording, setup_env
 from edsgym.files import StrPath
+from edsgym.game import Game, Json
+from edsgym.registry import saved_world
 from edsgym.tournament.store import COLUMNS, Row, Store
 from edsgym.vgdl.errors import unknown
 
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
 class Results:
     """pandas and matplotlib load on first use, so that workers start without them."""
 
-    def __init__(self, folder: StrPath) -> None:
+    def __init__(self, folder: StrPath, games: dict[str, Game] | None = None) -> None:
+        self._games = games or {}
         self.folder = Path(folder).expanduser()
         self._store = Store(self.folder)
         self.settings = self._store.settings()
@@ -70,9 +73,12 @@ class Results:
 
         return write_report(self, Path(folder).expanduser() if folder else self.folder / "report")
 
-    def venue(self, game: str) -> Venue:
-        saved = self.settings["games"][game]
-        return venue_class(saved["world"]).restore(game, saved)
+    def game(self, name: str) -> Game | None:
+        """None if its class is neither built in, installed nor loaded."""
+        saved = self.settings["games"][name]
+        if name not in self._games and (world := saved_world(saved["world"])):
+            self._games[name] = world.from_saved(name, saved)
+        return self._games.get(name)
 
     def measures(self, game: str) -> dict[str, list[dict[str, Json]]]:
         """What the game's world kept of each finished episode, by agent."""
@@ -85,16 +91,7 @@ class Results:
 
     def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[Any]:
         """Each state of a recorded game, from the one before the first move."""
-        row, setup, moves = self._recording(agent, game, level, run)
-        env: Any = self.venue(row.game).make(setup)
-        _, info = env.reset(seed=row.seed)
-        states = [env.clone_state()]
-        for move in moves:
-            *_, info = env.step(move)
-            states.append(env.clone_state())
-        if (info["score"], info["tick"]) != (row.score, row.ticks):
-            raise ValueError(f"the saved moves of {row.key} do not lead to its saved result")
-        return iter(states)
+        return (env.state.copy() for env in self._recording(agent, game, level, run).steps())
 
     def save_gif(
         self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
@@ -102,27 +99,30 @@ class Results:
         """Draw a recorded game."""
         from edsgym.render import save_gif
 
-        self.replay(agent, game, level, run)  # which checks the record
-        row, setup, moves = self._recording(agent, game, level, run)
-        venue = self.venue(row.game)
-        fps = venue.make(setup).metadata["render_fps"]
-        save_gif(venue.frames(setup, row.seed, moves), path, fps)
+        recording = self._recording(agent, game, level, run)
+        save_gif(recording.film(), path, recording.fps)
 
     def save_log(
         self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
     ) -> None:
         """Write a recorded grid game as an action log that GVGAI can replay."""
-        self.replay(agent, game, level, run)  # which checks the record
-        row, setup, moves = self._recording(agent, game, level, run)
-        self.venue(row.game).save_log(path, setup, row.seed, moves)
+        recording = self._recording(agent, game, level, run)
+        played = setup_env(recording.game, recording.setup).game
+        played.save_log(path, recording.seed, recording.moves)
 
-    def _recording(
-        self, agent: str, game: str, level: int | str, run: int
-    ) -> tuple[Row, Json, list[Json]]:
+    def _recording(self, agent: str, game: str, level: int | str, run: int) -> Recording:
         row = self._find(agent, game, str(level), run)
-        if not (records := dict(self._store.records([row.key]))):
+        if not (record := dict(self._store.records([row.key])).get(row.key)):
             raise ValueError(f"{self.folder} has no moves for {row.key}")
-        return row, self.settings["levels"][row.game][row.level], records[row.key]["moves"]
+        if (played := self.game(row.game)) is None:
+            world = self.settings["games"][row.game]["world"]
+            raise ValueError(f"to replay {row.game}, first import the class {world}")
+        setup = self.settings["levels"][row.game][row.level]
+        recording = Recording(played, setup, row.seed, record["moves"], record.get("replies", []))
+        *_, env = recording.steps()
+        if (env.state.scores[env.player], env.state.tick) != (row.score, row.ticks):
+            raise ValueError(f"the saved moves of {row.key} do not lead to its saved result")
+        return recording
 
     def _played(self) -> "pd.DataFrame":
         if not self.rows:

@@ -1,12 +1,12 @@
 """Starts or resumes a tournament."""
 
 from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
-from edsgym.envs.level_set import Levels
-from edsgym.envs.venue import Games, select
 from edsgym.files import StrPath
+from edsgym.registry import select
 from edsgym.tournament.results import Results
 from edsgym.tournament.schedule import Agents, Schedule, Steps
 from edsgym.tournament.store import Store
@@ -16,10 +16,10 @@ from edsgym.tournament.workers import play_all
 def run(
     folder: StrPath,
     agents: Agents | None = None,
-    games: Games | None = None,
+    games: Any = None,
     *,
     games_folder: StrPath | None = None,
-    levels: Levels | None = None,
+    levels: Any = None,
     runs: int = 1,
     steps: Steps | None = None,
     ms: float | None = None,
@@ -30,9 +30,9 @@ def run(
     """Play every agent on every level `runs` times, or as much of that as `folder` lacks.
 
     Args:
-        agents: names, voices or trained models; or a mapping from names of your own to those.
+        agents: what `agents.make` takes; or a mapping from names of your own to those.
             By default, for grid games, the ensemble paper's twelve.
-        games: names, files or `vgdl.Game`s. By default, the grid games that are built in, or
+        games: what `edsgym.make_game` takes. By default, the grid games that are built in, or
             those in `games_folder`.
         levels: for every game alike: indices or files, or in the other worlds opponents. By
             default, all of each game's own.
@@ -59,4 +59,4 @@ def run(
                 rows.append(row)
                 bar.update()
         store.rewrite(sorted(rows, key=lambda row: row.key))
-    return Results(store.folder)
+    return Results(store.folder, schedule.games)

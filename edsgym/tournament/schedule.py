@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
-from edsgym._core.search.opinion import Budget
-from edsgym.agents.agent import Entrant, as_entrant, budget_of
-from edsgym.agents.roster import proper_name
-from edsgym.envs.level_set import Levels, as_list
-from edsgym.envs.venue import Json, Venue
+from edsgym._core.opinion import Budget
+from edsgym.agents.named import named, proper_name
+from edsgym.envs.recording import paired
+from edsgym.game import Game, Json
+from edsgym.players import Playable, Policy, adapt, budget_of
 
-Agents = Entrant | Iterable[Entrant] | Mapping[str, Entrant]
+Agents = Playable | Iterable[Playable] | Mapping[str, Playable]
 Steps = int | Callable[[str, str], int]
 Key = tuple[str, str, str, int]  # agent, game, level, run
 
@@ -26,21 +26,21 @@ class Match:
     """One episode to play. It holds all that a worker needs, so a worker reads no file."""
 
     key: Key
-    entrant: Entrant
-    venue: Venue
+    entrant: Playable
+    game: Game
     setup: Json
     budget: Budget
     seed: int  # of the environment; the same for every agent, so that they meet the same luck
     agent_seed: int
-    opponent: tuple[Entrant, Budget] | None = None
+    rival: tuple[Playable, Budget] | None = None
 
 
 class Schedule:
     def __init__(
         self,
         agents: Agents | None,
-        venues: Iterable[Venue],
-        levels: Levels | None,
+        games: Iterable[Game],
+        levels: Any,
         runs: int,
         steps: Steps | None,
         ms: float | None,
@@ -51,31 +51,37 @@ class Schedule:
         if not isinstance(seed, SupportsIndex):
             raise TypeError(f"a seed is an integer, not {seed!r}")
         self.runs, self.seed = operator.index(runs), operator.index(seed)
-        self.games: dict[str, Venue] = _by_name("game", [(each.name, each) for each in venues])
+        self.games: dict[str, Game] = _by_name("game", [(each.name, each) for each in games])
         if agents is None:
-            usual = [venue.default_agents for venue in self.games.values()]
+            usual = [game.default_agents for game in self.games.values()]
             agents = [name for name in usual[0] if all(name in others for others in usual)]
         self.entrants = _name_entrants(agents)
-        given = None if levels is None else as_list(levels)
+        several = isinstance(levels, Iterable) and not isinstance(levels, str | dict)
+        given = None if levels is None else list(levels) if several else [levels]
+        if given == []:
+            raise ValueError("the list of levels is empty")
         self.levels: dict[str, dict[str, Json]] = {
-            name: _by_name("level", venue.paired(self._setups(venue, given), self.entrants, (0, 1)))
-            for name, venue in self.games.items()
+            name: _by_name("level", self._setups(game, given)) for name, game in self.games.items()
         }
         self.budgets = {
             (agent, game): budget_of(steps(agent, game) if callable(steps) else steps, ms)
             for agent, game in itertools.product(self.entrants, self.games)
         }
 
-    def _setups(self, venue: Venue, levels: list[Any] | None) -> list[tuple[str, Json]]:
+    def _setups(self, game: Game, levels: list[Any] | None) -> list[tuple[str, Json]]:
+        """Where a game has several players and names none of its own, a round robin."""
         try:
-            return venue.setups(levels)
+            setups = list(game.setups(levels))
         except (ValueError, OSError) as error:
-            if levels is None or all(each.world == venue.world for each in self.games.values()):
+            if levels is None or all(each.world == game.world for each in self.games.values()):
                 raise
             raise ValueError(
-                f"the levels apply to every game, and do not suit {venue.name}: {error}. "
+                f"the levels apply to every game, and do not suit {game.name}: {error}. "
                 "Leave them out, or give each world a tournament of its own"
             ) from error
+        if game.players == 1 or "opponents" in setups[0][1]:
+            return setups
+        return list(paired(setups, self.entrants, range(game.players)))
 
     def __len__(self) -> int:
         return self.runs * len(self.entrants) * sum(map(len, self.levels.values()))
@@ -87,18 +93,16 @@ class Schedule:
                 for (label, setup), (agent, entrant) in itertools.product(
                     levels.items(), self.entrants.items()
                 ):
-                    rival = self.games[game].opponent(setup)
+                    rival = setup.get("rival")
                     yield Match(
                         key=(agent, game, label, run),
                         entrant=entrant,
-                        venue=self.games[game],
+                        game=self.games[game],
                         setup=setup,
                         budget=self.budgets[agent, game],
                         seed=_seed(self.seed, game, label, run),
                         agent_seed=_seed(self.seed, game, label, run, agent),
-                        opponent=(self.entrants[rival], self.budgets[rival, game])
-                        if rival
-                        else None,
+                        rival=(self.entrants[rival], self.budgets[rival, game]) if rival else None,
                     )
 
     def settings(self) -> dict[str, Any]:
@@ -109,10 +113,8 @@ class Schedule:
             "seed": self.seed,
             "runs": self.runs,
             "agents": {name: _describe(entrant) for name, entrant in self.entrants.items()},
-            "games": {
-                name: {"world": venue.world, **venue.saved()} for name, venue in self.games.items()
-            },
-            "levels": self.levels,
+            "games": {name: _as_saved(game.saved()) for name, game in self.games.items()},
+            "levels": _as_saved(self.levels),
             "budgets": budgets,
         }
 
@@ -121,14 +123,28 @@ def _seed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:4]) >> 1
 
 
-def _name_entrants(agents: Agents) -> dict[str, Entrant]:
+def _name_entrants(agents: Agents) -> dict[str, Playable]:
     if isinstance(agents, Mapping):
-        return _by_name("agent", [(name, as_entrant(each)) for name, each in agents.items()])
-    named = []
-    for each in [agents] if isinstance(agents, str) or not isinstance(agents, Iterable) else agents:
-        entrant = as_entrant(each)
-        named.append((proper_name(each) if isinstance(each, str) else entrant.name, entrant))
-    return _by_name("agent", named)
+        pairs = list(agents.items())
+    else:
+        several = isinstance(agents, Iterable) and not isinstance(agents, str)
+        pairs = [
+            (proper_name(each) if isinstance(each, str) else adapt(each).name, each)
+            for each in (agents if several else [agents])
+        ]
+    return _by_name("agent", [(name, _as_entrant(each)) for name, each in pairs])
+
+
+def _as_entrant(given: Playable) -> Playable:
+    """What is copied for each game. A trained model is shared, and its training left behind."""
+    given = named(given) if isinstance(given, str) else given
+    adapter = adapt(given)
+    return adapter if isinstance(adapter, Policy) else adapter.source
+
+
+def _as_saved(settings: Any) -> Json:
+    """As JSON gives it back. What JSON cannot hold is only described."""
+    return json.loads(json.dumps(settings, default=_describe))
 
 
 def _by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -142,6 +158,6 @@ def _by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _describe(entrant: Entrant) -> str:
+def _describe(entrant: Playable) -> str:
     """Its repr, less the addresses, which differ from one process to the next."""
     return re.sub(r" (object )?at 0x[0-9a-fA-F]+", "", repr(entrant))

@@ -72,7 +72,10 @@ class Store:
         for name, kind in _SETTING_TYPES.items():
             if not isinstance(settings.get(name), kind):
                 raise ValueError(f"{path} is damaged: its {name!r} is missing or of the wrong type")
-        return from_format_1(settings) if version == 1 else settings
+        try:
+            return from_format_1(settings) if version == 1 else settings
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise ValueError(f"{path} is damaged: {error!r}") from None
 
     def rows(self) -> list[Row]:
         return self._read_table()[0]

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 
 import joblib
 
-from edsgym.envs.venue import Json
 from edsgym.extras import require
+from edsgym.game import Json
 from edsgym.tournament.referee import play
 from edsgym.tournament.schedule import Match
 from edsgym.tournament.store import Row

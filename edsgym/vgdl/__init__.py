@@ -1,9 +1,9 @@
 """The Video Game Description Language: rules as typed data, their text form, games and states."""
 
-from edsgym._core.grid.state import CrowdingError
+from edsgym._core.grid.engine import CrowdingError
 from edsgym.vgdl.actions import Action, Direction, Physics
 from edsgym.vgdl.errors import RulesError, VGDLError, VGDLWarning
-from edsgym.vgdl.game import Game, Player, State, load_game
+from edsgym.vgdl.game import Game, PlayerStatus, State, load_game
 from edsgym.vgdl.levels import Level, load_level, parse_level
 from edsgym.vgdl.logs import replay_log, save_log
 from edsgym.vgdl.parser import parse_rules
@@ -19,7 +19,7 @@ __all__ = [
     "Game",
     "Level",
     "Physics",
-    "Player",
+    "PlayerStatus",
     "Rules",
     "RulesError",
     "State",

@@ -30,7 +30,8 @@ class _Rule(NamedTuple):
 class Plan:
     """What `_core.grid.board.Board` reads."""
 
-    def __init__(self, catalogue: Catalogue, level: Level) -> None:
+    def __init__(self, catalogue: Catalogue, level: Level, digest: int) -> None:
+        self.digest = digest  # of the game and the level, to tell their states' keys from others'
         self._catalogue, rules = catalogue, catalogue.rules
         self._cast = cast = Cast(catalogue, level)
         self.width, self.height = level.width, level.height

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex
 
-from edsgym._core.grid.board import Board
-from edsgym._core.grid.state import GridState
+from edsgym._core.grid.engine import Board, GridState
 from edsgym.files import StrPath
 from edsgym.vgdl.actions import Action
 from edsgym.vgdl.catalogue import Catalogue
@@ -52,7 +51,7 @@ class Game:
         self.description, self.players = description, rules.players
         self.catalogue = Catalogue(rules)
         self.actions = self.catalogue.actions()
-        self.longest_episode = rules.last_tick + 1
+        self.longest_episode: int | None = rules.last_tick + 1
         self._digest = hashlib.sha256(repr((name, rules)).encode()).digest()
 
     def level(self, choice: LevelChoice | None = None) -> Level:
@@ -132,14 +131,15 @@ _stages: weakref.WeakValueDictionary[tuple[Game, Level], Stage] = weakref.WeakVa
 def _stage(game: Game, level: Level) -> Stage:
     stage = _stages.get((game, level))
     if stage is None:
-        stage = Stage(Plan(game.catalogue, level))
+        digest = hashlib.sha256(game._digest + _spelt(level)).digest()
+        stage = Stage(Plan(game.catalogue, level, int.from_bytes(digest[:8])))
         stage.game, stage.level = game, level
         _stages[game, level] = stage
     return stage
 
 
 @dataclass(frozen=True)
-class Player:
+class PlayerStatus:
     score: float
     outcome: Literal["win", "loss"] | None
     health: int
@@ -166,13 +166,13 @@ class State(GridState):
         return self.actions_of(0)
 
     def actions_of(self, player: int) -> tuple[Action, ...]:
-        return _as_actions(self._legal_actions(player))
+        return _as_actions(self.legal_actions(player))
 
     @property
-    def players(self) -> tuple[Player, ...]:
+    def players(self) -> tuple[PlayerStatus, ...]:
         names = self.game.catalogue.resources
         return tuple(
-            Player(score, outcome, health, dict(zip(names, stocks, strict=True)))
+            PlayerStatus(score, outcome, health, dict(zip(names, stocks, strict=True)))
             for score, outcome, health, stocks in map(self._player, range(self.game.players))
         )
 
@@ -187,22 +187,15 @@ class State(GridState):
     def __repr__(self) -> str:
         return f"<State of {self.game.name} at tick {self.tick}>"
 
-    def __copy__(self) -> Self:
-        return self.copy()
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self.copy()
-
     def __reduce__(self) -> tuple[Any, ...]:
         data = self._dump()
-        return _revive, (
-            STATE_FORMAT,
-            self.game,
-            self.level,
-            data,
-            _seal(self.board, data),
-            self.seat,
-        )
+        saved = STATE_FORMAT, self.game, self.level, data, _seal(self.board, data), self.seat
+        return _revive, saved, (None, {"context": self.context})
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        clone = self.copy()
+        clone.context = self.context  # which never changes
+        return clone
 
 
 @functools.cache
@@ -210,9 +203,12 @@ def _as_actions(numbers: tuple[int, ...]) -> tuple[Action, ...]:
     return tuple(map(Action, numbers))
 
 
+def _spelt(level: Level) -> bytes:
+    return "\n".join([*level.rows, *map("".join, level.mapping)]).encode(errors="replace")
+
+
 def _seal(stage: Stage, data: bytes) -> int:
-    level = "\n".join([*stage.level.rows, *map("".join, stage.level.mapping)])
-    return zlib.crc32(stage.game._digest + level.encode() + data)
+    return zlib.crc32(stage.game._digest + _spelt(stage.level) + data)
 
 
 def _revive(version: int, game: Game, level: Level, data: bytes, seal: int, seat: int) -> State:

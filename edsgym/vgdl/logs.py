@@ -31,7 +31,7 @@ def save_log(
 
 def replay_log(path: StrPath, game: Game, level: LevelChoice | None = None) -> list[State]:
     """Each state of a logged episode. Raises `VGDLError` unless it ends as the log says."""
-    file, most = str(path), max(MAX_FILE_SIZE, 20 * game.longest_episode)
+    file, most = str(path), max(MAX_FILE_SIZE, 20 * game.rules.last_tick)
     if len(text := read_text(path, most)) > most:
         raise VGDLError(file, None, f"a log of {game.name} has at most {most:,} characters")
     numbered = enumerate(text.splitlines(), 1)

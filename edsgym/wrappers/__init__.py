@@ -2,5 +2,6 @@
 
 from edsgym.wrappers.pixels import Pixels
 from edsgym.wrappers.plannable import Plannable
+from edsgym.wrappers.uniform_info import UniformInfo
 
-__all__ = ["Pixels", "Plannable"]
+__all__ = ["Pixels", "Plannable", "UniformInfo"]

@@ -1,51 +1,86 @@
 """Lets the planners search another project's environment."""
 
-import dataclasses
 import math
-import zlib
 from collections.abc import Callable
-from typing import Any, SupportsFloat
+from dataclasses import dataclass, replace
+from typing import Any, Self, SupportsFloat
 
 import gymnasium as gym
 import numpy as np
 
-from edsgym.wrappers.reseeding import reseeded_copy
+from edsgym.game import Choose, Game, Situation, State
+from edsgym.reseeding import global_generators_seeded, reseeded_copy
 
 Position = Callable[[Any], object]
+Step = tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]
 
 
-@dataclasses.dataclass
-class _Episode:
+@dataclass(eq=False)
+class _Episode(State):
     """An environment, with what its steps have told so far."""
 
     env: gym.Env[Any, Any]
     position: Position | None
-    first_action: int
     observation: Any
     score: float = 0.0
     tick: int = 0
-    outcome: str | None = None
+    movers: tuple[int, ...] = (0,)
+    outcomes: tuple[str | None] = (None,)
 
-    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> Step:
         self.observation, reward, terminated, truncated, info = result = self.env.step(action)
         self.score += float(reward)
         self.tick += 1
         if terminated or truncated:  # rewards alone do not say whether an ending is a good one
-            self.outcome = info["outcome"] if info.get("outcome") in ("win", "loss") else "draw"
+            decided = info.get("outcome") in ("win", "loss")
+            self.movers, self.outcomes = (), (info["outcome"] if decided else "draw",)
         return result
 
-    def play(self, action: int) -> None:
-        self.step(self.first_action + action)
+    def apply(self, *actions: int) -> None:
+        self.step(_actions(self.env)[actions[0]])
         if not math.isfinite(self.score):
             raise ValueError(f"the rewards of {self.env} add up to {self.score}, not to a number")
 
-    def fork(self, seed: int) -> "_Episode":
-        env = reseeded_copy(self.env, seed, shared=[self.env.unwrapped.spec])
-        return dataclasses.replace(self, env=env)
+    def legal_actions(self, player: int) -> range:
+        return range(len(_actions(self.env)))
 
-    def standing(self) -> tuple[float, int, str | None, int]:
-        where = self.position(self.env.unwrapped) if self.position else self.observation
-        return self.score, self.tick, self.outcome, zlib.crc32(_plain(where).encode())
+    @property
+    def scores(self) -> list[float]:
+        return [self.score]
+
+    def observe(self, player: int) -> Any:
+        return self.observation
+
+    def key(self) -> str:
+        return _plain(self.position(self.env.unwrapped) if self.position else self.observation)
+
+    def copy(self, seed: int | None = None) -> Self:
+        return replace(self, env=reseeded_copy(self.env, seed or 0, [self.env.unwrapped.spec]))
+
+
+class _Foreign(Game):
+    """Its actions count from 0, wherever the environment's do."""
+
+    def __init__(self, env: gym.Env[Any, Any]) -> None:
+        self.name, self._actions = str(env.unwrapped), _actions(env)
+        self.observation_space = env.observation_space
+        self.action_space = gym.spaces.Discrete(len(self._actions))
+
+    def new_state(self, rng: np.random.Generator) -> Any:
+        raise TypeError("the environment starts its own episodes")
+
+    def in_space(self, state: Any, player: int, action: int) -> int:
+        return self._actions[action]
+
+    def search(self, state: Any, player: int, choose: Choose) -> Any:
+        with global_generators_seeded(state.tick):
+            return super().search(state, player, choose)
+
+
+def _actions(env: gym.Env[Any, Any]) -> range:
+    if not isinstance(space := env.action_space, gym.spaces.Discrete):
+        raise TypeError(f"planners need Discrete actions, not {space}")
+    return range(space.start, space.start + space.n)
 
 
 def _plain(value: Any) -> str:
@@ -61,44 +96,36 @@ class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
     """Give `agents.make` a forward model of any deep-copyable environment with discrete actions.
 
     The score is the sum of rewards. Every random number generator in a copy is reseeded.
-    Exploration counts distinct observations, or distinct
-    values of `position(env.unwrapped)` if that is given.
+    Exploration counts distinct observations, or values of `position(env.unwrapped)` if given.
     """
-
-    world = "foreign"
 
     def __init__(self, env: gym.Env[Any, Any], position: Position | None = None) -> None:
         gym.utils.RecordConstructorArgs.__init__(self, position=position)
         gym.Wrapper.__init__(self, env)
-        if not isinstance(env.action_space, gym.spaces.Discrete):
-            raise TypeError(f"planners need Discrete actions, not {env.action_space}")
         if isinstance(env.unwrapped, gym.utils.EzPickle):
             raise TypeError(f"{env} uses EzPickle, so a copy of it would be a new game")
         if env.render_mode == "human":
             raise ValueError("copies would draw too; use HumanRendering outside this wrapper")
-        first = int(env.action_space.start)
-        self.actions = range(first, first + int(env.action_space.n))
-        self.timeline = 0
-        self._position = position
-        self._episode: _Episode | None = None
+        self._position, self._now = position, Situation(_Foreign(env), None, 0)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
         _ = self.env.unwrapped.np_random  # made now, or each copy would seed its own at random
-        self._episode = _Episode(self.env, self._position, self.actions[0], observation)
-        self.timeline += 1
+        episode = _Episode(self.env, self._position, observation)
+        self._now = Situation(self._now.game, episode, 0, self._now.episode_id + 1)
         return observation, info
 
-    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
-        if self.episode.outcome:  # a planner would take the episode to be over, and not search
+    def step(self, action: Any) -> Step:
+        if self.situation.state.over:  # a planner would take it to be over, and not search
             raise gym.error.ResetNeeded("the episode is over; call reset() before the next step")
-        return self.episode.step(action)
+        result: Step = self._now.state.step(action)
+        self._now = self._now._replace(last_action=int(action) - _actions(self.env).start)
+        return result
 
     @property
-    def episode(self) -> _Episode:
-        """The one being played. Step only forks of it."""
-        if self._episode is None:
+    def situation(self) -> Situation:
+        if self._now.state is None:
             raise gym.error.ResetNeeded("call reset() first")
-        return self._episode
+        return self._now

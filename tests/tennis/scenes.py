@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edsgym._core.tennis.sight import FIELDS
+from edsgym._core.tennis.engine import FIELDS
 from edsgym.envs.tennis import Order, Sight, TennisState
 from edsgym.envs.tennis.sight import OBSERVATION_NAMES
 

@@ -12,7 +12,7 @@ from edsgym import tournament
 from edsgym.agents import cases
 from edsgym.agents.episode import Episode
 from edsgym.cli import main
-from edsgym.envs.tennis import Scripted
+from edsgym.envs.tennis import Style
 from edsgym.envs.tennis.venue import TennisVenue
 from edsgym.render import tennis
 
@@ -42,7 +42,7 @@ def test_a_tournament_replays_and_its_report_has_shot_maps(tmp_path):
     entrants = ["Random", "Attacker", avatar]
     results = tournament.run(tmp_path, entrants, "Tennis", levels=[0, 2], workers=1, progress=False)
     assert {row.level for row in results.rows} == {"Grinder", "NetRusher"}
-    assert not any(shelf.values_against for shelf in avatar.cases.shelves.values())
+    assert not any(bucket.values_against for bucket in avatar.cases.buckets.values())
     for row in results.rows:
         won, lost = list(results.replay(*row.key))[-1].points_won
         assert (won - lost, row.error) == (row.score, "")
@@ -59,7 +59,7 @@ def test_a_tournament_saved_by_the_first_release_replays():
 def test_the_frames_of_a_replay_end_where_the_episode_did():
     venue, setup = TennisVenue(), {"opponent": "Attacker", "episode": "game"}
     episode = Episode(env := venue.make(setup), 3)
-    list(episode.play(Scripted("NetRusher", 0)))
+    list(episode.play(Style("NetRusher", 0)))
     *_, last = venue.frames(setup, 3, episode.moves)
     names = ["Agent", "Attacker"]
     call = tennis.call(env.match.last_point, names)

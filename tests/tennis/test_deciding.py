@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from edsgym._core.tennis.nearest import nearest
+from edsgym._core.tennis.engine import nearest
 from edsgym.agents.cases import CaseBase, CaseBased, retrieve, watch
 from edsgym.envs.tennis import Order, Record, Sight, play
 
@@ -15,9 +15,9 @@ LEFT, RIGHT = Order(target=(-3, 8)), Order(target=(3, 8))
 
 def avatar(*lessons, **settings):
     base = CaseBase()
-    for shelf, situation, order, *late in lessons:
+    for bucket, situation, order, *late in lessons:
         for _ in range(5):
-            base.learn(shelf, situation, order, late=bool(late))
+            base.learn(bucket, situation, order, late=bool(late))
     return CaseBased(base, seed=0, **settings)
 
 
@@ -164,7 +164,7 @@ def test_credit_for_a_point_fades_with_each_earlier_decision():
     player = avatar(("return", HERE, LEFT), ("recover", HERE, Order((0, -12))), beta=1)
     orders(player, scene("return"), scene("recover"))
     player.point_over(False)
-    values = [player.cases.shelves[name].values_against[""][0] for name in ("return", "recover")]
+    values = [player.cases.buckets[name].values_against[""][0] for name in ("return", "recover")]
     assert values == pytest.approx([-0.18, -0.2])
 
 

@@ -7,8 +7,8 @@ import zlib
 import numpy as np
 import pytest
 
-from edsgym._core.search.view import View
-from edsgym.envs.tennis import STYLES, Court, Order, Record, Scripted, Sight, TennisState, play
+from edsgym._core.model import View
+from edsgym.envs.tennis import STYLES, Court, Order, Record, Sight, Style, TennisState, play
 
 from .scenes import give, served
 
@@ -58,7 +58,7 @@ def test_serves_must_land_in_the_box_across_and_two_faults_lose_the_point():
 
 def test_players_keep_to_their_speed_and_reach_and_the_ball_lands_as_foreseen():
     match, hits, bounces = TennisState("set", 1), 0, 0
-    players, before = [Scripted("NetRusher", 0), Scripted("Trickster", 0)], None
+    players, before = [Style("NetRusher", 0), Style("Trickster", 0)], None
     for _ in range(6000):
         while (side := match.player) is not None:
             sight = Sight(match.observe())

@@ -62,7 +62,7 @@ def test_the_seed_settles_a_trained_opponent_and_leaves_torch_alone(discrete):
 
     def games(torch_seed):
         before = torch.manual_seed(torch_seed).get_state()
-        played = episode(env, tennis.Scripted(seed=0)), tennis.play(model, model, "game").shots
+        played = episode(env, tennis.Style(seed=0)), tennis.play(model, model, "game").shots
         assert torch.equal(torch.get_rng_state(), before)
         return played
 
@@ -163,8 +163,10 @@ def test_an_avatar_hears_how_the_last_point_of_an_episode_ended(base):
     agent = agents.make(player, env, seed=0)
     sign = episode(env, agent)["score"]
     agent.predict(env.reset()[0])
-    shelves = player.cases.shelves.values()
-    assert sign * sum(each.sum() for shelf in shelves for each in shelf.values_against.values()) > 0
+    buckets = player.cases.buckets.values()
+    assert (
+        sign * sum(each.sum() for bucket in buckets for each in bucket.values_against.values()) > 0
+    )
 
 
 def test_a_tennis_player_cannot_play_a_grid_game():
@@ -247,7 +249,7 @@ def test_misuse_gets_a_clear_error():
     env = gym.make("eds/Tennis-v0", episode="point").unwrapped
     with pytest.raises(gym.error.ResetNeeded):
         env.step(0)
-    episode(env, tennis.Scripted(seed=0))
+    episode(env, tennis.Style(seed=0))
     with pytest.raises(gym.error.ResetNeeded, match="over"):
         env.step(0)
     with pytest.raises(TypeError, match="clone_state"):
@@ -259,7 +261,7 @@ def test_misuse_gets_a_clear_error():
     with pytest.raises(ValueError, match="render_mode"):
         tennis.TennisEnv(render_mode="human")
     with pytest.raises(ValueError, match="observation"):
-        tennis.Scripted().predict(np.zeros(4))
+        tennis.Style().predict(np.zeros(4))
     envs = gym.make_vec("eds/Tennis-v0", 2)
     envs.reset(seed=0)
     for actions in ([0, 16], np.full((2, 5), np.nan), [0]):

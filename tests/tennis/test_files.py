@@ -63,7 +63,7 @@ def test_a_damaged_file_gets_a_clear_error(saved, damage):
         (["vertices", 0, 0], "lob", "'lob' is missing or unknown"),
         (["vertices", 0, 1], 10**30, "a cell"),
         (["shelves", "return", "edges", 0, 0], -1, "a vertex"),
-        (["shelves", "return", "edges", 0, 0], 0, "not one of that shelf's"),
+        (["shelves", "return", "edges", 0, 0], 0, "not one of that bucket's"),
         (["shelves", "return", "edges", 0, 3], float("nan"), "a coordinate"),
         (["shelves", "return", "edges", 0, 6], 0, "a count"),
         (["shelves", "return", "edges", 0], [], "damaged"),
@@ -113,7 +113,7 @@ def learned(tmp_path, text, hitter="ann"):
 
 def test_tracked_serves_returns_and_volleys_become_cases(tmp_path):
     base = learned(tmp_path, SHOTS)
-    assert [(case.shelf, case.situation, case.order.target) for case in base] == [
+    assert [(case.bucket, case.situation, case.order.target) for case in base] == [
         ("serve deuce first", (0,) * 6, (-3.5, 5.5)),
         ("return", (3.5, -12.5, -4.5, 12.5, 2.5, -8.5), (3.25, 9.5)),
         ("return", (-1.5, -4.5, -4.5, 12.5, -1, -8), (-3.25, 6.5)),

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from edsgym._core.tennis.flight import launch, trajectory
+from edsgym._core.tennis.engine import launch, trajectory
 
 G, R = 9.81, 0.0335
 K = 1.21 * math.pi * R**2 / (2 * 0.0577)

@@ -5,7 +5,7 @@ import pytest
 from edsgym.agents.cases import CaseBase, Learner, watch
 from edsgym.agents.cases.graph import POINT_END
 from edsgym.agents.cases.lesson import Lesson
-from edsgym.envs.tennis import Court, Order, Scripted, Sight, play
+from edsgym.envs.tennis import Court, Order, Sight, Style, play
 
 from .scenes import scene
 
@@ -16,7 +16,7 @@ def learner():
 
 
 def known(learner):
-    return [(case.shelf, case.situation, case.order) for case in learner.cases]
+    return [(case.bucket, case.situation, case.order) for case in learner.cases]
 
 
 def test_a_serve_is_learned_once_its_target_is_known_with_no_situation(learner):
@@ -90,7 +90,7 @@ def test_the_graph_merges_near_cases_and_links_each_to_the_next(learner):
         learner.see(scene("recover", (1 + nudge, -12)), 8)
         learner.see(scene("return"))
     base = learner.cases
-    serve, recover = base.shelves["serve deuce first"], base.shelves["recover"]
+    serve, recover = base.buckets["serve deuce first"], base.buckets["recover"]
     assert (len(base), [case.seen for case in base]) == (4, [2, 2])
     assert (serve.successors[0], recover.successors[0]) == (recover.vertices[0], POINT_END)
     assert serve.counts_against["Rival"][0] == 2
@@ -99,7 +99,7 @@ def test_the_graph_merges_near_cases_and_links_each_to_the_next(learner):
 def test_watching_learns_exactly_the_serves_and_shots_that_were_hit():
     learner = Learner(CaseBase())
     shots = play("Trickster", "Attacker", watcher=learner.see).shots
-    counts = {name: shelf.observations for name, shelf in learner.cases.shelves.items()}
+    counts = {name: bucket.observations for name, bucket in learner.cases.buckets.items()}
 
     def learned(prefix):
         return sum(count for name, count in counts.items() if name.startswith(prefix))
@@ -117,13 +117,13 @@ def test_watching_can_go_on_in_the_same_case_base():
     before = len(base)
     assert watch("grinder", ["trickster"], episodes=1, court="game", cases=base) is base
     assert len(base) > before > 0
-    assert set(base.shelves["recover"].counts_against) == {"Attacker", "Trickster"}
+    assert set(base.buckets["recover"].counts_against) == {"Attacker", "Trickster"}
 
 
 def test_a_persons_taps_are_learned_as_the_engine_took_them():
     court = Court("game", skills=(10, 10))
     seed = next(seed for seed in range(9) if court.begin(seed).score.server == 0)
-    lesson = Lesson(court, base := CaseBase(), Scripted("Grinder", 0), seed)
+    lesson = Lesson(court, base := CaseBase(), Style("Grinder", 0), seed)
     for _ in range(2000):
         lesson.run_frame()
     assert lesson.match.frames == (0, 0)  # it waits for the serve

@@ -40,15 +40,15 @@ def started(env):
         (lambda _: started(tennis.env()).observe("Ann"), ValueError, "player_0 and player_1"),
         (lambda _: tennis.env().action_space("Ann"), ValueError, "player_0 and player_1"),
         (lambda _: tennis.TennisEnv("me.cases"), ValueError, r"CaseBased\('me.cases'\)"),
-        (lambda _: tennis.Scripted().predict({"map": 0}), TypeError, "tennis observation"),
+        (lambda _: tennis.Style().predict({"map": 0}), TypeError, "tennis observation"),
         (lambda _: tennis.Record().share(2), ValueError, "0 and 1"),
         (lambda _: Sight(scene("recover")).action(Order((1, 2, 3))), ValueError, "a pair"),
         (lambda _: cases.Learner("me.cases"), TypeError, "expected a CaseBase"),
-        (lambda base: cases.Learner(base, tennis.Scripted()), TypeError, "opponent is a name"),
+        (lambda base: cases.Learner(base, tennis.Style()), TypeError, "opponent is a name"),
         (lambda base: base.learn("return", (0,) * 6, Order(), opponent=1), TypeError, "a name"),
         (lambda base: cases.save("me.cases", base), TypeError, "expected a CaseBase"),
         (lambda base: setattr(base, "name", ""), ValueError, "one line"),
-        (lambda base: cases.retrieve(base, "lob", (0,) * 6), ValueError, "no shelf 'lob'"),
+        (lambda base: cases.retrieve(base, "lob", (0,) * 6), ValueError, "no bucket 'lob'"),
         (lambda base: cases.retrieve(base, "return", (math.nan,) * 6), ValueError, "finite"),
         (lambda base: plots.explain(cases.CaseBased(base).decision), ValueError, "no decision"),
         (lambda _: started(tennis.TennisEnv()).step("hello"), TypeError, "five numbers"),
@@ -56,7 +56,7 @@ def started(env):
         (lambda _: started(tennis.TennisEnv()).step(np.array(2.0)), TypeError, "one integer"),
         (lambda _: tennis.TennisEnv(skill="high"), ValueError, "skill is a number"),
         (lambda _: tennis.env(skills=1), ValueError, "one for each player"),
-        (lambda _: tennis.Scripted(3), ValueError, "they are Grinder"),
+        (lambda _: tennis.Style(3), ValueError, "they are Grinder"),
         (lambda _: Sight(tennis.TennisEnv().reset()), TypeError, "not a tuple"),
         (lambda _: Sight(scene("recover")).action(Order((math.nan, 0))), ValueError, "numbers"),
         (lambda _: cases.watch("Grinder", seed=None), TypeError, "a seed"),
@@ -96,7 +96,7 @@ def test_a_prior_may_be_a_file(base, tmp_path):
 
 
 def test_a_player_made_an_agent_hears_of_every_point():
-    class Listener(tennis.Scripted):
+    class Listener(tennis.Style):
         def point_over(self, won):
             heard.append(won)
 
@@ -152,7 +152,7 @@ def test_a_player_s_bad_action_is_not_turned_into_a_good_one(action, discrete):
 
 
 def test_no_player_can_rebuild_the_match_from_its_own_seed():
-    class Spy(tennis.Scripted):
+    class Spy(tennis.Style):
         def reseed(self, seed):
             super().reseed(seed)
             seeds.append(seed)
@@ -182,7 +182,7 @@ def error_in_another_thread(call, *arguments):
 
 @pytest.mark.parametrize("batch", [False, True])
 def test_a_second_thread_is_refused_while_a_step_is_played(batch):
-    class Meddler(tennis.Scripted):
+    class Meddler(tennis.Style):
         def act(self, observation):
             while calls:  # each once, or a step that got in would start threads without end
                 errors.append(error_in_another_thread(*calls.pop()))
@@ -206,7 +206,7 @@ def test_a_player_cannot_be_in_two_matches_at_once_but_its_fork_can():
         errors.add(error_in_another_thread(tennis.play, "Grinder", player, "point"))
         tennis.play(player.fork(), "Grinder", "point")
 
-    player, errors = tennis.Scripted(), set()
+    player, errors = tennis.Style(), set()
     record = tennis.play(player, "Grinder", "point", watcher=meddle)
     assert ["player.fork()" in error for error in errors] == [True]
     assert record == tennis.play(player, "Grinder", "point")
@@ -255,5 +255,5 @@ def test_ctrl_c_at_any_call_leaves_a_case_base_sound(tmp_path):
         learn_one(base, 16)
         cases.save(base, path)
         assert len({case.situation for case in cases.load(path)}) == 18
-        assert base.shelves["return"].counts_against["Ann"].sum() >= 18
+        assert base.buckets["return"].counts_against["Ann"].sum() >= 18
     assert moment > 20

@@ -60,16 +60,16 @@ def test_an_avatar_learns_from_clicks_and_a_crash_loses_no_point(display, tmp_pa
     with window(display, path) as screen:
         for _ in range(12):
             line = screen.play_a_point()
-            kinds = {case.shelf.split()[0] for case in cases.load(path)}
+            kinds = {case.bucket.split()[0] for case in cases.load(path)}
             if kinds == {"serve", "receive", "return", "recover"}:
                 break
     base = cases.load(path)  # after the process was killed
     assert kinds == {"serve", "receive", "return", "recover"}
     assert len(base) >= int(line.split()[-2])
     for case in base:
-        if case.shelf.startswith("serve"):
-            assert case.order.target == pytest.approx(BOX[case.shelf.split()[1]], abs=0.1)
-        elif case.shelf.startswith("return"):
+        if case.bucket.startswith("serve"):
+            assert case.order.target == pytest.approx(BOX[case.bucket.split()[1]], abs=0.1)
+        elif case.bucket.startswith("return"):
             assert case.order.target in [pytest.approx(x, abs=0.1) for x in (*BOX.values(), DEEP)]
     assert any(case.order.destination == pytest.approx(STANCE, abs=0.1) for case in base)
 
@@ -88,8 +88,8 @@ def test_the_avatar_is_watched_and_then_played_against(display, tmp_path):
         )
         screen.xdotool("key", "Escape")
         assert screen.process.wait(60) == 0
-    shelves = cases.load(path).shelves.values()
-    assert any("Attacker's avatar" in shelf.counts_against for shelf in shelves)
+    buckets = cases.load(path).buckets.values()
+    assert any("Attacker's avatar" in bucket.counts_against for bucket in buckets)
 
 
 def test_watching_a_planner_teaches_nothing(display, tmp_path):

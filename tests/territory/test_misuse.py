@@ -94,7 +94,7 @@ def test_a_signal_stops_a_long_negotiation():
     """All of a million units call for help, so that a round would take about an hour."""
     code = (
         "import signal, numpy as np\n"
-        "from edsgym._core.negotiation import settle\n"
+        "from edsgym._core.territory.engine import settle\n"
         "problem = np.ones((10**6, 1)), [1] * 10**6, [1e9], [-1] * 10**6\n"
         "signal.signal(signal.SIGVTALRM, signal.default_int_handler)\n"
         "signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)\n"

@@ -6,9 +6,10 @@ import itertools
 import gymnasium as gym
 import numpy as np
 import pytest
+from edsgym.envs.grid_venue import GridVenue
 
 from edsgym import agents
-from edsgym._core.territory.forward import Forward
+from edsgym._core.territory.engine import Forward
 from edsgym.agents.swarm import (
     PARTS,
     RandomOrders,
@@ -18,7 +19,6 @@ from edsgym.agents.swarm import (
     optimal_assignment,
     play,
 )
-from edsgym.envs.grid_venue import GridVenue
 from edsgym.envs.territory import Board, State, Terrain, TerritoryEnv
 
 from .scenes import open_ground

@@ -90,25 +90,26 @@ cdef struct Shot:  # in its hitter's frame; all but `ball` is settled when it is
     double speed
     int32_t fate, volley
     int32_t net_frame, bounce_frame, dead_frame
+    int32_t padding  # named, as states are compared byte by byte
 
 
 cdef struct Chase:  # how the other player means to meet the shot, in that player's frame
     Spot contact, stance
     double height, stretch
-    int32_t frame
+    int32_t frame, padding
 
 
 cdef struct Runner:  # in its own frame
     Spot place, velocity, destination, target
     double skill
-    uint64_t whim  # the random numbers of a scripted style, apart from those of the physics
+    uint64_t style_rng  # the random numbers of a scripted style, apart from those of the physics
     int32_t has_target, aimed_frame, left_handed, asked
 
 
 cdef struct Score:
     int32_t[2] points, games, sets, points_won
     int32_t game_server  # who served the first point of this game or tie-break
-    int32_t length, winner
+    int32_t length, winner, padding
 
 
 cdef struct Match:

@@ -22,7 +22,7 @@ class Terrain(enum.IntEnum):
     BEYOND = 5
 
 
-class Order(NamedTuple):
+class ArmyOrder(NamedTuple):
     kind: Kind
     target: int  # a cell, near or far
 
@@ -36,7 +36,7 @@ class Army(NamedTuple):
     last_order: Kind
 
 
-class Player(NamedTuple):
+class Realm(NamedTuple):
     status: Literal["waiting", "playing", "out"]
     points: int
     lead: float  # of its side, over the best other
@@ -63,7 +63,7 @@ class Cell(NamedTuple):
     hidden: bool  # by fog, in a view from `seen_by`
 
 
-class Intent(NamedTuple):
+class ArmyIntent(NamedTuple):
     """What one army of a swarm wanted, and what it settled on."""
 
     slot: int
@@ -80,7 +80,7 @@ class Plan(NamedTuple):
 
     player: int
     action: NDArray[np.int64]
-    intents: tuple[Intent, ...]
+    intents: tuple[ArmyIntent, ...]
     value: NDArray[np.float64]  # in points
     danger: NDArray[np.float64]  # in soldiers
     rounds: int

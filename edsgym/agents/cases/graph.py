@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym.agents.cases.situations import SHELVES, Situation
+from edsgym.agents.cases.situations import BUCKETS, Situation
 from edsgym.envs.tennis.sight import Order
 
 CELL = 0.5  # situations in one cell, in metres, are one vertex
@@ -22,19 +22,19 @@ _COLUMNS = ("situations", "actions", "counts", "late", "vertices", "successors")
 # as a lock cannot be copied or pickled with its owner, and this work holds the GIL anyway.
 LOCK = threading.RLock()
 
-Edge = tuple[str, int]  # a shelf, and a place on it
+Edge = tuple[str, int]  # a bucket, and a place on it
 Tallies = dict[str, NDArray[np.float64]]  # for each opponent, a number for each edge
 
 
 class Case(NamedTuple):
-    shelf: str
+    bucket: str
     situation: Situation
     order: Order
     seen: int  # how often
     late: bool  # the teacher aimed after the ball had crossed the net
 
 
-class Shelf:
+class Bucket:
     """The edges of one kind of decision, in arrays with room to grow. Only `size` are in use."""
 
     def __init__(self, name: str) -> None:
@@ -110,7 +110,7 @@ class CaseBase:
 
     def __init__(self, name: str = "Avatar", *, by_contact: bool = False) -> None:
         self.name, self.by_contact = name, bool(by_contact)
-        self.shelves = {shelf: Shelf(shelf) for shelf in SHELVES}
+        self.buckets = {bucket: Bucket(bucket) for bucket in BUCKETS}
         self.vertices: dict[tuple[str, tuple[int, ...]], int] = {}
 
     @property
@@ -123,14 +123,14 @@ class CaseBase:
             raise ValueError(f"a name is one line of 1 to 200 characters, not {name!r:.220}")
         self._name = name
 
-    def shelf(self, name: str) -> Shelf:
-        if name not in self.shelves:
-            raise ValueError(f"there is no shelf {name!r}; they are {', '.join(SHELVES)}")
-        return self.shelves[name]
+    def bucket(self, name: str) -> Bucket:
+        if name not in self.buckets:
+            raise ValueError(f"there is no bucket {name!r}; they are {', '.join(BUCKETS)}")
+        return self.buckets[name]
 
     def learn(
         self,
-        shelf: str,
+        bucket: str,
         situation: Situation,
         order: Order,
         *,
@@ -139,40 +139,40 @@ class CaseBase:
         after: Sequence[Edge] = (),
     ) -> Edge:
         """Count one action in one situation, and make the edges `after` lead to that situation."""
-        edges, opponent = self.shelf(shelf), opponent_name(opponent)
+        edges, opponent = self.bucket(bucket), opponent_name(opponent)
         action = [round(float(part), 3) for spot in order for part in spot or (0, 0)]
         numbers = (*situation, *action)
         if (len(situation), len(action)) != (6, 4) or not all(abs(n) <= FARTHEST for n in numbers):
             raise ValueError(f"a case needs spots near the court, not {situation} and {order}")
-        needed = "target" if shelf.startswith(("serve", "return")) else "destination"
+        needed = "target" if bucket.startswith(("serve", "return")) else "destination"
         if getattr(Order(*order), needed) is None:
             raise ValueError(
-                f"a case on the shelf {shelf!r} needs a {needed}, and {order} has none"
+                f"a case on the bucket {bucket!r} needs a {needed}, and {order} has none"
             )
         cell = tuple([round(part / CELL) for part in situation])
         with LOCK:
-            vertex = self.vertices.setdefault((shelf, cell), len(self.vertices))
+            vertex = self.vertices.setdefault((bucket, cell), len(self.vertices))
             place = edges.add(vertex, cell, action, bool(late), 1)
             edges.successors[place] = POINT_END
             if opponent:
                 edges.tally(edges.counts_against, opponent)[place] += 1
             for earlier, earlier_place in after:
-                self.shelves[earlier].successors[earlier_place] = vertex
-        return shelf, place
+                self.buckets[earlier].successors[earlier_place] = vertex
+        return bucket, place
 
     def __len__(self) -> int:
-        return sum(shelf.observations for shelf in self.shelves.values())
+        return sum(bucket.observations for bucket in self.buckets.values())
 
     def __iter__(self) -> Iterator[Case]:
-        for shelf in self.shelves.values():
-            yield from map(shelf.case, range(shelf.size))
+        for bucket in self.buckets.values():
+            yield from map(bucket.case, range(bucket.size))
 
     def __repr__(self) -> str:
         """The digest lets a tournament tell when an avatar's file has changed."""
         digest = hashlib.sha256(bytes([self.by_contact]))
         with LOCK:
-            for shelf in self.shelves.values():
-                for part in shelf.contents():
+            for bucket in self.buckets.values():
+                for part in bucket.contents():
                     digest.update(part)
         return f"<CaseBase {self.name!r} of {len(self):,} cases, {digest.hexdigest()[:12]}>"
 

@@ -11,18 +11,19 @@ from typing import Any
 
 from edsgym._core.tennis.facts import Spot
 from edsgym.agents.cases.graph import CaseBase, Edge, case_base, opponent_name
-from edsgym.agents.cases.situations import Situation, shelf_of, situation_of
+from edsgym.agents.cases.situations import Situation, bucket_of, situation_of
 from edsgym.envs.tennis import STYLES, Court, Order, Sight, play
-from edsgym.envs.tennis.players import Predictor, as_player
+from edsgym.envs.tennis.matches import tennis_player
+from edsgym.players import Playable
 
 
 @dataclass
 class _Phase:
-    shelf: str
+    bucket: str
     situation: Situation
     destination: Spot | None  # starts where the player stands: no tap means "stay here"
     target: Spot | None = None
-    at_net: str | None = None  # the shelf of the second situation, once the ball has crossed
+    at_net: str | None = None  # the bucket of the second situation, once the ball has crossed
     late: bool = False
 
 
@@ -40,20 +41,20 @@ class Learner:
         if sight.decision is None:
             return
         order = Order() if action is None else sight.order(action)
-        phase, shelf = self._phase, shelf_of(sight)
+        phase, bucket = self._phase, bucket_of(sight)
         situation = situation_of(sight, self.cases.by_contact)
         if sight.decision in ("serve", "prepare"):  # what the last point left open teaches nothing
-            self._phase, self._latest = _Phase(shelf, situation, sight.place), []
+            self._phase, self._latest = _Phase(bucket, situation, sight.place), []
         elif sight.decision == "server moves" and phase:
             phase.situation = situation
         elif sight.decision == "ball at net" and phase:
-            phase.at_net = shelf
+            phase.at_net = bucket
         elif sight.decision == "return":  # the opponent has hit
             self._learn("recover")
-            self._phase = _Phase(shelf, situation, None)
+            self._phase = _Phase(bucket, situation, None)
         elif sight.decision == "recover":  # the player has hit
             self._learn("return")
-            self._phase = _Phase(shelf, situation, sight.place)
+            self._phase = _Phase(bucket, situation, sight.place)
         self.tap(order)
         if sight.decision == "serve starts":
             self._learn("receive")
@@ -69,26 +70,26 @@ class Learner:
 
     def _learn(self, kind: str) -> None:
         phase = self._phase
-        if phase is None or not phase.shelf.startswith(kind):
+        if phase is None or not phase.bucket.startswith(kind):
             return
         self._phase = None
         if kind == "return" and phase.target is None:
             return
         order = Order(phase.destination, phase.target)
-        first = self._add(phase.shelf, phase, order, self._latest)
+        first = self._add(phase.bucket, phase, order, self._latest)
         self._latest = (
             [first, self._add(phase.at_net, phase, order, [])] if phase.at_net else [first]
         )
 
-    def _add(self, shelf: str, phase: _Phase, order: Order, after: list[Edge]) -> Edge:
+    def _add(self, bucket: str, phase: _Phase, order: Order, after: list[Edge]) -> Edge:
         return self.cases.learn(
-            shelf, phase.situation, order, late=phase.late, opponent=self.opponent, after=after
+            bucket, phase.situation, order, late=phase.late, opponent=self.opponent, after=after
         )
 
 
 def watch(
-    teacher: str | Predictor,
-    opponents: str | Predictor | Iterable[str | Predictor] = STYLES,
+    teacher: Playable,
+    opponents: Playable | Iterable[Playable] = STYLES,
     *,
     episodes: int = 3,
     court: Court | str = "set",
@@ -105,14 +106,14 @@ def watch(
     if not hasattr(seed, "__index__"):
         raise TypeError(f"a seed must be an integer, not {seed!r}")
     several = isinstance(opponents, Iterable) and not isinstance(opponents, str)
-    rivals = [as_player(each) for each in (opponents if several else [opponents])]  # type: ignore[union-attr, arg-type]
+    rivals = list(opponents) if several else [opponents]
+    names = [tennis_player(each).name for each in rivals]
     if not rivals:
         raise ValueError("a teacher needs at least one opponent")
-    teacher = as_player(teacher)
     if cases is None:
-        cases = CaseBase(f"{getattr(teacher, 'name', type(teacher).__name__)}'s avatar")
+        cases = CaseBase(f"{tennis_player(teacher).name}'s avatar")
     for episode in range(episodes):
-        rival = rivals[(seed + episode) % len(rivals)]
-        learner = Learner(cases, str(getattr(rival, "name", "")))
-        play(teacher, rival, court, seed=seed * 1_000_003 + episode, watcher=learner.see)
+        turn = (seed + episode) % len(rivals)
+        watcher = Learner(cases, names[turn]).see
+        play(teacher, rivals[turn], court, seed=seed * 1_000_003 + episode, watcher=watcher)
     return cases

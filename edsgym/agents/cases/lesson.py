@@ -1,13 +1,12 @@
 """A person's match, frame by frame, from which an avatar learns. It knows nothing of windows."""
 
 import math
-import random
 
 from edsgym._core.tennis.facts import Point
 from edsgym.agents.cases.graph import CaseBase
 from edsgym.agents.cases.learning import Learner
-from edsgym.envs.tennis import Court, Order, Player, Sight
-from edsgym.envs.tennis.players import Predictor, ask
+from edsgym.envs.tennis import Court, Order, Sight
+from edsgym.players import Playable, adapt
 
 
 class Lesson:
@@ -17,15 +16,19 @@ class Lesson:
         self,
         court: Court,
         cases: CaseBase,
-        opponent: Predictor,
+        opponent: Playable,
         seed: int,
-        stand_in: Predictor | None = None,
+        stand_in: Playable = None,
     ) -> None:
-        self.match, self.players = court.begin(seed), (stand_in, opponent)
+        self.court, self.match = court, court.begin(seed)
+        self.players = [None if each is None else adapt(each) for each in (stand_in, opponent)]
+        for side, player in enumerate(self.players):
+            if player:
+                player.begin(2 * seed + side)
         self.learner = Learner(cases, str(getattr(opponent, "name", "")))
         self.destination: tuple[float, float] | None = None  # as last tapped in this phase
         self.phase = ""  # player 0's latest decision
-        self._aimed, self._chance = False, random.Random(str(seed))
+        self._aimed = False
         self._answer_decisions()
 
     @property
@@ -51,8 +54,8 @@ class Lesson:
         match.run_frame()
         point = None if match.points_won == before else match.last_point
         for side, player in enumerate(self.players):
-            if point and isinstance(player, Player):
-                player.point_over(point.winner == side)
+            if point and player:
+                player.notice(self.court.situation_of(side))
         self._answer_decisions()
         return point
 
@@ -70,5 +73,5 @@ class Lesson:
                     self.destination, self._aimed = None, False
             if player is None:
                 self.learner.see(observation)
-            action = None if player is None else ask(player, observation, match, self._chance)
+            action = None if player is None else self.court.ask(player)
             match.step(action, run=False)

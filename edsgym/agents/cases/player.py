@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from edsgym.agents.cases.graph import LOCK, Case, CaseBase, Shelf, opponent_name
+from edsgym.agents.cases.graph import LOCK, Bucket, Case, CaseBase, opponent_name
 from edsgym.agents.cases.learning import watch
 from edsgym.agents.cases.retrieval import Retrieval, retrieve, similarity
 from edsgym.agents.cases.reuse import adapt
-from edsgym.agents.cases.situations import Situation, shelf_of, situation_of, swapped
+from edsgym.agents.cases.situations import Situation, bucket_of, situation_of, swapped
 from edsgym.agents.cases.storage import load
-from edsgym.envs.tennis import Order, Player, Scripted, Sight
+from edsgym.envs.tennis import Order, Player, Sight, Style
 from edsgym.envs.tennis.sight import Vector
 from edsgym.files import StrPath
 
@@ -30,7 +30,7 @@ class Decision:
     case: Case | None = None
     similarity: float = 0.0
     retrieval: Retrieval | None = None
-    edge: tuple[Shelf, int] | None = None
+    edge: tuple[Bucket, int] | None = None
     overrides: bool = False  # an earlier decision of the same phase
 
 
@@ -73,11 +73,15 @@ class CaseBased(Player):
     def name(self) -> str:
         return self.cases.name
 
+    def shared(self) -> list[object]:
+        bases = [base for base in (self.cases, self.prior) if base is not None]
+        return [*bases, *(bucket for base in bases for bucket in base.buckets.values())]
+
     def reseed(self, seed: int | None) -> None:
         super().reseed(seed)
         self.decision: Decision | None = None  # the one in force
         self._trail: list[Decision] = []  # those that were carried out in this point
-        self._grinder = Scripted("Grinder", self.random.getrandbits(64))
+        self._grinder = Style("Grinder", self.random.getrandbits(64))
 
     def act(self, observation: Vector) -> Vector:
         sight = Sight(observation)
@@ -121,13 +125,13 @@ class CaseBased(Player):
         self._trail.append(decision)
 
     def _decide(self, sight: Sight, situation: Situation) -> Decision | None:
-        shelf = shelf_of(sight)
-        if not self.cases.shelves[shelf].size:
-            shelf = swapped(shelf, "first", "second")
+        bucket = bucket_of(sight)
+        if not self.cases.buckets[bucket].size:
+            bucket = swapped(bucket, "first", "second")
         edge = self._trail[-1].edge if self._trail else None
         found = retrieve(
             self.cases,
-            shelf,
+            bucket,
             situation,
             opponent=self.opponent,
             beta=self.beta,
@@ -144,8 +148,8 @@ class CaseBased(Player):
                 group, row = found.locate(index)
                 mistimed = case.late != (sight.decision == "ball at net")
                 match = similarity(float(group.squared[row]) + mistimed * WRONG_MOMENT**2)
-                own = self.cases.shelves[group.shelf.name] is group.shelf
-                edge = (group.shelf, int(group.places[row])) if own else None
+                own = self.cases.buckets[group.bucket.name] is group.bucket
+                edge = (group.bucket, int(group.places[row])) if own else None
                 return Decision(str(sight.decision), situation, order, case, match, found, edge)
             weights[index] = 0
         return None
@@ -162,10 +166,10 @@ class CaseBased(Player):
         trail, self._trail = self._trail, []
         for age, decision in enumerate(reversed(trail if self.beta else [])):
             if decision.edge:
-                shelf, place = decision.edge
+                bucket, place = decision.edge
                 goal = (1 if won else -1) * DISCOUNT**age
                 with LOCK:
-                    values = shelf.tally(shelf.values_against, self.opponent)
+                    values = bucket.tally(bucket.values_against, self.opponent)
                     values[place] += LEARNING_RATE * (goal - values[place])
 
     def __repr__(self) -> str:
@@ -178,4 +182,4 @@ def named_player(name: str) -> Player:
     """A style, the avatar in a file, or "CaseBased": one that has watched the trickster."""
     if name == "CaseBased":
         return CaseBased(watch("Trickster"))
-    return CaseBased(name) if name.lower().endswith(".cases") else Scripted(name)
+    return CaseBased(name) if name.lower().endswith(".cases") else Style(name)

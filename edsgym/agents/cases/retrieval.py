@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym._core.tennis.nearest import nearest
-from edsgym.agents.cases.graph import LOCK, Case, CaseBase, Shelf, case_base
+from edsgym._core.tennis.engine import nearest
+from edsgym.agents.cases.graph import LOCK, Bucket, Case, CaseBase, case_base
 from edsgym.agents.cases.situations import Situation, swapped
 from edsgym.envs.tennis import Order
 
@@ -30,9 +30,9 @@ def neighbours_wanted(observations: int) -> int:
 
 
 class Group(NamedTuple):
-    """The neighbours from one shelf."""
+    """The neighbours from one bucket."""
 
-    shelf: Shelf
+    bucket: Bucket
     places: NDArray[np.int64]
     squared: NDArray[np.float32]  # distances
     weights: NDArray[np.float64]
@@ -55,7 +55,7 @@ class Retrieval:
         """A row for each neighbour: its destination's x and y, and its target's."""
         return np.concatenate(
             [
-                group.shelf.actions[:, group.places].T * (_MIRROR[:4] if group.mirrored else 1)
+                group.bucket.actions[:, group.places].T * (_MIRROR[:4] if group.mirrored else 1)
                 for group in self.groups
             ]
             or [np.zeros((0, 4))]
@@ -72,7 +72,7 @@ class Retrieval:
     def case(self, index: int) -> Case:
         """A neighbour, turned over if it matched in the mirror."""
         group, index = self.locate(index)
-        case = group.shelf.case(group.places[index])
+        case = group.bucket.case(group.places[index])
         if not group.mirrored:
             return case
         order = Order(*[spot and (-spot[0], spot[1]) for spot in case.order])
@@ -81,7 +81,7 @@ class Retrieval:
 
 def retrieve(
     cases: CaseBase,
-    shelf: str,
+    bucket: str,
     situation: Situation,
     *,
     opponent: str = "",
@@ -94,9 +94,9 @@ def retrieve(
     query = np.array(situation, np.float32)
     if query.shape != FEATURE_WEIGHTS.shape or not math.hypot(*situation) < 1000:
         raise ValueError(f"a situation is six finite numbers, in metres, not {situation!r}")
-    queries = [(shelf, query, False)]
+    queries = [(bucket, query, False)]
     if mirror:
-        queries.append((swapped(shelf, "deuce", "ad"), query * _MIRROR, True))
+        queries.append((swapped(bucket, "deuce", "ad"), query * _MIRROR, True))
     with LOCK:
         groups = [group for each in queries if (group := _neighbours(cases, *each))]
         for edges, places, _, weights, _ in groups:
@@ -107,7 +107,7 @@ def retrieve(
                 weights *= np.exp(beta * edges.tally(edges.values_against, opponent)[places])
             if expected is not None:
                 weights[edges.vertices[places] == expected] *= CONTINUITY
-        if prior is not None and (group := _neighbours(prior, shelf, query, False)):
+        if prior is not None and (group := _neighbours(prior, bucket, query, False)):
             groups.append(group._replace(weights=group.weights * PRIOR_CASES / group.weights.sum()))
     return Retrieval(groups)
 
@@ -115,13 +115,13 @@ def retrieve(
 def _neighbours(
     cases: CaseBase, name: str, query: NDArray[np.float32], mirrored: bool
 ) -> Group | None:
-    shelf = case_base(cases).shelf(name)
-    if not shelf.size:
+    bucket = case_base(cases).bucket(name)
+    if not bucket.size:
         return None
-    counts, wanted = shelf.counts[: shelf.size], neighbours_wanted(shelf.observations)
-    places, squared = nearest(shelf.situations, counts, query, FEATURE_WEIGHTS, wanted)
+    counts, wanted = bucket.counts[: bucket.size], neighbours_wanted(bucket.observations)
+    places, squared = nearest(bucket.situations, counts, query, FEATURE_WEIGHTS, wanted)
     weights = counts[places] * np.exp(squared * (-SHARPNESS / (squared.max() + 0.1)))
-    return Group(shelf, places, squared, weights / 2 if mirrored else weights, mirrored)
+    return Group(bucket, places, squared, weights / 2 if mirrored else weights, mirrored)
 
 
 def similarity(squared_distance: float) -> float:

@@ -2,8 +2,8 @@
 
 import math
 
+from edsgym._core.tennis.engine import launch
 from edsgym._core.tennis.facts import Spot
-from edsgym._core.tennis.flight import launch
 from edsgym.envs.tennis.sight import Area, Order, Sight
 
 NEAR_MISS = 0.5  # a target this far outside its area is moved in; a farther one is rejected

@@ -1,4 +1,4 @@
-"""What counts as the situation at each decision point, and on which shelf its cases are kept."""
+"""What counts as the situation at each decision point, and on which bucket its cases are kept."""
 
 from edsgym.envs.tennis.sight import Sight
 
@@ -7,7 +7,7 @@ Situation = tuple[float, ...]
 NO_SITUATION: Situation = (0.0,) * 6
 
 DIRECTIONS = {1: "towards", -1: "away", 0: "still"}
-SHELVES = (
+BUCKETS = (
     *(
         f"{phase} {side} {serve}"
         for phase in ("serve", "receive")
@@ -20,7 +20,7 @@ SHELVES = (
 )
 
 
-def shelf_of(sight: Sight) -> str:
+def bucket_of(sight: Sight) -> str:
     if sight.decision in ("recover", "return"):
         return sight.decision
     if sight.decision == "ball at net":
@@ -40,6 +40,6 @@ def situation_of(sight: Sight, by_contact: bool = False) -> Situation:
     return (*own, *sight.spot("opponent"), *sight.spot("landing"))
 
 
-def swapped(shelf: str, one: str, other: str) -> str:
-    """The name of the shelf that differs in one word, such as its side of the court."""
-    return " ".join({one: other, other: one}.get(word, word) for word in shelf.split())
+def swapped(bucket: str, one: str, other: str) -> str:
+    """The name of the bucket that differs in one word, such as its side of the court."""
+    return " ".join({one: other, other: one}.get(word, word) for word in bucket.split())

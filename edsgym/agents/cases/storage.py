@@ -11,8 +11,8 @@ from edsgym.agents.cases.graph import (
     FARTHEST,
     LOCK,
     POINT_END,
+    Bucket,
     CaseBase,
-    Shelf,
     Tallies,
     case_base,
 )
@@ -35,8 +35,8 @@ def save(cases: CaseBase, path: StrPath) -> None:
             "version": VERSION,
             "name": case_base(cases).name,
             "by_contact": cases.by_contact,
-            "vertices": [[shelf, *cell] for shelf, cell in cases.vertices],
-            "shelves": {name: _written(each) for name, each in cases.shelves.items() if each.size},
+            "vertices": [[bucket, *cell] for bucket, cell in cases.vertices],
+            "shelves": {name: _written(each) for name, each in cases.buckets.items() if each.size},
         }
     text = json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
     if len(text) > LARGEST:
@@ -44,12 +44,12 @@ def save(cases: CaseBase, path: StrPath) -> None:
     write_file(path, gzip.compress(text, compresslevel=3, mtime=0))
 
 
-def _written(shelf: Shelf) -> dict[str, Any]:
-    columns = [shelf.vertices, *shelf.actions, shelf.late, shelf.counts, shelf.successors]
+def _written(bucket: Bucket) -> dict[str, Any]:
+    columns = [bucket.vertices, *bucket.actions, bucket.late, bucket.counts, bucket.successors]
     return {
-        "edges": list(zip(*(column[: shelf.size].tolist() for column in columns), strict=True)),
-        "counts_against": _sparse(shelf.counts_against),
-        "values_against": _sparse(shelf.values_against),
+        "edges": list(zip(*(column[: bucket.size].tolist() for column in columns), strict=True)),
+        "counts_against": _sparse(bucket.counts_against),
+        "values_against": _sparse(bucket.values_against),
     }
 
 
@@ -88,36 +88,36 @@ def _read(content: dict[str, Any]) -> CaseBase:
     most = round(FARTHEST / CELL)
     for number, (name, *cell) in enumerate(content["vertices"]):
         key = (
-            cases.shelves[name].name,
+            cases.buckets[name].name,
             tuple([_whole("a cell", part, -most, most) for part in cell]),
         )
         if len(cell) != 6 or cases.vertices.setdefault(key, number) != number:
             raise ValueError(f"vertex {number} is a repeat, or has not six features")
     vertices = list(cases.vertices)
     for name, written in content["shelves"].items():
-        _read_shelf(cases.shelves[name], written, vertices)
+        _read_bucket(cases.buckets[name], written, vertices)
     return cases
 
 
-def _read_shelf(
-    shelf: Shelf, written: dict[str, Any], vertices: list[tuple[str, tuple[int, ...]]]
+def _read_bucket(
+    bucket: Bucket, written: dict[str, Any], vertices: list[tuple[str, tuple[int, ...]]]
 ) -> None:
     last = len(vertices) - 1
     for place, (vertex, *action, late, count, successor) in enumerate(written["edges"]):
         name, cell = vertices[_whole("a vertex", vertex, 0, last)]
         action = [_real("a coordinate", part, -FARTHEST, FARTHEST) for part in action]
-        if name != shelf.name or len(action) != 4 or not isinstance(late, bool):
-            raise ValueError(f"edge {place} of {shelf.name!r} is not one of that shelf's")
-        if shelf.add(vertex, cell, action, late, _whole("a count", count, 1, 10**9)) != place:
-            raise ValueError(f"edge {place} of {shelf.name!r} is a repeat")
-        shelf.successors[place] = _whole("a vertex", successor, POINT_END, last)
+        if name != bucket.name or len(action) != 4 or not isinstance(late, bool):
+            raise ValueError(f"edge {place} of {bucket.name!r} is not one of that bucket's")
+        if bucket.add(vertex, cell, action, late, _whole("a count", count, 1, 10**9)) != place:
+            raise ValueError(f"edge {place} of {bucket.name!r} is a repeat")
+        bucket.successors[place] = _whole("a vertex", successor, POINT_END, last)
     for key, low, high in (("counts_against", 0, 10**9), ("values_against", -1, 1)):
         if len(written[key]) > MOST_OPPONENTS:
             raise ValueError(f"it has more than {MOST_OPPONENTS:,} opponents, which is the limit")
         for opponent, pairs in written[key].items():
-            tally = shelf.tally(getattr(shelf, key), opponent)
+            tally = bucket.tally(getattr(bucket, key), opponent)
             for place, number in pairs:
-                tally[_whole("an edge", place, 0, shelf.size - 1)] = _real(key, number, low, high)
+                tally[_whole("an edge", place, 0, bucket.size - 1)] = _real(key, number, low, high)
 
 
 def _whole(what: str, number: Any, low: int, high: int) -> int:

@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from edsgym._core.search.view import View
+from edsgym._core.model import View
 from edsgym.files import StrPath, write_file
 
 FORMAT = 1

@@ -4,10 +4,10 @@ import dataclasses
 import numbers
 from collections.abc import Iterable, Sequence
 
-from edsgym._core.search.opinion import CERTAIN, Budget, Opinion
-from edsgym._core.search.view import View
-from edsgym.agents.ensemble.purse import Purse
-from edsgym.agents.voice import Voice, consult
+from edsgym._core.model import View
+from edsgym._core.opinion import CERTAIN, Budget, Opinion
+from edsgym.agents.ensemble.budget import BudgetLeft
+from edsgym.players.voice import Voice, consult
 
 
 class Arbitrator:
@@ -47,7 +47,7 @@ class InTurn(Arbitrator):
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
         if len(voices) != len(self.offers):
             raise ValueError(f"{self!r} needs an offer for each of the {len(voices)} voices")
-        return Purse(budget).hear(voices, view, self.offers)
+        return BudgetLeft(budget).hear(voices, view, self.offers)
 
     def __repr__(self) -> str:
         return f"InTurn({list(self.offers)})"
@@ -59,9 +59,9 @@ class Central(Arbitrator):
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
         if budget.ms is None:
             return [consult(voice, view, budget.part(1 / len(voices))) for voice in voices]
-        purse = Purse(budget)  # a share of what is left, so that overruns do not add up
+        left = BudgetLeft(budget)  # a share of what is left, so that overruns do not add up
         return [
-            consult(voice, view, purse.offer(1 / (len(voices) - heard)))
+            consult(voice, view, left.offer(1 / (len(voices) - heard)))
             for heard, voice in enumerate(voices)
         ]
 
@@ -82,23 +82,24 @@ class Asynchronous(Arbitrator):
         self._heard: list[Opinion] = []
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        purse = Purse(budget)
+        left = BudgetLeft(budget)
         future, steps = self._after_idling(view, len(voices) - len(self._heard) - 1)
-        purse.steps = steps
-        budget = purse.offer()
+        left.steps = steps
+        budget = left.offer()
         if future is None:
             self._heard = []
             return [consult(voices[0], view, budget)]
         latest = consult(voices[len(self._heard)], future, budget)
         if len(self._heard) + 1 < len(voices):
             assert view.idle_action is not None
+            self._idle = view.idle_action
             self._heard.append(dataclasses.replace(latest, steps=0))  # paid for on this move
             return [Opinion(view.idle_action, voice="waiting", steps=latest.steps + steps)]
         opinions, self._heard = [*self._heard, latest], []
         return [opinion for opinion in opinions if opinion.action in view.actions]
 
     def played(self, voices: Sequence[Voice], action: int | None) -> None:
-        if action is None:
+        if action is None or (self._heard and action != self._idle):  # their plans are void
             self.reset()
         if not self._heard:  # the voices have planned as if the idle moves were already made
             super().played(voices, action)

@@ -5,11 +5,11 @@ import math
 import operator
 from collections.abc import Sequence
 
-from edsgym._core.search.opinion import Budget, Opinion
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Budget, Opinion
 from edsgym.agents.ensemble.arbitrators import Arbitrator, trusted
-from edsgym.agents.ensemble.purse import Purse
-from edsgym.agents.voice import Voice
+from edsgym.agents.ensemble.budget import BudgetLeft
+from edsgym.players.voice import Voice
 
 
 @dataclasses.dataclass
@@ -51,7 +51,7 @@ class Bandit(Arbitrator):
         self._score = self._moves = 0.0
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        purse = Purse(budget)
+        left = BudgetLeft(budget)
         self._arms = self._arms or [_Arm() for _ in voices]
         self._pay(view)
         bounds = self._bounds()
@@ -60,7 +60,7 @@ class Bandit(Arbitrator):
             self._seated = sorted(best_first[: self.seats])
         self._moves += 1
         weights = [bounds[place] ** 2 for place in self._seated]
-        opinions = purse.share_out([voices[place] for place in self._seated], view, weights)
+        opinions = left.share_out([voices[place] for place in self._seated], view, weights)
         self._said = dict(zip(self._seated, opinions, strict=False))
         best = max(self._arms[place].merit for place in self._seated)
         return [trusted(said, self._arms[place].merit / best) for place, said in self._said.items()]

@@ -5,8 +5,8 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from edsgym._core.search.opinion import Opinion
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Opinion
 
 Normaliser = Callable[[Mapping[int, float]], dict[int, float]]
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from edsgym._core.search.opinion import Budget, Opinion
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Budget, Opinion
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Central
 from edsgym.agents.ensemble.selection import Selection, highest_value
 from edsgym.agents.ensemble.vetoes import admissible, standing_vetoes
-from edsgym.agents.voice import Voice, VoiceFunction, as_voice
+from edsgym.players import Playable, as_voice
+from edsgym.players.voice import Voice
 
 
 class Ensemble(Voice):
@@ -18,7 +19,7 @@ class Ensemble(Voice):
 
     def __init__(
         self,
-        voices: Iterable[Voice | VoiceFunction],
+        voices: Iterable[Playable],
         select: Selection = highest_value,
         arbitrator: Arbitrator | None = None,
         name: str = "Ensemble",

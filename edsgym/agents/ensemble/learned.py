@@ -3,12 +3,12 @@
 import dataclasses
 from collections.abc import Sequence
 
-from edsgym._core.search.opinion import Budget, Opinion
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Budget, Opinion
 from edsgym.agents.ensemble.appraiser import LOOKING_STEPS, Appraiser, features
 from edsgym.agents.ensemble.arbitrators import Arbitrator, trusted
-from edsgym.agents.ensemble.purse import Purse
-from edsgym.agents.voice import Voice
+from edsgym.agents.ensemble.budget import BudgetLeft
+from edsgym.players.voice import Voice
 
 
 class Learned(Arbitrator):
@@ -24,15 +24,15 @@ class Learned(Arbitrator):
         self._chances: list[float] = []
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        purse, looking = Purse(budget), 0
+        left, looking = BudgetLeft(budget), 0
         if not self._chances:
             self._chances = self.appraiser.chances([voice.name for voice in voices], features(view))
-            purse.steps = looking = LOOKING_STEPS
-        first, *others = self._hear(voices, view, purse)
+            left.steps = looking = LOOKING_STEPS
+        first, *others = self._hear(voices, view, left)
         return [dataclasses.replace(first, steps=first.steps + looking), *others]
 
-    def _hear(self, voices: Sequence[Voice], view: View, purse: Purse) -> list[Opinion]:
-        opinions = zip(purse.share_out(voices, view, self._chances), self._chances, strict=False)
+    def _hear(self, voices: Sequence[Voice], view: View, left: BudgetLeft) -> list[Opinion]:
+        opinions = zip(left.share_out(voices, view, self._chances), self._chances, strict=False)
         return [trusted(opinion, chance / max(self._chances)) for opinion, chance in opinions]
 
     def __repr__(self) -> str:
@@ -42,5 +42,5 @@ class Learned(Arbitrator):
 class Portfolio(Learned):
     """Gives the whole episode to the one voice that is likeliest to win it."""
 
-    def _hear(self, voices: Sequence[Voice], view: View, purse: Purse) -> list[Opinion]:
-        return purse.hear([voices[self._chances.index(max(self._chances))]], view, [1])
+    def _hear(self, voices: Sequence[Voice], view: View, left: BudgetLeft) -> list[Opinion]:
+        return left.hear([voices[self._chances.index(max(self._chances))]], view, [1])

@@ -2,9 +2,10 @@
 
 import operator
 
-from edsgym._core.search.opinion import ABSTAINING, Budget, Opinion
-from edsgym._core.search.view import View
-from edsgym.agents.voice import Voice, VoiceFunction, as_voice, consult
+from edsgym._core.model import View
+from edsgym._core.opinion import ABSTAINING, Budget, Opinion
+from edsgym.players import Playable, as_voice
+from edsgym.players.voice import Voice, consult
 
 
 class Occasional(Voice):
@@ -13,7 +14,7 @@ class Occasional(Voice):
     Meanwhile it abstains at no cost. It never sits out for more than `longest` moves.
     """
 
-    def __init__(self, voice: Voice | VoiceFunction, longest: int = 15) -> None:
+    def __init__(self, voice: Playable, longest: int = 15) -> None:
         if operator.index(longest) < 0:
             raise ValueError(f"longest must be a whole number from 0 up, not {longest!r}")
         self.voice, self.longest = as_voice(voice), longest

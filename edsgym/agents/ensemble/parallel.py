@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from edsgym._core.search.meter import HALTS
-from edsgym._core.search.opinion import Budget, Opinion
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Budget, Opinion
+from edsgym._core.search.planners import HALTS
 from edsgym.agents.ensemble.arbitrators import Arbitrator
-from edsgym.agents.voice import Voice, consult
+from edsgym.players.voice import Voice, consult
 
 
 class Parallel(Arbitrator):

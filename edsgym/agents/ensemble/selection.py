@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from edsgym._core.search.opinion import Opinion
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Opinion
 
 Selection = Callable[[Sequence[Opinion], View], Opinion]
 

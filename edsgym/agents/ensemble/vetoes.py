@@ -3,8 +3,8 @@
 import dataclasses
 from collections.abc import Sequence
 
-from edsgym._core.search.opinion import Opinion
-from edsgym._core.search.view import View
+from edsgym._core.model import View
+from edsgym._core.opinion import Opinion
 
 
 def standing_vetoes(opinions: Sequence[Opinion], view: View) -> frozenset[int]:

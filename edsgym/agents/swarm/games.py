@@ -1,15 +1,15 @@
 """Whole games between Territory's players, and the paper's measures of them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym._core.territory.state import State
-from edsgym.envs.territory.opponents import Opponent
+from edsgym._core.territory.engine import State
 
 
-def play(start: State, players: Sequence[Opponent]) -> list[State]:
+def play(start: State, players: Sequence[Any]) -> list[State]:
     """Every position of the game from `start`, which is left as it is, to the end.
 
     Each player is given a copy of the state, with only what the fog lets it see.

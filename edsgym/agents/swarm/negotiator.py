@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edsgym._core.negotiation import settle
+from edsgym._core.territory.engine import settle
 
 Unit = TypeVar("Unit", bound=Hashable)
 Target = TypeVar("Target", bound=Hashable)
@@ -23,7 +23,7 @@ class Intent(NamedTuple, Generic[Unit, Target]):
 
 
 @dataclass(frozen=True)
-class Consensus(Generic[Unit, Target]):
+class Agreement(Generic[Unit, Target]):
     selfish: dict[Unit, Intent[Unit, Target]]  # what each unit wanted
     agreed: dict[Unit, Intent[Unit, Target]]  # what it does: its own intent, or one that it joined
     rounds: int
@@ -47,7 +47,7 @@ def negotiate(
     alarm: float = 1.0,
     unique_targets: bool = True,
     negotiation: bool = True,
-) -> Consensus[Unit, Target]:
+) -> Agreement[Unit, Target]:
     """Let each unit choose a target, and then join others that call for help, until consensus.
 
     Args:
@@ -96,7 +96,7 @@ def negotiate(
         else:
             calls = strengths[row] < needs[column]
             selfish[unit] = Intent(unit, goals[column], float(scores[row, column]), factor, calls)
-    return Consensus(
+    return Agreement(
         {unit: selfish[unit] for unit in members},
         {unit: selfish[leaders[unit]] for unit in members},
         *counts,

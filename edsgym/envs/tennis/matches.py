@@ -1,19 +1,20 @@
 """Matches between any two players, and the record of what a spectator saw."""
 
-import contextlib
 import math
-import random
 import statistics
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from edsgym._core.tennis.engine import TennisState
 from edsgym._core.tennis.facts import Hit, Point, Spot
-from edsgym._core.tennis.state import TennisState
-from edsgym.envs.exclusive import claimed
-from edsgym.envs.tennis.court import Court
-from edsgym.envs.tennis.players import Player, Predictor, as_player, ask, seed_player
+from edsgym.envs.base import BaseEnv
+from edsgym.envs.tennis.game import TennisGame
+from edsgym.envs.tennis.players import Style, style_name
 from edsgym.envs.tennis.sight import Sight, Vector
+from edsgym.game import Situation
+from edsgym.players import Playable, adapt
+from edsgym.players.base import Adapter
 
 Watcher = Callable[[Vector, Any], object]
 
@@ -77,54 +78,70 @@ def _mean(values: Iterable[float]) -> float:
     return sum(listed) / len(listed) if listed else math.nan
 
 
+class Court(BaseEnv):
+    """Where one match after another is played, with the settings of `TennisGame`."""
+
+    game: TennisGame
+
+    def __init__(self, episode: str = "game", **settings: Any) -> None:
+        super().__init__(TennisGame, episode=episode, **settings)
+
+    def begin(self, seed: int) -> TennisState:
+        self._begin(match := self.game.match(seed))
+        return match
+
+    @property
+    def situation(self) -> Situation:
+        return self.situation_of(self.game_state.player or 0)
+
+    def ask(self, player: Adapter) -> Any:
+        """The mover's action."""
+        now = self.situation
+        self.last_actions[now.player] = action = self.game.checked(player.act(now))
+        return action
+
+
+def tennis_player(player: Playable) -> Adapter:
+    return adapt(Style(player) if isinstance(player, str) and style_name(player) else player)
+
+
 def play(
-    first: str | Predictor,
-    second: str | Predictor,
+    first: Playable,
+    second: Playable,
     court: Court | str = "set",
     *,
     seed: int = 0,
     watcher: Watcher | None = None,
 ) -> Record:
-    """Play one episode. The seed settles the ball, `Player`s, and what trained models sample.
+    """Play one episode. The seed settles the ball, and what the players leave to chance.
 
     Args:
-        first, second: names of styles, or objects with `predict`.
-        court: the length of the episode, or a `Court`. A planner must have been made for it.
+        first, second: names of styles, or anything else that `agents.make` takes.
+        court: the length of the episode, or a `Court`.
         watcher: called with each observation and action of the first player.
     """
-    match = (court if isinstance(court, Court) else Court(court)).begin(seed)
-    players = [as_player(first), as_player(second)]
-    if players[0] is players[1] and isinstance(players[1], Player):
+    court = court if isinstance(court, Court) else Court(court)
+    match, players = court.begin(seed), [tennis_player(first), tennis_player(second)]
+    if players[0].source is players[1].source:
         players[1] = players[1].fork()
-    with contextlib.ExitStack() as claims:
-        for side, player in enumerate(players):
-            if isinstance(player, Player):
-                claims.enter_context(claimed(player, "give each match a player.fork() of its own"))
-                seed_player(player, 2 * seed + side)
-        return _played_out(match, players, random.Random(str(seed)), watcher)
-
-
-def _played_out(
-    match: TennisState, players: list[Predictor], chance: random.Random, watcher: Watcher | None
-) -> Record:
+    for side, player in enumerate(players):
+        player.begin(2 * int(seed) + side)
     record, server = Record(), match.score.server
-    while (side := match.player) is not None:
+    while (mover := match.player) is not None:
         observation = match.observe()
         if match.decision in ("serve", "ball at net"):
             aiming = Sight(observation)
         elif match.decision == "recover" and (hit := match.hit):
             record.shots.append(_shot(match, hit, aiming))
-        action = ask(players[side], observation, match, chance)
-        match.step(action)
-        if watcher and side == 0:
+        match.step(action := court.ask(players[mover]))
+        if watcher and mover == 0:
             watcher(observation, action)
         if sum(match.points_won) > len(record.points) and (point := match.last_point):
             record.points.append(point)
             record.servers.append(server)
             server = match.score.server
             for side, player in enumerate(players):
-                if isinstance(player, Player):
-                    player.point_over(point.winner == side)
+                player.notice(court.situation_of(side))
     record.winner = match.winner
     return record
 

@@ -5,32 +5,16 @@ import hashlib
 import operator
 import random
 import re
-from typing import Any, NoReturn, Protocol, Self
+from typing import Any, Self
 
-import gymnasium as gym
 import numpy as np
 
-from edsgym._core.tennis.state import TennisState
-from edsgym._core.tennis.styles import STYLES, scripted_action
-from edsgym.envs.predicting import predicted, sampling_by
-from edsgym.envs.tennis.sight import Vector, action_mask, checked
+from edsgym._core.tennis.engine import STYLES as STYLES
+from edsgym._core.tennis.engine import TennisState, scripted_action
+from edsgym.envs.tennis.sight import Vector, checked
+from edsgym.game import Situation
+from edsgym.players.base import Adapter
 from edsgym.vgdl.errors import unknown
-
-__all__ = [
-    "STYLES",
-    "Player",
-    "Predictor",
-    "Scripted",
-    "as_player",
-    "ask",
-    "seed_player",
-    "style_name",
-]
-
-
-class Predictor(Protocol):
-    def predict(self, observation: Any) -> tuple[Any, Any]:
-        """Stable-Baselines3's protocol. The action may be discrete or continuous."""
 
 
 class Player:
@@ -47,15 +31,12 @@ class Player:
         """The continuous action for one observation."""
         raise NotImplementedError(f"{type(self).__name__} needs an act(observation) method")
 
-    def opinion(self, view: object, budget: object) -> NoReturn:
-        """With `played` and `reset`, this lets `agents.make` and tournaments take a player."""
-        raise ValueError(f"{self.name} plays only tennis, and not as a voice of an ensemble")
+    def as_adapter(self) -> "PlayerAdapter":
+        return PlayerAdapter(self)
 
-    def played(self, action: int | None) -> None:
-        pass
-
-    def reset(self) -> None:
-        pass
+    def shared(self) -> list[object]:
+        """What a saved match need not keep a copy of."""
+        return []
 
     def point_over(self, won: bool) -> None:
         """Hear how a point ended."""
@@ -67,9 +48,9 @@ class Player:
 
     def fork(self, seed: int | None = None) -> Self:
         """The same player, for another match at the same time."""
-        twin = copy.copy(self)
-        twin.reseed(seed)
-        return twin
+        clone = copy.copy(self)
+        clone.reseed(seed)
+        return clone
 
     def predict(
         self,
@@ -88,7 +69,7 @@ class Player:
         return np.array([player.act(row) for player, row in rows], np.float32), None
 
 
-class Scripted(Player):
+class Style(Player):
     """One of `STYLES`."""
 
     def __init__(self, style: str = "Grinder", seed: int | None = None) -> None:
@@ -108,7 +89,7 @@ class Scripted(Player):
         return np.array(scripted_action(self.number, checked(observation), seed), np.float32)
 
     def __repr__(self) -> str:
-        return f"Scripted({self.name!r})"
+        return f"Style({self.name!r})"
 
 
 def style_name(name: str) -> str | None:
@@ -117,36 +98,44 @@ def style_name(name: str) -> str | None:
     return next((style for style in STYLES if style.lower() == letters), None)
 
 
-def as_player(player: str | Predictor) -> Predictor:
-    if isinstance(player, str):
-        if player.lower().endswith(".cases"):
-            raise ValueError(f"for an avatar, give edsgym.agents.cases.CaseBased({player!r})")
-        return Scripted(player)
-    if isinstance(player, type) or not callable(getattr(player, "predict", None)):
-        wanted = "the name of a style, or an object with predict(observation)"
-        raise TypeError(f"a tennis player is {wanted}, not {player!r}")
-    return player
+class PlayerAdapter(Adapter):
+    """Gives a `Player` its observations, a seed for each match, and the result of each point."""
 
+    source: Player
+    acts_when_over = True
+    _points: int | None = None  # played so far; None until the player has been reseeded
 
-def seed_player(player: Player, seed: int) -> None:
-    """Reseed a player from a number that gives away the match's seed, and so every error of aim.
+    def begin(self, seed: int, generator: np.random.Generator | None = None) -> None:
+        """That seed gives away every error of aim. Our own players make nothing of it."""
+        self._points = None
+        if not self.has_own_seed:
+            if not type(self.source).__module__.startswith("edsgym."):
+                seed = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8])
+            self.source.reseed(seed)
+            self._points = 0
 
-    Our own players make nothing of that. Any other gets a digest, which cannot be undone.
-    """
-    if not type(player).__module__.startswith("edsgym."):
-        seed = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8])
-    player.reseed(seed)
+    def reset(self) -> None:
+        super().reset()
+        self._points = None
 
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        if not isinstance(now.state, TennisState):
+            raise ValueError(f"{self.name} plays only tennis, and not {now.game.name}")
+        if self._points is None:
+            self.source.reseed(self.rng.getrandbits(64))
+            self._points = sum(now.state.points_won)
+        self.notice(now)
+        return self.source.act(now.state.observe(now.player))
 
-def ask(
-    player: Predictor,
-    observation: Vector,
-    match: TennisState,
-    chance: random.Random,
-    **options: Any,
-) -> Any:
-    """The mover's action. A model samples by `chance`, and gets masks if it was trained so."""
-    if isinstance(getattr(player, "action_space", None), gym.spaces.Discrete):
-        options["action_masks"] = action_mask(match)
-    with sampling_by(chance, player):
-        return predicted(player, observation, **options)
+    def notice(self, now: Situation) -> None:
+        if self._points is not None and (points := sum(now.state.points_won)) > self._points:
+            self._points = points
+            self.source.point_over(now.state.last_point.winner == now.player)
+
+    def fork(self) -> Self:
+        clone = copy.copy(self)
+        clone.source, clone.rng = self.source.fork(), copy.copy(self.rng)
+        return clone
+
+    def _copied(self, memory: dict[str, Any]) -> dict[str, Any]:
+        return copy.deepcopy(memory, {id(part): part for part in memory["source"].shared()})

@@ -5,30 +5,28 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym._core.tennis import controls
+from edsgym._core.tennis import engine
+from edsgym._core.tennis.engine import FIELDS
 from edsgym._core.tennis.facts import DECISIONS, Spot
-from edsgym._core.tennis.sight import FIELDS
-from edsgym._core.tennis.state import TennisState
 
 Vector = NDArray[np.float32]
 Area = tuple[Spot, Spot]
 
 OBSERVATION_NAMES = (*DECISIONS, *FIELDS)
-DISCRETE_ACTIONS = controls.MENU_LENGTH
+DISCRETE_ACTIONS = engine.MENU_LENGTH
 AIMING, MOVING = ("return", "ball at net"), ("prepare", "server moves", "serve starts", "recover")
 
 _SCALES = np.array([1] * len(DECISIONS) + list(FIELDS.values()), np.float64)
 _PLACES = {name: index for index, name in enumerate(OBSERVATION_NAMES)}
-_ALL_ACTIONS = np.ones(DISCRETE_ACTIONS, bool)
 _MENUS = np.array(  # decision, discrete action -> continuous action
     [
-        [controls.continuous(decision, action) for action in range(DISCRETE_ACTIONS)]
+        [engine.continuous(decision, action) for action in range(DISCRETE_ACTIONS)]
         for decision in range(len(DECISIONS))
     ],
     np.float32,
 )
 _AREAS = {
-    (number, ad_side): controls.areas(number, ad_side)
+    (number, ad_side): engine.areas(number, ad_side)
     for number in range(len(DECISIONS))
     for ad_side in (False, True)
 }
@@ -52,13 +50,6 @@ def checked(observation: Any) -> Vector:
     if not np.abs(array).max() <= 1:
         raise ValueError("a tennis observation holds numbers from -1 to 1, and this one does not")
     return array
-
-
-def action_mask(match: TennisState) -> NDArray[np.bool_]:
-    """The mover's discrete actions that throw no shot away. Only the first, "keep", ever does."""
-    mask = _ALL_ACTIONS.copy()
-    mask[0] = match.actions[0] == 0
-    return mask
 
 
 class Sight:
@@ -91,7 +82,7 @@ class Sight:
         if self.decision == "serve" and target is None:
             target = self.order(0).target  # at the body, as with the discrete "keep"
         given = target if self.decision in AIMING else destination
-        pairs = controls.pairs_of(
+        pairs = engine.pairs_of(
             self._point,
             self.ad_side,
             self.place if destination is None else destination,
@@ -101,10 +92,10 @@ class Sight:
 
     def order(self, action: Any) -> Order:
         """What the engine makes of a discrete or a continuous action."""
-        numbers = controls.continuous(self._point, action)
+        numbers = engine.continuous(self._point, action)
         if numbers[4] > 0 and self.decision != "serve":
             return Order()
-        destination, target = controls.spots_of(self._point, self.ad_side, numbers)
+        destination, target = engine.spots_of(self._point, self.ad_side, numbers)
         return Order(
             None if self.decision in AIMING else destination,
             None if self.decision in MOVING else target,
@@ -112,7 +103,7 @@ class Sight:
 
     def continuous(self, action: Any) -> Vector:
         """The continuous action that one of either form stands for."""
-        return np.array(controls.continuous(self._point, action), np.float32)
+        return np.array(engine.continuous(self._point, action), np.float32)
 
     def discrete(self, action: Any) -> int:
         """The discrete action nearest to one of either form."""

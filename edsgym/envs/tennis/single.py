@@ -1,122 +1,60 @@
-"""Tennis against one opponent, as a Gymnasium environment."""
+"""One learner against the scripted styles, which play inside the engine."""
 
-import random
+import functools
+from collections.abc import Sequence
 from typing import Any
 
-import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
 
-from edsgym._core.tennis.state import TennisState
-from edsgym.envs.exclusive import exclusive, exclusive_step
-from edsgym.envs.tennis.court import METADATA, Court
-from edsgym.envs.tennis.players import Player, Predictor, Scripted, as_player, ask, seed_player
-from edsgym.envs.tennis.sight import Vector
+from edsgym._core.tennis.engine import TennisState, step_batch
+from edsgym.envs.single import GameEnv
+from edsgym.envs.tennis.players import Style
+from edsgym.envs.tennis.sight import DISCRETE_ACTIONS
+from edsgym.game import Game, Situation
+from edsgym.players.base import Adapter
+
+TennisEnv = functools.partial(GameEnv, "Tennis")  # the name that Minari's data sets of 0.2 hold
 
 
-class TennisEnv(Court, gym.Env[Vector, Any]):
-    """The learner is player 0. A step runs to its next decision, and each point is worth 1 or -1.
+class StyleOpponent(Adapter):
+    """Its random numbers are part of the match."""
 
-    Args:
-        opponent: the name of a scripted style, or any object with `predict`.
-        skill, opponent_skill, left_handed, opponent_left_handed: as in `Court`, with the rest.
-    """
+    source: Style
+    uses_seed = False
 
-    metadata = METADATA
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        return now.state.scripted_action(self.source.number)
 
-    def __init__(
-        self,
-        opponent: str | Predictor = "Grinder",
-        episode: str = "game",
-        *,
-        surface: str = "hard",
-        skill: float = 1.0,
-        opponent_skill: float = 1.0,
-        left_handed: bool = False,
-        opponent_left_handed: bool = False,
-        discrete: bool = False,
-        render_mode: str | None = None,
-    ) -> None:
-        super().__init__(
-            episode,
-            surface=surface,
-            skills=(skill, opponent_skill),
-            left_handed=(left_handed, opponent_left_handed),
-            discrete=discrete,
-            render_mode=render_mode,
-        )
-        self.observation_space = self.single_observation_space
-        self.action_space = self.single_action_space
-        self.opponent = opponent
-        self._chance = random.Random()  # for a trained model as the opponent
+    def move(self, game: Game, state: TennisState, player: int, last_actions: list[Any]) -> None:
+        style = self.source.number
+        state.run_scripts(None if player else style, style if player else None)
 
-    @property
-    def opponent(self) -> Any:
-        """It may be replaced at any time, for one by a planner made for this environment."""
-        return self._opponent
 
-    @opponent.setter
-    def opponent(self, opponent: str | Predictor) -> None:
-        player = as_player(opponent)
-        self._opponent = player.fork() if isinstance(player, Player) else player
-        self.style = player.number if type(player) is Scripted else None
-        self.names = ["Player", str(getattr(player, "name", "Opponent"))]
+class TennisBatch:
+    def __init__(self, count: int) -> None:
+        self._states: list[Any] = [None] * count
+        self._styles = [0] * count
 
-    @property
-    def state(self) -> TennisState:
-        """The match being played. Step only copies of it."""
-        return self.match
+    def put(self, index: int, game: Game, state: TennisState, opponents: Sequence[Any]) -> bool:
+        if not isinstance(opponents[0], StyleOpponent):
+            return False
+        self._states[index], self._styles[index] = state, opponents[0].source.number
+        return True
 
-    @exclusive
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Vector, dict[str, Any]]:
-        if options:
-            raise ValueError(f"reset takes no options in tennis, but got {next(iter(options))!r}")
-        super().reset(seed=seed)
-        word = int(self.np_random.bit_generator.random_raw())
-        self.begin(word)
-        if self.style is None:
-            self._chance.seed(word)
-            if isinstance(self._opponent, Player):
-                seed_player(self._opponent, word)
-        self._let_opponent_move()
-        return self.observe(), self._info(0)
+    def checked(self, actions: Any) -> NDArray[Any]:
+        array, count = np.asarray(actions), len(self._states)
+        if array.shape == (count,) and array.dtype.kind in "iu":
+            if not 0 <= array.min() <= array.max() < DISCRETE_ACTIONS:
+                raise ValueError(f"discrete actions are from 0 to {DISCRETE_ACTIONS - 1}")
+            return array.astype(np.int64, "C")
+        if array.shape != (count, 5) or array.dtype.kind not in "iuf":
+            wanted = f"{count} integers or {count} rows of five numbers"
+            raise ValueError(f"the actions are {wanted}, not shape {array.shape} of {array.dtype}")
+        if not np.isfinite(array).all():
+            raise ValueError("actions must be finite")
+        return np.ascontiguousarray(array.clip(-1, 1), np.float32)
 
-    @exclusive_step
-    def step(self, action: Any) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
-        match = self.match
-        if match.over:
-            raise gym.error.ResetNeeded("the episode is over; call reset() before the next step")
-        if match.player != 0:
-            raise gym.error.ResetNeeded("the opponent failed to move; call reset()")
-        won, lost = match.points_won
-        self._play(action)
-        self._let_opponent_move()
-        info = self._info(0)
-        truncated = match.over and match.winner is None
-        reward = info["score"] - (won - lost)
-        return match.observe(0), reward, match.over and not truncated, truncated, info
-
-    def _play(self, action: Any) -> None:
-        match = self.match
-        before = match.points_won
-        self._answer(action)
-        if self.style is None and isinstance(self._opponent, Player) and match.points_won != before:
-            self._opponent.point_over(match.points_won[1] > before[1])
-
-    def _let_opponent_move(self) -> None:
-        match = self.match
-        if self.style is not None:
-            match.run_scripts(None, self.style)
-        while match.player == 1:
-            self._play(ask(self._opponent, match.observe(1), match, self._chance))
-
-    def observe(self) -> Vector:
-        """A fresh observation of the match as it stands."""
-        return self.match.observe(0)
-
-    @exclusive
-    def restore_state(self, saved: TennisState) -> Vector:
-        """Go on from a copy of `saved`, and return its observation."""
-        self._restore(saved)
-        self._let_opponent_move()
-        return self.observe()
+    def step(self, first: int, last: int, *arrays: NDArray[Any]) -> None:
+        part = slice(first, last)
+        step_batch(self._states[part], self._styles[part], *(array[part] for array in arrays))

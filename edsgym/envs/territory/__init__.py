@@ -1,32 +1,25 @@
-"""Territory, a strategy game of simultaneous orders: the engine, and its environments."""
+"""Territory, a strategy game of simultaneous orders."""
 
-from typing import TYPE_CHECKING, Any
+import functools
+from typing import Any
 
-from edsgym._core.territory.board import Board
-from edsgym._core.territory.records import Army, Cell, Order, Player, Terrain
-from edsgym._core.territory.senses import PLANES, observe
-from edsgym._core.territory.state import State
-from edsgym.envs.territory.side import ORDERS, Side
-from edsgym.envs.territory.single import TerritoryEnv
-
-if TYPE_CHECKING:
-    from edsgym.envs.territory.zoo import TerritoryParallelEnv
+from edsgym import envs
+from edsgym._core.territory.engine import PLANES, Board, State, observe
+from edsgym._core.territory.records import Army, ArmyOrder, Cell, Realm, Terrain
+from edsgym.envs.single import GameEnv
+from edsgym.envs.territory.game import ORDERS, TerritoryGame
 
 __all__ = [
-    "ORDERS", "PLANES", "Army", "Board", "Cell", "Order", "Player", "Side", "State", "Terrain",
-    "TerritoryEnv", "env", "observe", "parallel_env",
+    "ORDERS", "PLANES", "Army", "ArmyOrder", "Board", "Cell", "Realm", "State", "Terrain",
+    "TerritoryGame", "env", "observe", "parallel_env",
 ]  # fmt: skip
 
+TerritoryEnv = functools.partial(GameEnv, TerritoryGame)  # as Minari's data sets of 0.2 name it
 
-def parallel_env(players: int = 2, **settings: Any) -> "TerritoryParallelEnv":
-    """PettingZoo's parallel form. The settings are those of `TerritoryEnv`, less its opponent."""
-    from edsgym.envs.territory.zoo import TerritoryParallelEnv
 
-    return TerritoryParallelEnv(players, **settings)
+def parallel_env(players: int = 2, **settings: Any) -> Any:
+    return envs.parallel_env(TerritoryGame, players=players, **settings)
 
 
 def env(players: int = 2, **settings: Any) -> Any:
-    """PettingZoo's AEC form: players act one by one, unseen, and then the turn resolves."""
-    from edsgym.envs.territory.zoo import in_turns
-
-    return in_turns(parallel_env(players, **settings))
+    return envs.aec_env(TerritoryGame, players=players, **settings)

@@ -1,6 +1,6 @@
 """Seeded level generators, so that an agent can be tested on levels that it was not trained on.
 
-Each game has a module whose `draw(dice)` returns a `Sketch`. A seed's level is part of the
+Each game has a module whose `draw(rng)` returns a `Sketch`. A seed's level is part of the
 interface: a change to any draw gives users other levels.
 """
 
@@ -8,7 +8,7 @@ import importlib
 import operator
 from typing import SupportsIndex
 
-from edsgym.games.generators.dice import Dice
+from edsgym.games.generators.rng import Rng
 from edsgym.vgdl import Level
 
 __all__ = ["NAMES", "generate"]
@@ -33,6 +33,6 @@ def generate(game_name: str, seed: SupportsIndex) -> Level:
     if not isinstance(seed, SupportsIndex):
         raise TypeError(f"a seed is an integer, not {seed!r}")
     seed = operator.index(seed)
-    sketch = importlib.import_module(f"{__name__}.{name.lower()}").draw(Dice(seed))
+    sketch = importlib.import_module(f"{__name__}.{name.lower()}").draw(Rng(seed))
     label = seed if seed.bit_length() < 2000 else hex(seed)  # Python limits decimal digits
     return Level(sketch.rows(), f"{name} seed {label}")

@@ -1,15 +1,15 @@
 """A long walk through wide doorways and past cover, with no turret near either end."""
 
-from edsgym.games.generators.dice import Dice
+from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import Sketch, Ways, apart
 from edsgym.games.generators.terrain import arena
 
 
-def draw(dice: Dice) -> Sketch:
-    sketch = arena(dice, dice.between(25, 31), dice.between(13, 15), smallest=4, door=3)
-    avatar = sketch.place(dice, "A", [cell for cell in sketch.inside if cell[0] <= 3])
+def draw(rng: Rng) -> Sketch:
+    sketch = arena(rng, rng.between(25, 31), rng.between(13, 15), smallest=4, door=3)
+    avatar = sketch.place(rng, "A", [cell for cell in sketch.inside if cell[0] <= 3])
     ways = Ways(sketch, avatar)
-    goal = sketch.place(dice, "g", ways.farthest(40))
+    goal = sketch.place(rng, "g", ways.farthest(40))
     posts = [cell for cell in ways.steps if apart(cell, avatar) > 5 and apart(cell, goal) > 2]
-    sketch.scatter(dice, "t" * dice.between(4, 10), posts, gap=5)
-    return sketch.flip(dice)
+    sketch.scatter(rng, "t" * rng.between(4, 10), posts, gap=5)
+    return sketch.flip(rng)

@@ -2,29 +2,29 @@
 
 import itertools
 
-from edsgym.games.generators.dice import Dice
+from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, Cell, Sketch, Ways
 from edsgym.games.generators.terrain import add_rooms
 
 BOX, HOLE, EXIT = "1", "h", "x"
 
 
-def draw(dice: Dice) -> Sketch:
+def draw(rng: Rng) -> Sketch:
     sketch = Sketch(13, 9)
-    add_rooms(sketch, dice, depth=dice.between(2, 3), smallest=2, door=1)
-    avatar = sketch.place(dice, "A", [cell for cell in sketch.inside if cell[0] <= 2])
+    add_rooms(sketch, rng, depth=rng.between(2, 3), smallest=2, door=1)
+    avatar = sketch.place(rng, "A", [cell for cell in sketch.inside if cell[0] <= 2])
     ways = Ways(sketch, avatar)
-    walk = ways.to(sketch.place(dice, EXIT, ways.farthest(8)))
+    walk = ways.to(sketch.place(rng, EXIT, ways.farthest(8)))
     aside = [cell for cell in sketch.inside if cell not in walk]
-    sketch.scatter(dice, HOLE * dice.between(2, 5), aside, gap=3)
-    for cell in dice.shuffled(walk)[: len(walk) // 2] + dice.shuffled(aside)[: dice.between(6, 14)]:
+    sketch.scatter(rng, HOLE * rng.between(2, 5), aside, gap=3)
+    for cell in rng.shuffled(walk)[: len(walk) // 2] + rng.shuffled(aside)[: rng.between(6, 14)]:
         _try_box(sketch, cell, walk)
     for _ in sketch.inside:  # box up the ways that need no push
         ways = Ways(sketch, avatar, FLOOR + EXIT)
         free_way = ways.to(walk[-1]) if walk[-1] in ways.steps else []
-        if not any(_try_box(sketch, cell, walk) for cell in dice.shuffled(free_way)):
+        if not any(_try_box(sketch, cell, walk) for cell in rng.shuffled(free_way)):
             break
-    return sketch.flip(dice)
+    return sketch.flip(rng)
 
 
 def _try_box(sketch: Sketch, cell: Cell, walk: list[Cell]) -> bool:

@@ -1,44 +1,44 @@
 """Caves in the rock, with an unbroken ridge between the entrance and the exit."""
 
-from edsgym.games.generators.dice import Dice
+from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, WALL, Cell, Sketch, neighbours, rectangle
 
 WIDTH, HEIGHT = 21, 11
 HOLE = "h"
 
 
-def draw(dice: Dice) -> Sketch:
+def draw(rng: Rng) -> Sketch:
     sketch = Sketch(WIDTH, HEIGHT, inside=WALL)
-    entrance = dice.between(1, 5), dice.between(1, HEIGHT - 2)
-    way_out = dice.between(WIDTH - 6, WIDTH - 2), dice.between(1, HEIGHT - 2)
-    home = _add_cave(sketch, dice, entrance)
-    for cell in [way_out, *dice.shuffled(sketch.inside)[: dice.between(4, 12)]]:
-        _add_cave(sketch, dice, cell)
-    _add_ridge(sketch, dice)
+    entrance = rng.between(1, 5), rng.between(1, HEIGHT - 2)
+    way_out = rng.between(WIDTH - 6, WIDTH - 2), rng.between(1, HEIGHT - 2)
+    home = _add_cave(sketch, rng, entrance)
+    for cell in [way_out, *rng.shuffled(sketch.inside)[: rng.between(4, 12)]]:
+        _add_cave(sketch, rng, cell)
+    _add_ridge(sketch, rng)
     sketch[entrance], sketch[way_out] = "e", "x"
-    sketch.place(dice, "A", [cell for cell in home if cell[0] < WIDTH // 2 - 3])
-    _add_holes(sketch, dice, _trail(sketch, dice, entrance, way_out))
-    return sketch.flip(dice)
+    sketch.place(rng, "A", [cell for cell in home if cell[0] < WIDTH // 2 - 3])
+    _add_holes(sketch, rng, _trail(sketch, rng, entrance, way_out))
+    return sketch.flip(rng)
 
 
-def _add_cave(sketch: Sketch, dice: Dice, around: Cell) -> list[Cell]:
-    width, height = dice.between(3, 6), dice.between(2, 5)
-    left = max(1, min(around[0] - dice.between(0, width - 1), WIDTH - 1 - width))
-    top = max(1, min(around[1] - dice.between(0, height - 1), HEIGHT - 1 - height))
+def _add_cave(sketch: Sketch, rng: Rng, around: Cell) -> list[Cell]:
+    width, height = rng.between(3, 6), rng.between(2, 5)
+    left = max(1, min(around[0] - rng.between(0, width - 1), WIDTH - 1 - width))
+    top = max(1, min(around[1] - rng.between(0, height - 1), HEIGHT - 1 - height))
     cave = rectangle(left, top, width, height)
     sketch.paint(cave, FLOOR)
     return cave
 
 
-def _add_ridge(sketch: Sketch, dice: Dice) -> None:
+def _add_ridge(sketch: Sketch, rng: Rng) -> None:
     first, last = WIDTH // 2 - 3, WIDTH // 2 + 2
-    x, thickness = dice.between(first, last), dice.between(2, 3)
+    x, thickness = rng.between(first, last), rng.between(2, 3)
     for y in range(1, HEIGHT - 1):
         sketch.paint(rectangle(x, y, thickness, 1), WALL)
-        x = max(first, min(x + dice.between(-1, 1), last))
+        x = max(first, min(x + rng.between(-1, 1), last))
 
 
-def _trail(sketch: Sketch, dice: Dice, entrance: Cell, way_out: Cell) -> set[Cell]:
+def _trail(sketch: Sketch, rng: Rng, entrance: Cell, way_out: Cell) -> set[Cell]:
     """Where lemmings can get to, if a wall is dug out wherever they would be stuck."""
     trail = {entrance}
     down = 1 if way_out[1] > entrance[1] else -1
@@ -47,17 +47,17 @@ def _trail(sketch: Sketch, dice: Dice, entrance: Cell, way_out: Cell) -> set[Cel
             ahead = [(x + 1, y)] * (x != way_out[0]) + [(x, y + down)] * (y != way_out[1])
             if ahead and (x, y) in trail:
                 clear = [cell for cell in ahead if sketch[cell] != WALL or cell in trail]
-                trail.update(clear or [dice.pick(ahead)])
+                trail.update(clear or [rng.pick(ahead)])
     return trail
 
 
-def _add_holes(sketch: Sketch, dice: Dice, trail: set[Cell]) -> None:
+def _add_holes(sketch: Sketch, rng: Rng, trail: set[Cell]) -> None:
     """Holes keep off the trail, so that every lemming can be saved by careful digging.
 
     They never touch each other or the avatar, who can therefore get round each one.
     """
-    wanted = dice.between(3, 7)
-    for x, y in dice.shuffled(sketch.inside):
+    wanted = rng.between(3, 7)
+    for x, y in rng.shuffled(sketch.inside):
         is_alone = all(sketch[cell] in FLOOR + WALL for cell in rectangle(x - 1, y - 1, 3, 3))
         if wanted and is_alone and trail.isdisjoint([(x, y), *neighbours((x, y))]):
             sketch[x, y] = HOLE

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from typing import Self
 
-from edsgym.games.generators.dice import Dice
+from edsgym.games.generators.rng import Rng
 
 Cell = tuple[int, int]  # x, y
 FLOOR, WALL = ".", "w"
@@ -24,17 +24,15 @@ class Sketch(dict[Cell, str]):
     def find(self, characters: str = FLOOR) -> list[Cell]:
         return [cell for cell, character in self.items() if character in characters]
 
-    def place(self, dice: Dice, character: str, cells: Iterable[Cell]) -> Cell:
+    def place(self, rng: Rng, character: str, cells: Iterable[Cell]) -> Cell:
         """Put one thing on any of the cells that is still floor."""
-        cell = dice.pick([cell for cell in cells if self[cell] == FLOOR])
+        cell = rng.pick([cell for cell in cells if self[cell] == FLOOR])
         self[cell] = character
         return cell
 
-    def scatter(
-        self, dice: Dice, characters: str, cells: Iterable[Cell], gap: int = 1
-    ) -> list[Cell]:
+    def scatter(self, rng: Rng, characters: str, cells: Iterable[Cell], gap: int = 1) -> list[Cell]:
         """Put things on those cells that are floor: `gap` steps apart, or else as they fit."""
-        free = dice.shuffled(cell for cell in cells if self[cell] == FLOOR)
+        free = rng.shuffled(cell for cell in cells if self[cell] == FLOOR)
         chosen: list[Cell] = []
         for character in characters[: len(free)]:
             roomy = (cell for cell in free if all(apart(cell, other) >= gap for other in chosen))
@@ -44,9 +42,9 @@ class Sketch(dict[Cell, str]):
             self[cell] = character
         return chosen
 
-    def flip(self, dice: Dice) -> Self:
+    def flip(self, rng: Rng) -> Self:
         """Mirror it at random along each axis, so that no side is always the start."""
-        across, down = dice.chance(0.5), dice.chance(0.5)
+        across, down = rng.chance(0.5), rng.chance(0.5)
         for (x, y), character in list(self.items()):
             self[self.width - 1 - x if across else x, self.height - 1 - y if down else y] = (
                 character

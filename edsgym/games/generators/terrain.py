@@ -1,10 +1,10 @@
 """Walls: rooms, free-standing obstacles and mazes. Each leaves all of the floor connected."""
 
-from edsgym.games.generators.dice import Dice
+from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, WALL, Cell, Sketch, neighbours, rectangle
 
 
-def add_rooms(sketch: Sketch, dice: Dice, *, depth: int, smallest: int, door: int) -> None:
+def add_rooms(sketch: Sketch, rng: Rng, *, depth: int, smallest: int, door: int) -> None:
     """Split an empty sketch in two, `depth` times over, by walls with doorways `door` wide."""
 
     def split(xs: range, ys: range, depth: int) -> None:
@@ -12,7 +12,7 @@ def add_rooms(sketch: Sketch, dice: Dice, *, depth: int, smallest: int, door: in
         across, along = (xs, ys) if upright else (ys, xs)
         if depth == 0 or len(across) <= 2 * smallest:
             return
-        cut = dice.between(smallest, len(across) - smallest - 1)
+        cut = rng.between(smallest, len(across) - smallest - 1)
 
         def line(offset: int) -> list[Cell]:
             return [(across[offset], at) if upright else (at, across[offset]) for at in along]
@@ -26,24 +26,24 @@ def add_rooms(sketch: Sketch, dice: Dice, *, depth: int, smallest: int, door: in
         clear = [
             at for at, (one, other) in enumerate(sides) if sketch[one] == sketch[other] != WALL
         ]
-        for _ in range(2 if len(wall) > 3 * door and dice.chance(0.5) else 1):
-            first = max(0, min(dice.pick(clear), len(wall) - door))
+        for _ in range(2 if len(wall) > 3 * door and rng.chance(0.5) else 1):
+            first = max(0, min(rng.pick(clear), len(wall) - door))
             sketch.paint(wall[first : first + door], FLOOR)
 
     split(range(1, sketch.width - 1), range(1, sketch.height - 1), depth)
 
 
-def add_obstacles(sketch: Sketch, dice: Dice, *, tries: int, longest: int, mirror: bool) -> None:
+def add_obstacles(sketch: Sketch, rng: Rng, *, tries: int, longest: int, mirror: bool) -> None:
     """Add bars, blocks and corners, each only where there is floor all the way round it."""
     for _ in range(tries):
-        width = dice.between(1, min(longest, sketch.width - 4))
-        height = dice.between(1, min(longest, sketch.height - 4))
-        left = dice.between(2, sketch.width - 2 - width)
-        top = dice.between(2, sketch.height - 2 - height)
-        row = rectangle(left, dice.pick([top, top + height - 1]), width, 1)
-        column = rectangle(dice.pick([left, left + width - 1]), top, 1, height)
+        width = rng.between(1, min(longest, sketch.width - 4))
+        height = rng.between(1, min(longest, sketch.height - 4))
+        left = rng.between(2, sketch.width - 2 - width)
+        top = rng.between(2, sketch.height - 2 - height)
+        row = rectangle(left, rng.pick([top, top + height - 1]), width, 1)
+        column = rectangle(rng.pick([left, left + width - 1]), top, 1, height)
         block = rectangle(left, top, min(width, 3), min(height, 2))
-        shape = dice.pick([row, column, row + column, block])
+        shape = rng.pick([row, column, row + column, block])
         twin = [(sketch.width - 1 - x, y) for x, y in shape]
         for cells in [shape, twin] if mirror else [shape]:
             around = (near for x, y in cells for near in rectangle(x - 1, y - 1, 3, 3))
@@ -51,30 +51,30 @@ def add_obstacles(sketch: Sketch, dice: Dice, *, tries: int, longest: int, mirro
                 sketch.paint(cells, WALL)
 
 
-def arena(dice: Dice, width: int, height: int, *, smallest: int, door: int) -> Sketch:
+def arena(rng: Rng, width: int, height: int, *, smallest: int, door: int) -> Sketch:
     """Anything from one symmetric hall of obstacles to eight rooms."""
     sketch = Sketch(width, height)
-    depth = dice.between(0, 3)
-    add_rooms(sketch, dice, depth=depth, smallest=smallest, door=door)
-    tries = width * height // dice.between(12, 30) + 2
-    add_obstacles(sketch, dice, tries=tries, longest=height // 2, mirror=depth == 0)
+    depth = rng.between(0, 3)
+    add_rooms(sketch, rng, depth=depth, smallest=smallest, door=door)
+    tries = width * height // rng.between(12, 30) + 2
+    add_obstacles(sketch, rng, tries=tries, longest=height // 2, mirror=depth == 0)
     return sketch
 
 
-def maze(dice: Dice, width: int, height: int) -> Sketch:
+def maze(rng: Rng, width: int, height: int) -> Sketch:
     """Winding corridors, with exactly one way between any two cells."""
     sketch = Sketch(width, height, inside=WALL)
-    xs, ys = _corridors(dice, width), _corridors(dice, height)
+    xs, ys = _corridors(rng, width), _corridors(rng, height)
     unvisited = set(rectangle(0, 0, len(xs), len(ys)))
-    trail = [(dice.between(0, len(xs) - 1), dice.between(0, len(ys) - 1))]
+    trail = [(rng.between(0, len(xs) - 1), rng.between(0, len(ys) - 1))]
     unvisited.remove(trail[0])
-    branching = dice.between(0, 4) / 10
+    branching = rng.between(0, 4) / 10
     while trail:  # each turn visits a junction or is done with one
-        here = dice.pick(trail) if dice.chance(branching) else trail[-1]
+        here = rng.pick(trail) if rng.chance(branching) else trail[-1]
         if not (onward := [there for there in neighbours(here) if there in unvisited]):
             trail.remove(here)
             continue
-        there = dice.pick(onward)
+        there = rng.pick(onward)
         unvisited.remove(there)
         trail.append(there)
         (left, top), (right, bottom) = sorted((xs[i], ys[j]) for i, j in (here, there))
@@ -89,8 +89,8 @@ def thin_walls(sketch: Sketch) -> list[Cell]:
     return [cell for cell in walls if [sketch[near] for near in neighbours(cell)] in shapes]
 
 
-def _corridors(dice: Dice, side: int) -> list[int]:
+def _corridors(rng: Rng, side: int) -> list[int]:
     """Every other line; an even side has one line to spare, which makes a thick wall."""
     lines = range(1, side - 1, 2)
-    thick = dice.between(1, len(lines) - 1) if side % 2 == 0 else len(lines)
+    thick = rng.between(1, len(lines) - 1) if side % 2 == 0 else len(lines)
     return [line + (index >= thick) for index, line in enumerate(lines)]

@@ -81,13 +81,13 @@ def explain(decision: "Decision | None") -> Figure:
     sizes = 4 + 50 * found.probabilities / found.probabilities.max()
     label = "what those cases did (larger is likelier)"
     now.scatter(*options.T, s=sizes, color=BLUE, alpha=0.35, linewidths=0, label=label)
-    third = "server's goal" if case.shelf.startswith("receive") else "where the ball lands"
+    third = "server's goal" if case.bucket.startswith("receive") else "where the ball lands"
     for axes, situation, (destination, target) in (
         (now, decision.situation, decision.order),
         (then, case.situation, case.order),
     ):
         own, opponent, ball = np.reshape(situation, (3, 2))
-        if not case.shelf.startswith("serve"):
+        if not case.bucket.startswith("serve"):
             axes.scatter(*own, s=110, color=BLUE, label="player")
             axes.scatter(*opponent, s=110, color=RED, marker="s", label="opponent")
             axes.scatter(*ball, s=60, color="#d4e640", edgecolors="0.2", label=third)
@@ -95,10 +95,10 @@ def explain(decision: "Decision | None") -> Figure:
             axes.scatter(*destination, s=90, color=ORANGE, marker="D", label="chosen position")
         if target:
             axes.scatter(*target, s=130, color=ORANGE, marker="X", label="chosen target")
-    if case.shelf.startswith("return "):
+    if case.bucket.startswith("return "):
         run = {"towards": "running towards", "away": "running away from", "still": "not running to"}
         figure.suptitle(
-            f"The opponent is {run[case.shelf.split()[1]]} the ball's side", fontsize=11
+            f"The opponent is {run[case.bucket.split()[1]]} the ball's side", fontsize=11
         )
     figure.legend(
         *now.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False

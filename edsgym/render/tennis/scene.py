@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
+from edsgym._core.tennis.engine import FIELDS, TennisState
 from edsgym._core.tennis.facts import Point, Spot
-from edsgym._core.tennis.sight import FIELDS
-from edsgym._core.tennis.state import TennisState
 from edsgym.render.lettering import BRIGHT, DIM, lettering, printable, write
 from edsgym.render.palette import RGB, Pixels
 from edsgym.render.tennis.camera import (

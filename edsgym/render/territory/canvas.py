@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from edsgym._core.territory.board import Board
+from edsgym._core.territory.engine import Board
 from edsgym.render.palette import BACKDROP, RGB, Pixels
 
 Point = complex  # x + iy, with y downwards

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
+from edsgym._core.territory.engine import State
 from edsgym._core.territory.records import Terrain
-from edsgym._core.territory.state import State
 
 _GROUND = ".fh^~ "
 _CELL_WIDTH = 6

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from edsgym._core.territory.engine import State
 from edsgym._core.territory.records import Plan
-from edsgym._core.territory.state import State
 from edsgym.render.lettering import BRIGHT, DIM
 from edsgym.render.palette import OUTLINE, RGB, Pixels
 from edsgym.render.territory import symbols

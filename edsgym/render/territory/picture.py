@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from edsgym._core.territory.records import Cell, Order, Terrain
-from edsgym._core.territory.state import State
+from edsgym._core.territory.engine import State
+from edsgym._core.territory.records import ArmyOrder, Cell, Terrain
 from edsgym.render.lettering import BRIGHT, DIM, printable
 from edsgym.render.palette import BACKDROP, OUTLINE, RGB, Pixels
 from edsgym.render.territory import symbols
@@ -15,7 +15,7 @@ PANEL_WIDTH = 270
 _ROW = 20
 _KEY_HEIGHT = 220
 
-Orders = Mapping[int, Mapping[int, Order]]  # player -> slot -> order
+Orders = Mapping[int, Mapping[int, ArmyOrder]]  # player -> slot -> order
 
 
 def frame(

@@ -1,1 +1,0 @@
-"""What happens when sprites meet, one module to a family."""

@@ -1,0 +1,408 @@
+"""One position of a grid game, as a forward model and as a Python object."""
+
+cimport cython
+from cpython.number cimport PyIndex_Check, PyNumber_Index
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcmp, memcpy
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.grid.layout cimport (
+    ACTION_COUNT, DISABLED, FROM_AVATAR, GONE, MAX_WORK, NIL, NONE, Kind, Sprite, Tables, Tile,
+    World,
+)
+from edsgym._core.grid.sprites cimport gaze, holdings, in_cells, is_oriented, kind_of, record
+from edsgym._core.model cimport (
+    FIRED, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Category, Condition, Facing, Model, Outcome, Place,
+    Sighting, Touch, expect_idle, outcome_name, seed_word,
+)
+from edsgym._core.rng cimport digest_of, java_seed, random_below
+
+
+class CrowdingError(ValueError):
+    """So many sprites lie on each other that a tick would stall."""
+
+
+cdef struct Menu:
+    int count
+    int actions[ACTION_COUNT]
+
+
+cdef tuple ONE_MOVER = (0,), TWO_MOVERS = (0, 1)
+cdef Menu MENUS[64]  # for each set of actions, as bits
+for bits in range(64):
+    for number in range(ACTION_COUNT):
+        MENUS[bits].actions[MENUS[bits].count] = number
+        MENUS[bits].count += (bits >> number) & 1
+
+
+cdef inline bint is_broken(const World* world) noexcept nogil:
+    return world.out_of_memory | (world.work > MAX_WORK)
+
+
+cdef int refuse(bint out_of_memory) except -1 with gil:
+    if out_of_memory:
+        raise MemoryError("memory ran out in a tick, so this state cannot go on")
+    cause = f"sprites meet over {MAX_WORK:,} times in one tick"
+    raise CrowdingError(f"{cause}, so the game stops; do its rules pile them up?")
+
+
+cdef inline Sprite* avatar_of(const World* world, int player) noexcept nogil:
+    cdef int index = world.head.players[player].avatar
+    return NULL if index == NONE else record(world, index)
+
+
+cdef inline int list_actions(const World* world, int player, int* actions) noexcept nogil:
+    cdef Sprite* avatar = avatar_of(world, player)
+    cdef int offered = 1 << NIL if avatar == NULL else kind_of(world, avatar).actions
+    memcpy(actions, MENUS[offered].actions, sizeof(MENUS[offered].actions))
+    return MENUS[offered].count
+
+
+cdef inline int list_records(
+    const World* world, int kind, Category category, Sighting* found
+) noexcept nogil:
+    cdef const Sprite* sprite
+    cdef int index, count = 0
+    for index in range(world.herds[kind].start, world.herds[kind + 1].start):
+        sprite = record(world, index)
+        if not sprite.flags & DISABLED:
+            found[count] = Sighting(sprite.x, sprite.y, kind, category)
+            count += 1
+    return count
+
+
+cdef int action_number(action) except -1:
+    if not PyIndex_Check(action):
+        raise TypeError(f"an action is a vgdl.Action or its number, not {action!r}")
+    number = PyNumber_Index(action)
+    if not 0 <= number < ACTION_COUNT:
+        raise ValueError(f"actions are numbered from 0 to {ACTION_COUNT - 1}, not {number}")
+    return number
+
+
+@cython.no_gc_clear  # the board must outlive every use of its tables
+cdef class GridState(Model):
+    """As a forward model it plays one seat, and takes any other player to move at random."""
+
+    cdef World world
+    cdef readonly Board board
+    cdef readonly int seat
+    cdef uint64_t opponent_rng
+    cdef bint busy  # in a batch's step
+    cdef Buffer canonical
+
+    def __cinit__(self, Board board not None, GridState source=None):
+        if source is not None and source.board is not board:
+            raise ValueError("a state can only be copied onto its own board")
+        self.board = board
+        self.world.tables, self.world.stride = &board.tables, board.tables.stride
+        self.action_count, self.idle_action = ACTION_COUNT, NIL
+        self.cell_count = board.tables.width * board.tables.height
+        self.columns, self.cell_size = board.tables.width, board.tables.block
+        self.kind_count = board.tables.kind_count
+        self.take(&board.opening if source is None else source.idle())
+        if source is not None:
+            self.seat, self.opponent_rng = source.seat, source.opponent_rng
+
+    def __dealloc__(self):
+        release(&self.world)
+        free(self.canonical.data)
+
+    cdef inline World* idle(self) except NULL:
+        """How calls from Python reach the state."""
+        expect_idle(self.busy, self)
+        return &self.world
+
+    cdef int take(self, const World* source) except -1 nogil:
+        cdef size_t size = state_size(source)
+        if size > self.world.state.capacity and not make_room(&self.world, size):
+            with gil:
+                raise MemoryError
+        if source != &self.world:
+            memcpy(self.world.state.data, source.state.data, size)
+        self.world.work = source.work
+        return 0
+
+    cdef Model clone(self):
+        return GridState.__new__(type(self), self.board, self)
+
+    cdef bint accepts(self, Model other) noexcept:
+        return isinstance(other, GridState) and (<GridState>other).board is self.board
+
+    cdef int load(self, Model source) except -1 nogil:
+        self.seat = (<GridState>source).seat
+        return self.take(&(<GridState>source).world)
+
+    cdef int reseed(self, uint64_t seed) except -1 nogil:
+        self.world.head.rng, self.opponent_rng = java_seed(seed), seed
+        return 0
+
+    cdef int advance(self, int action) except -1 nogil:
+        cdef int[ACTION_COUNT] options
+        if self.world.tables.player_count == 1:
+            return GridState.play(self, action, NIL)
+        cdef int count = list_actions(&self.world, 1 - self.seat, options)
+        cdef int guess = options[random_below(&self.opponent_rng, count)]
+        return self.play(guess, action) if self.seat else self.play(action, guess)
+
+    cdef int play(self, int action, int second_action) except -1 nogil:
+        if self.world.head.players[0].outcome == UNDECIDED and not is_broken(&self.world):
+            tick(&self.world, action, second_action)
+        return refuse(self.world.out_of_memory) if is_broken(&self.world) else 0
+
+    cdef int legal(self, int* actions) except -1 nogil:
+        return list_actions(&self.world, self.seat, actions)
+
+    cdef int mover(self) noexcept nogil:
+        return self.seat
+
+    cdef int steps_taken(self) noexcept nogil:
+        return self.world.head.tick + 1
+
+    cdef bint ended(self) noexcept nogil:
+        return self.world.head.players[0].outcome != UNDECIDED
+
+    cdef double score_of(self, int player) noexcept nogil:
+        return self.world.head.players[player].score
+
+    cdef Outcome outcome_of(self, int player) noexcept nogil:
+        return <Outcome>self.world.head.players[player].outcome
+
+    cdef uint64_t digest(self) except? 0 nogil:
+        cdef size_t size = write_canonical(&self.world, &self.canonical)
+        return digest_of(self.canonical.data, size, self.board.digest)
+
+    cdef Facing facing_of(self, int player) noexcept nogil:
+        cdef Sprite* avatar = avatar_of(&self.world, player)
+        cdef Facing way = Facing(0, 0)
+        if avatar != NULL and is_oriented(&self.world, avatar):
+            gaze(&self.world, avatar, &way.x, &way.y)
+        return way
+
+    cdef Place place_of(self, int player) noexcept nogil:
+        cdef const Tables* tables = self.world.tables
+        cdef Sprite* avatar = avatar_of(&self.world, player)
+        if avatar == NULL:
+            return Place(0, 0, OFF_MAP)
+        cdef int x = avatar.x, y = avatar.y, reach = tables.block - 1
+        if not (-reach <= x <= tables.max_x + reach and -reach <= y <= tables.max_y + reach):
+            return Place(x, y, OFF_MAP)
+        return Place(x, y, in_cells(tables, max(y, 0)) * tables.width + in_cells(tables, max(x, 0)))
+
+    cdef Condition condition_of(self, int player) noexcept nogil:
+        cdef Sprite* avatar = avatar_of(&self.world, player)
+        cdef int facing = 0
+        if avatar == NULL:
+            return Condition(NONE, 0, 0, 0, NULL)
+        if is_oriented(&self.world, avatar):
+            facing = 3 * (avatar.facing_x > 0) + 6 * (avatar.facing_x < 0)
+            facing += (avatar.facing_y > 0) + 2 * (avatar.facing_y < 0)
+        return Condition(
+            avatar.kind, facing, avatar.health, self.world.tables.resource_count, holdings(avatar)
+        )
+
+    cdef int touches(self, const Touch** found) noexcept nogil:
+        found[0] = self.world.head.touches[self.seat]
+        return self.world.head.touch_counts[self.seat]
+
+    cdef int population(self, int kind) noexcept nogil:
+        if self.world.tables.kinds[kind].category[self.seat] == UNSEEN:
+            return 0
+        return self.world.herds[kind].count
+
+    cdef Category category_of(self, int kind) noexcept nogil:
+        cdef Category category = <Category>self.world.tables.kinds[kind].category[self.seat]
+        cdef int first = self.world.herds[kind].start
+        if category == MOVABLE and first < self.world.herds[kind + 1].start:
+            if record(&self.world, first).flags & FROM_AVATAR:
+                return FIRED
+        return category
+
+    cdef int sightings(self, int kind, Sighting* found) noexcept nogil:
+        cdef const Kind* template = &self.world.tables.kinds[kind]
+        cdef Category category = self.category_of(kind)
+        cdef const Tile* tile
+        cdef int index, count = 0
+        if category == UNSEEN:
+            return 0
+        for index in range(template.first_tile, template.last_tile):
+            tile = &self.world.tables.tiles[index]
+            if self.world.fates[tile.fate] != GONE:
+                found[count] = Sighting(tile.x, tile.y, kind, category)
+                count += 1
+        return count + list_records(&self.world, kind, category, found + count)
+
+    cdef int changes(self, Buffer* found) except -1 nogil:
+        cdef const Tables* tables = self.world.tables
+        cdef const Kind* template
+        cdef const Tile* tile
+        cdef Sighting* seen
+        cdef Category category
+        cdef int kind, index, records, gone, count = 0
+        for kind in range(tables.kind_count):
+            template = &tables.kinds[kind]
+            records = self.world.herds[kind + 1].start - self.world.herds[kind].start
+            gone = template.last_tile - template.first_tile + records - self.world.herds[kind].count
+            if records + gone == 0 or template.category[self.seat] == UNSEEN:
+                continue
+            require(found, (count + records + gone) * sizeof(Sighting))
+            seen = <Sighting*>found.data
+            category = GridState.category_of(self, kind)
+            count += list_records(&self.world, kind, category, seen + count)
+            index = template.first_tile
+            while gone > 0 and index < template.last_tile:
+                tile = &tables.tiles[index]
+                index += 1
+                if self.world.fates[tile.fate] == GONE:
+                    seen[count] = Sighting(tile.x, tile.y, kind, UNSEEN)
+                    count, gone = count + 1, gone - 1
+        return count
+
+    cdef int play_from_python(self, action, second_action) except -1:
+        if (second_action is None) != (self.world.tables.player_count == 1):
+            raise TypeError(f"give an action for each player: {self.world.tables.player_count}")
+        cdef int first = action_number(action)
+        cdef int second = NIL if second_action is None else action_number(second_action)
+        self.idle()
+        return self.play(first, second)
+
+    def step(self, action, second_action=None, /):
+        """Play one tick, with an action for each player.
+
+        An action that the avatar lacks is NIL. A finished game stays as it is.
+        """
+        self.play_from_python(action, second_action)
+
+    def apply(self, action, second_action=None, /):
+        """As `step`."""
+        self.play_from_python(action, second_action)
+
+    def seen_by(self, int player, seed=None):
+        """A copy whose planners play that seat, and see what is not hidden from it."""
+        cdef GridState copy = self.copy(seed)
+        copy.seat = self.checked(player)
+        return copy
+
+    cdef int checked(self, int player) except -1:
+        cdef int last = self.world.tables.player_count - 1
+        if not 0 <= player <= last:
+            raise ValueError(f"the players are 0 to {last}, not {player}")
+        return player
+
+    def copy(self, seed=None):
+        """An independent copy: exact, or with its own random numbers if `seed` is given."""
+        cdef GridState copy = GridState.__new__(type(self), self.board, self)
+        if seed is not None:
+            copy.reseed(seed_word(seed))
+        return copy
+
+    def key(self):
+        """A number that is equal where the same moves and luck give the same future."""
+        self.idle()
+        return self.digest()
+
+    def __eq__(self, other):
+        if not isinstance(other, GridState):
+            return NotImplemented
+        cdef GridState that = other
+        cdef Py_ssize_t size = write_canonical(self.idle(), &self.canonical)
+        return (
+            self.board is that.board
+            and size == write_canonical(that.idle(), &that.canonical)
+            and memcmp(self.canonical.data, that.canonical.data, size) == 0
+        )
+
+    def __hash__(self):
+        return hash(self.key())
+
+    @property
+    def tick(self):
+        """The number of moves played."""
+        return self.idle().head.tick + 1
+
+    @property
+    def over(self):
+        return self.idle().head.players[0].outcome != UNDECIDED
+
+    @property
+    def movers(self):
+        """All the players, until the game is over."""
+        if self.idle().head.players[0].outcome != UNDECIDED:
+            return ()
+        return ONE_MOVER if self.world.tables.player_count == 1 else TWO_MOVERS
+
+    @property
+    def score(self):
+        """The first player's, unless this is a copy from `seen_by`."""
+        return self.idle().head.players[self.seat].score
+
+    @property
+    def scores(self):
+        cdef object first = self.idle().head.players[0].score, second = self.score_of(1)
+        return (first,) if self.world.tables.player_count == 1 else (first, second)
+
+    @property
+    def outcomes(self):
+        self.idle()
+        first, second = outcome_name(self.outcome_of(0)), outcome_name(self.outcome_of(1))
+        return (first,) if self.world.tables.player_count == 1 else (first, second)
+
+    @property
+    def block(self):
+        """The pixels to a cell."""
+        return self.world.tables.block
+
+    def legal_actions(self, int player):
+        """The numbers of the `Action`s that the player's avatar has."""
+        cdef int[ACTION_COUNT] actions
+        cdef int count = list_actions(self.idle(), self.checked(player), actions)
+        return tuple([actions[index] for index in range(count)])
+
+    def _player(self, int player):
+        cdef GridState still = self.clone()  # making a list can let another thread step this one
+        cdef Sprite* avatar = avatar_of(&still.world, self.checked(player))
+        cdef int slot
+        stocks = [
+            0 if avatar == NULL else holdings(avatar)[slot]
+            for slot in range(self.world.tables.resource_count)
+        ]
+        health = 0 if avatar == NULL else avatar.health
+        return still.score_of(player), outcome_name(still.outcome_of(player)), health, stocks
+
+    def _sprites(self, tuple names not None, bint with_facing):
+        cdef const Tables* tables = self.world.tables
+        cdef const Kind* template
+        cdef const Tile* tile
+        cdef const Sprite* sprite
+        cdef double x, y
+        cdef int kind, index
+        cdef list found = []
+        # Making a list can run other threads, which must not step what is being read.
+        cdef GridState still = self.clone()
+        for kind in range(tables.kind_count):
+            template, name = &tables.kinds[kind], names[kind]
+            facing = (template.orientation[0], template.orientation[1]) if with_facing else ()
+            for index in range(template.first_tile, template.last_tile):
+                tile = &tables.tiles[index]
+                if still.world.fates[tile.fate] != GONE:
+                    found.append((name, tile.x, tile.y) + facing)
+            for index in range(still.world.herds[kind].start, still.world.herds[kind + 1].start):
+                sprite = record(&still.world, index)
+                if with_facing:
+                    gaze(&still.world, sprite, &x, &y)
+                    facing = (x, y) if is_oriented(&still.world, sprite) else (0.0, 0.0)
+                if not sprite.flags & DISABLED:
+                    found.append((name, sprite.x, sprite.y) + facing)
+        return found
+
+    def _dump(self):
+        return self.idle().state.data[:state_size(&self.world)]
+
+    def _undump(self, bytes data not None):
+        """Take the bytes of `_dump` on an equal board. The caller vouches for them."""
+        if len(data) < self.world.tables.records_at:
+            raise ValueError("too few bytes for a state")
+        if not make_room(self.idle(), len(data)):
+            raise MemoryError
+        memcpy(self.world.state.data, <char*>data, len(data))

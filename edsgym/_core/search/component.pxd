@@ -1,5 +1,0 @@
-cdef class Component:
-    cdef dict settings  # the constructor's arguments
-    cdef bint busy
-
-    cdef int claim(self) except -1

@@ -1,0 +1,93 @@
+"""The interface of a heuristic, and the adapter for one written in Python."""
+
+from libc.math cimport isfinite
+from libc.stdint cimport uint64_t
+
+from edsgym._core.model cimport Component, Model, View
+from edsgym._core.rng cimport random_word
+
+
+cdef enum:
+    DECISIVE = 10000  # what the paper's heuristics give for a win, and take for a loss
+
+
+cdef class Heuristic(Component):
+    """Values simulated states. Its memory lasts an episode, and is fed by real states only."""
+
+    cdef bint summed  # along a simulated path; otherwise only the path's last state is valued
+    cdef int player
+    cdef int cell_count, kind_count  # of the world that the memory was made for; 0 for none yet
+    cdef uint64_t rng
+    cdef object game  # for the views that it hands out
+
+    def __init__(self):
+        pass  # for its signature
+
+    cdef int forget(self, Model real) except -1:
+        return 0
+
+    cdef int remember(self, Model real) except -1:
+        return 0
+
+    cdef double value(self, Model state, int depth) except? -1e300 nogil:
+        with gil:
+            raise NotImplementedError("a heuristic in Python is a function, not a subclass")
+
+    cdef int prepare(self, Model real, int player, uint64_t seed) except -1:
+        self.player, self.rng = player, seed
+        if self.cell_count != real.cell_count or self.kind_count != real.kind_count:
+            self.forget(real)
+            self.cell_count, self.kind_count = real.cell_count, real.kind_count
+        return self.remember(real)
+
+
+cdef class PythonHeuristic(Heuristic):
+    """Wraps `function(view)`, with its optional `reset()`, `observe(view)` and `summed`."""
+
+    cdef object function
+
+    def __init__(self, function):
+        self.function = function
+        self.summed = getattr(function, "summed", False)
+
+    def __reduce__(self):
+        return PythonHeuristic, (self.function,)
+
+    cdef int forget(self, Model real) except -1:
+        if hasattr(self.function, "reset"):
+            self.function.reset()
+        return 0
+
+    cdef int remember(self, Model real) except -1:
+        if hasattr(self.function, "observe"):
+            self.function.observe(View(real, random_word(&self.rng), self.game))
+        return 0
+
+    cdef double value(self, Model state, int depth) except? -1e300 nogil:
+        with gil:
+            return self.call(state)
+
+    cdef double call(self, Model state) except? -1e300:
+        cdef View view = View.__new__(View)
+        view.model, view.player, view._game, view.borrowed = state, self.player, self.game, True
+        view.rng = random_word(&self.rng)
+        try:
+            value = self.function(view)
+        finally:
+            view.model = None
+        if not hasattr(value, "__float__") or not isfinite(value):
+            raise ValueError(f"the heuristic {self!r} returned {value!r}, not a finite number")
+        return value
+
+    def __repr__(self):
+        return getattr(self.function, "__name__", type(self.function).__name__)
+
+
+cdef Heuristic as_heuristic(object heuristic):
+    if isinstance(heuristic, Heuristic):
+        return heuristic
+    if isinstance(heuristic, type):
+        raise TypeError(f"give an instance, {heuristic.__name__}(), and not the class")
+    if not callable(heuristic):
+        raise TypeError(f"a heuristic is a built-in one or a function of a view, not {heuristic!r}")
+    return PythonHeuristic(heuristic)

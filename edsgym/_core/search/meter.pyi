@@ -1,4 +1,0 @@
-from contextvars import ContextVar
-from threading import Event
-
-HALTS: ContextVar[tuple[Event, ...]]

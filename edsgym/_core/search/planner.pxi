@@ -1,0 +1,269 @@
+"""What every planner does around its search, and the two that hardly search."""
+
+from libc.math cimport NAN, isnan
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport NO_ACTION, Component, Model, View, expect_idle
+from edsgym._core.rng cimport random_below, random_word
+
+from edsgym._core.opinion import UNSURE, Opinion
+
+
+cdef int whole_number(str name, object value, int low, int high) except -1:
+    if not hasattr(value, "__index__") or not low <= value <= high:
+        raise ValueError(f"{name} must be a whole number from {low} to {high:,}, not {value!r}")
+    return value
+
+
+cdef class Planner(Component):
+    """A compiled voice: a search, with a heuristic."""
+
+    cdef Heuristic heuristic
+    cdef bint may_idle
+    cdef Model root, state  # where the search starts, and where this simulation has got to
+    cdef int player
+    cdef uint64_t rng
+    cdef SearchBudget budget
+    cdef int depth  # of `state`
+    cdef double gathered  # along the way there, by a heuristic that is summed
+    cdef Buffer memory
+    cdef int* options  # as `list_options` left them
+
+    # A search leaves its answer here. An action that it did not value has NaN.
+    cdef int choice
+    cdef double worth
+    cdef double* values
+    cdef double confidence
+
+    cdef inline int restart_with(self, uint64_t seed) except -1 nogil:
+        self.depth, self.gathered = 0, 0
+        self.state.load(self.root)
+        return self.state.reseed(seed)
+
+    cdef inline int restart(self) except -1 nogil:
+        return self.restart_with(random_word(&self.rng))
+
+    cdef inline int list_options(self) except -1 nogil:
+        """The legal actions, less the idle one unless it is allowed or there is no other."""
+        self.options = <int*>(self.values + self.root.action_count)
+        cdef int index, count = self.state.legal(self.options)
+        if self.may_idle or count == 1:
+            return count
+        for index in range(count):
+            if self.options[index] == self.root.idle_action:
+                self.options[index] = self.options[0]
+                self.options += 1
+                return count - 1
+        return count
+
+    cdef inline int random_option(self) except -1 nogil:
+        cdef int count = self.list_options()
+        return self.options[random_below(&self.rng, count)]
+
+    cdef inline int play(self, int action) except -1 nogil:
+        self.state.advance(action)
+        if self.root.player_count > 1:
+            self.let_others_move()
+        self.depth += 1
+        if self.heuristic.summed:
+            self.gathered += self.heuristic.value(self.state, self.depth)
+        return spend(&self.budget)
+
+    cdef inline double evaluate(self) except? -1e300 nogil:
+        if self.heuristic.summed:
+            return self.gathered
+        return self.heuristic.value(self.state, self.depth)
+
+    def __dealloc__(self):
+        free(self.memory.data)
+
+    cdef int configure(self, heuristic, bint idle, dict settings) except -1:
+        if self.heuristic is not None:
+            raise RuntimeError("a planner is set up once; make a new one")
+        self.heuristic, self.may_idle = as_heuristic(heuristic), idle
+        self.settings = {"heuristic": self.heuristic, **settings, "idle": idle}
+        return 0
+
+    @property
+    def name(self):
+        return f"{type(self).__name__} {str(self.heuristic).partition('(')[0]}"
+
+    cdef int claim(self) except -1:
+        """A search runs without the GIL, so nothing else may touch its memory meanwhile."""
+        if self.heuristic is None:
+            raise TypeError(f"{type(self).__name__} was made without calling its __init__")
+        expect_idle(self.busy, self)
+        expect_idle(self.heuristic.busy, self.heuristic)
+        self.busy = self.heuristic.busy = True
+        return 0
+
+    cdef void release(self) noexcept:
+        self.busy = self.heuristic.busy = False
+
+    def reset(self):
+        """Forget the episode."""
+        self.claim()
+        try:
+            self.forget()
+            self.heuristic.cell_count = 0
+        finally:
+            self.release()
+
+    def played(self, action):
+        """Hear which action was really played, or None if that is not known."""
+        self.claim()
+        try:
+            self.follow(NO_ACTION if action is None else action)
+        finally:
+            self.release()
+
+    def opinion(self, View view not None, budget):
+        """Search from the view, within the budget."""
+        if view.live().ended():
+            raise RuntimeError("the game is over, so there is no move to choose")
+        self.claim()
+        try:
+            start(&self.budget, budget)
+            self.player, self.rng = view.player, random_word(&view.rng)
+            self.heuristic.game = view._game
+            self.adopt(view.live())
+            with nogil:
+                self.search()
+            values = {
+                action: self.values[action]
+                for action in range(self.root.action_count)
+                if not isnan(self.values[action])
+            }
+            return Opinion(
+                self.choice, self.worth, values, self.name, self.budget.steps,
+                confidence=self.confidence, vetoes=self.vetoes(),
+            )
+        except BaseException:
+            self.forget()  # a search that was cut short may have left half a node
+            raise
+        finally:
+            self.release()
+
+    cdef int adopt(self, Model real) except -1:
+        cdef int action
+        if self.root is not None and self.root.accepts(real):
+            self.root.load(real)
+        else:
+            self.root, self.state = real.clone(), real.clone()
+            self.forget()
+        require(&self.memory, self.root.action_count * (sizeof(double) + sizeof(int)))
+        self.values = <double*>self.memory.data
+        for action in range(self.root.action_count):
+            self.values[action] = NAN
+        self.heuristic.prepare(self.root, self.player, random_word(&self.rng))
+        self.restart()
+        self.choice, self.worth, self.confidence = self.random_option(), 0, UNSURE
+        return 0
+
+    cdef frozenset vetoes(self):
+        return frozenset()
+
+    cdef int forget(self) except -1:
+        return 0
+
+    cdef int follow(self, int action) except -1:
+        return 0
+
+    cdef int search(self) except -1 nogil:
+        return 0
+
+    cdef int let_others_move(self) except -1 nogil:
+        """The model of an opponent: any legal action is as likely as another."""
+        cdef int* actions = <int*>(self.values + self.root.action_count)
+        while not self.state.ended() and self.state.mover() != self.player:
+            self.state.advance(actions[random_below(&self.rng, self.state.legal(actions))])
+        return 0
+
+
+cdef class Specialist(Planner):
+    """A planner with aims of its own, which takes no heuristic."""
+
+    cdef Buffer menu_memory
+    cdef int* menu  # the actions that are legal at the root
+    cdef int menu_size
+
+    cdef inline bint allows(self, int action) noexcept nogil:
+        cdef int index = 0
+        while index < self.menu_size and self.menu[index] != action:
+            index += 1
+        return index < self.menu_size
+
+    cdef inline int any_action(self) noexcept nogil:
+        return self.menu[random_below(&self.rng, self.menu_size)]
+
+    cdef inline int idle_action(self) noexcept nogil:
+        """Or one to stand in for it."""
+        return self.root.idle_action if self.root.idle_action != NO_ACTION else self.menu[0]
+
+    def __dealloc__(self):
+        free(self.menu_memory.data)
+
+    cdef int adopt(self, Model real) except -1:
+        Planner.adopt(self, real)
+        require(&self.menu_memory, real.action_count * sizeof(int))
+        self.menu = <int*>self.menu_memory.data
+        self.menu_size = real.legal(self.menu)
+        return 0
+
+    cdef int specialise(self, dict settings) except -1:
+        self.configure(Score(), True, {})
+        self.settings = settings
+        return 0
+
+    @property
+    def name(self):
+        return type(self).__name__
+
+
+cdef class Random(Planner):
+    """Any action, with no search. Given a heuristic, it values that one move."""
+
+    cdef bint values_its_move
+
+    def __init__(self, heuristic=None, *, idle=False):
+        self.configure(Score() if heuristic is None else heuristic, idle, {})
+        self.values_its_move = heuristic is not None
+        if heuristic is None:
+            del self.settings["heuristic"]
+
+    @property
+    def name(self):
+        return super().name if self.values_its_move else "Random"
+
+    cdef int search(self) except -1 nogil:
+        if self.values_its_move:
+            self.play(self.choice)
+            self.worth = self.values[self.choice] = self.evaluate()
+        return 0
+
+
+cdef class OSLA(Planner):
+    """One-step look-ahead: tries each action once."""
+
+    def __init__(self, heuristic=None, *, idle=False):
+        self.configure(Distance() if heuristic is None else heuristic, idle, {})
+
+    cdef int search(self) except -1 nogil:
+        cdef int index, action, ties = 0, count = self.list_options()
+        cdef int offset = random_below(&self.rng, count)  # so that a short budget favours none
+        for index in range(count):
+            if not affords(&self.budget, 1):
+                break
+            self.restart()
+            action = self.options[(offset + index) % min(count, self.list_options())]
+            self.play(action)
+            self.values[action] = self.evaluate()
+            if ties == 0 or self.values[action] > self.worth:
+                self.worth, ties = self.values[action], 0
+            if self.values[action] == self.worth:
+                ties += 1
+                if random_below(&self.rng, ties) == 0:
+                    self.choice = action
+        return 0

@@ -1,0 +1,241 @@
+"""The goal-seeking voice."""
+
+from libc.math cimport sqrt
+from libc.stdint cimport int32_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memmove
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport LOSS, NO_ACTION, WIN, Model
+from edsgym._core.rng cimport random_below, random_unit, random_word
+
+
+cdef enum:
+    LONGEST = 48
+    MOST_FUTURES = 8
+    LESSONS = 2
+    ON_ROUTE = -2  # in a plan, for whichever action follows the route
+
+cdef double SEEKER_DISCOUNT = 0.95
+cdef double SEEKER_VICTORY = 30
+cdef double MEDDLING = 0.02  # a shot at nothing may do harm beyond the end of the plan
+cdef double DEATH = 2, SUDDEN_DEATH = 30
+cdef double REPRIEVE = 0.8  # of a sudden death's cost, for each move: a later one may be dodged
+cdef double BUSY = 0.3, IDLE = 0.03  # confidence
+
+
+cdef struct SeekerPlan:
+    int32_t moves[LONGEST]
+    double worths[MOST_FUTURES]
+    double total
+    int fatal  # a move at which it died, or 0
+
+
+cdef class Seeker(Specialist):
+    """Learns what meeting each kind of sprite does, and walks to the promising ones.
+
+    It keeps a short plan for each first action, and improves them by mutation. All plans are tried
+    in the same few futures. Their length, and the number of futures, grow with the budget.
+    """
+
+    cdef CostMap cost_map
+    cdef Goals goals
+    cdef Buffer pool
+    cdef SeekerPlan* plans
+    cdef SeekerPlan kept  # the rest of the one whose first action was played
+    cdef int plan_count, length, futures
+    cdef uint64_t[MOST_FUTURES] seeds
+    cdef double usual_steps
+
+    def __init__(self):
+        self.specialise({})
+
+    def __dealloc__(self):
+        free(self.pool.data)
+
+    cdef int forget(self) except -1:
+        self.cost_map = self.goals = None
+        self.plan_count, self.usual_steps = 0, 0
+        fill(&self.kept, 0, LONGEST, ON_ROUTE)
+        return 0
+
+    cdef int adopt(self, Model real) except -1:
+        Specialist.adopt(self, real)
+        if self.goals is None:
+            self.cost_map = CostMap(real)
+            self.goals = Goals(self.cost_map)
+        return 0
+
+    cdef int follow(self, int action) except -1:
+        cdef const int32_t* moves
+        cdef int index
+        fill(&self.kept, 0, LONGEST, ON_ROUTE)
+        for index in range(self.plan_count):
+            moves = self.plans[index].moves
+            if moves[0] == action:
+                memcpy(self.kept.moves, moves + 1, (self.length - 1) * sizeof(int32_t))
+        self.plan_count = 0
+        return 0
+
+    cdef int search(self) except -1 nogil:
+        cdef int index
+        for index in range(0 if self.usual_steps else LESSONS):  # so as not to start in ignorance
+            ration(&self.budget, (index + 1.0) / (2 * LESSONS))
+            self.deliberate()
+        if self.budget.steps:
+            self.usual_steps = 2 * self.budget.steps
+            ration(&self.budget, 1)
+        self.deliberate()
+        self.goals.remember()
+        self.confidence = BUSY if self.goals.busy else IDLE
+        for index in range(self.plan_count):
+            self.values[self.plans[index].moves[0]] = self.plans[index].total / self.futures
+        self.choice = self.plans[self.best_plan()].moves[0]  # with no budget, the kept plan's
+        if self.plan_count:
+            self.worth = self.values[self.choice]
+        if self.menu_size > 1:
+            self.usual_steps += (self.budget.steps - self.usual_steps) / 4
+        return 0
+
+    cdef int deliberate(self) except -1 nogil:
+        cdef int index
+        self.cost_map.survey(self.root, self.player)
+        self.goals.review(self.root)
+        self.fit_to_budget()
+        self.open_plans()
+        while self.plan_count > 1 and affords(&self.budget, 1):
+            index = random_below(&self.rng, 2 * self.plan_count)
+            self.challenge(&self.plans[index if index < self.plan_count else self.best_plan()])
+        return 0
+
+    cdef void fit_to_budget(self) noexcept nogil:
+        """10,000 steps give plans of 25 moves, in 4 futures."""
+        cdef int index
+        cdef double scale = sqrt(self.usual_steps if self.budget.seconds else self.budget.limit)
+        cdef double shortest = 6 if self.usual_steps else 10
+        self.length = <int>max(shortest, min(scale / 4, <double>LONGEST))
+        self.futures = <int>max(1.0, min(scale / 25 + 0.5, <double>MOST_FUTURES))
+        for index in range(self.futures):
+            self.seeds[index] = random_word(&self.rng)
+
+    cdef int open_plans(self) except -1 nogil:
+        """A plan for each action that the budget has room for, the kept one first."""
+        cdef int index, future, count = self.menu_size, first = random_below(&self.rng, count)
+        cdef int planned = self.kept.moves[0]
+        cdef SeekerPlan* plan
+        require(&self.pool, count * sizeof(SeekerPlan))
+        self.plans, self.plan_count = <SeekerPlan*>self.pool.data, 0
+        if planned == ON_ROUTE:
+            planned = self.cost_map.steer(self.goals.route)
+        for index in range(count):
+            first = index if self.menu[index] == planned else first
+        for index in range(count):
+            plan = &self.plans[index]
+            plan[0] = self.kept
+            if index:
+                self.improvise(plan, 1, 0)
+            plan.moves[0] = self.menu[(first + index) % count]
+        for index in range(count):
+            plan = &self.plans[index]
+            plan.total = plan.fatal = 0
+            for future in range(self.futures):
+                if not self.try_out(plan, future):
+                    return 0
+            self.plan_count += 1
+        return 0
+
+    cdef int best_plan(self) noexcept nogil:
+        cdef int index, best = 0
+        for index in range(1, self.plan_count):
+            best = index if self.plans[index].total > self.plans[best].total else best
+        return best
+
+    cdef int challenge(self, SeekerPlan* holder) except -1 nogil:
+        """A mutant takes the plan's place if it leads from the first future to the last."""
+        cdef SeekerPlan mutant = holder[0]
+        cdef int _, index, future = random_below(&self.rng, self.futures)
+        cdef double lead = 0
+        self.mutate(&mutant)
+        if holder.fatal:
+            for index in range(self.futures):
+                future = index if holder.worths[index] < holder.worths[future] else future
+        mutant.total = mutant.fatal = 0
+        for _ in range(self.futures):
+            if not self.try_out(&mutant, future):
+                return 0
+            lead += mutant.worths[future] - holder.worths[future]
+            if lead <= 1e-9:
+                return 0
+            future = (future + 1) % self.futures
+        holder[0] = mutant
+        return 0
+
+    cdef int mutate(self, SeekerPlan* plan) except -1 nogil:
+        cdef double draw = random_unit(&self.rng)
+        cdef int at = 1 + <int>(draw * draw * (self.length - 1))
+        if plan.fatal and random_word(&self.rng) & 1:
+            at = max(1, plan.fatal - random_below(&self.rng, 4))
+        cdef int run = min(1 + random_below(&self.rng, 3), LONGEST - at)
+        cdef int way = random_below(&self.rng, 8)
+        cdef size_t tail = (LONGEST - at - run) * sizeof(int32_t)
+        if way == 0:
+            fill(plan, at, at + run, self.any_action())
+        elif way <= 2:
+            memmove(plan.moves + at + run, plan.moves + at, tail)
+            fill(plan, at, at + run, self.any_action())
+        elif way == 3:
+            memmove(plan.moves + at, plan.moves + at + run, tail)
+        elif way == 4:
+            self.improvise(plan, at, LONGEST)
+        elif way == 5 and self.root.idle_action != NO_ACTION:
+            at = self.improvise(plan, at, random_below(&self.rng, 6))
+            fill(plan, at, LONGEST, self.root.idle_action)
+        else:
+            self.improvise(plan, at, random_below(&self.rng, 7))
+        return 0
+
+    cdef int improvise(self, SeekerPlan* plan, int at, int count) except -1 nogil:
+        """From `at`, so many random moves in short runs; then the route, from the move returned."""
+        cdef int index, end = min(at + count, self.length) if self.cost_map.cell_count else self.length
+        for index in range(at, end):
+            if index > at and random_word(&self.rng) & 1:
+                plan.moves[index] = plan.moves[index - 1]
+            else:
+                plan.moves[index] = self.any_action()
+        fill(plan, end, LONGEST, ON_ROUTE)
+        return end
+
+    cdef bint try_out(self, SeekerPlan* plan, int future) except -1 nogil:
+        """Play the plan in one future. False if the budget ends first."""
+        cdef double worth = 0, discount = 1, shock = SUDDEN_DEATH
+        cdef int action
+        self.restart_with(self.seeds[future])
+        self.goals.begin()
+        while self.depth < self.length and not self.state.ended():
+            if not affords(&self.budget, 1):
+                return False
+            action = plan.moves[self.depth]
+            if action == ON_ROUTE:
+                action = self.cost_map.steer(self.goals.route)
+            if action == NO_ACTION:
+                action = self.idle_action()
+            self.play(action)
+            self.cost_map.note(self.state, action)
+            worth += discount * self.goals.reward(self.state)
+            if self.cost_map.may_fire(action):
+                worth -= discount * MEDDLING
+            if self.state.outcome_of(self.player) == WIN:
+                worth += discount * SEEKER_VICTORY
+            elif self.state.outcome_of(self.player) == LOSS:
+                worth -= DEATH + shock
+                plan.fatal = self.depth - 1
+            discount, shock = discount * SEEKER_DISCOUNT, shock * REPRIEVE
+        plan.worths[future] = worth
+        plan.total += worth
+        return True
+
+
+cdef inline void fill(SeekerPlan* plan, int start, int end, int move) noexcept nogil:
+    cdef int index
+    for index in range(start, end):
+        plan.moves[index] = move

@@ -1,4 +1,0 @@
-from edsgym._core.search.planner import Specialist
-
-class Solver(Specialist):
-    def __init__(self) -> None: ...

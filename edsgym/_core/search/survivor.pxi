@@ -1,0 +1,140 @@
+"""The survival voice."""
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport LOSS
+from edsgym._core.rng cimport random_below, random_word
+
+
+cdef enum:
+    GLANCES = 3  # one-step trials to each deep one: they are cheap, and find rare accidents
+    CALM_ROUNDS = 8  # with no danger in these, the rest of the budget is left unspent
+    ATTEMPTS = 3
+    EFFORT = 3  # steps that an attempt to escape may take, for each move of the escape
+
+cdef double DOUBT = 0.15  # the risk in a future where the search for an escape gave up
+
+
+cdef struct Tally:
+    int action
+    int killed  # in glances
+    double trapped  # in deep trials
+
+
+cdef class Survivor(Specialist):
+    """Estimates each action's risk, and vetoes those that exceed the least by `tolerance`.
+
+    The risk is the share of sampled futures in which no way is found to live for `depth` moves.
+    An action's value is its chance to survive. The voice abstains from the choice itself.
+    """
+
+    cdef int horizon
+    cdef double tolerance
+    cdef StatePool pool
+    cdef Buffer tallies
+    cdef int effort, deaths
+
+    def __init__(self, *, depth=10, double tolerance=0.02):
+        cdef int horizon = whole_number("depth", depth, 1, 1000)
+        if not 0 <= tolerance <= 1:
+            raise ValueError(f"tolerance must be a number from 0 to 1, not {tolerance}")
+        self.specialise({"depth": horizon, "tolerance": tolerance})
+        self.horizon, self.tolerance = horizon, tolerance
+
+    def __dealloc__(self):
+        free(self.tallies.data)
+
+    cdef int forget(self) except -1:
+        self.pool = StatePool()
+        return 0
+
+    cdef frozenset vetoes(self):
+        cdef int action
+        return frozenset([
+            action
+            for action in range(self.root.action_count)
+            if self.values[action] < self.worth - self.tolerance
+        ])
+
+    cdef int search(self) except -1 nogil:
+        cdef int index, rounds = 0, count = self.menu_size
+        require(&self.tallies, count * sizeof(Tally))
+        cdef Tally* tallies = <Tally*>self.tallies.data
+        for index in range(count):
+            tallies[index] = Tally(self.menu[index], 0, 0)
+        self.confidence = self.deaths = 0
+        while count > 1 and (rounds < CALM_ROUNDS or self.deaths) and self.try_each(tallies, count):
+            rounds += 1
+            self.conclude(tallies, count, rounds)
+        return 0
+
+    cdef bint try_each(self, Tally* tallies, int count) except -1 nogil:
+        """One round, in which all actions meet the same luck. False if the budget ends first."""
+        cdef int trial, index
+        cdef uint64_t seed
+        for trial in range(1 + GLANCES):
+            seed = random_word(&self.rng)
+            for index in range(count):
+                if not affords(&self.budget, 1):
+                    return False
+                self.restart_with(seed)
+                self.play(tallies[index].action)
+                if trial:
+                    tallies[index].killed += self.is_dead()
+                else:
+                    tallies[index].trapped += self.peril(tallies[index].action)
+        return True
+
+    cdef double peril(self, int action) except -1 nogil:
+        """Short searches, so that one blind alley does not take all the effort."""
+        cdef int attempt
+        for attempt in range(ATTEMPTS):
+            if attempt:
+                self.pool.get(1, self.state)
+            self.effort = EFFORT * self.horizon
+            if self.escapes(1, action):
+                return 0
+            if self.effort > 0:
+                return 1
+        return DOUBT
+
+    cdef inline bint is_dead(self) noexcept nogil:
+        cdef bint dead = self.state.outcome_of(self.player) == LOSS
+        self.deaths += dead
+        return dead
+
+    cdef bint escapes(self, int depth, int last_action) except -1 nogil:
+        """Search depth first for a way to live on, with a leaning to keep going straight."""
+        if self.state.ended() or depth >= self.horizon:
+            return not self.is_dead()
+        cdef int index, action, count = self.list_options()
+        cdef int first = random_below(&self.rng, count)
+        if random_word(&self.rng) & 1:
+            for index in range(count):
+                first = index if self.options[index] == last_action else first
+        self.pool.put(depth, self.state)
+        for index in range(count):
+            if self.effort <= 0 or not affords(&self.budget, 1):
+                return False
+            if index:
+                self.pool.get(depth, self.state)
+                self.list_options()
+            action = self.options[(first + index) % count]
+            self.effort -= 1
+            self.play(action)
+            if self.escapes(depth + 1, action):
+                return True
+        return False
+
+    cdef void conclude(self, const Tally* tallies, int count, int rounds) noexcept nogil:
+        cdef int index
+        cdef double risk
+        for index in range(count):
+            risk = max(tallies[index].trapped, tallies[index].killed / <double>GLANCES) / rounds
+            self.values[tallies[index].action] = 1 - risk
+        for index in range(count):
+            if self.values[tallies[index].action] > self.values[self.choice]:
+                self.choice = tallies[index].action
+        self.worth = self.values[self.choice]

@@ -1,0 +1,12 @@
+"""Tennis, as one extension. The included files share this module's names."""
+
+include "controls.pxi"
+include "flight.pxi"
+include "strokes.pxi"
+include "sight.pxi"
+include "guessing.pxi"
+include "play.pxi"
+include "styles.pxi"
+include "state.pxi"
+include "batch.pxi"
+include "nearest.pxi"

@@ -1,1 +1,0 @@
-FIELDS: dict[str, int]

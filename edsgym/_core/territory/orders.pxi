@@ -1,0 +1,84 @@
+"""Between a player's action, the engine's orders, and orders with a far target."""
+
+from libc.stdint cimport int64_t
+
+from edsgym._core.territory.layout cimport (
+    ATTACK, CONQUER, DEFEND, FAR, LEVIES, NOWHERE, NO_ORDER, ORDERS, SLOTS, Orders, World, allowed,
+    friendly, has_diplomacy, own_order, own_way,
+)
+
+
+cdef inline int action_width(const World* world) noexcept nogil:
+    return SLOTS + has_diplomacy(world) + world.head.own_levy
+
+
+cdef inline int choices(const World* world, int entry) noexcept nogil:
+    """An action has an entry for each slot, then one for treaties and one for the levy, if used."""
+    if entry < SLOTS:
+        return ORDERS
+    return world.head.player_count + 1 if entry == SLOTS and has_diplomacy(world) else LEVIES
+
+
+cdef inline void read_action(
+    const World* world, int player, const int64_t* action, Orders* orders
+) noexcept nogil:
+    cdef int slot
+    for slot in range(SLOTS):
+        orders.armies[slot] = own_order(world, player, action[slot])
+    orders.treaty = action[SLOTS] if has_diplomacy(world) else 0
+    orders.levy = action[action_width(world) - 1] if world.head.own_levy else 0
+
+
+cdef inline void write_action(
+    const World* world, int player, const Orders* orders, int64_t* action
+) noexcept nogil:
+    cdef int slot
+    for slot in range(SLOTS):
+        action[slot] = own_order(world, player, orders.armies[slot])
+    if has_diplomacy(world):
+        action[SLOTS] = orders.treaty
+    if world.head.own_levy:
+        action[action_width(world) - 1] = orders.levy
+
+
+cdef inline int turns_via(const World* world, int step, int target) noexcept nogil:
+    """The turns to the target after stepping into a cell."""
+    if step == NOWHERE:
+        return FAR
+    if step == target:
+        return 0
+    return world.map.tiles[step].cost - 1 + distance(world.map, step, target)
+
+
+cdef inline int way_towards(const World* world, int player, int cell, int target) noexcept nogil:
+    """The first step of a shortest path."""
+    cdef int index, way, turns, best = FAR, chosen = 0
+    for index in range(1, 1 if cell == target else 7):
+        way = own_way(world, player, index)
+        turns = turns_via(world, world.map.tiles[cell].ways[way], target)
+        if turns < best:
+            best, chosen = turns, way
+    return chosen
+
+
+cdef inline int step_order(
+    const World* world, int player, int slot, int kind, int way
+) noexcept nogil:
+    """The allowed order nearest to going that way, or staying, for that purpose."""
+    cdef int cell = world.players[player].armies[slot].cell
+    if world.players[player].armies[slot].rest:
+        way = 0
+    if kind == NO_ORDER:
+        return NO_ORDER
+    if kind == CONQUER and allowed(world, player, slot, CONQUER + way):
+        return CONQUER + way
+    if way == 0 or friendly(world, player, world.map.tiles[cell].ways[way]):
+        return DEFEND + way
+    return ATTACK + way
+
+
+cdef inline int far_order(
+    const World* world, int player, int slot, int kind, int target
+) noexcept nogil:
+    cdef int cell = world.players[player].armies[slot].cell
+    return step_order(world, player, slot, kind, way_towards(world, player, cell, target))

@@ -1,1 +1,0 @@
-"""The compiled players of Territory."""

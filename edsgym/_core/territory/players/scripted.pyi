@@ -1,3 +1,0 @@
-from edsgym._core.territory.players.commander import Commander
-
-class Scripted(Commander): ...

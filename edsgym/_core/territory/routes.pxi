@@ -1,0 +1,57 @@
+"""Distances over land. Those from a cell are found when first asked for, and then kept.
+
+Finding all of them at once would make a new map cost the square of its area.
+"""
+
+from libc.stdint cimport int16_t
+
+from edsgym._core.territory.layout cimport FAR, MOST_CELLS, NOWHERE, Map, is_land
+
+
+cdef inline int distance(const Map* map, int source, int target) noexcept nogil:
+    """In turns, for a rested army."""
+    cdef int known = map.distances[source * map.cell_count + target]
+    return known - 1 if known else measure(map, source, target)
+
+
+cdef inline const int16_t* distances_from(const Map* map, int source) noexcept:
+    """1 + the distance to each cell, for a tight loop. With the GIL, no row is half written."""
+    distance(map, source, source)
+    return map.distances + source * map.cell_count
+
+
+cdef int measure(const Map* map, int source, int target) noexcept with gil:
+    """Planners may be reading the table in other threads, so only final values go into it."""
+    cdef int16_t[MOST_CELLS] row
+    cdef int cell
+    for cell in range(map.cell_count):
+        row[cell] = FAR
+    if is_land(map, source):
+        spread(map, source, row)
+    for cell in range(map.cell_count):
+        map.distances[source * map.cell_count + cell] = row[cell] + 1
+    return row[target]
+
+
+cdef inline void spread(const Map* map, int source, int16_t* row) noexcept nogil:
+    """Dijkstra's search, with a ring of four buckets for a queue.
+
+    What a step costs depends on the cell left, so a cell's first distance is not always final.
+    """
+    cdef int16_t[4][MOST_CELLS] buckets
+    cdef int[4] sizes = [1, 0, 0, 0]
+    cdef int cell, other, way, later, turns = 0, waiting = 1
+    row[source], buckets[0][0] = 0, source
+    while waiting:
+        while sizes[turns & 3] == 0:
+            turns += 1
+        sizes[turns & 3] -= 1
+        waiting -= 1
+        cell = buckets[turns & 3][sizes[turns & 3]]
+        later = turns + (1 if cell == source else map.tiles[cell].cost)
+        for way in range(1, 7 if row[cell] == turns else 1):
+            other = map.tiles[cell].ways[way]
+            if other != NOWHERE and later < row[other]:
+                row[other], buckets[later & 3][sizes[later & 3]] = later, other
+                sizes[later & 3] += 1
+                waiting += 1

@@ -1,0 +1,120 @@
+"""What every form of environment has: a game, the state being played, and saving it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym.game import Game, Situation
+from edsgym.registry import make_game
+
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": Game.fps}
+
+
+class BaseEnv:
+    """The game's settings and attributes read as its own. Setting one varies the game."""
+
+    game: Game
+    metadata = METADATA
+    listener: Callable[[bool], None] | None = None  # hears of a change, and if it is a new state
+
+    def __init__(self, game: Any, /, render_mode: str | None = None, **settings: Any) -> None:
+        if render_mode not in (None, *METADATA["render_modes"]):
+            raise ValueError(f"render_mode is 'rgb_array' or 'ansi', not {render_mode!r}")
+        vars(self)["game"] = game = make_game(game, **settings)
+        self.metadata = self.metadata | {"render_fps": game.fps}
+        self.render_mode, self.episode_id = render_mode, 0
+        self.names = [f"Player {player}" for player in range(game.players)]
+        self.last_actions: list[Any] = [None] * game.players
+        self._state: Any = None
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or (game := vars(self).get("game")) is None:
+            raise AttributeError(name)
+        if name in game.settings:
+            return game.settings[name]
+        if name not in dir(game) or callable(getattr(game, name)):
+            raise AttributeError(f"an environment of {game.name} has no attribute {name!r}")
+        return getattr(game, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        game = vars(self).get("game")
+        if game is None or name not in game.settings or hasattr(type(self), name):
+            return object.__setattr__(self, name, value)
+        varied = game.varied(**{name: value})
+        for space in ("observation_space", "action_space", "players"):
+            if getattr(varied, space) != getattr(game, space):
+                raise ValueError(f"{name}={value!r} changes the {space}; make a new environment")
+        vars(self)["game"] = varied
+        self._tell(False)
+
+    def _tell(self, new_state: bool) -> None:
+        if self.listener:
+            self.listener(new_state)
+
+    @property
+    def game_state(self) -> Any:
+        """The game being played. Step only copies of it."""
+        if self._state is None:
+            raise gym.error.ResetNeeded("call reset() first")
+        return self._state
+
+    def _begin(self, state: Any) -> None:
+        episode_id, last_actions = self.episode_id + 1, [None] * self.game.players
+        vars(self).update(_state=state, episode_id=episode_id, last_actions=last_actions)
+        self._tell(True)
+
+    def situation_of(self, player: int) -> Situation:
+        last_action = self.last_actions[player]
+        return Situation(self.game, self.game_state, player, self.episode_id, last_action)
+
+    def clone_state(self) -> Any:
+        """An exact copy of the state, with all else that settles how the episode goes on."""
+        saved = self.game_state.copy()
+        saved.context = (saved.tick, context) if (context := self._context()) else None
+        return saved
+
+    def _context(self) -> dict[Any, Any]:
+        return {}
+
+    def _restore(self, saved: Any) -> dict[Any, Any]:
+        """Go on from a copy of `saved`, and return its context, unless it was stepped since."""
+        state = self.game.restored(saved)
+        tick, context = saved.context or (None, {})
+        state.context = None
+        self._begin(state)
+        return context if tick == saved.tick else {}
+
+    def _render(self, player: int | None) -> Any:
+        if self.render_mode is None:
+            gym.logger.warn('render() needs a mode: make it with render_mode="rgb_array"')
+            return None
+        draw = self.game.text if self.render_mode == "ansi" else self.game.frame
+        return draw(self.game_state, player, self.names)
+
+
+class PlayerView(gym.Env[Any, Any]):
+    """One player's view of a game that another environment steps. `agents.make` takes it."""
+
+    def __init__(self, env: BaseEnv, player: int, action_space: gym.Space[Any]) -> None:
+        self._env, self.player = env, player
+        self.observation_space, self.action_space = env.game.observation_space, action_space
+
+    @property
+    def situation(self) -> Situation:
+        return self._env.situation_of(self.player)
+
+    def observe(self) -> Any:
+        return self._env.game.observe(self._env.game_state, self.player)
+
+    def action_masks(self) -> NDArray[np.bool_] | None:
+        return self._env.game.action_mask(self._env.game_state, self.player)
+
+
+def as_options(options: object) -> dict[str, Any]:
+    """A copy, to take from."""
+    if not isinstance(options, Mapping | None):
+        raise TypeError(f"the options of reset are a dict, not {options!r}")
+    return dict(options or {})

@@ -1,0 +1,39 @@
+"""Many grid games for one, stepped and observed by one compiled call."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym._core.grid.engine import Slots
+from edsgym.vgdl import Action, State
+
+if TYPE_CHECKING:
+    from edsgym.envs.grid.game import GridGame
+
+
+class GridBatch:
+    def __init__(self, game: "GridGame", count: int) -> None:
+        self._game, self._count = game, count
+        self._slots = Slots(count, math.prod(game.layouts[0].shape), game.actions)
+        self.step = self._slots.step
+
+    def put(self, index: int, game: "GridGame", state: State, opponents: Sequence[Any]) -> bool:
+        self._slots.put(index, state, game.planes(state, 0))
+        return True
+
+    def checked(self, actions: Any) -> NDArray[np.int64]:
+        game = self._game
+        if isinstance(actions, list | tuple):
+            actions = [game.in_space(None, 0, a) if isinstance(a, Action) else a for a in actions]
+        array = np.asarray(actions)
+        if array.shape != (self._count,) or array.dtype.kind not in "iu":
+            given = f"shape {array.shape} of {array.dtype}"
+            raise ValueError(f"expected {self._count} whole numbers as actions, not {given}")
+        indices = array.astype(np.int64, "C")
+        if indices.view(np.uint64).max() >= len(game.actions):  # negative numbers wrap round
+            for index in array.tolist():
+                game.checked(index)
+        return indices

@@ -1,0 +1,105 @@
+"""Playing an episode of a setup, as `edsgym run` and tournaments do, and playing it again."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from edsgym.envs.single import GameEnv
+from edsgym.game import Game, Json, Pixels, Situation
+from edsgym.players.base import Adapter
+
+
+def paired(
+    setups: Iterable[tuple[str, Json]], rivals: Iterable[str], seats: Iterable[int]
+) -> Iterator[tuple[str, Json]]:
+    """Each setup from each seat against each rival, who has all the other seats."""
+    for (label, setup), seat, rival in itertools.product(setups, seats, rivals):
+        yield f"{label} seat {seat} v {rival}", setup | {"seat": seat, "rival": rival}
+
+
+def setup_env(game: Game, setup: Json) -> GameEnv:
+    return GameEnv(game, setup.get("seat", 0), setup.get("opponents"), **setup["settings"])
+
+
+@dataclass
+class Recording:
+    """`moves` are the agent's actions, and `replies` its rival's, as plain numbers or lists."""
+
+    game: Game
+    setup: Json
+    seed: int
+    moves: list[Json] = field(default_factory=list)
+    replies: list[Json] = field(default_factory=list)
+    info: dict[str, Any] = field(default_factory=dict)  # of the latest step
+
+    def seat_rival(self, env: GameEnv, rival: Adapter) -> None:
+        seats = range(env.game.players - 1)
+        env.opponent = [_Recorded(rival.fork() if n else rival, self.replies) for n in seats]
+
+    def play(self, env: GameEnv, agent: Any) -> Iterator[None]:
+        """Record an agent with `predict` in `setup_env`'s environment, pausing after each step."""
+        observation, self.info = env.reset(seed=self.seed)
+        while "outcome" not in self.info:
+            action = agent.predict(observation)[0]
+            observation, *_, self.info = env.step(action)
+            self.moves.append(np.asarray(action).tolist())
+            yield
+
+    def steps(self, history: list[Any] | None = None) -> Iterator[GameEnv]:
+        """The environment after its reset, and after each move."""
+        env = setup_env(self.game, self.setup)
+        if self.replies:
+            env.opponent = [_Replayed(iter(self.replies))] * (env.game.players - 1)
+        env.history = history
+        env.reset(seed=self.seed)
+        yield env
+        for move in self.moves:
+            env.step(move)
+            yield env
+
+    def plies(self) -> Iterator[tuple[Any, dict[int, Any]]]:
+        """Every state, with the actions of all who moved in it."""
+        history: list[Any] = []
+        for env in self.steps(history):  # noqa: B007
+            yield from history
+            history.clear()
+        yield env.state.copy(), {}
+
+    def film(self) -> Iterator[Pixels]:
+        env = setup_env(self.game, self.setup)
+        names = [self.setup.get("rival", name) for name in env.names]
+        names[env.player] = "Agent"
+        return env.game.film(self.plies(), names)
+
+    @property
+    def fps(self) -> int:
+        return self.game.film_fps or self.game.fps
+
+
+class _Shared(Adapter):
+    def fork(self) -> Any:
+        return self  # all its seats write to one record, or read from one
+
+
+class _Recorded(_Shared):
+    def __init__(self, rival: Adapter, replies: list[Json]) -> None:
+        super().__init__(rival)
+        self.replies = replies
+
+    def begin(self, seed: int, generator: np.random.Generator | None = None) -> None:
+        self.source.begin(seed, generator)
+
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        action = now.game.in_space(now.state, now.player, now.game.checked(self.source.act(now)))
+        self.replies.append(np.asarray(action).tolist())
+        return action
+
+
+class _Replayed(_Shared):
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        if (action := next(self.source, None)) is None:
+            raise ValueError("the record of the opponent's moves ends too soon")
+        return action

@@ -1,0 +1,229 @@
+"""One player of any game, as a Gymnasium environment."""
+
+import copy
+import inspect
+import operator
+from collections.abc import Sequence
+from typing import Any, Self, SupportsIndex
+
+import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym.envs.base import BaseEnv, PlayerView, as_options
+from edsgym.game import Situation
+from edsgym.players import Playable, adapt
+from edsgym.players.base import Adapter, Uniform
+from edsgym.registry import game_type_of
+
+
+class GameEnv(BaseEnv, gym.Env[Any, Any]):
+    """A step runs to the player's next move. The reward is the change in its score.
+
+    Args:
+        game_type: the game, as `edsgym.make_game` takes it. The other keywords are its settings.
+        player: the seat that is stepped.
+        opponent: who has the other seats: anything that `agents.make` takes, or a function that
+            makes one from its own side of the environment. A list has one for each seat.
+    """
+
+    history: list[tuple[Any, dict[int, Any]]] | None = None  # set a list, to be given every ply
+
+    def __init__(
+        self, game_type: Any, player: int = 0, opponent: Playable = None, **settings: Any
+    ) -> None:
+        make, usual = game_type_of(game_type)
+        if player and ("player" in usual or "player" in inspect.signature(make).parameters):
+            settings["player"] = player  # for a game whose settings speak of "the opponent"
+        super().__init__(game_type, **settings)
+        game = self.game
+        if not isinstance(player, SupportsIndex) or player not in range(game.players):
+            raise ValueError(f"{game.name} has players 0 to {game.players - 1}, not {player!r}")
+        self.observation_space, self.action_space = game.observation_space, game.action_space
+        self._player = operator.index(player)
+        self.names[player] = "Player"
+        self._opponents: dict[int, Adapter] = {}
+        self.opponent = opponent
+
+    @property
+    def player(self) -> int:
+        return self._player
+
+    @property
+    def state(self) -> Any:
+        """The game being played. Step only copies of it."""
+        return self.game_state
+
+    @property
+    def situation(self) -> Situation:
+        return self.situation_of(self._player)
+
+    @property
+    def opponents(self) -> dict[int, Adapter]:
+        """By seat."""
+        return self._opponents
+
+    @property
+    def opponent(self) -> Any:
+        """Whoever has the first of the other seats. Setting it, at any time, sets them all."""
+        return next((adapter.source for adapter in self._opponents.values()), None)
+
+    @opponent.setter
+    def opponent(self, given: Playable) -> None:
+        seats = [seat for seat in range(self.game.players) if seat != self._player]
+        if not seats and given is not None:
+            raise ValueError(f"{self.game.name} is a game for one, so it has no opponent")
+        several = isinstance(given, list | tuple)
+        if several and len(given) != len(seats):
+            wanted = f"{self.game.players} players need {len(seats)} opponents"
+            raise ValueError(f"{wanted}, not {len(given)}")
+        adapters: dict[int, Adapter] = {}
+        for seat, each in zip(seats, given if several else [given] * len(seats), strict=True):
+            adapter = self._adapt(each, seat)
+            taken = any(adapter.source is other.source for other in adapters.values())
+            adapters[seat] = adapter.fork() if taken else adapter  # as it may have a memory
+            self.names[seat] = adapter.name + f" {seat}" * (len(seats) > 1)
+        self._opponents = adapters
+        self._tell(False)
+
+    def _adapt(self, given: Playable, seat: int) -> Adapter:
+        if _makes_a_player(given):
+            given = given(PlayerView(self, seat, self.action_space))
+        given = self.game.as_opponent(given)
+        return Uniform() if given is None else adapt(given)
+
+    def sibling(self) -> Self:
+        """Of a new environment: another of the same game, with opponents of its own."""
+        other = copy.copy(self)
+        other.names = list(self.names)
+        other.own_opponents()
+        return other
+
+    def own_opponents(self) -> None:
+        """Play against copies, as the same opponents play elsewhere too."""
+        self._opponents = {seat: each.fork() for seat, each in self._opponents.items()}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        self.start(seed, options)
+        return self.observe(), self.game.info(self._state, self._player)
+
+    def start(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """`reset`, without its observation."""
+        game, options = self.game, {} if options is None else self._known(options)
+        if seed is not None:
+            super().reset(seed=seed)
+        generator, word = self.np_random, 0
+        if self._opponents and any(each.uses_seed for each in self._opponents.values()):
+            bits = generator.bit_generator  # the next draw, left for the game to make
+            before, word = bits.state, int(bits.random_raw())
+            bits.state = before
+        self._begin(game.new_state(generator, **options))
+        if self._opponents:
+            for order, adapter in enumerate(self._opponents.values()):
+                adapter.begin(word + order, generator)
+            self.let_others_move()
+
+    def _known(self, given: object) -> dict[str, Any]:
+        options, known = as_options(given), self.game.reset_options
+        options.pop("minari_autoseed", None)  # Minari's collector hands its own option on
+        if unknown := options.keys() - known:
+            has = f"the options {' and '.join(map(repr, known))}" if known else "no options"
+            raise ValueError(f"in {self.game.name}, reset takes {has}, not {unknown.pop()!r}")
+        return options
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        state, game, player = self._state, self.game, self._player
+        if state is None or player not in state.movers:
+            ended = self.game_state.outcomes[player]
+            cause = "the episode is over" if ended else "the opponent failed to move"
+            raise gym.error.ResetNeeded(f"{cause}; call reset() before the next step")
+        before = state.scores[player]
+        if self._opponents or self.history is not None:
+            self._play(self.given(action))
+            self.let_others_move()
+        else:
+            self.last_actions[player] = action = game.checked(action)
+            state.apply(action)
+        info = game.info(state, player)
+        if "outcome" not in info:
+            return game.observe(state, player), info["score"] - before, False, False, info
+        for seat, adapter in self._opponents.items():
+            adapter.notice(self.situation_of(seat))
+        bonus, cut_short = game.ending(info["outcome"])
+        return self.observe(), info["score"] - before + bonus, not cut_short, cut_short, info
+
+    def given(self, action: Any) -> dict[int, Any]:
+        """Where two move at once, a pair of numbers is this player's action and the other's."""
+        game = self.game
+        if game.simultaneous and game.players == 2 and self.action_space.shape == ():
+            shape = (len(action),) if isinstance(action, Sequence) else getattr(action, "shape", ())
+            if shape == (2,):
+                seats = self._player, 1 - self._player
+                return dict(zip(seats, map(game.checked, action), strict=True))
+        return {self._player: game.checked(action)}
+
+    def _play(self, actions: dict[int, Any]) -> None:
+        """One ply, in which the opponents choose the actions that are not given."""
+        state, last = self._state, self.last_actions
+        movers = state.movers
+        for seat in movers:
+            if seat not in actions:
+                now = Situation(self.game, state, seat, 0, last[seat])
+                actions[seat] = self.game.checked(self._opponents[seat].act(now))
+        if self.history is not None:
+            self.history.append((state.copy(), actions))
+        for seat in movers:
+            last[seat] = actions[seat]
+        state.apply(*[actions[seat] for seat in movers])
+
+    def let_others_move(self) -> None:
+        """Play on until it is this player's move, or its game has ended."""
+        state, player = self._state, self._player
+        while player not in (movers := state.movers) and movers and not state.outcomes[player]:
+            if len(movers) > 1 or self.history is not None:
+                self._play({})
+            else:
+                self._opponents[movers[0]].move(self.game, state, movers[0], self.last_actions)
+
+    def observe(self) -> Any:
+        """A fresh observation of the game as it stands."""
+        return self.game.observe(self.game_state, self._player)
+
+    def action_masks(self) -> NDArray[np.bool_] | None:
+        """The legal actions, as MaskablePPO takes them. The others may be played too."""
+        return self.game.action_mask(self.game_state, self._player)
+
+    def _context(self) -> dict[Any, Any]:
+        return {_who(seat, each): each.memory() for seat, each in self._opponents.items()}
+
+    def restore_state(self, saved: Any) -> Any:
+        """Go on from a copy of `saved`, and return its observation."""
+        memories = self._restore(saved)
+        for seat, adapter in self._opponents.items():
+            if memory := memories.get(_who(seat, adapter)):
+                adapter.recall(memory)
+            else:  # it was saved with another opponent, or none; it still has one future
+                adapter.begin(saved.tick)
+        self.let_others_move()
+        return self.observe()
+
+    def render(self) -> Any:
+        return self._render(self._player)
+
+
+def _who(seat: int, adapter: Adapter) -> tuple[Any, ...]:
+    return seat, type(adapter).__name__, adapter.name, adapter.budget
+
+
+def _makes_a_player(given: Playable) -> bool:
+    """A function of an environment, and not one of (view, budget)."""
+    if not callable(given) or (hasattr(given, "predict") and not isinstance(given, type)):
+        return False
+    try:
+        parameters = inspect.signature(given).parameters.values()
+    except ValueError:
+        return False
+    needed = [each for each in parameters if each.default is each.empty]
+    return [each.kind <= each.POSITIONAL_OR_KEYWORD for each in needed].count(True) == 1

@@ -1,0 +1,310 @@
+"""What a world implements: a `Game`, and the `State`s that it starts. The rest is written once."""
+
+import copy
+import functools
+import inspect
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym._core.model import Model, PythonModel
+from edsgym.files import StrPath
+from edsgym.reseeding import reseeded_copy
+
+Json = Any
+Pixels = NDArray[np.uint8]
+Plies = Iterable[tuple[Any, Mapping[int, Any]]]  # states with the actions that follow, if any do
+Choose = Callable[[Model, float], int]  # one search on a model, for that share of the budget
+
+
+class State(ABC):
+    """One position of a game. The compiled worlds' states have the same members.
+
+    Attributes:
+        tick: the number of calls to `apply` so far.
+        movers: the players who act now, in order; none once the game is over.
+        outcomes: for each player "win", "loss" or "draw", or None while it still plays.
+    """
+
+    tick: int
+    movers: Sequence[int]
+    outcomes: Sequence[str | None]
+    context: Any = None  # what an environment adds to a state that it saves
+
+    @abstractmethod
+    def apply(self, *actions: Any) -> None:
+        """Play an action for each mover. Learners also try those that are not legal."""
+
+    @abstractmethod
+    def observe(self, player: int) -> Any:
+        """A new observation, in the game's `observation_space`."""
+
+    @abstractmethod
+    def key(self) -> Hashable:
+        """Bytes, a number or a tuple, equal where the same moves and luck give the same future."""
+
+    def legal_actions(self, player: int) -> Sequence[int]:
+        """For masks and planners, in a game with `Discrete` actions."""
+        raise NotImplementedError(f"{type(self).__name__} needs a legal_actions(player) method")
+
+    @property
+    def over(self) -> bool:
+        return not self.movers
+
+    @property
+    def scores(self) -> Sequence[float]:
+        """Each player's. A reward is its change. By default, 1 for a win and -1 for a loss."""
+        return [(each == "win") - (each == "loss") + 0.0 for each in self.outcomes]
+
+    def copy(self, seed: int | None = None) -> Self:
+        """An exact copy; or with `seed`, one with other random numbers. Override it for speed."""
+        return copy.deepcopy(self) if seed is None else reseeded_copy(self, seed)
+
+    def seen_by(self, player: int, seed: int | None = None) -> Self:
+        """A copy for a player to plan on. Override it to guess at what that player cannot know."""
+        return self.copy(seed)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.key() == other.key()
+
+    def __hash__(self) -> int:
+        return hash(self.key())
+
+
+class Batch(Protocol):
+    """Steps many environments of one game in a compiled call."""
+
+    def put(self, index: int, game: Any, state: Any, opponents: Sequence[Any]) -> bool:
+        """Hear of an environment's new state or settings. False if it cannot step that one."""
+
+    def checked(self, actions: Any) -> NDArray[Any]:
+        """An action for each environment, as `step` takes them."""
+
+    def step(self, first: int, last: int, actions: NDArray[Any], *arrays: NDArray[Any]) -> None:
+        """`arrays` are resting, and to fill: observations, rewards, scores, ticks and over."""
+
+
+class Game(ABC):
+    """Rules and settings, which never change. The settings are the constructor's keywords.
+
+    A world sets the two spaces and `players`, and writes `new_state`. All else is optional.
+    """
+
+    observation_space: gym.Space[Any]
+    action_space: gym.Space[Any]
+    players: int = 1
+    simultaneous: bool = False  # whether all who are in play move at once
+    reset_options: ClassVar[tuple[str, ...]] = ()  # the keywords of `new_state`
+    settings: dict[str, Any]
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        game = super().__new__(cls)
+        game.settings = _settings(cls.__init__, args, kwargs)
+        return game
+
+    def __init_subclass__(cls) -> None:
+        cls.world = vars(cls).get("world", cls.__name__)
+        cls.name = vars(cls).get("name", cls.__name__)
+        cls.description = vars(cls).get("description", inspect.cleandoc(cls.__doc__ or cls.name))
+
+    @abstractmethod
+    def new_state(self, rng: np.random.Generator) -> Any:
+        """The start of an episode. A state that needs chance seeds its own generator from `rng`."""
+
+    def varied(self, **changes: Any) -> Self:
+        """The same game with other settings."""
+        return type(self)(**self.settings | changes)
+
+    @functools.cached_property
+    def sample(self) -> Any:
+        """Any first state, which must not be stepped."""
+        return self.new_state(np.random.default_rng(0))
+
+    # What environments ask.
+
+    def observe(self, state: Any, player: int) -> Any:
+        return state.observe(player)
+
+    def checked(self, action: Any) -> Any:
+        """An action as `apply` takes it, or an error that says what is wrong with it."""
+        space = self.action_space
+        if isinstance(space, gym.spaces.Discrete):
+            number = whole_action(action)
+            if 0 <= number < space.n:
+                return number
+        elif space.contains(array := np.array(action, space.dtype)):
+            return array
+        raise ValueError(f"{action!r} is not an action of {self.name}, which has {space}")
+
+    def in_space(self, state: Any, player: int, action: Any) -> Any:
+        """The element of `action_space` that stands for a checked action."""
+        return action
+
+    def action_mask(self, state: Any, player: int) -> NDArray[np.bool_] | None:
+        if not isinstance(self.action_space, gym.spaces.Discrete):
+            return None
+        mask = np.zeros(self.action_space.n, bool)
+        mask[list(state.legal_actions(player)) if player in state.movers else slice(None)] = True
+        return mask
+
+    def info(self, state: Any, player: int) -> dict[str, Any]:
+        """It has "score" and "tick", and "outcome" once the player's game has ended."""
+        info = {"score": float(state.scores[player]), "tick": state.tick}
+        if outcome := state.outcomes[player]:
+            info["outcome"] = outcome
+        return info
+
+    def ending(self, outcome: str) -> tuple[float, bool]:
+        """What is added to the last reward, and whether the game was cut short."""
+        return 0.0, False
+
+    def restored(self, saved: Any) -> Any:
+        """A copy of a saved state, or an error if this game cannot go on from it."""
+        if not isinstance(saved, type(self.sample)):
+            raise TypeError(f"expected a state from clone_state() of {self.name}, not {saved!r}")
+        return saved.copy()
+
+    def action_spaces(self) -> list[gym.Space[Any]]:
+        """One for each player."""
+        return [copy.deepcopy(self.action_space) for _ in range(self.players)]
+
+    def overview(self, state: Any) -> NDArray[Any]:
+        """PettingZoo's `state()`: by default, all the players' observations, end to end."""
+        seen = [self.observe(state, player) for player in range(self.players)]
+        return np.concatenate([gym.spaces.flatten(self.observation_space, one) for one in seen])
+
+    def batch(self, count: int, player: int) -> Batch | None:
+        """A compiled batch, if the world has one."""
+        return None
+
+    # What players ask.
+
+    def as_opponent(self, given: Any) -> Any:
+        """A chance to put one of the world's own players in the place of a name, or of None."""
+        return given
+
+    def forward_model(self, state: Any, player: int) -> Model:
+        if not isinstance(space := self.action_space, gym.spaces.Discrete):
+            raise ValueError(f"planners need Discrete actions, and {self.name} has {space}")
+        return PythonModel(state, player, self.players, space.n)
+
+    def search(self, state: Any, player: int, choose: Choose) -> Any:
+        """An action, from as many searches of the forward model as it has parts."""
+        return choose(self.forward_model(state, player), 1)
+
+    def decision(self, model: Model, player: int, action: Any) -> int:
+        """The forward model's next action on the way to a checked action."""
+        return int(action)
+
+    def variants(self, space: gym.Space[Any]) -> Iterator["Game"]:
+        """This game, and then others that play alike and on which a model may have been trained."""
+        yield self
+
+    # What is drawn.
+
+    fps: ClassVar[int] = 4  # of `frame`s, one to a step
+    film_fps: ClassVar[int | None] = None  # of a `film`, if that differs
+    window: ClassVar[str] = "edsgym.cli.terminal:play"  # what `edsgym play` runs
+
+    def text(self, state: Any, player: int | None, names: Sequence[str]) -> str:
+        """What a player may see; with None, a spectator."""
+        return str(state)
+
+    def frame(self, state: Any, player: int | None, names: Sequence[str]) -> Pixels:
+        """An RGB picture; by default, of the text."""
+        from edsgym.render.lettering import page
+
+        return page(self.text(state, player, names))
+
+    def camera(self, player: int, cell_size: int, status: bool) -> Callable[[Any], Pixels]:
+        """What draws a player's observations for `wrappers.Pixels`."""
+        names = [f"Player {seat}" for seat in range(self.players)]
+        return functools.partial(self.frame, player=player, names=names)
+
+    def film(self, plies: Plies, names: Sequence[str]) -> Iterator[Pixels]:
+        """The frames of a whole episode."""
+        return (self.frame(state, None, names) for state, _ in plies)
+
+    # What commands and tournaments ask.
+
+    world: ClassVar[str]  # what a saved tournament knows the class by
+    name: str
+    description: str  # whose first line stands alone
+    level_word: ClassVar[str] = "level"  # what it is that a level sets
+    default_agent: ClassVar[str] = "MCTS"
+    default_agents: ClassVar[tuple[str, ...]] = ("Random", "MCTS", "OLETS")  # of a tournament
+    longest_episode: int | None = None  # in one player's steps
+    has_action_logs: bool = False
+
+    @property
+    def action_names(self) -> dict[int, str]:
+        """For the forward model's actions."""
+        return {number: str(number) for number in range(getattr(self.action_space, "n", 0))}
+
+    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
+        """A label for each of these levels, or of the usual ones, and what it is as JSON.
+
+        That has the "settings" to vary, and may name the world's own "opponents". By default a
+        level is the setting `level`, if there is one.
+        """
+        if levels and "level" not in self.settings:
+            raise ValueError(f"{self.name} has no levels")
+        for level in levels or [None]:
+            settings = {} if level is None else {"level": level}
+            self.varied(**settings)  # a mistake shows now
+            yield (
+                str(self.settings.get("level", 0) if level is None else level),
+                {"settings": settings},
+            )
+
+    def saved(self) -> dict[str, Json]:
+        """What a tournament keeps, for `from_saved`."""
+        usual = _settings(type(self).__init__, (), {})
+        changed = {
+            name: value for name, value in self.settings.items() if usual.get(name, self) != value
+        }
+        return {"world": self.world} | ({"settings": changed} if changed else {})
+
+    @classmethod
+    def from_saved(cls, name: str, saved: dict[str, Json]) -> Self:
+        return cls(**saved.get("settings", {}))
+
+    def measures(self, plies: Plies, setup: Json, agent: Any) -> dict[str, Json]:
+        """What a tournament keeps of a finished episode, beyond its row and its moves."""
+        return {}
+
+    def figures(self, measures: Callable[[], dict[str, list[Json]]]) -> dict[str, Any]:
+        """More Matplotlib figures for the report, by title. `measures()` reads each agent's."""
+        return {}
+
+    def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
+        raise ValueError(f"GVGAI's action logs are for grid games for one, not {self.name}")
+
+
+class Situation(NamedTuple):
+    """Where a player stands. Only an adapter sees this, as it holds the real state."""
+
+    game: Game
+    state: Any
+    player: int
+    episode_id: int = 0  # changes at each reset or restore
+    last_action: Any = None  # the player's, checked, as it was really played
+
+
+def whole_action(action: Any) -> int:
+    try:
+        return operator.index(action)
+    except TypeError:
+        raise TypeError(f"an action is one integer, not {action!r}") from None
+
+
+def _settings(init: Callable[..., None], args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
+    """Each keyword of the constructor with its value, given or by default."""
+    parameters = list(inspect.signature(init).parameters.values())[1:]
+    defaults = {each.name: each.default for each in parameters if each.default is not each.empty}
+    return defaults | dict(zip([each.name for each in parameters], args, strict=False)) | kwargs

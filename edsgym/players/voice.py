@@ -1,0 +1,69 @@
+"""A voice is anything that gives an opinion on a move: a planner, an ensemble, or your own code."""
+
+import dataclasses
+import math
+import numbers
+import operator
+from collections.abc import Callable, Set
+from typing import Protocol, SupportsIndex, runtime_checkable
+
+from edsgym._core.model import View
+from edsgym._core.opinion import Budget, Opinion
+
+
+@runtime_checkable
+class Voice(Protocol):
+    """Subclass this for a voice with a memory; only `opinion` is required."""
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    def opinion(self, view: View, budget: Budget) -> Opinion:
+        """The view is the voice's own, to step and copy as it likes."""
+        raise NotImplementedError(f"{type(self).__name__} needs an opinion(view, budget) method")
+
+    def played(self, action: int | None) -> None:
+        """Hear which action was really played, or None if more has happened since."""
+        return
+
+    def reset(self) -> None:
+        """Forget the episode."""
+        return
+
+
+VoiceFunction = Callable[[View, Budget], Opinion | SupportsIndex]
+
+
+class FunctionVoice(Voice):
+    def __init__(self, function: VoiceFunction) -> None:
+        self.function = function
+
+    @property
+    def name(self) -> str:
+        return getattr(self.function, "__name__", type(self.function).__name__)
+
+    def opinion(self, view: View, budget: Budget) -> Opinion:
+        return self.function(view, budget)  # type: ignore[return-value]  # `consult` checks it
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def consult(voice: Voice, view: View, budget: Budget) -> Opinion:
+    """Ask a voice about its own copy of the view, and check what it answers."""
+    opinion: object = voice.opinion(view.copy(), budget)
+    if not isinstance(opinion, Opinion):
+        if not isinstance(opinion, SupportsIndex):
+            raise TypeError(f"the voice {voice.name} gave {opinion!r}, not an Opinion or an action")
+        opinion = Opinion(operator.index(opinion))
+    if opinion.action not in view.actions:
+        raise ValueError(f"the voice {voice.name} chose {opinion.action!r}, not in {view.actions}")
+    if not isinstance(opinion.value, numbers.Real) or math.isnan(opinion.value):
+        raise ValueError(f"the voice {voice.name} gave the value {opinion.value!r}, not a number")
+    if not (isinstance(opinion.confidence, numbers.Real) and 0 <= opinion.confidence <= 1):
+        given = f"the confidence {opinion.confidence!r}"
+        raise ValueError(f"the voice {voice.name} gave {given}, not a number from 0 to 1")
+    if not isinstance(opinion.vetoes, Set):
+        raise ValueError(f"the voice {voice.name} gave the vetoes {opinion.vetoes!r}, not a set")
+    return opinion if opinion.voice else dataclasses.replace(opinion, voice=voice.name)

@@ -1,0 +1,172 @@
+"""Games by their ids and names. Nothing is imported until it is asked for."""
+
+import functools
+import os
+import pkgutil
+import re
+import runpy
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import gymnasium as gym
+
+from edsgym.game_names import FOR_TWO, NAMES
+
+if TYPE_CHECKING:
+    from edsgym.game import Game
+
+# A saved tournament names one of these keys, or a class that is loaded already, and never a module.
+WORLDS = {
+    "grid": "edsgym.envs.grid:GridGame",
+    "territory": "edsgym.envs.territory:TerritoryGame",
+    "tennis": "edsgym.envs.tennis:TennisGame",
+}
+ENTRY_POINTS = "edsgym.games"
+_SINGLE, _VECTOR = "edsgym.envs.single:GameEnv", "edsgym.envs.vector:VectorGameEnv"
+
+
+def env_id(name: str) -> str:
+    return f"eds/{name}-v0"
+
+
+def register(id: str, game: "str | Callable[..., Game]", /, **settings: Any) -> None:
+    """Give a `Game` class, or its "module:Class", an id such as "mine/ConnectFour-v0"."""
+    if not isinstance(game, str):
+        if not callable(game):
+            raise TypeError(f"register the class of a game, and not {game!r}")
+        module, name = getattr(game, "__module__", ""), getattr(game, "__qualname__", "")
+        importable = module not in ("__main__", "<run_path>")
+        if importable and getattr(sys.modules.get(module), name, None) is game:
+            game = f"{module}:{name}"  # which JSON can hold
+    if id in ids():
+        del gym.registry[id]  # as when a notebook's cell is run again
+    gym.register(id, _SINGLE, vector_entry_point=_VECTOR, kwargs={"game_type": game, **settings})
+
+
+def register_built_in() -> None:
+    for name in (*NAMES, "VGDL", *FOR_TWO, "Territory", "Tennis"):
+        if env_id(name) not in gym.registry:
+            kwargs = {"game_type": WORLDS.get(name.lower(), WORLDS["grid"])}
+            kwargs |= {"game": name} if name in NAMES + FOR_TWO else {}
+            gym.register(env_id(name), _SINGLE, vector_entry_point=_VECTOR, kwargs=kwargs)
+
+
+def register_folder(folder: str | os.PathLike[str], namespace: str) -> list[str]:
+    """Register each game of a folder laid out as GVGAI's, `zelda.txt` as `namespace/Zelda-v0`.
+
+    Returns the ids. A file is read when its environment is made, so a mistake in one game does not
+    keep the others from being used.
+    """
+    from edsgym import games
+
+    if namespace == "eds" or not re.fullmatch(r"[\w-]+", namespace):
+        raise ValueError(f"a namespace is one word, and not 'eds', so {namespace!r} cannot be one")
+    files: dict[str, str] = {}
+    for name, path in games.in_folder(folder).items():
+        word = re.sub(r"\W", "_", name[:1].upper() + name[1:])
+        new_id, file = f"{namespace}/{word}-v0", str(path.resolve())
+        known = gym.registry[new_id].kwargs.get("game") if new_id in gym.registry else file
+        if (other := files.setdefault(new_id, known or "another environment")) != file:
+            raise ValueError(f"{new_id} would stand for both {other} and {file}")
+    for new_id, file in files.items():
+        register(new_id, WORLDS["grid"], game=file)
+    return list(files)
+
+
+@functools.cache
+def register_installed() -> None:
+    """Register the games that installed packages list as entry points, each under its name."""
+    from importlib import metadata
+
+    for entry in metadata.entry_points(group=ENTRY_POINTS):
+        if entry.name not in gym.registry:
+            register(entry.name, entry.value)
+
+
+def ids() -> list[str]:
+    return [id for id, spec in gym.registry.items() if spec.entry_point == _SINGLE]
+
+
+def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
+    """What makes a game, and its settings, from anything that `make_game` takes."""
+    from edsgym.game import Game
+
+    if isinstance(game, Game):
+        return game.varied, game.settings
+    if callable(game):
+        return game, {}
+    if isinstance(game, str):
+        if match := re.fullmatch(r"(.+\.py):(\w+)", game):
+            return _class_in(Path(match[1]).expanduser().resolve(), match[2]), {}
+        if id := _id_for(game):
+            settings = dict(gym.registry[id].kwargs)
+            return game_type_of(settings.pop("game_type"))[0], settings
+        if re.fullmatch(r"[\w.]+:\w+", game):
+            return pkgutil.resolve_name(game), {}
+        if re.fullmatch(r"[\w:-]+/[\w-]+-v[0-9]+", game) and not os.path.exists(game):
+            raise ValueError(f"no edsgym game has the id {game}; `edsgym list` shows them")
+    return pkgutil.resolve_name(WORLDS["grid"]), {"game": game}
+
+
+def make_game(game: Any, /, **settings: Any) -> "Game":
+    """A game from an id, a name, "file.py:Class", a VGDL file, a class, or another game."""
+    from edsgym.game import Game
+
+    if isinstance(game, Game) and not settings:
+        return game
+    make, usual = game_type_of(game)
+    if not isinstance(made := make(**usual | settings), Game):
+        raise ValueError(f"{game!r} is not an edsgym.Game")
+    return made
+
+
+def select(names: Any, folder: str | os.PathLike[str] | None = None) -> "list[Game]":
+    """The named games. By default, the grid games that are built in, or those in `folder`."""
+    from edsgym import games
+
+    if names is not None and (isinstance(names, str) or not isinstance(names, Iterable)):
+        names = [names]
+    return list(map(make_game, games.select(names, folder) if folder or names is None else names))
+
+
+def saved_world(name: str) -> "type[Game] | None":
+    """The class that a tournament's settings name, if it is built in, installed or loaded."""
+    from edsgym.game import Game
+
+    def below(cls: Any) -> Iterator[type[Game]]:
+        for each in reversed(cls.__subclasses__()):  # the latest definition first
+            yield from [each, *below(each)]
+
+    register_installed()
+    for reference in (WORLDS.get(name), *(gym.registry[id].kwargs["game_type"] for id in ids())):
+        if isinstance(reference, str) and (name in WORLDS or reference.endswith(f":{name}")):
+            found: type[Game] = pkgutil.resolve_name(reference)
+            return found
+    return next((each for each in below(Game) if each.__name__ == name), None)
+
+
+def _id_for(name: str) -> str | None:
+    """An id, or the name in one, in any letter case. Ours come first."""
+    name = name.removeprefix("edsgym:")
+    for attempt in (None, register_installed):
+        if attempt and "." not in name:
+            attempt()
+        for id in ids():
+            if name.lower() in (id.lower(), gym.registry[id].name.lower()):
+                return id
+    return None
+
+
+@functools.cache
+def _script(path: Path) -> dict[str, Any]:
+    """Its classes belong to no module, so they are pickled whole for a tournament's workers."""
+    return runpy.run_path(str(path))
+
+
+def _class_in(path: Path, name: str) -> "Callable[..., Game]":
+    if name not in _script(path):
+        raise ValueError(f"{path} has no {name}")
+    found: Callable[..., Game] = _script(path)[name]
+    return found
