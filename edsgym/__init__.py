@@ -36,6 +36,6 @@ def __getattr__(name: str) -> Any:
     """A package needs no import of its own, and costs nothing until it is used."""
     if name in _MODULES:
         return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
-    if name not in ("agents", "envs", "games", "render", "tournament", "vgdl", "wrappers"):
+    if name not in ("agents", "envs", "games", "render", "sb3", "tournament", "vgdl", "wrappers"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return importlib.import_module(f"{__name__}.{name}")

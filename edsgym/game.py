@@ -100,6 +100,7 @@ class Game(ABC):
     players: int = 1
     simultaneous: bool = False  # whether all who are in play move at once
     reset_options: ClassVar[tuple[str, ...]] = ()  # the keywords of `new_state`
+    exposed: ClassVar[tuple[str, ...]] = ()  # attributes that its environments have too
     settings: dict[str, Any]
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:

@@ -394,7 +394,10 @@ def test_compiled_classes_have_signatures():
     assert len(compiled) > 20
     for each in compiled:
         assert each.__doc__, each
-        inspect.signature(each)
+        parameters = inspect.signature(each).parameters.values()
+        if isinstance(each, type) and all(one.default is not one.empty for one in parameters):
+            given = each(**{one.name: one.default for one in parameters})
+            assert given == each() or repr(given) == repr(each())
     assert inspect.signature(agents.MCTS).parameters["depth"].default == 10
     assert list(inspect.signature(territory.State).parameters)[:2] == ["board", "turns"]
 

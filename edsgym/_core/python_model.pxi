@@ -31,7 +31,8 @@ cdef uint64_t digest_key(object key) except? 0:
 
 @cython.final
 cdef class PythonModel(Model):
-    """An `edsgym.State` as one player knows it. Others who move at the same time do so at random.
+    """PythonModel(state, player, player_count, action_count)\n--\n
+    An `edsgym.State` as one player knows it. Others who move at the same time do so at random.
 
     Copies are dear, so models share one state until one of them is stepped. For the heuristics
     that explore, each key of a state is a place.

@@ -6,7 +6,8 @@ CATEGORIES = ("avatar", "resource", "portal", "npc", "static", "fired", "movable
 
 
 cdef class View:
-    """A private copy of a game, with random numbers of its own, and no names or rules in it.
+    """View(state, seed=0, game=None)\n--\n
+    A private copy of a game, with random numbers of its own, and no names or rules in it.
 
     All that a voice leaves to chance should come from `random` and `choice`, so that the agent's
     seed repeats a run.

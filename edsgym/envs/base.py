@@ -14,7 +14,7 @@ METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps":
 
 
 class BaseEnv:
-    """The game's settings and attributes read as its own. Setting one varies the game."""
+    """The game's settings are its attributes. Setting one varies the game."""
 
     game: Game
     metadata = METADATA
@@ -23,21 +23,17 @@ class BaseEnv:
     def __init__(self, game: Any, /, render_mode: str | None = None, **settings: Any) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise ValueError(f"render_mode is 'rgb_array' or 'ansi', not {render_mode!r}")
-        vars(self)["game"] = game = make_game(game, **settings)
+        self._adopt(game := make_game(game, **settings))
         self.metadata = self.metadata | {"render_fps": game.fps}
         self.render_mode, self.episode_id = render_mode, 0
         self.names = [f"Player {player}" for player in range(game.players)]
         self.last_actions: list[Any] = [None] * game.players
         self._state: Any = None
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or (game := vars(self).get("game")) is None:
-            raise AttributeError(name)
-        if name in game.settings:
-            return game.settings[name]
-        if name not in dir(game) or callable(getattr(game, name)):
-            raise AttributeError(f"an environment of {game.name} has no attribute {name!r}")
-        return getattr(game, name)
+    def _adopt(self, game: Game) -> None:
+        settings = game.settings.items()
+        vars(self).update({k: v for k, v in settings if not hasattr(type(self), k)}, game=game)
+        vars(self).update({name: getattr(game, name) for name in game.exposed})
 
     def __setattr__(self, name: str, value: Any) -> None:
         game = vars(self).get("game")
@@ -47,7 +43,7 @@ class BaseEnv:
         for space in ("observation_space", "action_space", "players"):
             if getattr(varied, space) != getattr(game, space):
                 raise ValueError(f"{name}={value!r} changes the {space}; make a new environment")
-        vars(self)["game"] = varied
+        self._adopt(varied)
         self._tell(False)
 
     def _tell(self, new_state: bool) -> None:

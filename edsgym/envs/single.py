@@ -41,8 +41,10 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             raise ValueError(f"{game.name} has players 0 to {game.players - 1}, not {player!r}")
         self.observation_space, self.action_space = game.observation_space, game.action_space
         self._player = operator.index(player)
+        self._takes_pairs = (
+            game.simultaneous and game.players == 2 and game.action_space.shape == ()
+        )
         self.names[player] = "Player"
-        self._opponents: dict[int, Adapter] = {}
         self.opponent = opponent
 
     @property
@@ -77,20 +79,20 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         if several and len(given) != len(seats):
             wanted = f"{self.game.players} players need {len(seats)} opponents"
             raise ValueError(f"{wanted}, not {len(given)}")
+        self._seat(dict(zip(seats, given if several else [given] * len(seats), strict=True)))
+
+    def _seat(self, players: dict[int, Playable]) -> None:
+        makers = {seat: each for seat, each in players.items() if _makes_a_player(each)}
         adapters: dict[int, Adapter] = {}
-        for seat, each in zip(seats, given if several else [given] * len(seats), strict=True):
-            adapter = self._adapt(each, seat)
+        for seat, each in players.items():
+            made = each(PlayerView(self, seat, self.action_space)) if seat in makers else each
+            made = self.game.as_opponent(made)
+            adapter = Uniform() if made is None else adapt(made)
             taken = any(adapter.source is other.source for other in adapters.values())
             adapters[seat] = adapter.fork() if taken else adapter  # as it may have a memory
-            self.names[seat] = adapter.name + f" {seat}" * (len(seats) > 1)
-        self._opponents = adapters
+            self.names[seat] = adapter.name + f" {seat}" * (len(players) > 1)
+        self._opponents, self._makers = adapters, makers
         self._tell(False)
-
-    def _adapt(self, given: Playable, seat: int) -> Adapter:
-        if _makes_a_player(given):
-            given = given(PlayerView(self, seat, self.action_space))
-        given = self.game.as_opponent(given)
-        return Uniform() if given is None else adapt(given)
 
     def sibling(self) -> Self:
         """Of a new environment: another of the same game, with opponents of its own."""
@@ -101,7 +103,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def own_opponents(self) -> None:
         """Play against copies, as the same opponents play elsewhere too."""
-        self._opponents = {seat: each.fork() for seat, each in self._opponents.items()}
+        self._seat(self._opponents | self._makers)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -135,17 +137,18 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         state, game, player = self._state, self.game, self._player
-        if state is None or player not in state.movers:
+        if player not in (movers := () if state is None else state.movers):
             ended = self.game_state.outcomes[player]
             cause = "the episode is over" if ended else "the opponent failed to move"
             raise gym.error.ResetNeeded(f"{cause}; call reset() before the next step")
         before = state.scores[player]
-        if self._opponents or self.history is not None:
+        if len(movers) > 1 or self.history is not None:
             self._play(self.given(action))
-            self.let_others_move()
         else:
             self.last_actions[player] = action = game.checked(action)
             state.apply(action)
+        if self._opponents and player not in state.movers:
+            self.let_others_move()
         info = game.info(state, player)
         if "outcome" not in info:
             return game.observe(state, player), info["score"] - before, False, False, info
@@ -157,7 +160,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     def given(self, action: Any) -> dict[int, Any]:
         """Where two move at once, a pair of numbers is this player's action and the other's."""
         game = self.game
-        if game.simultaneous and game.players == 2 and self.action_space.shape == ():
+        if self._takes_pairs:
             shape = (len(action),) if isinstance(action, Sequence) else getattr(action, "shape", ())
             if shape == (2,):
                 seats = self._player, 1 - self._player

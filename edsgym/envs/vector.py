@@ -233,10 +233,11 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
                 self.envs[index].own_opponents()
 
     def __getattr__(self, name: str) -> Any:
-        """Those of the game, such as `plane_names`."""
-        if name.startswith("_") or "envs" not in vars(self):
-            raise AttributeError(name)
-        return self.envs[0].game if name == "game" else self.envs[0].__getattr__(name)
+        """The game, its settings, and what it exposes."""
+        game = self.envs[0].game if name != "envs" and "envs" in vars(self) else None
+        if game is None or name not in ("game", *game.settings, *game.exposed):
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+        return getattr(self.envs[0], name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if "envs" in vars(self) and name in (*self.envs[0].game.settings, "opponent"):

@@ -17,6 +17,10 @@ cdef struct Slot:
 @cython.boundscheck(False)
 @cython.wraparound(False)
 cdef class Slots:
+    """Slots(count, size, actions)\n--\n
+    A state and its planes for each environment of a batch.
+    """
+
     cdef Slot* slots
     cdef list owners
     cdef int count

@@ -46,6 +46,10 @@ cdef void mark_cell(Tables* tables, int cell, uint32_t bit) noexcept:
 
 
 cdef class Board:
+    """Board(plan)\n--\n
+    The tables that all states of a level share.
+    """
+
     cdef Tables tables
     cdef uint64_t digest  # of the game and the level
     cdef World opening  # the state before the first move

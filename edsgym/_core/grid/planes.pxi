@@ -82,6 +82,10 @@ cdef inline int reading(
 
 @cython.final
 cdef class Planes:
+    """Planes(board, layout)\n--\n
+    Writes one player's observations of one level.
+    """
+
     cdef readonly Board board
     cdef readonly tuple shape
     cdef Py_ssize_t size  # of an observation

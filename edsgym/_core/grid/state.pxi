@@ -83,7 +83,8 @@ cdef int action_number(action) except -1:
 
 @cython.no_gc_clear  # the board must outlive every use of its tables
 cdef class GridState(Model):
-    """As a forward model it plays one seat, and takes any other player to move at random."""
+    """GridState(board, source=None)\n--\n
+    As a forward model it plays one seat, and takes any other player to move at random."""
 
     cdef World world
     cdef readonly Board board

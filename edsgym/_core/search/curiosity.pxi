@@ -16,7 +16,8 @@ cdef inline void* zeroed(Buffer* buffer, size_t size) except NULL:
 
 
 cdef class EMH(Heuristic):
-    """Exploration: cells that the avatar has never really stood on."""
+    """EMH()\n--\n
+    Exploration: cells that the avatar has never really stood on."""
 
     cdef Buffer visited
     cdef Place real_place
@@ -108,7 +109,8 @@ cdef inline uint64_t spot(const Touch* touch) noexcept nogil:
 
 
 cdef class KDH(Knowledge):
-    """Knowledge discovery: new kinds of sprite, new interactions, and old ones in new places."""
+    """KDH()\n--\n
+    Knowledge discovery: new kinds of sprite, new interactions, and old ones in new places."""
 
     cdef KeySet spots
 
@@ -145,7 +147,8 @@ cdef class KDH(Knowledge):
 
 
 cdef class KEH(Knowledge):
-    """Knowledge estimation: interactions that were seldom tried. It avoids ending the game."""
+    """KEH()\n--\n
+    Knowledge estimation: interactions that were seldom tried. It avoids ending the game."""
 
     def __cinit__(self):
         self.only_shots = True

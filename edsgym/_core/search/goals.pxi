@@ -116,7 +116,7 @@ cdef class Goals:
         forget_keys(&self.lived)
 
     cdef int review(self, Model real) except -1 nogil:
-        """Lay the route for this move. The cost_map must have surveyed the same state."""
+        """Lay the route for this move. The cost map must have surveyed the same state."""
         self.now = real.steps_taken()
         if self.cost_map.real.score > self.last.score:
             self.last_gain = self.now
@@ -259,7 +259,7 @@ cdef class Goals:
         self.cost, self.rewarded = self.cost_map.cost_from(self.route, &cell), 0
 
     cdef float reward(self, Model state) noexcept nogil:
-        """For the step that the cost_map has just noted. A win or a loss is the planner's to add."""
+        """For the step that the map has just noted. A win or a loss is the planner's to add."""
         cdef const Stance* before = &self.cost_map.before
         cdef const Stance* after = &self.cost_map.after
         cdef Outcome outcome = state.outcome_of(self.cost_map.player)
@@ -283,7 +283,8 @@ cdef class Goals:
     cdef void learn(self, float gain) noexcept nogil:
         cdef const Met* touched = &self.cost_map.met[TOUCH]
         cdef Interest* interest
-        cdef int index, health = self.cost_map.after.health, healed = health - self.cost_map.before.health
+        cdef int index, health = self.cost_map.after.health
+        cdef int healed = health - self.cost_map.before.health
         self.best_health = max(self.best_health, health)
         if self.cost_map.met[HIT].count:
             blame(self.gains[HIT], &self.cost_map.met[HIT], gain)
@@ -300,7 +301,9 @@ cdef class Goals:
         cdef int manner, index, kind
         cdef float worth = 0
         for manner in range(MANNERS):
-            for index in range(self.cost_map.met[manner].count if self.cost_map.removed[manner] else 0):
+            if not self.cost_map.removed[manner]:
+                continue
+            for index in range(self.cost_map.met[manner].count):
                 kind = self.cost_map.met[manner].kinds[index]
                 if not self.cost_map.removed[manner] >> index & 1:
                     continue

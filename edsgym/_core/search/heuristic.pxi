@@ -20,9 +20,6 @@ cdef class Heuristic(Component):
     cdef uint64_t rng
     cdef object game  # for the views that it hands out
 
-    def __init__(self):
-        pass  # for its signature
-
     cdef int forget(self, Model real) except -1:
         return 0
 

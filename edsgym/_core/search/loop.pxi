@@ -11,7 +11,8 @@ cdef inline int step_at_random(Model state, int* actions, uint64_t* rng) except 
 
 
 cdef class PlannerLoop:
-    """Copy a state, take up to ten random steps from the copy, and advance the original by one."""
+    """PlannerLoop(opening, seed=0)\n--\n
+    Copy a state, take up to ten random steps from the copy, and advance the original by one."""
 
     cdef Model opening, original, copy
     cdef uint64_t rng

@@ -6,14 +6,15 @@ from edsgym._core.rng cimport random_below
 
 
 cdef class MCTS(TreePlanner):
-    """UCT with random rollouts to `depth` moves from the root, and a new tree for every move.
+    """MCTS(heuristic=None, *, depth=10, exploration=1.4142135623730951, idle=False)\n--\n
+    UCT with random rollouts to `depth` moves from the root, and a new tree for every move.
 
     Its opinion's value is the number of visits to the chosen action.
     """
 
     cdef int horizon
 
-    def __init__(self, heuristic=None, *, depth=10, double exploration=1.4142135623730951, idle=False):
+    def __init__(self, heuristic=None, *, depth=10, double exploration=M_SQRT2, idle=False):
         cdef int horizon = whole_number("depth", depth, 1, 100_000)
         if not 0 <= exploration < INFINITY:
             raise ValueError(f"exploration must be a number from 0 up, not {exploration}")

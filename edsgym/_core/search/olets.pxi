@@ -17,7 +17,8 @@ cdef double RANDOM_SHARE = 0.05
 
 
 cdef class OLETS(TreePlanner):
-    """A tree with no rollouts, kept from move to move, that shuns the avatar's last places.
+    """OLETS(heuristic=None, *, idle=False)\n--\n
+    A tree with no rollouts, kept from move to move, that shuns the avatar's last places.
 
     A node is worth a mix of the iterations that ended in it and of its best child. Its opinion's
     value is the sum of all that was backed up to the root.

@@ -223,7 +223,8 @@ cdef class Specialist(Planner):
 
 
 cdef class Random(Planner):
-    """Any action, with no search. Given a heuristic, it values that one move."""
+    """Random(heuristic=None, *, idle=False)\n--\n
+    Any action, with no search. Given a heuristic, it values that one move."""
 
     cdef bint values_its_move
 
@@ -245,7 +246,8 @@ cdef class Random(Planner):
 
 
 cdef class OSLA(Planner):
-    """One-step look-ahead: tries each action once."""
+    """OSLA(heuristic=None, *, idle=False)\n--\n
+    One-step look-ahead: tries each action once."""
 
     def __init__(self, heuristic=None, *, idle=False):
         self.configure(Distance() if heuristic is None else heuristic, idle, {})

@@ -8,7 +8,8 @@ from edsgym._core.model cimport LOSS, NPC, PORTAL, WIN, Category, Model, Outcome
 
 
 cdef class Score(Heuristic):
-    """The score, with ten million more for a win or less for a loss."""
+    """Score()\n--\n
+    The score, with ten million more for a win or less for a loss."""
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
         cdef Outcome outcome = state.outcome_of(self.player)
@@ -16,7 +17,8 @@ cdef class Score(Heuristic):
 
 
 cdef class FadingLoss(Heuristic):
-    """The score, with a win and a loss in proportion to it. A loss costs less the later it is."""
+    """FadingLoss()\n--\n
+    The score, with a win and a loss in proportion to it. A loss costs less the later it is."""
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
         cdef Outcome outcome = state.outcome_of(self.player)
@@ -27,7 +29,8 @@ cdef class FadingLoss(Heuristic):
 
 
 cdef class WMH(Heuristic):
-    """Winning: the outcome, or else the score gained since the real state."""
+    """WMH()\n--\n
+    Winning: the outcome, or else the score gained since the real state."""
 
     cdef double real_score
 
@@ -46,7 +49,8 @@ cdef class WMH(Heuristic):
 
 
 cdef class Distance(Heuristic):
-    """The score, and nearness to a portal; with no portal, having few NPCs and being near one."""
+    """Distance()\n--\n
+    The score, and nearness to a portal; with no portal, having few NPCs and being near one."""
 
     cdef Buffer seen
 

@@ -50,7 +50,8 @@ cdef struct ScoutPlan:
 
 
 cdef class Scout(Specialist):
-    """Long rollouts, which see rewards that come late, and gains that cost something first.
+    """Scout(*, depth=500)\n--\n
+    Long rollouts, which see rewards that come late, and gains that cost something first.
 
     Its plan is a list of errands, such as a walk to a sprite, and then idling until up to `depth`
     moves have passed. The plan is kept, and improved by mutation. The voice abstains unless the
@@ -125,7 +126,8 @@ cdef class Scout(Specialist):
         self.cost_map.survey(self.root, self.player)
         for index in range(self.cost_map.cell_count):
             cell = &self.cost_map.cells[index]
-            terrain = terrain * 1000003 + cell.entry_cost // 4 + cell.landing  # a small change is ignored
+            # A small change is ignored.
+            terrain = terrain * 1000003 + cell.entry_cost // 4 + cell.landing
         for index in range(HEADINGS):
             terrain = mixed(terrain, self.cost_map.moves[index])
         if terrain != self.terrain:
@@ -224,7 +226,8 @@ cdef class Scout(Specialist):
             if action != NO_ACTION:
                 self.cost_map.note(self.state, action)
                 progress.ticks, last_errand = progress.ticks + 1, self.depth
-                progress.bumps = (progress.bumps + self.cost_map.bumped) * (action != self.cost_map.tool)
+                progress.bumps += self.cost_map.bumped
+                progress.bumps *= action != self.cost_map.tool
                 trial.first_errand_ticks += progress.errand == 0
                 trial.worth -= TOIL + SCOUT_VICTORY * (self.state.outcome_of(self.player) == LOSS)
             gain = self.state.score_of(self.player) - score

@@ -32,7 +32,8 @@ cdef struct SeekerPlan:
 
 
 cdef class Seeker(Specialist):
-    """Learns what meeting each kind of sprite does, and walks to the promising ones.
+    """Seeker()\n--\n
+    Learns what meeting each kind of sprite does, and walks to the promising ones.
 
     It keeps a short plan for each first action, and improves them by mutation. All plans are tried
     in the same few futures. Their length, and the number of futures, grow with the budget.
@@ -196,7 +197,8 @@ cdef class Seeker(Specialist):
 
     cdef int improvise(self, SeekerPlan* plan, int at, int count) except -1 nogil:
         """From `at`, so many random moves in short runs; then the route, from the move returned."""
-        cdef int index, end = min(at + count, self.length) if self.cost_map.cell_count else self.length
+        cdef int index
+        cdef int end = min(at + count, self.length) if self.cost_map.cell_count else self.length
         for index in range(at, end):
             if index > at and random_word(&self.rng) & 1:
                 plan.moves[index] = plan.moves[index - 1]

@@ -49,7 +49,8 @@ cdef class SequencePlanner(Planner):
 
 
 cdef class RS(SequencePlanner):
-    """Random search: the best of as many random sequences of `depth` moves as the budget allows."""
+    """RS(heuristic=None, *, depth=10, idle=True)\n--\n
+    Random search: the best of as many random sequences of `depth` moves as the budget allows."""
 
     def __init__(self, heuristic=None, *, depth=10, idle=True):
         cdef int length = whole_number("depth", depth, 1, 100_000)
@@ -65,7 +66,8 @@ cdef class RS(SequencePlanner):
 
 
 cdef class RHEA(SequencePlanner):
-    """Rolling horizon evolution of a `population` of sequences of `depth` moves.
+    """RHEA(heuristic=None, *, depth=10, population=10, idle=True)\n--\n
+    Rolling horizon evolution of a `population` of sequences of `depth` moves.
 
     The best sequence survives. Each other is a uniform crossover of two parents, each the better
     of two drawn at random, with one gene mutated.

@@ -25,7 +25,8 @@ cdef double HURRIED_SHARE = 0.5  # of the budget, while other voices have the mo
 
 
 cdef class Solver(Specialist):
-    """Best-first width search, for games that it observes to be deterministic.
+    """Solver()\n--\n
+    Best-first width search, for games that it observes to be deterministic.
 
     While idling is safe, it idles and grows one tree over many moves. It is certain while it does
     so, and while it follows a route that it has found. At all other times it abstains.

@@ -24,7 +24,8 @@ cdef struct Tally:
 
 
 cdef class Survivor(Specialist):
-    """Estimates each action's risk, and vetoes those that exceed the least by `tolerance`.
+    """Survivor(*, depth=10, tolerance=0.02)\n--\n
+    Estimates each action's risk, and vetoes those that exceed the least by `tolerance`.
 
     The risk is the share of sampled futures in which no way is found to live for `depth` moves.
     An action's value is its chance to survive. The voice abstains from the choice itself.

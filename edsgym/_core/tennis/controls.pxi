@@ -9,7 +9,7 @@ from edsgym._core.tennis.layout cimport (
 
 import operator
 
-import numpy as np
+from numpy import ndarray
 
 
 cdef enum:
@@ -99,13 +99,15 @@ cdef int read_action(int decision, object action, float* numbers) except -1:
     cdef double[ACTION_SIZE] given
     cdef int index
     try:
-        if not hasattr(action, "__len__") or getattr(action, "ndim", 1) == 0:
+        values = action.tolist() if isinstance(action, ndarray) else action
+        if type(values) is not list and (
+            not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0
+        ):
             number = operator.index(action)
             if not 0 <= number < MENU_SIZE:
                 raise ValueError(f"discrete actions are from 0 to {MENU_SIZE - 1}, not {action}")
             menu_action(decision, number, numbers)
             return 0
-        values = action.tolist() if isinstance(action, np.ndarray) else action
         if len(values) != ACTION_SIZE:
             raise ValueError(f"an action is one integer or five numbers, not {action!r}")
         for index in range(ACTION_SIZE):

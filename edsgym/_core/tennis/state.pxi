@@ -44,7 +44,9 @@ cdef inline void consult_script(Match* match, int player, int style, float* acti
 
 
 cdef class TennisState(Model):
-    """Steps from one decision point to the next.
+    """TennisState(length="game", seed=0, *, surface="hard", server=None, skill=(1.0, \
+1.0), left_handed=(False, False))\n--\n
+    Steps from one decision point to the next.
 
     Args:
         length: "point", "game", "set" or "match", which is the best of three sets.
@@ -184,6 +186,9 @@ cdef class TennisState(Model):
 
         With `run=False` no frame is played.
         """
+        self.respond(action, run)
+
+    cdef int respond(self, action, bint run) except -1:
         cdef float[ACTION_SIZE] numbers
         if action is not None:
             read_action(self.match.runners[self.mover()].asked, action, numbers)
@@ -191,10 +196,11 @@ cdef class TennisState(Model):
         decide(&self.match, NULL if action is None else &numbers[0])
         if run:
             play_on(&self.match)
+        return 0
 
     def apply(self, action, /):
         """As `step`."""
-        self.step(action)
+        self.respond(action, True)
 
     def run_scripts(self, first=None, second=None):
         """Let numbered styles play until a player without one is to move, or to the end."""

@@ -30,7 +30,8 @@ cdef int radius_for(int cells) noexcept:
 
 @cython.final
 cdef class Board:
-    """The map that `seed` gives for so many players. `radius` is in cells from centre to rim.
+    """Board(seed=0, players=2, radius=None)\n--\n
+    The map that `seed` gives for so many players. `radius` is in cells from centre to rim.
 
     Cells are numbered row by row in a square of side `width`, each row half a cell further right
     than the one above. The corners of the square lie beyond the map.
@@ -57,9 +58,6 @@ cdef class Board:
         if self.map.tiles == NULL or self.map.distances == NULL:
             raise MemoryError
         make_map(&self.map)
-
-    def __init__(self, seed=0, players=2, radius=None):
-        pass  # for its signature
 
     def __dealloc__(self):
         free(self.map.tiles)

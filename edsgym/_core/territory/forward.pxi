@@ -28,7 +28,8 @@ cdef struct Cursor:
 
 @cython.final
 cdef class Forward(Model):
-    """The game as `player` knows it, about to decide the first entry of its action.
+    """Forward(state, player)\n--\n
+    The game as `player` knows it, about to decide the first entry of its action.
 
     Actions are numbered as in that entry, and empty slots are passed over. When the player has
     decided all, the others do, and then the turn resolves. The score is the lead in points.

@@ -21,6 +21,7 @@ import numpy as np
 
 from edsgym._core.territory import records
 
+cdef object ndarray = np.ndarray, INT64 = np.dtype(np.int64), INT8 = np.dtype(np.int8)
 cdef int MOST_TURNS = 1000
 cdef int FORMAT = 1
 cdef dict ORDER_KINDS = {"none": NO_ORDER, "defend": DEFEND, "conquer": CONQUER, "attack": ATTACK}
@@ -47,7 +48,8 @@ def _restore(version, Board board not None, bytes data not None, checksum):
 @cython.no_gc_clear  # the board must outlive every use of its map
 @cython.final
 cdef class State:
-    """A new game on `board`.
+    """State(board, *, turns=24, fog=False, joins=None, homes=None, own_levy=False)\n--\n
+    A new game on `board`.
 
     Args:
         turns: its length.
@@ -117,21 +119,24 @@ cdef class State:
         return number
 
     cdef object action_of(self, int player, const Orders* orders):
-        action = np.empty(action_width(&self.world), np.int64)
+        action = np.empty(action_width(&self.world), INT64)
         write_action(&self.world, player, orders, <int64_t*>data_of(action))
         return action
 
     cdef object checked(self, object actions, tuple shape):
+        """A contiguous array of int64, which may be the one given."""
         cdef int index, width = action_width(&self.world)
-        try:
-            given = np.asarray(actions)
-        except ValueError:
-            raise ValueError(f"each action must be {width} whole numbers") from None
-        if given.dtype.kind not in "iu":
-            raise TypeError(f"an action is {width} whole numbers, not {actions!r}")
+        given = array = actions
+        if type(given) is not ndarray or given.dtype is not INT64 or not given.flags.c_contiguous:
+            try:
+                given = np.asarray(actions)
+            except ValueError:
+                raise ValueError(f"each action must be {width} whole numbers") from None
+            if given.dtype.kind not in "iu":
+                raise TypeError(f"an action is {width} whole numbers, not {actions!r}")
+            array = given.astype(INT64, "C")
         if given.shape != shape:
             raise ValueError(f"expected actions of shape {shape}, not {given.shape}")
-        array = given.astype(np.int64, "C")
         cdef const int64_t* entries = <int64_t*>data_of(array)
         for index in range(array.size):
             if not 0 <= entries[index] < choices(&self.world, index % width):
@@ -170,7 +175,7 @@ cdef class State:
 
     def check_action(self, action):
         """The action as a fresh array, or an error that says what is malformed."""
-        return self.checked(action, (action_width(&self.world),))
+        return self.checked(action, (action_width(&self.world),)).copy()
 
     def action(self, player, orders=None, *, wish="keep", levy="routine"):
         """The action that takes each army a step along the shortest path to its target.
@@ -222,7 +227,10 @@ cdef class State:
         """For each entry of an action in turn, 1 for each choice that is allowed."""
         cdef const World* world = &self.world
         cdef int entry, choice, number = self.player_number(player)
-        mask = np.empty(sum([choices(world, entry) for entry in range(action_width(world))]), "i1")
+        cdef int size = 0
+        for entry in range(action_width(world)):
+            size += choices(world, entry)
+        mask = np.empty(size, INT8)
         cdef int8_t* flags = <int8_t*>data_of(mask)
         for entry in range(action_width(world)):
             for choice in range(choices(world, entry)):
@@ -254,6 +262,15 @@ cdef class State:
     def player(self, player):
         """One of `players`."""
         return player_record(&self.world, self.player_number(player))
+
+    def figures(self, player):
+        """The player's lead, points, territory, power and outcome, at less cost than `player`."""
+        cdef const World* world = &self.world
+        cdef int n = self.player_number(player)
+        return (
+            lead(world, n), points(world, n), world.players[n].territory, soldiers(world, n),
+            outcome_name(outcome(world, n)),
+        )
 
     def lead(self, player):
         """The points of the player's side, less those of the best other side."""

@@ -46,6 +46,7 @@ class GridGame(vgdl.Game, Game):
     world = "grid"
     simultaneous = True
     reset_options = ("level",)
+    exposed = ("actions", "plane_names")
     fps = 15
     window = "edsgym.cli.grid_window:play"
     default_agent = "Council"

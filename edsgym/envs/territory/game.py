@@ -104,16 +104,16 @@ class TerritoryGame(Game):
         return state.mask(player).view(np.bool_)
 
     def info(self, state: State, player: int) -> dict[str, Any]:
-        mask, totals = state.mask(player), state.player(player)
+        mask, (lead, points, territory, power, outcome) = state.mask(player), state.figures(player)
         info = {
             "action_mask": tuple([mask[entry] for entry in self._entries]),
             "tick": state.turn,
-            "score": totals.lead,
-            "points": totals.points,
-            "territory": totals.territory,
-            "power": totals.power,
+            "score": lead,
+            "points": points,
+            "territory": territory,
+            "power": power,
         }
-        return info if totals.outcome is None else info | {"outcome": totals.outcome}
+        return info if outcome is None else info | {"outcome": outcome}
 
     def restored(self, saved: Any) -> State:
         state: State = super().restored(saved)

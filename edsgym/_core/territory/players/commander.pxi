@@ -17,10 +17,8 @@ cdef struct Foes:  # by cell
 
 
 cdef class Commander(Component):
-    """Gives all of a player's orders for a turn. It sees only what that player may."""
-
-    def __init__(self):
-        pass  # for its signature
+    """Commander()\n--\n
+    Gives all of a player's orders for a turn. It sees only what that player may."""
 
     cdef int command(self, State seen, int player, Orders* orders) except -1:
         return 0
@@ -48,7 +46,8 @@ cdef class Commander(Component):
 
 
 cdef class RandomOrders(Commander):
-    """Any allowed order but none, for each army. The same seed, map and turn give the same draw."""
+    """RandomOrders(seed=0)\n--\n
+    Any allowed order but none, for each army. The same seed, map and turn give the same draw."""
 
     cdef uint64_t seed
 

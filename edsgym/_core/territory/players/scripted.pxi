@@ -24,7 +24,8 @@ cdef struct Script:
 
 
 cdef class Scripted(Commander):
-    """Defends what is attacked, attacks a weaker army next to it, or else takes the nearest land.
+    """Scripted()\n--\n
+    Defends what is attacked, attacks a weaker army next to it, or else takes the nearest land.
 
     It weighs terrain in a fight, sends no two armies for one cell, and walks round stronger foes.
     """

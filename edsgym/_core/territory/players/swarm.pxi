@@ -21,7 +21,8 @@ cdef double ALARM = 1  # so the help factor is 2 at most
 
 
 cdef class Swarm(Commander):
-    """Cunha's decentralised player. Any of its `PARTS` can be turned off by keyword.
+    """Swarm(*, assign=None, **parts)\n--\n
+    Cunha's decentralised player. Any of its `PARTS` can be turned off by keyword.
 
     `assign` replaces the selfish phase: from scores of shape (armies, cells), minus infinity where
     there is nothing to do, it returns a column for each row, or -1.
