@@ -19,7 +19,7 @@ from enum import Enum
 from pathlib import Path
 
 from edsgym import agents, games, vgdl
-from edsgym.envs.grid import GridEnv
+from edsgym.envs.single import GameEnv
 from edsgym.vgdl import vocabulary
 from edsgym.vgdl.parameters import parameters_of
 from edsgym.vgdl.sprites import MovingAvatar
@@ -120,7 +120,7 @@ def run_case(number, real):
     try:
         with warnings.catch_warnings(action="ignore", category=vgdl.VGDLWarning):
             game, level = vgdl.Game(vgdl.parse_rules(game_text)), vgdl.parse_level(level_text)
-        env = GridEnv(game, level, radius=number % 4 or None)
+        env = GameEnv(game, level=level, radius=number % 4 or None)
     except vgdl.VGDLError:
         return None
     with contextlib.suppress(vgdl.CrowdingError):

@@ -9,12 +9,11 @@ from pathlib import Path
 
 import pytest
 from test_ensembles import Fixed, run
-from tiny import maze
+from tiny import grid_env, maze
 
 from edsgym import agents
 from edsgym.agents import Appraiser, Bandit, Budget, Ensemble, InTurn, Opinion, View
 from edsgym.agents.ensemble.appraiser import FEATURES, features
-from edsgym.envs.grid import GridEnv
 from edsgym.vgdl import Action
 
 NIL, UP, LEFT, DOWN, RIGHT, _ = Action
@@ -129,7 +128,7 @@ def test_parallel_voices_overlap_and_each_has_the_whole_budget():
 
 def test_parallel_voices_repeat_with_a_seed():
     def moves():
-        env = GridEnv("Chase")
+        env = grid_env("Chase")
         env.reset(seed=0)
         voices = [agents.Seeker(), agents.MCTS(), agents.RS()]
         return run(Ensemble(voices, agents.at_random, agents.Parallel()), env, 20, steps=200)[1]
@@ -139,7 +138,7 @@ def test_parallel_voices_repeat_with_a_seed():
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
 def test_ctrl_c_stops_voices_on_threads_however_deep():
-    view, main, pressed = View(GridEnv("Aliens").game.start()), threading.get_ident(), []
+    view, main, pressed = View(grid_env("Aliens").game.start()), threading.get_ident(), []
 
     def press_once(view, budget):
         if not pressed:
@@ -155,7 +154,7 @@ def test_ctrl_c_stops_voices_on_threads_however_deep():
 
 
 def still_and_restless():
-    return [features(View(GridEnv(name).game.start())) for name in ("Bait", "Butterflies")]
+    return [features(View(grid_env(name).game.start())) for name in ("Bait", "Butterflies")]
 
 
 def puzzler_and_athlete():
@@ -171,7 +170,7 @@ def puzzler_and_athlete():
 @pytest.mark.parametrize(("name", "picked"), [("Bait", 0), ("Butterflies", 1)])
 def test_an_appraiser_steers_the_learned_arbitrator_and_the_portfolio(name, picked):
     for arbitrator in (agents.Learned, agents.Portfolio):
-        voices, env = [Saying(UP, "puzzler"), Saying(DOWN, "athlete")], GridEnv(name)
+        voices, env = [Saying(UP, "puzzler"), Saying(DOWN, "athlete")], grid_env(name)
         env.reset(seed=0)
         ensemble = Ensemble(voices, agents.most_confident, arbitrator(puzzler_and_athlete()))
         assert run(ensemble, env, 2, steps=1000)[1] == [(UP, DOWN)[picked]] * 2

@@ -5,11 +5,10 @@ import pickle
 
 import gymnasium as gym
 import pytest
-from tiny import game, level, maze
+from tiny import game, grid_env, level, maze
 
 from edsgym import agents, games
 from edsgym.agents import Budget, Council, Scout, Seeker, Solver, Survivor, View
-from edsgym.envs.grid import GridEnv
 from edsgym.vgdl import Action
 from edsgym.wrappers import Plannable
 
@@ -32,13 +31,13 @@ def episode(voice, env, steps=2000, seed=0, limit=2001):
 @pytest.mark.parametrize("number", range(games.LEVEL_COUNT))
 @pytest.mark.parametrize("name", ["Bait", "Escape", "Modality", "Tercio", "Watergame"])
 def test_the_solver_solves_each_puzzle(name, number):
-    info, opinions = episode(Solver(), GridEnv(name, number))
+    info, opinions = episode(Solver(), grid_env(name, number))
     assert info["outcome"] == "win"
     assert opinions[-1].confidence == 1
 
 
 def test_the_solver_grows_one_tree_while_it_idles():
-    info, opinions = episode(Solver(), GridEnv("Watergame", 4), steps=60)
+    info, opinions = episode(Solver(), grid_env("Watergame", 4), steps=60)
     thinking = [opinion for opinion in opinions if opinion.action == Action.NIL]
     assert info["outcome"] == "win"
     assert len(thinking) > 50
@@ -46,7 +45,7 @@ def test_the_solver_grows_one_tree_while_it_idles():
 
 
 def test_the_solver_abstains_from_a_game_of_chance_at_little_cost():
-    _, opinions = episode(Solver(), GridEnv("Butterflies"), limit=40)
+    _, opinions = episode(Solver(), grid_env("Butterflies"), limit=40)
     assert {opinion.confidence for opinion in opinions} == {0}
     assert sum(opinion.steps for opinion in opinions) < 20
 
@@ -59,7 +58,7 @@ def test_the_solver_times_its_way_through_things_that_move():
         "g > goal; c > car",
         DOOR,
     )
-    info, _ = episode(Solver(), GridEnv(rules, level("wwwwgwwww/ccccccc../wwwwAwwww")))
+    info, _ = episode(Solver(), grid_env(rules, level("wwwwgwwww/ccccccc../wwwwAwwww")))
     assert info["outcome"] == "win"
 
 
@@ -70,7 +69,7 @@ def test_the_solver_follows_a_shot_to_its_end():
         "g > goal; p > pit",
         DOOR,
     )
-    info, _ = episode(Solver(), GridEnv(rules, level("wwwwwwwww/wAwwwwwww/w.pppppgw/wwwwwwwww")))
+    info, _ = episode(Solver(), grid_env(rules, level("wwwwwwwww/wAwwwwwww/w.pppppgw/wwwwwwwww")))
     assert info["outcome"] == "win"
     assert info["tick"] < 15
 
@@ -129,7 +128,7 @@ def seek(sprites, interactions, mapping, rows, terminations=DOOR):
         f"g > goal; m > moth; {mapping}",
         terminations,
     )
-    return episode(Seeker(), GridEnv(rules, level(rows)), steps=600, limit=400)[0]
+    return episode(Seeker(), grid_env(rules, level(rows)), steps=600, limit=400)[0]
 
 
 def test_the_seeker_fetches_a_far_key_and_comes_back_to_the_door():
@@ -167,12 +166,12 @@ def test_the_seeker_digs_its_way_to_a_goal():
 
 @pytest.mark.parametrize("number", range(games.LEVEL_COUNT))
 def test_the_seeker_saves_what_pays_more_to_shoot(number):
-    assert episode(Seeker(), GridEnv("Sistersavior", number))[0]["outcome"] == "win"
+    assert episode(Seeker(), grid_env("Sistersavior", number))[0]["outcome"] == "win"
 
 
 def test_the_scout_invests_where_the_seeker_only_collects():
     scores = [
-        episode(voice, GridEnv("Invest"), steps=4000, limit=400)[0]["score"]
+        episode(voice, grid_env("Invest"), steps=4000, limit=400)[0]["score"]
         for voice in (Seeker(), Council(), Scout())
     ]
     assert scores[0] + 10 < min(scores[1:])
@@ -180,22 +179,22 @@ def test_the_scout_invests_where_the_seeker_only_collects():
 
 @pytest.mark.parametrize("name", ["Lemmings", "Roguelike", "CamelRace", "Waitforbreakfast"])
 def test_council_wins(name):
-    assert episode("Council", GridEnv(name))[0]["outcome"] == "win"
+    assert episode("Council", grid_env(name))[0]["outcome"] == "win"
 
 
 @pytest.mark.parametrize("steps", [1, 2, 7, 40, 333])
 @pytest.mark.parametrize("voice", VOICES)
 @pytest.mark.parametrize("name", ["Digdug", "Bait", "Freeway"])
 def test_each_voice_keeps_any_budget(name, voice, steps):
-    _, opinions = episode(voice(), GridEnv(name), steps, limit=30)
+    _, opinions = episode(voice(), grid_env(name), steps, limit=30)
     assert max(opinion.steps for opinion in opinions) <= steps
 
 
 def test_council_keeps_its_budget_and_nothing_from_the_last_episode():
-    env = GridEnv("Roguelike")
+    env = grid_env("Roguelike")
     fresh = episode("Council", env, limit=60)[1]
     used = Council()
-    episode(used, GridEnv("Bait", 3), limit=20)
+    episode(used, grid_env("Bait", 3), limit=20)
     episode(used, env, seed=5, limit=60)
     assert episode(used, env, limit=60)[1] == fresh
     assert max(opinion.steps for opinion in fresh) == 2000
@@ -214,10 +213,10 @@ def test_council_plays_the_other_worlds(name):
 
 def test_a_used_council_is_copied_and_pickled_with_its_settings():
     council = Council()
-    episode(council, GridEnv("Bait", 3), limit=3)
+    episode(council, grid_env("Bait", 3), limit=3)
     for twin in (copy.deepcopy(council), pickle.loads(pickle.dumps(council))):
         assert repr(twin) == repr(Council())
-        assert episode(twin, GridEnv("Bait"))[0]["outcome"] == "win"
+        assert episode(twin, grid_env("Bait"))[0]["outcome"] == "win"
 
 
 def test_a_view_shows_the_avatars_health_and_resources():

@@ -1,11 +1,10 @@
 from collections import Counter
 
 import pytest
-from tiny import game, level, maze
+from tiny import game, grid_env, level, maze
 
 from edsgym import agents
 from edsgym.agents import Asynchronous, Budget, Ensemble, Opinion, View
-from edsgym.envs.grid import GridEnv
 from edsgym.vgdl import Action
 
 NIL, UP, LEFT, DOWN, RIGHT, _ = Action
@@ -86,7 +85,7 @@ def test_the_asynchronous_arbitrator_plays_the_first_voice_when_idling_is_fatal(
         "d > dart",
         "SpriteCounter stype=avatar",
     )
-    env = GridEnv(rules, level("../dA"))
+    env = grid_env(rules, level("../dA"))
     env.reset(seed=0)
     env.step(NIL)
     voices = [Fixed(UP, 0), Fixed(LEFT, 9)]
@@ -124,7 +123,7 @@ def test_the_named_variations_have_the_papers_voices():
 def test_the_ensemble_digs_through_lemmings_where_olets_waits():
     outcomes = {}
     for name in ("OLETS", "OLETSExpSc"):
-        env = GridEnv("Lemmings")
+        env = grid_env("Lemmings")
         observation, info = env.reset(seed=0)
         agent = agents.make(name, env, steps=500, seed=0)
         while "outcome" not in info:

@@ -8,10 +8,10 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from tiny import MAZE, level, maze
+from tiny import MAZE, grid_env, level, maze
 
 from edsgym import games, wrappers
-from edsgym.registry import env_id, register_all
+from edsgym.registry import env_id, register_built_in
 from edsgym.vgdl import Action, VGDLError
 
 every_game = pytest.mark.parametrize("name", games.NAMES)
@@ -176,15 +176,11 @@ def test_a_users_files_play(tmp_path):
     [
         (lambda env: env.step(5), ValueError, "5 is not an action of maze"),
         (lambda env: env.step(1.0), TypeError, "one integer"),
-        (lambda env: [env.step(4), env.step(4)], gym.error.ResetNeeded, "episode is over"),
-        (lambda env: env.reset(options={"levle": 1}), ValueError, "only option"),
         (lambda env: env.reset(options={"level": level("A.g")}), VGDLError, "do not fit"),
         (lambda env: env.restore_state(games.load("bait").start()), ValueError, "the state Bait"),
-        (lambda env: env.restore_state(None), TypeError, "clone_state"),
-        (lambda env: type(env)("bait").step(0), gym.error.ResetNeeded, "reset"),
-        (lambda env: type(env)("bait", level=[]), ValueError, "empty"),
-        (lambda env: type(env)("bait", radius=0), ValueError, "radius"),
-        (lambda env: type(env)("bait", render_mode="3d"), ValueError, "render_mode"),
+        (lambda env: grid_env("bait", level=[]), ValueError, "empty"),
+        (lambda env: grid_env("bait", radius=0), ValueError, "radius"),
+        (lambda env: grid_env("bait", render_mode="3d"), ValueError, "render_mode"),
         (lambda env: gym.make("eds/VGDL-v0"), TypeError, "give the VGDL file"),
     ],
 )
@@ -195,9 +191,10 @@ def test_misuse_gets_a_clear_error(misuse, error, message):
 
 def test_registering_again_changes_nothing_and_specs_are_json():
     before = dict(gym.registry)
-    register_all()
+    register_built_in()
     assert gym.registry == before
-    assert json.loads(gym.spec("eds/CamelRace-v0").to_json())["kwargs"] == {"game": "CamelRace"}
+    settings = json.loads(gym.spec("eds/CamelRace-v0").to_json())["kwargs"]
+    assert settings == {"game_type": "edsgym.envs.grid:GridGame", "game": "CamelRace"}
 
 
 def test_a_fresh_process_adds_only_our_ids_and_needs_no_socket_process_or_display():

@@ -19,28 +19,32 @@ def folder(tmp_path, monkeypatch):
         (tmp_path / f"{name}.txt").write_text(text)
         (tmp_path / f"{name}_lvl0.txt").write_text("wAcgw")
     yield tmp_path
-    for known in [known for known in gym.registry if known.startswith("mine/")]:
+    for known in [known for known in gym.registry if known.startswith("folder/")]:
         del gym.registry[known]
 
 
 def test_one_call_registers_a_folder(folder, monkeypatch):
-    ids = edsgym.register_folder(".", "mine")
-    assert ids == edsgym.register_folder(folder, "mine") == ["mine/Half_done-v0", "mine/MyMaze-v0"]
+    ids = edsgym.register_folder(".", "folder")
+    assert (
+        ids
+        == edsgym.register_folder(folder, "folder")
+        == ["folder/Half_done-v0", "folder/MyMaze-v0"]
+    )
     monkeypatch.chdir(folder.parent)
-    envs = gym.make_vec("mine/MyMaze-v0", 2)
+    envs = gym.make_vec("folder/MyMaze-v0", 2)
     envs.reset(seed=0)
     assert envs.step([Action.RIGHT, Action.NIL])[1].tolist() == [1, 0]
     with pytest.raises(vgdl.VGDLError, match=r"half done\.txt, line 1"):
-        gym.make("mine/Half_done-v0")
+        gym.make("folder/Half_done-v0")
 
 
 def test_an_id_never_changes_its_game(folder):
-    edsgym.register_folder(folder, "mine")
+    edsgym.register_folder(folder, "folder")
     (folder / "other").mkdir()
     for name in ("myMaze.txt", "myMaze_lvl0.txt"):
         (folder / "other" / name).write_text("")
     with pytest.raises(ValueError, match="would stand for both"):
-        edsgym.register_folder(folder / "other", "mine")
+        edsgym.register_folder(folder / "other", "folder")
     with pytest.raises(ValueError, match="not 'eds'"):
         edsgym.register_folder(folder, "eds")
 

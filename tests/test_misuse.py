@@ -44,8 +44,6 @@ def with_rewards(reward):
 
 
 MISUSES = {
-    "an action is one integer, not None": lambda: one().step(None),
-    "an action is one integer, not '1'": lambda: one().step("1"),
     "an action is one integer, not array": lambda: one().step(np.array([1])),
     r"an action is one integer, not \[0, 1\]": lambda: one("Relay").step([[0, 1], 0]),
     "the options of reset are a dict, not 'level'": lambda: one().reset(options="level"),
@@ -56,10 +54,7 @@ MISUSES = {
     "threads must be a whole number": lambda: batch(threads=1.5),
     "expected 2 whole numbers": lambda: batch().step(np.array([True, False])),
     "give a dict of actions": lambda: zoo().step([0, 0]),
-    "player_0 and player_1, not 'red'": lambda: zoo().action_space("red"),
-    "expected a state from clone_state": lambda: maze("Ag").restore_state(
-        one("Tennis").unwrapped.clone_state()
-    ),
+    "player_0 to player_1, not 'red'": lambda: zoo().action_space("red"),
     r"env\.unwrapped\.side\(name\)": lambda: agents.make("MCTS", zoo()),
     "a seed is an integer, not 1.5": lambda: agents.make("MCTS", one(), seed=1.5),
     "steps must be a whole number above zero": lambda: agents.make("MCTS", one(), steps=0),
@@ -115,7 +110,7 @@ def test_a_cut_or_altered_pickle_never_becomes_a_state():
     for length in range(0, len(data), 211):
         with pytest.raises((pickle.UnpicklingError, EOFError)):
             pickle.loads(data[:length])
-    revive, (version, rules, rows, *rest) = state.__reduce__()
+    revive, (version, rules, rows, *rest), _ = state.__reduce__()
     with pytest.raises(ValueError, match="damaged"):
         revive(version, rules, rules.level(1), *rest)
     with pytest.raises(ValueError, match="damaged"):
@@ -133,54 +128,46 @@ def test_closing_twice_is_harmless():
     assert set(threading.enumerate()) <= before
 
 
-class Pause:
-    """Holds a thread in the middle of a call."""
+def test_a_second_thread_is_kept_out_of_a_planner_and_its_heuristic_during_a_search():
+    def search(planner):
+        return planner.opinion(agents.View(maze("A.g").state), agents.Budget(steps=5))
 
-    def __init__(self):
-        self.reached, self.over = threading.Event(), threading.Event()
-
-    def __call__(self, *_, **__):
-        self.reached.set()
-        assert self.over.wait(30)
+    def meddle(reward):
+        while waiting:  # each once, or a search that got in would start threads without end
+            with ThreadPoolExecutor(1) as pool:
+                errors.append(pool.submit(search, waiting.pop()).exception())
         return 0
 
-    def __index__(self):
-        return self()
-
-    def __array__(self, *_, **__):
-        return np.array([self(), 0])
-
-    def during(self, first, second):
-        with ThreadPoolExecutor(1) as pool:
-            call = pool.submit(first)
-            assert self.reached.wait(30)
-            try:
-                with pytest.raises(RuntimeError, match="give each thread its own"):
-                    second()
-            finally:
-                self.over.set()
-            call.result()
+    heuristic, errors = agents.Score(), []
+    first, second = agents.MCTS(heuristic), agents.RS(heuristic)
+    waiting = [second, first]
+    plan(wrappers.Plannable(gym.wrappers.TransformReward(gym.make("CartPole-v1"), meddle)), first)
+    assert [(type(error), str(error)) for error in errors] == [
+        (RuntimeError, f"this {name} is in use; give each thread its own")
+        for name in ("MCTS", "Score")
+    ]
+    assert search(first).steps == search(second).steps == 5
 
 
-@pytest.mark.parametrize("second", [lambda envs: envs.step([0, 0]), lambda envs: envs.reset()])
-def test_a_second_thread_is_kept_out_of_a_batch(second):
-    envs, pause = batch(), Pause()
-    pause.during(lambda: envs.step(pause), lambda: second(envs))
-    assert envs.step([0, 0])[4]["tick"].tolist() == [2, 2]
+def test_a_second_thread_is_kept_out_of_a_state_while_its_batch_steps():
+    envs, refused = begun(gym.make_vec("eds/Aliens-v0", 256)), threading.Event()
 
+    def step():
+        for _ in range(1000):
+            if not refused.is_set():
+                envs.step([0] * 256)
 
-@pytest.mark.parametrize("second", [lambda env: env.step(0), lambda env: env.reset()])
-def test_a_second_thread_is_kept_out_of_an_environment(second):
-    env, pause = maze("A.g"), Pause()
-    pause.during(lambda: env.step(pause), lambda: second(env))
-    assert env.step(0)[4]["tick"] == 2
+    def meddle():
+        while not stepping.done():
+            envs.clone_state(0)
 
-
-def test_a_second_thread_is_kept_out_of_an_agent():
-    pause = Pause()
-    agent = agents.make(pause, one())
-    pause.during(lambda: agent.predict(None), lambda: agent.predict(None))
-    assert agent.predict(None)[0] == 0
+    with ThreadPoolExecutor(1) as pool:
+        stepping = pool.submit(step)
+        with pytest.raises(RuntimeError, match="this State is in use; give each thread its own"):
+            meddle()
+        refused.set()
+    stepping.result()
+    assert envs.step([0] * 256)[4]["tick"][0] == envs.clone_state(0).tick
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

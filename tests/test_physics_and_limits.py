@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
-from tiny import game, level, play, where
+from tiny import game, grid_env, level, play, where
 
 from edsgym import render, vgdl
-from edsgym.envs.grid import GridEnv
 
 
 def test_gravity_adds_to_the_speed_on_every_tick():
@@ -19,7 +18,7 @@ def test_gravity_adds_to_the_speed_on_every_tick():
 
 def test_a_wide_sprite_is_met_seen_and_drawn_all_along():
     wide = game("bar > Immovable wMult=3", "avatar bar > stepBack", "b > bar")
-    env = GridEnv(wide, level("b.../..A."))
+    env = grid_env(wide, level("b.../..A."))
     observation, _ = env.reset(seed=0)
     assert observation[env.plane_names.index("bar"), 0].tolist() == [1, 1, 1, 0]
     assert where(play(env.clone_state(), "U"), "avatar") == [(20, 10)]
@@ -41,7 +40,7 @@ def test_a_game_that_spawns_without_end_stops_growing():
 
 def test_a_pile_that_would_stall_a_tick_is_an_error():
     piling = game("germ > SpawnPoint stype=germ prob=1", "germ germ > stepBack", "g > germ")
-    env = GridEnv(piling, level("Ag"))
+    env = grid_env(piling, level("Ag"))
     env.reset(seed=0)
     saved = env.clone_state()
     with pytest.raises(vgdl.CrowdingError, match="sprites meet over 10,000,000 times"):

@@ -7,11 +7,10 @@ import threading
 import gymnasium as gym
 import numpy as np
 import pytest
-from tiny import game, level, maze, play, snapshot
+from tiny import game, grid_env, level, maze, play, snapshot
 
 from edsgym import agents, games
 from edsgym.agents import Budget, View
-from edsgym.envs.grid import GridEnv
 from edsgym.vgdl import Action
 
 SEARCHERS = [agents.MCTS, agents.OLETS, agents.RHEA, agents.RS]
@@ -166,7 +165,7 @@ def test_an_agent_cannot_foresee_the_real_random_numbers(name):
     """Two games differ only in their hidden generator. The agent must think the same in both."""
     opinions = []
     for hidden_seed in (1, 2):
-        env = GridEnv("Chase", 4)
+        env = grid_env("Chase", 4)
         observation = env.restore_state(env.game.start(4, hidden_seed))
         agent = agents.make(name, env, steps=600, seed=0)
         before = env.state._dump()
@@ -184,7 +183,7 @@ def test_a_planner_dodges_a_coin_toss_no_better_than_chance():
         "b > bug",
         "SpriteCounter stype=avatar",
     )
-    env, deaths = GridEnv(rules, level("b.b/.A./b.b")), 0
+    env, deaths = grid_env(rules, level("b.b/.A./b.b")), 0
     agent = agents.make(agents.OSLA(agents.Score()), env, seed=0)
     for seed in range(300):
         deaths += env.step(agent.predict(env.reset(seed=seed)[0])[0])[2]
@@ -237,7 +236,7 @@ def test_a_faulty_heuristic_raises(heuristic, error, message):
 def test_a_planner_cannot_be_entered_twice():
     view = View(maze("A.g").state)
     planner = agents.MCTS(lambda _: planner.opinion(view, Budget(steps=5)).value)
-    with pytest.raises(RuntimeError, match="already in a search"):
+    with pytest.raises(RuntimeError, match="this MCTS is in use"):
         planner.opinion(view, Budget(steps=5))
 
 

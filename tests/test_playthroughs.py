@@ -28,7 +28,9 @@ def replay(name, episode):
     for keys in zip(*episode["actions"].split(), strict=True):  # a word for each player
         assert not state.over
         state.step(*map(KEYS.get, keys))
-        checksum = zlib.crc32(repr((state.sprites(), state.players)).encode(), checksum)
+        text = repr((state.sprites(), state.players))
+        text = text.replace("PlayerStatus(", "Player(")  # as the checksums spell it
+        checksum = zlib.crc32(text.encode(), checksum)
         if state.tick % STRETCH == 0 or state.over:
             checkpoints.append(f"{state.tick}:{checksum:08x}")
     return state, checkpoints

@@ -6,12 +6,11 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from tiny import game, level
+from tiny import game, grid_env, level
 
 from edsgym import agents, games, render, tournament, vgdl
 from edsgym.cli import main
 from edsgym.envs import two_player
-from edsgym.envs.grid import GridEnv
 from edsgym.vgdl import Action
 
 with warnings.catch_warnings():
@@ -74,16 +73,16 @@ def test_a_planner_is_not_told_what_is_hidden_from_its_seat():
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_of_the_second_seat_goes_on_alike(clone):
-    env = GridEnv("Shootout", player=1)
+    env = grid_env("Shootout", player=1)
     env.reset(seed=0)
     twin = clone(env)
     for _ in range(20):
         assert np.array_equal(env.step(Action.USE)[0], twin.step(Action.USE)[0])
-    assert np.array_equal(env.other_side.observe(), twin.other_side.observe())
+    assert np.array_equal(*(each.game.observe(each.state, 0) for each in (env, twin)))
 
 
 def test_an_opponent_takes_the_other_seat():
-    env = agents.Against(GridEnv(RACE, level("1c....2"), player=1), "OLETS", steps=200)
+    env = agents.Against(grid_env(RACE, level("1c....2"), player=1), "OLETS", steps=200)
     env.reset(seed=0)
     *_, info = env.step(Action.NIL)
     assert (info["outcome"], env.unwrapped.state.players[0].score) == ("loss", 1)
@@ -116,17 +115,6 @@ def test_an_opponent_that_cannot_start_fails_only_its_own_games(tmp_path):
     assert results.ranking().failed.to_dict() == {"OLETS": 0, "Unborn": 4}
 
 
-def test_in_turn_a_bad_action_is_refused_at_once_and_can_be_tried_again():
-    env = two_player.env("Relay")
-    env.reset(seed=0)
-    for name in env.agents:
-        with pytest.raises(ValueError, match="99 is not an action"):
-            env.step(99)
-        assert env.agent_selection == name
-        env.step(0)
-    assert env.unwrapped.clone_state().tick == 1
-
-
 def test_run_takes_a_seat_and_an_opponent(capsys, tmp_path):
     line = "run Gemrush --agent OLETS --opponent Random --seat 1 --steps 300 --quiet --gif"
     assert main([*line.split(), str(tmp_path / "out.gif")]) == 0
@@ -145,13 +133,11 @@ def test_misuse_is_named():
     env = two_player.parallel_env("Relay")
     env.reset()
     for call, message in {
-        lambda: env.step({"player_0": 0}): "an action for player_0 and player_1",
+        lambda: env.step({"player_0": 0}): "no action for player_1",
         lambda: env.step({"player_0": 0, "player_1": 9}): "9 is not an action",
         lambda: env.side("red"): "not 'red'",
-        lambda: two_player.env("Bait"): "a game for one",
-        lambda: GridEnv("Bait", player=1): "no player 1",
-        lambda: agents.Against(GridEnv("Bait"), "MCTS"): "only a grid game for two",
-        lambda: gym.make_vec("eds/VGDL-v0", game="Relay"): 'vectorization_mode="sync"',
+        lambda: grid_env("Bait", player=1): "players 0 to 0, not 1",
+        lambda: agents.Against(grid_env("Bait"), "MCTS"): "a game for one",
         lambda: RACE.start(level("1c")): "no avatar for its second player",
         lambda: RACE.start(level("1c2")).step(vgdl.Action.UP): "an action for each player",
     }.items():

@@ -78,11 +78,10 @@ def test_a_tournament_of_format_1_keeps_its_loss_at_tick_2001(tmp_path):
     long = game("rock > Passive", terminations="Timeout limit=2002 win=True")
     run = {"levels": level("A."), "workers": 1, "progress": False}
     assert tournament.run(tmp_path, "Random", long, **run).rows[0].outcome == "win"
-    for name, old, new in [
-        ("settings.json", '"format": 2', '"format": 1'),
-        ("results.csv", "win,0.0,2003", "loss,0.0,2001"),
-    ]:
-        (tmp_path / name).write_text((tmp_path / name).read_text().replace(old, new))
+    settings, table = tmp_path / "settings.json", tmp_path / "results.csv"
+    as_then = {"format": 1, "levels": {"game": {"level 0": ["A."]}}}
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | as_then))
+    table.write_text(table.read_text().replace("win,0.0,2003", "loss,0.0,2001"))
     record = json.loads((tmp_path / "moves.jsonl").read_text())
     del record["moves"][2001:]
     (tmp_path / "moves.jsonl").write_text(json.dumps(record, separators=(",", ":")) + "\n")
@@ -122,7 +121,7 @@ def test_spaces_that_may_or_may_not_be_cells_are_named():
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield tmp_path
-    for known in [known for known in gym.registry if known.startswith("mine/")]:
+    for known in [known for known in gym.registry if known.startswith("folder/")]:
         del gym.registry[known]
 
 
@@ -138,7 +137,7 @@ def test_levels_keep_their_numbers(folder, numbers):
     write_maze(folder, {n: f"LVL0{n}.TXT" if n == 4 else f"lvl{n}.txt" for n in numbers})
     results = tournament.run("out", "OLETS", games_folder=".", steps=300, workers=1, progress=False)
     assert sorted((int(row.level), row.score) for row in results.rows) == [(n, n) for n in numbers]
-    env = gym.make(*edsgym.register_folder(".", "mine"))
+    env = gym.make(*edsgym.register_folder(".", "folder"))
     env.reset()
     assert env.unwrapped.state.level.width == numbers[0] + 2
     assert main("run --game maze.txt --quiet".split()) == 0
@@ -155,7 +154,7 @@ def test_two_files_for_one_level_are_refused(folder):
 def test_a_game_may_have_a_folder_of_its_own(folder, capsys):
     for name in ("maze_v0", "maze_v1", "backup"):
         write_maze(folder / name, {1: "lvl0.txt"})
-    assert edsgym.register_folder(".", "mine") == ["mine/Maze-v0", "mine/Maze_v1-v0"]
+    assert edsgym.register_folder(".", "folder") == ["folder/Maze-v0", "folder/Maze_v1-v0"]
     assert [each.name for each in games.select(None, ".")] == ["maze", "maze_v1"]
     assert main("run maze --folder . --quiet".split()) == 0
     assert "maze, level 0, Council, episode 1: win" in capsys.readouterr().out

@@ -8,7 +8,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 from edsgym import games
-from edsgym.envs.vector import GridVectorEnv
+from edsgym.envs.vector import VectorGameEnv
 from edsgym.registry import env_id
 from edsgym.vgdl import Action
 
@@ -31,7 +31,7 @@ def test_the_native_env_equals_sync_vector_env(name, mode):
     settings = {"level": range(5), "outcome_reward": 3, "max_episode_steps": 45}
     native = gym.make_vec(env_id(name), COUNT, autoreset_mode=mode, threads=2, **settings)
     sync = gym.make_vec(env_id(name), COUNT, "sync", {"autoreset_mode": mode}, **settings)
-    assert isinstance(native, GridVectorEnv)
+    assert isinstance(native, VectorGameEnv)
     assert (native.observation_space, native.action_space) == (
         sync.observation_space,
         sync.action_space,

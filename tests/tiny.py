@@ -1,6 +1,7 @@
 """Small games whose outcome can be worked out on paper."""
 
 from edsgym import vgdl
+from edsgym.envs.grid import GridGame
 from edsgym.envs.single import GameEnv
 
 KEYS = dict(zip(".ULDRS", vgdl.Action, strict=True))
@@ -53,8 +54,12 @@ def level(rows):
     return vgdl.parse_level(rows.replace("/", "\n"))
 
 
+def grid_env(game, level=None, **settings):
+    return GameEnv(GridGame, game=game, level=level, **settings)
+
+
 def maze(rows, **settings):
-    env = GameEnv(vgdl.Game(vgdl.parse_rules(MAZE), "maze"), level=level(rows), **settings)
+    env = grid_env(vgdl.Game(vgdl.parse_rules(MAZE), "maze"), level(rows), **settings)
     env.reset(seed=0)
     return env
 

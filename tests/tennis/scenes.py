@@ -1,5 +1,6 @@
 """Observations made to order, and ways into a match."""
 
+import gymnasium as gym
 import numpy as np
 
 from edsgym._core.tennis.engine import FIELDS
@@ -17,6 +18,10 @@ def scene(decision, place=(0, -12), opponent=(0, 12), landing=(2, -8), **fields)
     for name, value in fields.items():
         observation[OBSERVATION_NAMES.index(name)] = value / FIELDS[name]
     return observation
+
+
+def tennis_env(**settings):
+    return gym.make("eds/Tennis-v0", **settings).unwrapped
 
 
 def give(match, destination=None, target=None, run=True):

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from edsgym import tournament
+from edsgym import make_game, tournament
 from edsgym.agents import cases
-from edsgym.agents.episode import Episode
 from edsgym.cli import main
+from edsgym.envs.recording import Recording, setup_env
 from edsgym.envs.tennis import Style
 from edsgym.envs.tennis.venue import TennisVenue
 from edsgym.render import tennis
@@ -58,12 +58,12 @@ def test_a_tournament_saved_by_the_first_release_replays():
 
 def test_the_frames_of_a_replay_end_where_the_episode_did():
     venue, setup = TennisVenue(), {"opponent": "Attacker", "episode": "game"}
-    episode = Episode(env := venue.make(setup), 3)
-    list(episode.play(Style("NetRusher", 0)))
+    episode = Recording(make_game("Tennis"), {"opponents": ["Attacker"], "settings": {}}, 3)
+    list(episode.play(env := setup_env(episode.game, episode.setup), Style("NetRusher", 0)))
     *_, last = venue.frames(setup, 3, episode.moves)
     names = ["Agent", "Attacker"]
-    call = tennis.call(env.match.last_point, names)
-    np.testing.assert_array_equal(last, tennis.frame(env.match, names, banner=call))
+    call = tennis.call(env.state.last_point, names)
+    np.testing.assert_array_equal(last, tennis.frame(env.state, names, banner=call))
     assert len(list(itertools.islice(venue.frames(setup, 3, episode.moves[:2]), 99))) < 99
 
 

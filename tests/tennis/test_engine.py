@@ -173,19 +173,19 @@ def test_an_exact_copy_repeats_the_future_and_a_reseeded_one_does_not(clone):
 
 
 def test_damaged_pickles_are_refused_or_harmless():
-    maker, _, (version, data, checksum) = served().__reduce__()
+    maker, _, (version, data, checksum, _) = served().__reduce__()
     for saved in [
         (version, data[1:], checksum),
         (version, data, checksum + 1),
         (2, data, checksum),
     ]:
         with pytest.raises(ValueError, match=r"damaged|format"):
-            maker().__setstate__(saved)
+            maker().__setstate__((*saved, None))
     refused = 0
     for place, filler in itertools.product(range(0, len(data), 4), (b"\xff" * 4, b"\x7f" * 4)):
         forged, match = data[:place] + filler + data[place + 4 :], maker()
         try:
-            match.__setstate__((version, forged, zlib.crc32(forged)))
+            match.__setstate__((version, forged, zlib.crc32(forged), None))
         except ValueError:
             refused += 1
             continue

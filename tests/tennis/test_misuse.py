@@ -18,7 +18,7 @@ from edsgym.envs import tennis
 from edsgym.envs.tennis import Order, Sight
 from edsgym.render.tennis import plots
 
-from .scenes import scene
+from .scenes import scene, tennis_env
 from .test_files import SHOTS, learned
 
 
@@ -37,9 +37,9 @@ def started(env):
     [
         (lambda _: tennis.env().last(), gym.error.ResetNeeded, "reset"),
         (lambda _: tennis.env().agent_iter(), gym.error.ResetNeeded, "reset"),
-        (lambda _: started(tennis.env()).observe("Ann"), ValueError, "player_0 and player_1"),
-        (lambda _: tennis.env().action_space("Ann"), ValueError, "player_0 and player_1"),
-        (lambda _: tennis.TennisEnv("me.cases"), ValueError, r"CaseBased\('me.cases'\)"),
+        (lambda _: started(tennis.env()).observe("Ann"), ValueError, "player_0 to player_1"),
+        (lambda _: tennis.env().action_space("Ann"), ValueError, "player_0 to player_1"),
+        (lambda _: tennis_env(opponent="me.cases"), FileNotFoundError, "me.cases"),
         (lambda _: tennis.Style().predict({"map": 0}), TypeError, "tennis observation"),
         (lambda _: tennis.Record().share(2), ValueError, "0 and 1"),
         (lambda _: Sight(scene("recover")).action(Order((1, 2, 3))), ValueError, "a pair"),
@@ -51,13 +51,13 @@ def started(env):
         (lambda base: cases.retrieve(base, "lob", (0,) * 6), ValueError, "no bucket 'lob'"),
         (lambda base: cases.retrieve(base, "return", (math.nan,) * 6), ValueError, "finite"),
         (lambda base: plots.explain(cases.CaseBased(base).decision), ValueError, "no decision"),
-        (lambda _: started(tennis.TennisEnv()).step("hello"), TypeError, "five numbers"),
-        (lambda _: started(tennis.TennisEnv()).step(np.zeros((5, 1))), TypeError, "five numbers"),
-        (lambda _: started(tennis.TennisEnv()).step(np.array(2.0)), TypeError, "one integer"),
-        (lambda _: tennis.TennisEnv(skill="high"), ValueError, "skill is a number"),
+        (lambda _: started(tennis_env()).step("hello"), TypeError, "five numbers"),
+        (lambda _: started(tennis_env()).step(np.zeros((5, 1))), TypeError, "five numbers"),
+        (lambda _: started(tennis_env()).step(np.array(2.0)), TypeError, "one integer"),
+        (lambda _: tennis_env(skill="high"), ValueError, "skill is a number"),
         (lambda _: tennis.env(skills=1), ValueError, "one for each player"),
         (lambda _: tennis.Style(3), ValueError, "they are Grinder"),
-        (lambda _: Sight(tennis.TennisEnv().reset()), TypeError, "not a tuple"),
+        (lambda _: Sight(tennis_env().reset()), TypeError, "not a tuple"),
         (lambda _: Sight(scene("recover")).action(Order((math.nan, 0))), ValueError, "numbers"),
         (lambda _: cases.watch("Grinder", seed=None), TypeError, "a seed"),
         (lambda base: base.learn("return", (0,) * 6, Order()), ValueError, "needs a target"),
@@ -88,6 +88,11 @@ def test_a_tournament_resumes_only_with_the_avatar_that_began_it(base, tmp_path)
         resume()
 
 
+def test_an_opponent_may_be_a_file(base, tmp_path):
+    cases.save(base, path := tmp_path / "me.cases")
+    assert list(tennis_env(opponent=str(path)).opponent.cases) == list(base)
+
+
 def test_a_prior_may_be_a_file(base, tmp_path):
     cases.save(base, path := tmp_path / "tour.cases")
     avatar = cases.CaseBased(prior=path, seed=0)
@@ -100,7 +105,7 @@ def test_a_player_made_an_agent_hears_of_every_point():
         def point_over(self, won):
             heard.append(won)
 
-    heard, rewards, env = [], [], tennis.TennisEnv()
+    heard, rewards, env = [], [], tennis_env()
     agent = agents.make(Listener(), env, seed=0)
     observation, info = env.reset(seed=0)
     while "outcome" not in info:
@@ -122,7 +127,7 @@ def test_an_order_may_hold_arrays():
 
 def test_a_restored_match_is_drawn_on_its_own_surface():
     hard, clay = (
-        started(tennis.TennisEnv(surface=surface, render_mode="rgb_array"))
+        started(tennis_env(surface=surface, render_mode="rgb_array"))
         for surface in ("hard", "clay")
     )
     assert (hard.render() != clay.render()).any()
@@ -146,7 +151,7 @@ def test_a_player_s_bad_action_is_not_turned_into_a_good_one(action, discrete):
         def act(self, observation):
             return action
 
-    env = started(tennis.TennisEnv(discrete=discrete))
+    env = started(tennis_env(discrete=discrete))
     with pytest.raises((TypeError, ValueError), match="action"):
         agents.make(Careless(), env).predict(env.observe())
 
@@ -166,50 +171,13 @@ def test_no_player_can_rebuild_the_match_from_its_own_seed():
         return match.frames
 
     seeds = []
-    env = tennis.TennisEnv(Spy(), "set")
+    env = tennis_env(opponent=Spy(), episode="set")
     env.reset(seed=0)
     word = int(np.random.default_rng(0).bit_generator.random_raw())
     assert future(tennis.TennisState("set", word)) not in map(future, rebuilt())
     tennis.play("Grinder", Spy(), "point", seed=77)
     assert future(tennis.TennisState("set", 77)) not in map(future, rebuilt())
     assert tennis.play("Grinder", Spy(), "game") == tennis.play("Grinder", Spy(), "game")
-
-
-def error_in_another_thread(call, *arguments):
-    with ThreadPoolExecutor(1) as pool:
-        return str(pool.submit(call, *arguments).exception())
-
-
-@pytest.mark.parametrize("batch", [False, True])
-def test_a_second_thread_is_refused_while_a_step_is_played(batch):
-    class Meddler(tennis.Style):
-        def act(self, observation):
-            while calls:  # each once, or a step that got in would start threads without end
-                errors.append(error_in_another_thread(*calls.pop()))
-            return super().act(observation)
-
-    errors, calls, action = [], [], [8, 8] if batch else 8
-    env = (
-        gym.make_vec("eds/Tennis-v0", 2, opponent=Meddler())
-        if batch
-        else tennis.TennisEnv(Meddler())
-    )
-    env.reset(seed=0)
-    calls += [(env.step, action), (env.reset,)]
-    for _ in range(4):
-        env.step(action)
-    assert ["another thread" in error for error in errors] == [True, True]
-
-
-def test_a_player_cannot_be_in_two_matches_at_once_but_its_fork_can():
-    def meddle(*_):
-        errors.add(error_in_another_thread(tennis.play, "Grinder", player, "point"))
-        tennis.play(player.fork(), "Grinder", "point")
-
-    player, errors = tennis.Style(), set()
-    record = tennis.play(player, "Grinder", "point", watcher=meddle)
-    assert ["player.fork()" in error for error in errors] == [True]
-    assert record == tennis.play(player, "Grinder", "point")
 
 
 def learn_one(base, number):

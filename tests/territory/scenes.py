@@ -1,8 +1,13 @@
 """Small positions, set up on a real map."""
 
+import gymnasium as gym
 import numpy as np
 
 from edsgym.envs.territory import Board, State, Terrain
+
+
+def territory_env(opponent=None, players=2, **settings):
+    return gym.make("eds/Territory-v0", opponent=opponent, players=players, **settings).unwrapped
 
 
 def open_ground(players=2, terrain=Terrain.PLAIN, **rules):

@@ -12,8 +12,9 @@ from edsgym import tournament
 from edsgym.agents.swarm import Swarm
 from edsgym.cli import main
 from edsgym.cli.territory_window import TerritoryWindow
-from edsgym.envs.territory import TerritoryEnv
-from edsgym.envs.territory.venue import TerritoryVenue
+from edsgym.envs.territory import TerritoryGame
+
+from .scenes import territory_env
 
 SAVED = Path(__file__).parents[1] / "saved" / "territory-1"
 
@@ -29,7 +30,7 @@ def test_run_plays_and_draws_every_turn(tmp_path, capsys):
 @pytest.mark.parametrize("level", [0, "", "fog", "mcts", "swarm+"])
 def test_a_level_that_names_no_opponent_is_explained(level):
     with pytest.raises(ValueError, match="an opponent"):
-        TerritoryVenue().setups([level])
+        list(TerritoryGame().setups([level]))
 
 
 def test_a_tournament_keeps_the_paper_s_measures_and_reports_them(tmp_path):
@@ -58,7 +59,7 @@ def test_a_saved_tournament_still_replays():
 
 
 def test_a_person_conquers_with_a_real_mouse(display):
-    same = TerritoryWindow(TerritoryEnv("idle"), ["You", "Idle"])
+    same = TerritoryWindow(territory_env("idle"), ["You", "Idle"])
     same.restart(0)
     state = same.env.state
     target = next(filter(None, state.board.neighbours(state.players[0].capital)))

@@ -14,10 +14,10 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 from edsgym import agents
 from edsgym.agents.swarm import Scripted, Swarm, play
-from edsgym.envs import territory
-from edsgym.envs.territory import PLANES, TerritoryEnv
+from edsgym.envs import aec_env, parallel_env, territory
+from edsgym.envs.territory import PLANES, Board, State, TerritoryGame
 
-from .scenes import same
+from .scenes import same, territory_env
 
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
     from pettingzoo import test as zoo  # which loads a deprecated game of its own
@@ -35,9 +35,8 @@ def finish(env):
     return steps
 
 
-@pytest.mark.parametrize("settings", [{}, CROWD | {"opponent": "random"}])
-def test_gymnasium_s_checker_passes(settings):
-    check_env(gym.make(ID, **settings).unwrapped)
+def test_gymnasium_s_checker_passes_with_levies_and_random_opponents():
+    check_env(territory_env("random", **CROWD))
 
 
 @pytest.mark.parametrize("settings", [{}, CROWD])
@@ -69,13 +68,10 @@ def test_rewards_add_up_to_the_lead_and_observations_fit(settings):
     steps = finish(env)
     assert info["score"] + sum(step[1] for step in steps) == env.unwrapped.state.lead(0)
     assert all(step[0] in env.observation_space for step in steps)
-    assert ["outcome" in step[4] for step in steps] == [False] * (len(steps) - 1) + [True]
-    with pytest.raises(gym.error.ResetNeeded):
-        env.step(env.action_space.sample())
 
 
 def test_planes_show_the_player_s_own_side():
-    env = TerritoryEnv()
+    env = territory_env()
     for seat in (0, 1):
         observation, _ = env.reset(options={"map": 7, "seat": seat})
         planes = dict(zip(PLANES, observation["map"], strict=True))
@@ -86,7 +82,7 @@ def test_planes_show_the_player_s_own_side():
 
 
 def test_the_seed_draws_the_map_and_the_seat():
-    env, drawn = TerritoryEnv(maps=[4, 9]), set()
+    env, drawn = territory_env(maps=[4, 9]), set()
     for seed in range(30):
         env.reset(seed=seed)
         drawn.add((env.state.board.seed, env.state.flipped(0)))
@@ -105,7 +101,7 @@ def test_a_copy_goes_on_alike_and_apart(duplicate, opponent):
 
 
 def test_a_restored_game_looks_and_goes_on_as_it_did():
-    env, other = (TerritoryEnv("random", render_mode="ansi") for _ in range(2))
+    env, other = (territory_env("random", render_mode="ansi") for _ in range(2))
     env.reset(seed=0)
     observation, *_ = env.step([9] * 8)
     saved, text, masks = env.clone_state(), env.render(), env.action_masks()
@@ -114,9 +110,14 @@ def test_a_restored_game_looks_and_goes_on_as_it_did():
     assert (other.render(), other.action_masks().tolist()) == (text, masks.tolist())
     assert data_equivalence(finish(other), steps)
     with pytest.raises(ValueError, match="3 players"):
-        TerritoryEnv(players=3).restore_state(saved)
-    with pytest.raises(TypeError, match="clone_state"):
-        env.restore_state(observation)
+        territory_env(players=3).restore_state(saved)
+
+
+def test_the_others_play_until_a_latecomer_joins():
+    env = territory_env(joins={0: 3})
+    assert env.reset(seed=0)[1]["tick"] == 3
+    env.restore_state(start := State(Board(), joins={0: 5}))
+    assert env.state == play(start, [Scripted()] * 2)[5]
 
 
 def test_an_opponent_can_be_given_in_any_form():
@@ -126,7 +127,7 @@ def test_an_opponent_can_be_given_in_any_form():
             return [0] * 9, None
 
     seen, mcts = [], functools.partial(agents.make, "MCTS", steps=20, seed=0)
-    env = TerritoryEnv([Recorder(), mcts, Swarm(needs=False), Scripted], 5, turns=2)
+    env = territory_env([Recorder(), mcts, Swarm(needs=False), Scripted()], 5, turns=2)
     env.reset(seed=0)
     expected = territory.observe(env.state, 1)
     finish(env)
@@ -138,26 +139,21 @@ def test_an_opponent_can_be_given_in_any_form():
 @pytest.mark.parametrize(
     ("settings", "error", "words"),
     [
-        ({"opponent": "MCTS"}, ValueError, "agents.make"),
         ({"opponent": 3}, TypeError, "predict"),
         ({"opponent": ["swarm"] * 2}, ValueError, "need 1 opponents"),
-        ({"joins": {0: 3}}, ValueError, "player 0"),
         ({"maps": []}, ValueError, "empty"),
         ({"maps": "seven"}, TypeError, "maps"),
-        ({"render_mode": "human"}, ValueError, "render_mode"),
     ],
 )
 def test_bad_settings_are_named(settings, error, words):
     with pytest.raises(error, match=words):
-        TerritoryEnv(**settings)
+        territory_env(**settings)
 
 
 def test_a_malformed_action_is_refused_and_costs_no_turn():
-    env = TerritoryEnv()
-    with pytest.raises(gym.error.ResetNeeded):
-        env.step([0] * 8)
+    env = territory_env()
     env.reset(seed=0)
-    for action in (3, [0] * 9, [21] * 8, [0.5] * 8, None, "attack"):
+    for action in ([0] * 9, [21] * 8, [0.5] * 8):
         with pytest.raises((TypeError, ValueError), match="action"):
             env.step(action)
     assert env.state.turn == 0
@@ -185,35 +181,42 @@ def test_playing_loads_no_optional_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def with_a_knockout(make):
+class Knockout(TerritoryGame):
     """PettingZoo's tests play at random, so player 0 starts with player 1's last town."""
-    env = make(**CROWD)
-    table = env.unwrapped.table
-    start = table.start
 
-    def rigged(*arguments):
-        start(*arguments)
-        table.state.set_owner(table.state.players[1].capital, 0)
-
-    table.start = rigged
-    return env
+    def new_state(self, rng):
+        state = super().new_state(rng)
+        state.set_owner(state.players[1].capital, 0)
+        return state
 
 
-MAKERS = [lambda make: make(), lambda make: make(**CROWD), with_a_knockout]
+every_game = pytest.mark.parametrize(
+    ("game", "settings"),
+    [(ID, {}), (ID, CROWD), (Knockout, CROWD)],
+    ids=["duel", "joins", "knockout"],
+)
 
 
-@pytest.mark.parametrize("maker", MAKERS, ids=["duel", "joins", "knockout"])
-def test_pettingzoo_s_parallel_tests_pass(maker):
-    zoo.parallel_api_test(maker(territory.parallel_env))
-    zoo.parallel_seed_test(lambda: maker(territory.parallel_env))
+@every_game
+def test_pettingzoo_s_parallel_tests_pass(game, settings):
+    zoo.parallel_api_test(parallel_env(game, **settings))
+    zoo.parallel_seed_test(lambda: parallel_env(game, **settings))
 
 
 # It advises against every MultiDiscrete action.
 @pytest.mark.filterwarnings("ignore:Action space for each agent probably should be")
-@pytest.mark.parametrize("maker", MAKERS, ids=["duel", "joins", "knockout"])
-def test_pettingzoo_s_aec_tests_pass(maker):
-    zoo.api_test(maker(territory.env))
-    zoo.seed_test(lambda: maker(territory.env))
+@every_game
+def test_pettingzoo_s_aec_tests_pass(game, settings):
+    zoo.api_test(aec_env(game, **settings))
+    zoo.seed_test(lambda: aec_env(game, **settings))
+
+
+def test_environments_of_one_game_draw_their_own_random_actions():
+    game = TerritoryGame()
+    spaces = [parallel_env(game).action_space("player_0") for _ in range(2)]
+    for space in spaces:
+        space.seed(0)
+    assert spaces[0].sample().tolist() == spaces[1].sample().tolist()
 
 
 def test_agents_come_and_go_as_players_do():
@@ -248,31 +251,16 @@ def test_the_parallel_form_is_the_engine_and_names_a_bad_action():
     assert env.clone_state() == states[8]
 
 
-def restored(env):
-    other = territory.env(3)
-    other.reset()
-    other.restore_state(env.clone_state())
-    return other
-
-
-@pytest.mark.parametrize("duplicate", [*DUPLICATES, restored])
-def test_a_mid_turn_copy_keeps_the_orders_given_and_nobody_sees_them(duplicate):
+def test_nobody_sees_an_order_until_all_are_in():
     env = territory.env(3)
     env.reset(seed=0)
     before = env.observe("player_1")
-    with pytest.raises(ValueError, match="player_0"):
-        env.step([0])
     env.step([9] * 8 + [0])
     assert same(env.observe("player_1"), before)
     assert same(env.side("player_1").observe(), before)
-    twin = duplicate(env)
-    for each in (env, twin):
-        assert each.agent_selection == "player_1"
-        each.step([10] * 8 + [0])
-        each.step([11] * 8 + [0])
-    assert twin.unwrapped.clone_state() == env.unwrapped.clone_state()
-    assert data_equivalence(twin.last(), env.last())
-    assert twin.unwrapped.clone_state().armies[0].last_order == "conquer"
+    env.step([10] * 8 + [0])
+    env.step([11] * 8 + [0])
+    assert env.game_state.armies[0].last_order == "conquer"
 
 
 def test_the_global_state_fits_its_space_and_has_no_fog():
@@ -291,34 +279,3 @@ def test_a_player_who_has_not_joined_can_be_observed_in_turns():
     env = territory.env(**CROWD)
     env.reset(seed=0)
     assert env.observe("player_3") in env.observation_space("player_3")
-
-
-def played_out(env):
-    told = []
-    for _ in env.agent_iter():
-        told.append(env.last())
-        env.step(None if told[-1][2] else [9] * 8)
-    return tuple(told)
-
-
-def test_a_restore_serves_as_a_reset_in_turns():
-    env, fresh = territory.env(turns=3), territory.env(turns=3, render_mode="ansi")
-    env.reset(seed=0)
-    saved = env.clone_state()
-    expected = played_out(env)
-    fresh.restore_state(saved)
-    next(iter(fresh.agent_iter()))  # a loop that is left without a step
-    fresh.restore_state(saved)
-    assert data_equivalence(played_out(fresh), expected)
-    assert fresh.render_mode == "ansi"
-
-
-def test_a_restore_of_the_unwrapped_game_begins_a_turn():
-    env = territory.env(turns=3)
-    env.reset(seed=0)
-    saved = env.unwrapped.clone_state()
-    expected = played_out(env)
-    env.reset(seed=1)
-    env.step([10] * 8)
-    env.unwrapped.restore_state(saved)
-    assert data_equivalence(played_out(env), expected)

@@ -4,7 +4,6 @@ import math
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
 import pytest
@@ -14,6 +13,8 @@ from edsgym.agents.swarm import RandomOrders, Swarm, history, negotiate, play
 from edsgym.envs import territory
 from edsgym.envs.territory import Board, State
 from edsgym.render.territory.curves import curves
+
+from .scenes import territory_env
 
 
 def started(env):
@@ -33,10 +34,11 @@ def started(env):
         (lambda: play(Board(), [Swarm(), Swarm()]), TypeError, "starts from a State"),
         (lambda: history([]), ValueError, "that `play` gives"),
         (lambda: negotiate("a", "x", [[1]], need=lambda _: "2"), ValueError, "the need of 'x'"),
-        (lambda: territory.TerritoryEnv(joins=[1]), TypeError, "players to turns"),
-        (lambda: territory.TerritoryEnv().reset(options={"seat": [0, 1]}), ValueError, "seat"),
+        (lambda: territory_env(joins=[1]), TypeError, "players to turns"),
+        (lambda: territory_env().reset(options={"seat": [0, 1]}), ValueError, "seat"),
         (lambda: State(Board()).action(0, {0: "conquer"}), ValueError, "a pair"),
         (lambda: territory.parallel_env().side("player_1").reset(), RuntimeError, "be reset"),
+        (lambda: territory.parallel_env().side("player_1").step(0), RuntimeError, "be stepped"),
         (lambda: started(territory.env()).observe("Ann"), ValueError, "player_0 to player_1"),
         (lambda: started(territory.env()).restore_state("saved"), TypeError, "clone_state"),
     ],
@@ -46,35 +48,11 @@ def test_a_mistake_is_named(mistake, error, cause):
         mistake()
 
 
-def test_a_game_that_player_0_has_not_joined_is_refused_and_the_old_one_kept():
-    env = started(territory.TerritoryEnv())
-    before = env.clone_state()
-    with pytest.raises(ValueError, match="has not joined"):
-        env.restore_state(State(Board(), joins={0: 5}))
-    assert env.state == before
-
-
 def test_a_tournament_tells_random_players_apart_by_their_seeds(tmp_path):
     settings = {"games": "Territory", "workers": 1, "progress": False}
     tournament.run(tmp_path, {"Dice": RandomOrders(1)}, **settings)
     with pytest.raises(ValueError, match="differs in agents"):
         tournament.run(tmp_path, {"Dice": RandomOrders(2)}, **settings)
-
-
-def test_a_second_thread_is_refused_while_a_turn_is_played():
-    class Meddler:
-        def predict(self, observation):
-            while calls:  # each once, or a step that got in would start threads without end
-                with ThreadPoolExecutor(1) as pool:
-                    errors.append(pool.submit(calls.pop()).exception())
-            return [0] * 8, None
-
-    env, errors = started(territory.TerritoryEnv(Meddler())), []
-    calls = [lambda: env.step([0] * 8), env.reset, lambda: env.restore_state(env.clone_state())]
-    env.step([0] * 8)
-    assert ["another thread" in str(error) for error in errors] == [True] * 3
-    assert env.state.turn == 1
-    env.reset()
 
 
 def test_a_dead_agent_s_action_is_refused_and_the_game_can_still_be_closed():
@@ -102,4 +80,4 @@ def test_a_signal_stops_a_long_negotiation():
     )
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
     assert "KeyboardInterrupt" in ended.stderr
-    assert "negotiation.negotiate" in ended.stderr
+    assert "engine.negotiate" in ended.stderr

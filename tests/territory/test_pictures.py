@@ -9,10 +9,12 @@ import pytest
 from edsgym import agents
 from edsgym.agents.swarm import Scripted, Swarm, history, play
 from edsgym.cli.territory_window import TerritoryWindow
-from edsgym.envs.territory import Board, Order, State, TerritoryEnv
+from edsgym.envs.territory import ArmyOrder, Board, State
 from edsgym.render import territory as draw
 from edsgym.render.territory.canvas import Hexes
 from edsgym.render.territory.curves import curves
+
+from .scenes import territory_env
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -46,7 +48,7 @@ def test_frames_keep_their_shape_and_show_orders(duel):
 
 def test_nothing_drawn_gives_away_what_fog_hides():
     def drawn(ambush):
-        env = TerritoryEnv(fog=True, render_mode="rgb_array")
+        env = territory_env(fog=True, render_mode="rgb_array")
         env.reset(seed=0)
         env.state.set_army(1, 6, env.state.players[1].capital, ambush)
         return env.render(), draw.plan_picture(env.state, Swarm().plan(env.state, 0))
@@ -78,7 +80,7 @@ def test_curves_plot_the_means(duel):
 
 
 def window(players=2, **settings):
-    env = TerritoryEnv("idle", players, **settings)
+    env = territory_env("idle", players, **settings)
     opened = TerritoryWindow(env, [f"name {n}" for n in range(players)])
     opened.restart(0)
     return opened
@@ -94,7 +96,7 @@ def test_an_order_stands_until_its_target_is_taken():
     state = opened.env.state
     target = next(c for c in state.cells if state.board.distance(state.armies[0].cell, c) == 3)
     click(opened, target)
-    assert (opened.orders, opened.selected) == ({0: Order("conquer", target)}, 1)
+    assert (opened.orders, opened.selected) == ({0: ArmyOrder("conquer", target)}, 1)
     while opened.orders and not state.over:
         opened.press("space")
     assert state.cells[target].owner == 0
@@ -108,7 +110,7 @@ def test_keys_choose_the_army_and_the_kind_of_order():
     opened.press("d")
     click(opened, target)
     click(opened, target)
-    assert opened.orders == {1: Order("defend", target), 0: Order("attack", target)}
+    assert opened.orders == {1: ArmyOrder("defend", target), 0: ArmyOrder("attack", target)}
     click(opened, opened.env.state.players[0].capital, right=True)
     opened.press("tab")
     opened.press("n")
@@ -136,7 +138,7 @@ def test_a_game_in_the_window(monkeypatch, capsys, watching):
     events += [pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(900, 5), button=1)]
     events += [pygame.event.Event(pygame.KEYDOWN, key=key) for key in keys]
     monkeypatch.setattr(pygame.event, "get", lambda: [events.pop(0)])
-    env = TerritoryEnv("idle", turns=3)
+    env = territory_env("idle", turns=3)
     TerritoryWindow(env, ["You", "Idle"], agents.make("Swarm", env) if watching else None).run(0)
     assert capsys.readouterr().out.endswith(f"win, score {env.state.lead(0):g}, 3 ticks\n")
 

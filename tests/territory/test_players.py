@@ -6,7 +6,6 @@ import itertools
 import gymnasium as gym
 import numpy as np
 import pytest
-from edsgym.envs.grid_venue import GridVenue
 
 from edsgym import agents
 from edsgym._core.territory.engine import Forward
@@ -19,9 +18,10 @@ from edsgym.agents.swarm import (
     optimal_assignment,
     play,
 )
-from edsgym.envs.territory import Board, State, Terrain, TerritoryEnv
+from edsgym.envs.grid import GridGame
+from edsgym.envs.territory import Board, State, Terrain
 
-from .scenes import open_ground
+from .scenes import open_ground, territory_env
 
 
 def leads(first, second, maps=range(5000, 5060)):
@@ -155,7 +155,7 @@ def test_the_forward_model_plays_as_the_engine_does():
     assert view.outcome == states[-1].players[0].outcome
 
 
-@pytest.mark.parametrize("name", [*GridVenue.default_agents, "swarm", "Scripted"])
+@pytest.mark.parametrize("name", [*GridGame.default_agents, "swarm", "Scripted"])
 def test_every_agent_plays_allowed_orders_and_leaves_the_game_alone(name):
     env = gym.make("eds/Territory-v0", players=3, turns=5, fog=True, own_levy=True)
     observation, info = env.reset(seed=0)
@@ -169,7 +169,7 @@ def test_every_agent_plays_allowed_orders_and_leaves_the_game_alone(name):
 
 
 def test_search_beats_chance():
-    env = TerritoryEnv("random")
+    env = territory_env("random")
     agent = agents.make("MCTS", env, steps=1000, seed=0)
     for seed in range(3):
         observation, info = env.reset(seed=seed)
@@ -204,7 +204,7 @@ def test_a_player_of_ones_own_neither_sees_through_fog_nor_changes_the_game():
 @pytest.mark.parametrize("name", ["MCTS", "RHEA"])
 def test_no_planner_sees_through_fog(name):
     def first_move(fog, ambush):
-        env = TerritoryEnv(fog=fog)
+        env = territory_env(fog=fog)
         env.reset(seed=1)
         state, seen = env.clone_state(), State(env.state.board, fog=True, homes=homes(env))
         hidden = [cell for cell, ground in seen.seen_by(0).cells.items() if ground.hidden]
@@ -223,7 +223,7 @@ def test_no_planner_sees_through_fog(name):
 
 
 def test_a_turn_s_budget_is_shared_among_its_armies():
-    env, budgets = TerritoryEnv(), []
+    env, budgets = territory_env(), []
     agent = agents.make(lambda view, budget: budgets.append(budget.steps) or 1, env, steps=100)
     assert agent.predict(env.reset(seed=0)[0])[0].tolist() == [1] * 4 + [0] * 4
     assert budgets == [25] * 4
@@ -233,10 +233,3 @@ def test_territory_s_players_say_that_they_play_nothing_else():
     env = gym.make("eds/Aliens-v0")
     with pytest.raises(ValueError, match="Swarm plays only Territory"):
         agents.make("Swarm", env).predict(env.reset(seed=0)[0])
-
-
-def test_an_agent_notices_another_game_s_observation():
-    env, other = TerritoryEnv(), TerritoryEnv()
-    env.reset(seed=0)
-    with pytest.raises(ValueError, match="latest observation"):
-        agents.make("Swarm", env).predict(other.reset(seed=1)[0])

@@ -115,7 +115,8 @@ def test_the_dynamics_of_v0_do_not_change(count, digest):
     for seed in range(5):
         start = State(Board(seed, count), joins={1: seed})
         for state in play(start, [Swarm(), Scripted(), RandomOrders(), Swarm(), Swarm()][:count]):
-            record.update(repr((state.armies, state.players, state.cells)).encode())
+            text = repr((state.armies, state.players, state.cells))
+            record.update(text.replace("Realm(", "Player(").encode())  # as the digests spell it
     assert record.hexdigest()[:12] == digest
 
 
@@ -130,7 +131,7 @@ def test_a_copy_plays_on_alike_and_apart(duplicate):
 
 
 def test_damaged_saves_are_refused_or_harmless():
-    restore, (version, board, data, checksum) = State(Board(1, 3)).__reduce__()
+    restore, (version, board, data, checksum), _ = State(Board(1, 3)).__reduce__()
     with pytest.raises(ValueError, match="format 99"):
         restore(99, board, data, checksum)
     for other_board, other_data in ((board, data[:-1]), (board, data[::-1]), (Board(1), data)):
@@ -181,7 +182,7 @@ def test_damaged_saves_are_refused_or_harmless():
         (lambda s: s.set_army(0, 8, 40, 1), ValueError, "slot"),
         (lambda s: s.set_army(0, 0, 40, 10**9), ValueError, "strength"),
         (lambda s: observe(s, -1), ValueError, "a player"),
-        (lambda s: Swarm().act(None, 0), TypeError, "state"),
+        (lambda s: Swarm().act(None, 0), ValueError, "plays only Territory, and cannot play None"),
         (lambda s: State.__new__(State, s.board).players[0], IndexError, "range"),
     ],
 )
