@@ -3,6 +3,8 @@
 import gymnasium as gym
 import numpy as np
 import pytest
+from gymnasium.envs.registration import EnvSpec
+from gymnasium.utils.env_checker import data_equivalence
 from tiny import MAZE, level
 
 from edsgym import agents, vgdl, wrappers
@@ -67,12 +69,6 @@ def test_what_cannot_be_planned_on_is_refused():
         agents.make("MCTS", flipped)
 
 
-@pytest.fixture
-def minari(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
-    return pytest.importorskip("minari")
-
-
 minaris_warnings = pytest.mark.filterwarnings(
     "ignore:`.*` is set to None", "ignore:env_spec is None", "ignore:.*Implicitly cleaning up"
 )
@@ -110,13 +106,27 @@ def test_games_are_saved_though_json_cannot_hold_their_env(minari):
     assert agents.record_dataset("maze-v0", "OSLA", env, 3).total_episodes == 3
 
 
+@pytest.mark.parametrize(
+    ("name", "entry_point", "settings"),
+    [
+        ("Bait", "grid:GridEnv", {"game": "Bait", "level": 2}),
+        ("Territory", "territory:TerritoryEnv", {"opponent": "swarm", "players": 3}),
+        ("Tennis", "tennis.single:TennisEnv", {"opponent": "attacker", "discrete": True}),
+    ],
+)
+def test_the_spec_in_a_data_set_of_0_2_still_makes_its_env(name, entry_point, settings):
+    old = gym.make(EnvSpec(f"eds/{name}-v0", f"edsgym.envs.{entry_point}", kwargs=settings))
+    new = gym.make(f"eds/{name}-v0", **settings)
+    assert data_equivalence(old.reset(seed=0), new.reset(seed=0), exact=True)
+
+
 def test_a_mistake_in_a_data_sets_labels_shows_before_any_game(minari):
     env = gym.make("eds/Bait-v0")
     with pytest.raises(ValueError, match="as in bait-v0"):
         agents.record_dataset("bait", "Random", env, 1)
     with pytest.raises(TypeError, match="autor"):
         agents.record_dataset("bait-v0", "Random", env, 1, autor="me")
-    assert env.unwrapped.timeline == 0
+    assert env.unwrapped.episode_id == 0
     assert env.reset(options={"minari_autoseed": False})[1]["tick"] == 0
 
 

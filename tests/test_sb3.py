@@ -1,19 +1,32 @@
+import functools
+import inspect
+import itertools
+
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
+from gymnasium.wrappers import FlattenObservation, FrameStackObservation
 from tiny import MAZE
+from worlds import every_world, made, played, sampled, single
 
 from edsgym import agents, games, tournament, wrappers
 from edsgym.registry import env_id
+from edsgym.vgdl import Action
 
 sb3 = pytest.importorskip("stable_baselines3")
 
+import torch  # noqa: E402
 from stable_baselines3.common import env_util  # noqa: E402
 from stable_baselines3.common.env_checker import check_env  # noqa: E402
 from stable_baselines3.common.evaluation import evaluate_policy  # noqa: E402
 from stable_baselines3.common.monitor import Monitor  # noqa: E402
-from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv  # noqa: E402
+from stable_baselines3.common.vec_env import (  # noqa: E402
+    DummyVecEnv,
+    SubprocVecEnv,
+    VecFrameStack,
+    VecNormalize,
+)
 
 from edsgym.sb3 import GridCNN, make_vec_env  # noqa: E402
 
@@ -31,6 +44,38 @@ def trained(algorithm, env, policy="MlpPolicy", **settings):
     model.learn(16)
     assert not np.array_equal(model.policy.parameters_to_vector(), before)
     return model
+
+
+def kind_of_policy(env):
+    return "MultiInput" if isinstance(env.observation_space, gym.spaces.Dict) else "Mlp"
+
+
+def calls_to(model):
+    """A list that is given the arguments and the answer of each of the network's predictions."""
+    calls, predict = [], model.policy.predict
+
+    def listen(*args, **kwargs):
+        call = listen.__signature__.bind(*args, **kwargs).arguments
+        calls.append(call | {"answer": predict(*args, **kwargs)})
+        return calls[-1]["answer"]
+
+    listen.__signature__, model.policy.predict = inspect.signature(predict), listen
+    return calls
+
+
+def moves_of(agent, env, seed=0, most=12):
+    (observation, info), moves = env.reset(seed=seed), []
+    while len(moves) < most and "outcome" not in info:
+        moves.append(agent.predict(observation)[0])
+        observation, *_, info = env.step(moves[-1])
+    return moves
+
+
+def rows_of(folder, entrant, game, level):
+    settings = {"levels": level, "steps": 20, "workers": 1, "progress": False}
+    rows = tournament.run(folder, {"It": entrant}, game, **settings).rows
+    assert [row.error for row in rows] == [""] * len(rows) != []
+    return rows
 
 
 @pytest.fixture
@@ -108,10 +153,62 @@ def test_options_for_some_games_leave_the_streams_of_all_as_in_dummy_vec_env():
     assert np.array_equal(*runs)
 
 
-@pytest.mark.parametrize("name", ["Relay", "Territory", "Tennis"])
-def test_the_native_vec_env_names_what_it_cannot_play(name):
-    with pytest.raises(TypeError, match="not a grid game for one; use Stable-Baselines3's own"):
-        make_vec_env(f"edsgym:{env_id(name)}", 2)
+def test_the_native_vec_env_names_what_it_cannot_play():
+    with pytest.raises(TypeError, match="not an edsgym game; use Stable-Baselines3's own"):
+        make_vec_env("CartPole-v1", 2)
+
+
+@every_world
+def test_the_native_vec_env_equals_dummy_vec_env_in_every_world(world):
+    def plain(observations):  # DummyVecEnv's is an OrderedDict
+        return dict(observations) if isinstance(observations, dict) else observations
+
+    native = made(make_vec_env, world, 3, max_episode_steps=25).venv
+    dummy = DummyVecEnv([lambda: single(world, max_episode_steps=25)] * 3)
+    actions, runs = sampled(gym.vector.utils.batch_space(dummy.action_space, 3), 60), []
+    for envs in (native, dummy):
+        envs.seed(3)
+        runs.append([(plain(envs.reset()), *envs.reset_infos)])
+        for each in actions:
+            observations, rewards, dones, infos = envs.step(each)
+            runs[-1].append((plain(observations), rewards, dones, *infos))
+    assert sum(step[2].sum() for step in runs[1][1:]) >= 6
+    for ours, theirs in zip(*runs, strict=True):
+        assert data_equivalence(ours, theirs, exact=True)
+
+
+@every_world
+def test_ppo_trains_on_the_native_vec_env_in_every_world(world):
+    envs = made(make_vec_env, world, 2, seed=0, max_episode_steps=5)
+    model = trained(sb3.PPO, envs, f"{kind_of_policy(envs)}Policy")
+    assert len(model.ep_info_buffer) >= 2
+
+
+@pytest.mark.parametrize(
+    ("indices", "levels"), [(None, [3, 3, 3]), ([0, 2], [3, 0, 3]), (1, [0, 3, 0])]
+)
+def test_a_level_that_is_set_is_played_from_the_next_episode(indices, levels):
+    def playing():
+        return [state.game.levels.index(state.level) for state in envs.env_method("clone_state")]
+
+    envs = make_vec_env("eds/Bait-v0", 3, seed=0, max_episode_steps=2)
+    envs.reset()
+    envs.set_attr("level", 3, indices)
+    envs.step(np.zeros(3, int))
+    assert playing() == [0, 0, 0]
+    for _ in range(4):
+        envs.step(np.zeros(3, int))
+        assert playing() == levels
+    assert envs.get_attr("level") == [level or None for level in levels]
+
+
+def test_an_attribute_that_can_have_no_effect_is_refused():
+    envs = make_vec_env("eds/Bait-v0", 2)
+    with pytest.raises(AttributeError, match="levle would have no effect"):
+        envs.set_attr("levle", 3)
+    with pytest.raises(ValueError, match="radius=2 changes the observation_space"):
+        envs.set_attr("radius", 2, 0)
+    assert envs.get_attr("radius") == [None, None]
 
 
 @pytest.mark.parametrize(
@@ -188,3 +285,192 @@ def test_a_model_enters_a_tournament_and_fails_only_in_a_foreign_game(tmp_path):
     assert alone.by_game().failed.xs("PPO", level="agent").to_dict() == {"Aliens": 2, "Escape": 0}
     with pytest.raises(ValueError, match="differs in agents"):
         tournament.run(tmp_path / "a", [model.learn(16), "Random"], workers=1, **settings)
+
+
+def test_a_dqn_as_the_opponent_gives_one_result_for_one_seed():
+    model = trained(sb3.DQN, single("discrete tennis"))
+    model.exploration_rate = 0.5  # for which its own `predict` draws from NumPy's generator
+    env = single("tennis", opponent=model)
+
+    def result(seed, elsewhere):
+        np.random.seed(elsewhere)
+        torch.manual_seed(elsewhere)
+        env.reset(seed=seed)
+        return tuple(played(env, sampled(env.action_space, 500)))
+
+    assert "outcome" in result(0, 1)[-1][4]
+    assert data_equivalence(result(0, 1), result(0, 2), exact=True)
+    assert not data_equivalence(result(0, 1), result(1, 1))
+
+
+@pytest.mark.parametrize(
+    ("world", "role"),
+    [
+        *[
+            (world, role)
+            for world in ("grid", "tennis", "territory")
+            for role in ("agent", "voice")
+        ],
+        *[(world, "opponent") for world in ("grid for two", "tennis", "territory")],
+    ],
+)
+def test_recurrent_ppo_gets_its_state_and_its_episode_start(world, role):
+    contrib, env = pytest.importorskip("sb3_contrib"), single(world)
+    small = {"lstm_hidden_size": 4, "net_arch": [4]}
+    policy = f"{kind_of_policy(env)}LstmPolicy"
+    model = contrib.RecurrentPPO(policy, env, n_steps=8, batch_size=8, seed=0, policy_kwargs=small)
+    calls = calls_to(model)
+    if role == "opponent":
+        env = single(world, opponent=model)
+    player = {"agent": model, "voice": agents.Ensemble([model]), "opponent": "Random"}[role]
+    agent = agents.make(player, env, seed=0)
+    for seed in (0, 1):
+        calls.clear()
+        moves_of(agent, env, seed, 6)
+        assert len(calls) >= 3
+        assert [call["episode_start"].item() for call in calls] == [True] + [False] * len(calls[1:])
+        assert calls[0]["state"] is None
+        for before, call in itertools.pairwise(calls):
+            assert data_equivalence(call["state"], before["answer"][1], exact=True)
+            assert call["state"][0].any()
+
+
+@pytest.mark.parametrize("role", ["agent", "agent in the game's own spaces", "voice", "entrant"])
+def test_maskable_ppo_on_shared_spaces_gets_its_mask(role, tmp_path):
+    contrib = pytest.importorskip("sb3_contrib")
+    env = gym.make("eds/Aliens-v0", shared=True, radius=2)
+    model = contrib.MaskablePPO("MlpPolicy", env, seed=0, **BRIEFLY[sb3.PPO])
+    model.policy.action_net.bias.data[Action.UP] = 50  # which Aliens does not have
+    calls = calls_to(model)
+    if role == "entrant":
+        rows_of(tmp_path, model, "Aliens", 0)
+    else:
+        env = env if role == "agent" else gym.make("eds/Aliens-v0")
+        player = agents.Ensemble([model]) if role == "voice" else model
+        meant = env.unwrapped.actions
+        moves = moves_of(agents.make(player, env, seed=0), env, most=30)
+        assert [meant[move] for move in moves] == [call["answer"][0] for call in calls]
+    assert {tuple(np.flatnonzero(call["action_masks"])) for call in calls} == {(0, 2, 4, 5)}
+    assert {int(call["answer"][0]) for call in calls} == {0, 2, 4, 5}
+
+
+@pytest.mark.parametrize("world", ["grid", "discrete tennis", "connect four"])
+def test_qrdqn_plays_as_it_does_by_itself(world):
+    contrib, env = pytest.importorskip("sb3_contrib"), single(world)
+    small = {"n_quantiles": 4, "net_arch": [8]}
+    model = contrib.QRDQN("MlpPolicy", env, seed=0, policy_kwargs=small, **BRIEFLY[sb3.DQN])
+    own = moves_of(model.learn(16).policy, env)
+    agent = agents.make(model, env, seed=0)
+    assert moves_of(agent, env) == own
+    assert (agent.opinion.voice, agent.opinion.action) == ("QRDQN", own[-1])
+
+
+class Steady:
+    """Always plays action 4, from either side of the environment."""
+
+    def predict(self, observation):
+        return 4, None
+
+
+# The world, a Gymnasium wrapper, and a wrapper of Stable-Baselines3's.
+TRAINED_UNDER = {
+    "flatten": ("grid for two", FlattenObservation, None),
+    "stack": ("grid for two", functools.partial(FrameStackObservation, stack_size=3), None),
+    "stack in tennis": (
+        "discrete tennis",
+        functools.partial(FrameStackObservation, stack_size=3),
+        None,
+    ),
+    "vec stack": ("discrete tennis", None, functools.partial(VecFrameStack, n_stack=3)),
+    "pixels": ("grid for two", functools.partial(wrappers.Pixels, cell_size=4), None),
+    "vec normalize": ("discrete tennis", None, VecNormalize),
+}
+
+
+@pytest.mark.parametrize("role", ["agent", "opponent", "voice", "entrant"])
+@pytest.mark.parametrize("under", TRAINED_UNDER)
+def test_a_model_trained_under_a_wrapper_sees_in_any_role_what_it_would_there(
+    under, role, tmp_path
+):
+    world, wrap, wrap_all = TRAINED_UNDER[under]
+
+    def wrapped(**settings):
+        env = single(world, **settings)
+        envs = DummyVecEnv([lambda: wrap(env) if wrap else env])
+        return wrap_all(envs) if wrap_all else envs
+
+    def seen_there(seed, count, **settings):
+        envs = wrapped(**settings)
+        if wrap_all is VecNormalize:
+            envs.obs_rms, envs.training = model.get_vec_normalize_env().obs_rms, False
+        envs.seed(seed)
+        seen = [envs.reset()[0]]
+        while len(seen) < count:
+            seen.append(envs.step(model.predict(seen[-1][None], deterministic=True)[0])[0][0])
+        return np.array(seen)
+
+    small = {"net_arch": [8]}
+    model = trained(
+        sb3.PPO, wrapped(), "CnnPolicy" if under == "pixels" else "MlpPolicy", policy_kwargs=small
+    )
+    policy = agents.Policy(model, deterministic=True, wrappers=wrap if under == "pixels" else None)
+    calls, seed, count, settings = calls_to(model), 0, 6, {"opponent": Steady()}
+    if role == "opponent":
+        moves_of(Steady(), single(world, opponent=policy), most=3 * count)
+        settings["player"] = 1
+    elif role != "entrant":
+        env, player = (
+            single(world, **settings),
+            agents.Ensemble([policy]) if role == "voice" else policy,
+        )
+        moves_of(agents.make(player, env, seed=0), env)
+    elif "tennis" in world:
+        [row] = rows_of(tmp_path, policy, "Tennis", "Grinder")
+        seed, settings = row.seed, {"episode": "set"}
+    else:  # whose rival is not `Steady`
+        seed, count = rows_of(tmp_path, policy, "Gemrush", 0)[0].seed, 1
+    seen = np.array([call["observation"] for call in calls[:count]])
+    np.testing.assert_array_equal(seen, seen_there(seed, count, **settings), strict=True)
+
+
+@pytest.mark.parametrize("native", [False, True])
+def test_a_planner_plays_under_vec_normalize_as_without_it(native):
+    def results(wrap):
+        make = make_vec_env if native else env_util.make_vec_env
+        envs = wrap(make("eds/Tennis-v0", 2, seed=0))
+        agent = agents.make("MCTS", envs, steps=20, seed=0)
+        return evaluate_policy(agent, envs, 2, return_episode_rewards=True)
+
+    assert results(VecNormalize) == results(lambda envs: envs)
+
+
+@pytest.mark.filterwarnings("ignore:`.*` is set to None", "ignore:.*Implicitly cleaning up")
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("Butterflies", {"radius": 2}),
+        ("Tennis", {}),
+        ("Territory", {"players": 3, "joins": {2: 3}, "turns": 6}),
+    ],
+)
+def test_minari_collects_a_models_games_with_their_infos(minari, name, settings):
+    env = gym.make(env_id(name), **settings)
+    model = sb3.PPO(f"{kind_of_policy(env)}Policy", env, seed=0, **BRIEFLY[sb3.PPO])
+    collector = minari.DataCollector(wrappers.UniformInfo(env), record_infos=True)
+    for seed in (0, 1):
+        observation, ended = collector.reset(seed=seed)[0], False
+        while not ended:
+            observation, _, *ends, _ = collector.step(model.predict(observation)[0])
+            ended = any(ends)
+    collector.create_dataset("games-v0")
+    collector.close()
+    dataset = minari.load_dataset("games-v0")
+    assert dataset.total_episodes == 2
+    again = dataset.recover_environment()
+    assert again.unwrapped.game.sample == env.unwrapped.game.sample
+    for seed, saved in enumerate(dataset.iterate_episodes()):
+        infos = [again.reset(seed=seed)[1], *(step[4] for step in played(again, saved.actions))]
+        assert saved.infos.keys() == infos[0].keys() >= {"score", "tick", "won", "lost"}
+        for key, column in saved.infos.items():
+            assert np.array_equal(column, [info[key] for info in infos])
+        assert (saved.infos["won"] | saved.infos["lost"]).nonzero()[0].tolist() == [len(saved)]
