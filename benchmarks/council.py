@@ -24,14 +24,14 @@ from edsgym.agents import (
     by_rank,
     most_confident,
 )  # fmt: skip
-from edsgym.agents.agent import Entrant
-from edsgym.envs.grid_venue import GridVenue
+from edsgym.envs.grid import GridGame
+from edsgym.players import Playable
 from edsgym.tournament.ranking import by_game, for_reading, ranking
 
 DECEPTIVE = ("sistersavior", "lemmings", "invest")
 
 
-def voices() -> dict[str, Entrant]:
+def voices() -> dict[str, Playable]:
     return {voice.name: voice for voice in (Solver(), Survivor(), Scout(), Seeker())}
 
 
@@ -41,7 +41,7 @@ def council(without: str = "", select=most_confident, scout=Scout) -> Ensemble:
     return Ensemble(seated, select, InTurn(offers))
 
 
-def parts() -> dict[str, Entrant]:
+def parts() -> dict[str, Playable]:
     arbitrators = [Central(), Bandit(), Bandit(seats=2), Learned(), Portfolio(), Parallel()]
     names = ["Central", "Bandit", "Bandit, 2 seats", "Learned", "Portfolio", "Parallel"]
     return {
@@ -59,7 +59,7 @@ def parts() -> dict[str, Entrant]:
 
 EXPERIMENTS = {
     "council": lambda: {"Council": "Council"},
-    "paper": lambda: {name: name for name in ("Council", *GridVenue.default_agents)},
+    "paper": lambda: {name: name for name in ("Council", *GridGame.default_agents)},
     "voices": voices,
     "parts": parts,
     "unseen": lambda: {"Council": "Council", "OLETS": "OLETS"},

@@ -18,7 +18,7 @@ import numpy as np
 
 from edsgym import agents, games, vgdl
 from edsgym.envs import speed
-from edsgym.envs.grid import GridEnv
+from edsgym.envs.single import GameEnv
 
 SECONDS = 0.3
 GAMES = ("Butterflies", "Digdug", "Infection")
@@ -28,14 +28,14 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def tiled(name: str, times: int) -> GridEnv:
+def tiled(name: str, times: int) -> GameEnv:
     """Level 0, with copies of it beside and below that have no avatar."""
     game = games.load(name)
     rows, across = game.level(0).rows, 5 if times == 10 else times
     empty = [row.replace("A", ".") for row in rows]
     wide = [row + copy * (across - 1) for row, copy in zip(rows, empty, strict=True)]
-    return GridEnv(
-        game, vgdl.Level((*wide, *[row * across for row in empty] * (times // across - 1)))
+    return GameEnv(
+        game, level=vgdl.Level((*wide, *[row * across for row in empty] * (times // across - 1)))
     )
 
 
@@ -54,7 +54,7 @@ def batch(times: int) -> float:
     return envs.num_envs / speed.vector_steps(envs, SECONDS)
 
 
-def move_seconds(agent: str, env: GridEnv, steps: int) -> float:
+def move_seconds(agent: str, env: GameEnv, steps: int) -> float:
     player, (observation, _) = agents.make(agent, env, steps=steps, seed=0), env.reset(seed=0)
     moves, started = 0, time.process_time()
     while moves < 10 and not env.state.over:
@@ -64,7 +64,7 @@ def move_seconds(agent: str, env: GridEnv, steps: int) -> float:
 
 
 def budget(agent: str, times: int) -> float:
-    return move_seconds(agent, GridEnv("Aliens"), 20_000 * times)
+    return move_seconds(agent, GameEnv("Aliens"), 20_000 * times)
 
 
 def measured(job: Callable[[int], float], times: int) -> tuple[float, float]:

@@ -10,14 +10,14 @@ import numpy as np
 
 from edsgym import agents, games
 from edsgym.envs import speed
-from edsgym.envs.grid import GridEnv
-from edsgym.envs.grid_venue import GridVenue
+from edsgym.envs.grid import GridGame
+from edsgym.envs.single import GameEnv
 from edsgym.vgdl import Game
 
 
 def timed_moves(name: str, game: Game, count: int, **budget: int) -> tuple[list[float], int]:
     """The CPU seconds of each call of `predict`, and the steps that all of them took."""
-    env = GridEnv(game)
+    env = GameEnv(game)
     agent = agents.make(name, env, seed=0, **budget)
     observation, _ = env.reset(seed=0)
     seconds, steps = [], 0
@@ -64,7 +64,7 @@ def main() -> None:
             flush=True,
         )
 
-    searching = [name for name in GridVenue.default_agents if name not in ("Random", "OSLA")]
+    searching = [name for name in GridGame.default_agents if name not in ("Random", "OSLA")]
     if args.moves:
         report_keeping(searching, chosen, args.moves, 40)
         report_keeping(["Council"], chosen, 20 * args.moves, 4)

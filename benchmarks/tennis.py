@@ -17,7 +17,7 @@ TOLERANCE = [5, 3, 2, 4, 1, 4, 0.7]
 
 
 def frames(which: int) -> float:
-    """Style sets, with their decisions. 0 counts all frames, and 1 those of a ball in play."""
+    """Scripted sets, with their decisions. 0 counts all frames, and 1 those of a ball in play."""
     seeds = itertools.count()
 
     def work() -> int:

@@ -12,7 +12,8 @@ import pandas as pd
 
 from edsgym import agents
 from edsgym.agents.swarm import RandomOrders, Scripted, Swarm, history, optimal_assignment, play
-from edsgym.envs.territory import Board, State, TerritoryEnv
+from edsgym.envs.single import GameEnv
+from edsgym.envs.territory import Board, State
 from edsgym.tournament.ranking import wilson_interval
 
 # No rule or weight was tuned on these.
@@ -115,7 +116,7 @@ def crowd():
 
 
 def planners():
-    env = TerritoryEnv("scripted")
+    env = GameEnv("Territory", opponent="scripted")
     for name, steps in [("Random", 1), *itertools.product(("MCTS", "OLETSExpSc"), (2000, 16_000))]:
         agent, leads, start = agents.make(name, env, steps=steps, seed=0), [], time.process_time()
         for seed in TEST_MAPS:

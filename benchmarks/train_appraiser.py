@@ -10,6 +10,7 @@ from pathlib import Path
 
 from edsgym import agents, games, tournament
 from edsgym.agents.ensemble.appraiser import features
+from edsgym.agents.named import named
 
 
 def main() -> None:
@@ -23,7 +24,7 @@ def main() -> None:
     args = parser.parse_args()
 
     voices = [agents.Solver(), agents.Survivor(), agents.Scout(), agents.Seeker()]
-    voices += map(agents.roster.named_voice, args.agents)
+    voices += map(named, args.agents)
     entrants = {voice.name: voice for voice in voices}
     results = tournament.run(args.folder, entrants, args.games, runs=args.runs, steps=args.steps)
     played = defaultdict(list)
