@@ -121,7 +121,7 @@ def test_a_bad_action_is_refused_and_costs_no_move(world, bad):
 def test_an_unknown_option_or_seat_is_refused(world):
     with pytest.raises(ValueError, match="not 'colour'"):
         single(world).reset(options={"colour": 1})
-    with pytest.raises(ValueError, match="has players 0 to"):
+    with pytest.raises(ValueError, match=r"player.*, not 7"):
         single(world, player=7)
 
 

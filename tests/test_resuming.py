@@ -140,6 +140,18 @@ def test_a_tournament_of_the_first_release_resumes_to_the_games_that_it_played(n
     assert_same_games(tmp_path, SAVED / name)
 
 
+def test_a_game_for_two_of_format_1_replays_and_resumes(tmp_path):
+    def played(results):
+        return [(row, [each.key() for each in results.replay(*row.key)]) for row in results.rows]
+
+    folder = shutil.copytree(SAVED / "tournament-pairs-1", tmp_path / "pairs")
+    before = played(tournament.load(folder))
+    assert all(len(states) == row.ticks + 1 for row, states in before)
+    (folder / "results.csv").write_bytes(b"\n".join(lines(folder / "results.csv")[:4]) + b"\n")
+    run = {"levels": [0], "steps": 30, "workers": 1, "progress": False}
+    assert played(tournament.run(folder, ["OLETS", "Random"], "Shootout", **run)) == before
+
+
 def test_only_a_release_that_plays_alike_resumes(tmp_path, monkeypatch):
     resume = unfinished("tournament-1", tmp_path)
     monkeypatch.setattr(edsgym, "__version__", "9.0.0")

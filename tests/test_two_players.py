@@ -136,7 +136,7 @@ def test_misuse_is_named():
         lambda: env.step({"player_0": 0}): "no action for player_1",
         lambda: env.step({"player_0": 0, "player_1": 9}): "9 is not an action",
         lambda: env.side("red"): "not 'red'",
-        lambda: grid_env("Bait", player=1): "players 0 to 0, not 1",
+        lambda: grid_env("Bait", player=1): "only player 0, not 1",
         lambda: agents.Against(grid_env("Bait"), "MCTS"): "a game for one",
         lambda: RACE.start(level("1c")): "no avatar for its second player",
         lambda: RACE.start(level("1c2")).step(vgdl.Action.UP): "an action for each player",

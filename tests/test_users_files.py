@@ -1,8 +1,9 @@
 """Games, levels and folders as people have them: each plays as in GVGAI, or says why not."""
 
-import json
 import re
+import shutil
 import warnings
+from pathlib import Path
 
 import gymnasium as gym
 import pytest
@@ -77,18 +78,12 @@ def test_counts_of_ticks_do_not_wrap_in_a_long_game():
 def test_a_tournament_of_format_1_keeps_its_loss_at_tick_2001(tmp_path):
     long = game("rock > Passive", terminations="Timeout limit=2002 win=True")
     run = {"levels": level("A."), "workers": 1, "progress": False}
-    assert tournament.run(tmp_path, "Random", long, **run).rows[0].outcome == "win"
-    settings, table = tmp_path / "settings.json", tmp_path / "results.csv"
-    as_then = {"format": 1, "levels": {"game": {"level 0": ["A."]}}}
-    settings.write_text(json.dumps(json.loads(settings.read_text()) | as_then))
-    table.write_text(table.read_text().replace("win,0.0,2003", "loss,0.0,2001"))
-    record = json.loads((tmp_path / "moves.jsonl").read_text())
-    del record["moves"][2001:]
-    (tmp_path / "moves.jsonl").write_text(json.dumps(record, separators=(",", ":")) + "\n")
-    *_, last = tournament.load(tmp_path).replay("Random", "game", "level 0")
-    assert last.players[0].outcome == "loss"
+    assert tournament.run(tmp_path / "new", "Random", long, **run).rows[0].outcome == "win"
+    old = shutil.copytree(Path(__file__).with_name("saved") / "tournament-long-1", tmp_path / "old")
+    *_, last = tournament.load(old).replay("Random", "game", "level 0")
+    assert (last.tick, last.players[0].outcome) == (2001, "loss")
     with pytest.raises(ValueError, match="differs in games"):
-        tournament.run(tmp_path, "Random", long, **run)
+        tournament.run(old, "Random", long, **run)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +94,7 @@ def test_a_tournament_of_format_1_keeps_its_loss_at_tick_2001(tmp_path):
         ("c c   \nA c   \nc c   \n", (6, 3)),
         ("Ac    \n", (6, 1)),
         ("cc     \n\nA\n", (7, 3)),
+        ("cc     \n       \nA      \n   \n", (7, 3)),
         ("     \n     \nA\n     \n", (5, 4)),
         ("\n \nA c \n   c\n \n\n", (4, 2)),
         ("wwww \nwA w \nwwww \n     \n", (4, 3)),
@@ -171,6 +167,14 @@ def test_a_generated_level_brings_its_own_mapping(folder, text):
     run = {"levels": "maze_glvl.txt", "workers": 1, "progress": False}
     results = tournament.run("out", "OLETS", "maze.txt", **run)
     assert list(results.replay("OLETS", "maze", "maze_glvl"))[-1].level == state.level
+
+
+def test_only_a_generated_level_may_have_a_spare_avatar():
+    maze = vgdl.Game(vgdl.parse_rules(MAZE))
+    state = maze.start(vgdl.parse_level(GENERATED.replace("abgca", "abgca\nagbba")))
+    assert where(state, "avatar") == [(10, 10)]
+    with pytest.raises(vgdl.VGDLError, match="a second avatar"):
+        maze.start(level("AgA"))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """What every form of environment has: a game, the state being played, and saving it."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import gymnasium as gym
 import numpy as np
@@ -101,6 +101,12 @@ class PlayerView(gym.Env[Any, Any]):
     @property
     def situation(self) -> Situation:
         return self._env.situation_of(self.player)
+
+    def reset(self, **_: Any) -> NoReturn:
+        raise RuntimeError("a side cannot be reset; reset the environment that it came from")
+
+    def step(self, action: Any) -> NoReturn:
+        raise RuntimeError("a side cannot be stepped; step the environment that it came from")
 
     def observe(self) -> Any:
         return self._env.game.observe(self._env.game_state, self.player)

@@ -38,9 +38,11 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         super().__init__(game_type, **settings)
         game = self.game
         if not isinstance(player, SupportsIndex) or player not in range(game.players):
-            raise ValueError(f"{game.name} has players 0 to {game.players - 1}, not {player!r}")
-        self.observation_space, self.action_space = game.observation_space, game.action_space
+            seats = f"players 0 to {game.players - 1}" if game.players > 1 else "only player 0"
+            raise ValueError(f"{game.name} has {seats}, not {player!r}")
         self._player = operator.index(player)
+        self.observation_space = game.observation_space
+        self.action_space = copy.deepcopy(game.action_space)  # with a generator of its own
         self._takes_pairs = (
             game.simultaneous and game.players == 2 and game.action_space.shape == ()
         )

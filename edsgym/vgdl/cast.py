@@ -113,10 +113,13 @@ def _place(catalogue: Catalogue, level: Level) -> list[tuple[int, int]]:
             for kind in mapping.get(character, ()):
                 if rivals[kind] & seen:
                     continue
-                avatars += isinstance(catalogue.kinds[kind], MovingAvatar)
-                if avatars > players:
+                is_avatar = isinstance(catalogue.kinds[kind], MovingAvatar)
+                if is_avatar and avatars == players:
+                    if level.mapping:  # GVGAI's generators place spare ones, which it drops
+                        continue
                     ordinal = "second" if players == 1 else "third"
                     raise level.error(y, f"a {ordinal} avatar is in column {x + 1}")
+                avatars += is_avatar
                 seen.add(kind)
                 placed.append((kind, y * level.width + x))
     if avatars < players:

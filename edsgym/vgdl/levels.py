@@ -64,10 +64,11 @@ def parse_level(text: str, file: str = "<level>") -> Level:
     if _draws_with_spaces(rows):
         widest = max(map(len, rows))
         width = max(widest, len(lines[top]) * ("\t" not in lines[top]))
-        while top > start and lines[top - 1].startswith(EMPTY * widest):
+        blank = EMPTY * max(widest, min(len(line.rstrip("\t")) for line in lines[top:bottom]))
+        while top > start and lines[top - 1].startswith(blank):
             top -= 1
             width = max(width, len(lines[top].rstrip("\t")))
-        while bottom < len(lines) and lines[bottom].startswith(EMPTY * widest):
+        while bottom < len(lines) and lines[bottom].startswith(blank):
             bottom += 1
         rows = [line.rstrip().ljust(min(width, len(line))) for line in lines[top:bottom]]
     elif lines[top] != rows[0] and not (_is_walled(rows) or "." in "".join(rows)):

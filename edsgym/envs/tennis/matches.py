@@ -85,6 +85,7 @@ class Court(BaseEnv):
 
     def __init__(self, episode: str = "game", **settings: Any) -> None:
         super().__init__(TennisGame, episode=episode, **settings)
+        self.observation_space = self.game.observation_space
 
     def begin(self, seed: int) -> TennisState:
         self._begin(match := self.game.match(seed))

@@ -122,7 +122,7 @@ class TerritoryGame(Game):
         return state
 
     def action_spaces(self) -> list[gym.Space[Any]]:
-        return [self.action_space] * self.players  # so that seeding one covers latecomers
+        return super().action_spaces()[:1] * self.players  # so that seeding one covers latecomers
 
     def overview(self, state: State) -> NDArray[np.float32]:
         views = [observe(state, player, fog=False) for player in range(self.players)]
