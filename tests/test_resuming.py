@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import gymnasium as gym
 import pytest
 
 import edsgym
@@ -150,6 +151,14 @@ def test_a_game_for_two_of_format_1_replays_and_resumes(tmp_path):
     (folder / "results.csv").write_bytes(b"\n".join(lines(folder / "results.csv")[:4]) + b"\n")
     run = {"levels": [0], "steps": 30, "workers": 1, "progress": False}
     assert played(tournament.run(folder, ["OLETS", "Random"], "Shootout", **run)) == before
+
+
+def test_an_environment_goes_on_from_a_replayed_state():
+    results = tournament.load(SAVED / "tournament-1")
+    saved = list(results.replay(*results.rows[0].key))[3]
+    env = gym.make("eds/Butterflies-v0").unwrapped
+    env.restore_state(saved)
+    assert env.state == saved
 
 
 def test_only_a_release_that_plays_alike_resumes(tmp_path, monkeypatch):

@@ -262,6 +262,9 @@ class GridGame(vgdl.Game, Game):
     @classmethod
     def from_saved(cls, name: str, saved: dict[str, Json]) -> Self:
         rules = vgdl.parse_rules(saved["rules"], f"the saved rules of {name}", warn=False)
+        if name in games.NAMES + games.FOR_TWO:
+            ours = games.load(name).rules  # so that replayed states suit its environments
+            rules = ours if vgdl.write_rules(ours) == vgdl.write_rules(rules) else rules
         return cls(vgdl.Game(rules, name), radius=saved.get("radius"), shared="shared" in saved)
 
     def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
