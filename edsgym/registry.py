@@ -2,15 +2,14 @@
 
 import functools
 import os
-import pkgutil
 import re
-import runpy
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
+from gymnasium.envs.registration import load_env_creator
 
 from edsgym.game_names import FOR_TWO, NAMES
 
@@ -25,6 +24,7 @@ WORLDS = {
 }
 ENTRY_POINTS = "edsgym.games"
 _SINGLE, _VECTOR = "edsgym.envs.single:GameEnv", "edsgym.envs.vector:VectorGameEnv"
+_resolve: Callable[[str], Any] = load_env_creator  # from "module:name"
 
 
 def env_id(name: str) -> str:
@@ -104,10 +104,10 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
             settings = dict(gym.registry[id].kwargs)
             return game_type_of(settings.pop("game_type"))[0], settings
         if re.fullmatch(r"[\w.]+:\w+", game):
-            return pkgutil.resolve_name(game), {}
+            return _resolve(game), {}
         if re.fullmatch(r"[\w:-]+/[\w-]+-v[0-9]+", game) and not os.path.exists(game):
             raise ValueError(f"no edsgym game has the id {game}; `edsgym list` shows them")
-    return pkgutil.resolve_name(WORLDS["grid"]), {"game": game}
+    return _resolve(WORLDS["grid"]), {"game": game}
 
 
 def make_game(game: Any, /, **settings: Any) -> "Game":
@@ -142,7 +142,7 @@ def saved_world(name: str) -> "type[Game] | None":
     register_installed()
     for reference in (WORLDS.get(name), *(gym.registry[id].kwargs["game_type"] for id in ids())):
         if isinstance(reference, str) and (name in WORLDS or reference.endswith(f":{name}")):
-            found: type[Game] = pkgutil.resolve_name(reference)
+            found: type[Game] = _resolve(reference)
             return found
     return next((each for each in below(Game) if each.__name__ == name), None)
 
@@ -162,6 +162,8 @@ def _id_for(name: str) -> str | None:
 @functools.cache
 def _script(path: Path) -> dict[str, Any]:
     """Its classes belong to no module, so they are pickled whole for a tournament's workers."""
+    import runpy
+
     return runpy.run_path(str(path))
 
 
