@@ -1,6 +1,8 @@
 """Checks that a game keeps the promises that environments and planners rely on."""
 
 import copy
+from collections import Counter
+from collections.abc import Collection, Hashable
 from typing import Any
 
 import gymnasium as gym
@@ -9,8 +11,10 @@ from gymnasium.utils.env_checker import data_equivalence
 
 from edsgym.game import Game
 from edsgym.registry import make_game
+from edsgym.reseeding import reseeded_copy
 
 MOST_TICKS = 1_100_000
+SURE_OF_LUCK = 12  # steps that a reseeding changed, after which a copy that none changed is wrong
 
 
 class GameError(ValueError):
@@ -23,8 +27,11 @@ def check_game(game: Any, episodes: int = 5) -> None:
     for name in ("observation_space", "action_space"):
         _expect(isinstance(getattr(game, name, None), gym.Space), game, f"it needs an {name}")
     _expect(not getattr(game.action_space, "start", np.zeros(1)).any(), game, "actions start at 0")
+    other_futures: Counter[str] = Counter()
     for seed in range(episodes):
-        _check_episode(game, seed)
+        _check_episode(game, seed, other_futures)
+    for name in ("copy", "seen_by") if other_futures["reseeded"] >= SURE_OF_LUCK else ():
+        _expect(other_futures[name], game, f"given a seed, {name} must reseed the generator")
 
 
 def _expect(holds: object, game: Game, promise: str) -> None:
@@ -32,59 +39,91 @@ def _expect(holds: object, game: Game, promise: str) -> None:
         raise GameError(f"{game.name}: {promise}")
 
 
-def _check_episode(game: Game, seed: int) -> None:
+def _check_episode(game: Game, seed: int, other_futures: Counter[str]) -> None:
     state, again = (game.new_state(np.random.default_rng(seed)) for _ in range(2))
+    _expect(state is not again, game, "new_state must return a new state each time")
     for name in ("tick", "movers", "outcomes"):
         _expect(hasattr(state, name), game, f"its state needs the attribute {name}")
     space = copy.deepcopy(game.action_space)
     space.seed(seed)
+    _check_position(game, state)
     while state.movers and state.tick < MOST_TICKS:
-        _check_position(game, state)
-        masks = [game.action_mask(state, player) for player in state.movers]
-        if not isinstance(space, gym.spaces.Discrete):
-            masks = [None] * len(masks)
-        _expect(all(mask is None or mask.any() for mask in masks), game, "a mover has no action")
-        actions = [
-            game.checked(space.sample(None if mask is None else mask.view(np.int8)))
-            for mask in masks
-        ]
+        actions = [_legal_action(game, state, player, space) for player in state.movers]
         key, tick, exact = state.key(), state.tick, state.copy()
         seen = [game.observe(state, player) for player in range(game.players)]
         kept = copy.deepcopy(seen)
 
-        for trial in (state.copy(seed + tick), state.seen_by(state.movers[0], seed + tick)):
-            _try_any_actions(game, trial, space)
-        exact.apply(*actions)
-        _expect(_shows(game, state, kept) and state.key() == key, game, "a copy changed its source")
+        _try_any_actions(game, state.copy(seed + tick), space)
+        _expect_unchanged(game, state, key, kept)
+        trials = {
+            "copy": state.copy(seed + tick),
+            "seen_by": state.seen_by(state.movers[0], seed + tick),
+            "reseeded": reseeded_copy(state, seed + tick),
+        }
+        _expect(trials["seen_by"] is not state, game, "seen_by must return a copy")
+        for trial in (exact, *trials.values()):
+            trial.apply(*actions)
+            _expect_unchanged(game, state, key, kept)
 
         state.apply(*actions)
         again.apply(*actions)
         _expect(state.tick == tick + 1, game, "apply must add 1 to tick")
+        _check_position(game, state)
         _expect(data_equivalence(seen, kept), game, "observe must return a new array")
         now = [game.observe(state, player) for player in range(game.players)]
-        _expect(again == state and _shows(game, again, now), game, "a seed must repeat an episode")
-        _expect(exact == state and _shows(game, exact, now), game, "copy() must be exact")
+        for other, promise in (
+            (again, "a seed must repeat an episode"),
+            (exact, "copy() must be exact"),
+        ):
+            alike = other.key() == state.key() and _shows(game, other, now)
+            _expect(alike, game, f"{promise}; is all chance drawn from the rng of new_state?")
         changed = not data_equivalence(now, kept)
         _expect(state.key() != key or not changed, game, "key() misses a change that is observed")
+        other_futures.update(name for name, each in trials.items() if each.key() != state.key())
     _expect(not state.movers, game, f"a random episode has not ended in {MOST_TICKS:,} ticks")
-    _check_position(game, state)
     _expect(all(state.outcomes), game, "at the end, each player needs an outcome")
 
 
 def _check_position(game: Game, state: Any) -> None:
+    for name in ("movers", "outcomes", "scores"):
+        value = getattr(state, name)
+        _expect(isinstance(value, Collection), game, f"{name} is a tuple or a list, not {value!r}")
     players, movers = range(game.players), list(state.movers)
+    outcomes, scores = list(state.outcomes), list(state.scores)
+    for name, values in {"outcomes": outcomes, "scores": scores}.items():
+        promise = f"players is {game.players}, and {name} needs one for each, not {values}"
+        _expect(len(values) == game.players, game, promise)
     _expect(movers == sorted(set(movers) & set(players)), game, f"movers cannot be {movers}")
     _expect(game.simultaneous or len(movers) < 2, game, "several movers need simultaneous = True")
-    outcomes, scores = list(state.outcomes), list(state.scores)
-    _expect(len(outcomes) == len(scores) == game.players, game, "each player needs an outcome")
     _expect({None, "win", "loss", "draw"} >= set(outcomes), game, f"outcomes cannot be {outcomes}")
     _expect(not any(outcomes[player] for player in movers), game, "a mover has an outcome")
     _expect(np.isfinite(scores).all(), game, f"scores cannot be {scores}")
-    _expect(" at 0x" not in repr(state.key()), game, "a key is bytes, a number or a tuple of those")
-    _expect(hash(state) == hash(state.copy()), game, "a copy must have the same key")
+    key = state.key()
+    _expect(_is_plain(key), game, f"a key is bytes, a number or a tuple of those, not {key!r}")
+    _expect(key == state.copy().key(), game, "a copy must have the same key")
     for player in players:
-        inside = game.observation_space.contains(game.observe(state, player))
-        _expect(inside, game, f"an observation is not in {game.observation_space}")
+        seen = game.observe(state, player)
+        _expect(
+            seen in game.observation_space, game, f"{seen!r} is not in {game.observation_space}"
+        )
+
+
+def _is_plain(key: Any) -> bool:
+    if isinstance(key, tuple):
+        return all(map(_is_plain, key))
+    return isinstance(key, Hashable) and " at 0x" not in repr(key)
+
+
+def _legal_action(game: Game, state: Any, player: int, space: gym.Space[Any]) -> Any:
+    if not isinstance(space, gym.spaces.Discrete):
+        return game.checked(space.sample())
+    if type(game).action_mask is Game.action_mask:
+        legal = list(state.legal_actions(player))
+        fit = all(each in range(space.n) and np.asarray(each).dtype != bool for each in legal)
+        _expect(fit, game, f"legal_actions gives numbers from 0 to {space.n - 1}, not {legal}")
+    mask = np.asarray(game.action_mask(state, player))
+    _expect(mask.any(), game, "a mover has no action")
+    return game.checked(space.sample(mask.view(np.int8)))
 
 
 def _try_any_actions(game: Game, state: Any, space: gym.Space[Any]) -> None:
@@ -94,6 +133,10 @@ def _try_any_actions(game: Game, state: Any, space: gym.Space[Any]) -> None:
     except Exception as error:
         promise = "apply must take any action of the space, legal or not"
         raise GameError(f"{game.name}: {promise}, and {actions} raised {error!r}") from error
+
+
+def _expect_unchanged(game: Game, state: Any, key: Hashable, seen: list[Any]) -> None:
+    _expect(state.key() == key and _shows(game, state, seen), game, "a copy changed its source")
 
 
 def _shows(game: Game, state: Any, observations: list[Any]) -> bool:

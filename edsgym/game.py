@@ -59,7 +59,13 @@ class State(ABC):
     @property
     def scores(self) -> Sequence[float]:
         """Each player's. A reward is its change. By default, 1 for a win and -1 for a loss."""
-        return [(each == "win") - (each == "loss") + 0.0 for each in self.outcomes]
+        usual = [(each == "win") - (each == "loss") + 0.0 for each in self.outcomes]
+        scores: Sequence[float] = vars(self).get("scores", usual)
+        return scores
+
+    @scores.setter
+    def scores(self, scores: Sequence[float]) -> None:
+        vars(self)["scores"] = scores
 
     def copy(self, seed: int | None = None) -> Self:
         """An exact copy; or with `seed`, one with other random numbers. Override it for speed."""
@@ -101,6 +107,7 @@ class Game(ABC):
     simultaneous: bool = False  # whether all who are in play move at once
     reset_options: ClassVar[tuple[str, ...]] = ()  # the keywords of `new_state`
     exposed: ClassVar[tuple[str, ...]] = ()  # attributes that its environments have too
+    trusted: ClassVar[bool] = False  # to keep every promise, and so spared the safeguards
     settings: dict[str, Any]
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
@@ -115,7 +122,7 @@ class Game(ABC):
 
     @abstractmethod
     def new_state(self, rng: np.random.Generator) -> Any:
-        """The start of an episode. A state that needs chance seeds its own generator from `rng`."""
+        """The start of an episode. A state that needs chance keeps `rng`."""
 
     def varied(self, **changes: Any) -> Self:
         """The same game with other settings."""
@@ -189,10 +196,19 @@ class Game(ABC):
         """A chance to put one of the world's own players in the place of a name, or of None."""
         return given
 
+    def without_luck(self, state: Any) -> Any:
+        """What players' copies are made from, in case a state's `copy` or `seen_by` keeps luck."""
+        return state if self.trusted else reseeded_copy(state, state.tick)
+
+    @property
+    def plannable(self) -> bool:
+        own = type(self).forward_model is not Game.forward_model
+        return own or isinstance(self.action_space, gym.spaces.Discrete)
+
     def forward_model(self, state: Any, player: int) -> Model:
         if not isinstance(space := self.action_space, gym.spaces.Discrete):
             raise ValueError(f"planners need Discrete actions, and {self.name} has {space}")
-        return PythonModel(state, player, self.players, space.n)
+        return PythonModel(self.without_luck(state), player, self.players, space.n)
 
     def search(self, state: Any, player: int, choose: Choose) -> Any:
         """An action, from as many searches of the forward model as it has parts."""
@@ -213,14 +229,21 @@ class Game(ABC):
     window: ClassVar[str] = "edsgym.cli.terminal:play"  # what `edsgym play` runs
 
     def text(self, state: Any, player: int | None, names: Sequence[str]) -> str:
-        """What a player may see; with None, a spectator."""
+        """What a player may see; with None, a spectator. By default, the state as a string.
+
+        It is the player's observation if the state has secrets, or has no `__str__`.
+        """
+        cls: Any = type(state)
+        secret = player is not None and cls.seen_by is not State.seen_by and not state.over
+        if secret or cls.__str__ is object.__str__:
+            return str(self.observe(state, player or 0))
         return str(state)
 
     def frame(self, state: Any, player: int | None, names: Sequence[str]) -> Pixels:
         """An RGB picture; by default, of the text."""
         from edsgym.render.lettering import page
 
-        return page(self.text(state, player, names))
+        return page(self.text(state, player, names), self.text(self.sample, player, names))
 
     def camera(self, player: int, cell_size: int, status: bool) -> Callable[[Any], Pixels]:
         """What draws a player's observations for `wrappers.Pixels`."""
@@ -237,10 +260,17 @@ class Game(ABC):
     name: str
     description: str  # whose first line stands alone
     level_word: ClassVar[str] = "level"  # what it is that a level sets
-    default_agent: ClassVar[str] = "MCTS"
-    default_agents: ClassVar[tuple[str, ...]] = ("Random", "MCTS", "OLETS")  # of a tournament
     longest_episode: int | None = None  # in one player's steps
     has_action_logs: bool = False
+
+    @property
+    def default_agent(self) -> str:
+        return "MCTS" if self.plannable else "Random"
+
+    @property
+    def default_agents(self) -> tuple[str, ...]:
+        """Of a tournament."""
+        return ("Random", "MCTS", "OLETS") if self.plannable else ("Random",)
 
     @property
     def action_names(self) -> dict[int, str]:
@@ -267,7 +297,9 @@ class Game(ABC):
         """What a tournament keeps, for `from_saved`."""
         usual = _settings(type(self).__init__, (), {})
         changed = {
-            name: value for name, value in self.settings.items() if usual.get(name, self) != value
+            name: value
+            for name, value in self.settings.items()
+            if name not in usual or not np.array_equal(usual[name], value)
         }
         return {"world": self.world} | ({"settings": changed} if changed else {})
 

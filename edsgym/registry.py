@@ -107,6 +107,8 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
             return _resolve(game), {}
         if re.fullmatch(r"[\w:-]+/[\w-]+-v[0-9]+", game) and not os.path.exists(game):
             raise ValueError(f"no edsgym game has the id {game}; `edsgym list` shows them")
+        if game.endswith(".py"):
+            raise ValueError(f"name the game's class too, as in {game}:MyGame")
     return _resolve(WORLDS["grid"]), {"game": game}
 
 

@@ -50,6 +50,13 @@ def test_a_game_keeps_its_promises(world):
         ("apply", lambda self, *bids: 1 / 0, "must take any action"),
         ("apply", lambda self, *bids: None, "add 1 to tick"),
         ("outcomes", [None] * 3, "each player needs an outcome"),
+        ("outcomes", [None] * 2, "players is 3, and outcomes needs one for each"),
+        ("scores", lambda self: self.points, "scores is a tuple or a list"),
+        ("key", lambda self: (self.tick, self.points), "a key is bytes"),
+        ("legal_actions", lambda self, player: [True] * 4, "numbers from 0 to 3"),
+        ("legal_actions", lambda self, player: [1, 4], "numbers from 0 to 3"),
+        ("copy", lambda self, seed=None: copy.deepcopy(self), "copy must reseed"),
+        ("seen_by", lambda self, player, seed=None: self.copy(), "seen_by must reseed"),
     ],
 )
 def test_the_checker_names_a_broken_promise(method, broken, message, monkeypatch):

@@ -31,13 +31,20 @@ def run(args: argparse.Namespace) -> None:
         print(f"{title}:")
         for id in (each if each in others else registry.env_id(each) for each in ids):
             mark = "*" if gym.registry[id].name in games.DECEPTIVE else " "
-            print(f" {mark}{id:24} {registry.make_game(id).description.splitlines()[0]}")
+            print(f" {mark}{id:24} {_headline(id)}")
         if ids is games.NAMES:
             print(f"  {registry.env_id('VGDL'):24} Your own game and level files.")
         print()
     first = registry.make_game(games.NAMES[0])
     general = (first.default_agent, *first.default_agents)
     print("Agents for any world:\n ", " ".join(general))
-    for game in map(registry.make_game, others):
+    for game in map(registry.make_game, (id for id in others if id.startswith("eds/"))):
         if own := [name for name in game.default_agents if name not in general]:
             print(f"For {game.name}:\n ", " ".join(own))
+
+
+def _headline(id: str) -> str:
+    try:
+        return registry.make_game(id).description.splitlines()[0]
+    except Exception as error:  # another package's fault must not hide the rest
+        return f"It cannot be made as it is: {error}"

@@ -78,7 +78,8 @@ def setups(
     found = list(game.setups(levels)) if levels else [next(game.setups(None))]
     if game.players == 1 or ("opponents" in found[0][1] and not args.opponent):
         return [(label, setup | {"seat": args.seat}) for label, setup in found]
-    return list(paired(found, [proper_name(args.opponent or DEFAULT_OPPONENT)], [args.seat]))
+    usual = DEFAULT_OPPONENT if game.plannable else "Random"
+    return list(paired(found, [proper_name(args.opponent or usual)], [args.seat]))
 
 
 def add_opponent(parser: argparse.ArgumentParser) -> None:

@@ -140,7 +140,9 @@ class TennisWindow(Window):
         elif self._paused:
             banner = "Click the court to play"
         dots = list(self._dots())
-        return tennis.frame(match, self.names, surface=self.court.surface, banner=banner, dots=dots)
+        return tennis.frame(
+            match, self.names, surface=self.court.game.settings["surface"], banner=banner, dots=dots
+        )
 
     def _dots(self) -> Iterator[Spot]:
         """Where the person is heading, or what the watched avatar's neighbouring cases did."""

@@ -57,6 +57,11 @@ class BaseEnv:
             raise gym.error.ResetNeeded("call reset() first")
         return self._state
 
+    def _begin_new(self, generator: np.random.Generator, options: dict[str, Any]) -> None:
+        if not self.game.trusted:  # its state may keep the generator, which opponents draw from
+            generator = np.random.default_rng(generator.integers(2**63))
+        self._begin(self.game.new_state(generator, **options))
+
     def _begin(self, state: Any) -> None:
         episode_id, last_actions = self.episode_id + 1, [None] * self.game.players
         vars(self).update(_state=state, episode_id=episode_id, last_actions=last_actions)

@@ -83,7 +83,7 @@ class MultiAgentEnv(BaseEnv):
         known = {name: value for name, value in given if name in self.game.reset_options}
         if seed is not None:
             self._np_random = seeding.np_random(seed)[0]
-        self._begin(self.game.new_state(self.np_random, **known))
+        self._begin_new(self.np_random, known)
 
     def _in_play(self) -> list[str]:
         state = self.game_state

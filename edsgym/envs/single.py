@@ -28,6 +28,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     """
 
     history: list[tuple[Any, dict[int, Any]]] | None = None  # set a list, to be given every ply
+    unpaid: float | None = None  # the reward, if the score changed or the game ended before a step
 
     def __init__(
         self, game_type: Any, player: int = 0, opponent: Playable = None, **settings: Any
@@ -87,14 +88,24 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         makers = {seat: each for seat, each in players.items() if _makes_a_player(each)}
         adapters: dict[int, Adapter] = {}
         for seat, each in players.items():
-            made = each(PlayerView(self, seat, self.action_space)) if seat in makers else each
-            made = self.game.as_opponent(made)
+            made = self.game.as_opponent(self._made(each, seat) if seat in makers else each)
             adapter = Uniform() if made is None else adapt(made)
             taken = any(adapter.source is other.source for other in adapters.values())
             adapters[seat] = adapter.fork() if taken else adapter  # as it may have a memory
             self.names[seat] = adapter.name + f" {seat}" * (len(players) > 1)
         self._opponents, self._makers = adapters, makers
         self._tell(False)
+
+    def _made(self, maker: Any, seat: int) -> Playable:
+        try:
+            made = maker(PlayerView(self, seat, self.action_space))
+            adapt(self.game.as_opponent(made))
+        except Exception as error:
+            error.add_note(
+                "An opponent's function of one argument gets a side, and makes a player."
+            )
+            raise
+        return made
 
     def sibling(self) -> Self:
         """Of a new environment: another of the same game, with opponents of its own."""
@@ -115,7 +126,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def start(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """`reset`, without its observation."""
-        game, options = self.game, {} if options is None else self._known(options)
+        options = {} if options is None else self._known(options)
         if seed is not None:
             super().reset(seed=seed)
         generator, word = self.np_random, 0
@@ -123,11 +134,21 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             bits = generator.bit_generator  # the next draw, left for the game to make
             before, word = bits.state, int(bits.random_raw())
             bits.state = before
-        self._begin(game.new_state(generator, **options))
-        if self._opponents:
-            for order, adapter in enumerate(self._opponents.values()):
-                adapter.begin(word + order, generator)
+        self._begin_new(generator, options)
+        for order, adapter in enumerate(self._opponents.values()):
+            adapter.begin(word + order, generator)
+        state, player = self._state, self._player
+        self._await_turn(None if state.movers else float(state.scores[player]))
+
+    def _await_turn(self, unpaid: float | None) -> None:
+        """Let the others move. A reset gives no reward and no end, so the next step does."""
+        state, player = self._state, self._player
+        if player not in state.movers and not state.outcomes[player]:
+            before = state.scores[player]
             self.let_others_move()
+            if (gain := float(state.scores[player] - before)) or state.outcomes[player]:
+                unpaid = gain
+        vars(self)["unpaid"] = unpaid
 
     def _known(self, given: object) -> dict[str, Any]:
         options, known = as_options(given), self.game.reset_options
@@ -139,16 +160,21 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         state, game, player = self._state, self.game, self._player
-        if player not in (movers := () if state is None else state.movers):
-            ended = self.game_state.outcomes[player]
+        movers = () if state is None else state.movers
+        if player not in movers and self.unpaid is None:
+            ended = self.game_state.outcomes[player] or not movers
             cause = "the episode is over" if ended else "the opponent failed to move"
             raise gym.error.ResetNeeded(f"{cause}; call reset() before the next step")
         before = state.scores[player]
-        if len(movers) > 1 or self.history is not None:
+        if player not in movers:
+            pass  # it was out before its first move
+        elif len(movers) > 1 or self.history is not None:
             self._play(self.given(action))
         else:
             self.last_actions[player] = action = game.checked(action)
             state.apply(action)
+        if self.unpaid is not None:
+            before, self.unpaid = before - self.unpaid, None
         if self._opponents and player not in state.movers:
             self.let_others_move()
         info = game.info(state, player)
@@ -181,7 +207,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             self.history.append((state.copy(), actions))
         for seat in movers:
             last[seat] = actions[seat]
-        state.apply(*[actions[seat] for seat in movers])
+        state.apply(*map(actions.get, movers))
 
     def let_others_move(self) -> None:
         """Play on until it is this player's move, or its game has ended."""
@@ -201,7 +227,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return self.game.action_mask(self.game_state, self._player)
 
     def _context(self) -> dict[Any, Any]:
-        return {_who(seat, each): each.memory() for seat, each in self._opponents.items()}
+        context = {_who(seat, each): each.memory() for seat, each in self._opponents.items()}
+        return context if self.unpaid is None else context | {("unpaid", self._player): self.unpaid}
 
     def restore_state(self, saved: Any) -> Any:
         """Go on from a copy of `saved`, and return its observation."""
@@ -211,7 +238,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
                 adapter.recall(memory)
             else:  # it was saved with another opponent, or none; it still has one future
                 adapter.begin(saved.tick)
-        self.let_others_move()
+        self._await_turn(memories.get(("unpaid", self._player)))
         return self.observe()
 
     def render(self) -> Any:
@@ -222,9 +249,13 @@ def _who(seat: int, adapter: Adapter) -> tuple[Any, ...]:
     return seat, type(adapter).__name__, adapter.name, adapter.budget
 
 
+def _is_model(given: Playable) -> bool:
+    return hasattr(given, "predict") or hasattr(given, "forward")
+
+
 def _makes_a_player(given: Playable) -> bool:
     """A function of an environment, and not one of (view, budget)."""
-    if not callable(given) or (hasattr(given, "predict") and not isinstance(given, type)):
+    if not callable(given) or (_is_model(given) and not isinstance(given, type)):
         return False
     try:
         parameters = inspect.signature(given).parameters.values()

@@ -178,7 +178,9 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         infos: Infos = {}
         steps: list[Any] = []
         for index, env in enumerate(self.envs):
-            if resting[index] or env.player not in env.state.movers:  # as after Ctrl-C
+            if resting[index]:
+                steps.append((env.observe(), 0.0, False, False, self._info(index)))
+            elif env.player not in env.state.movers and env.unpaid is None:  # as after Ctrl-C
                 env.let_others_move()
                 info = self._info(index)
                 steps.append((env.observe(), 0.0, "outcome" in info, False, info))
@@ -266,7 +268,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def restore_state(self, index: int, saved: Any) -> Any:
         """Let one of the games go on from a copy of `saved`, and return its observation."""
         observation = self.envs[index].restore_state(saved)
-        self._ended[index] = "outcome" in self._info(index)
+        self._ended[index] = "outcome" in self._info(index) and self.envs[index].unpaid is None
         return observation
 
     def action_masks(self) -> Flags:

@@ -1,5 +1,6 @@
 """The one adapter: whatever can play, in any seat of any world, or as a voice of an ensemble."""
 
+import inspect
 import pkgutil
 from typing import Any
 
@@ -39,7 +40,7 @@ def adapt(given: Playable, budget: Budget | None = None, seed: int | None = None
         adapter = Policy(given)
     elif hasattr(given, "act"):
         adapter = ScriptAdapter(given)
-    elif callable(given):
+    elif _takes_two(given):
         adapter = VoiceAdapter(FunctionVoice(given))
     else:
         raise TypeError(
@@ -48,6 +49,15 @@ def adapt(given: Playable, budget: Budget | None = None, seed: int | None = None
         )
     adapter.configure(budget or adapter.budget or budget_of(), seed)
     return adapter
+
+
+def _takes_two(function: Any) -> bool:
+    """A Torch module takes what its `forward` does."""
+    try:
+        inspect.signature(getattr(function, "forward", function)).bind(None, None)
+    except (TypeError, ValueError) as error:
+        return isinstance(error, ValueError)  # it is compiled, and has no signature
+    return True
 
 
 def as_voice(given: Playable) -> Voice:

@@ -105,6 +105,8 @@ class VoiceAdapter(Adapter):
         self._tick = None
 
     def act(self, now: Situation, observation: Any = None) -> Any:
+        if not now.game.plannable and self.name == Uniform.name:  # which needs no forward model
+            return _any_of(now.game.action_space, self.rng.getrandbits(64))
         played = now.last_action
         if not isinstance(played, int | np.integer | None):  # known only if it is the one proposed
             proposed = self.last_opinion and np.array_equal(played, self._returned)
@@ -133,8 +135,9 @@ class VoiceAdapter(Adapter):
 
 class ScriptAdapter(Adapter):
     def act(self, now: Situation, observation: Any = None) -> Any:
-        seen = now.state.seen_by(now.player, self.rng.getrandbits(63))
-        return self.source.act(seen, now.player)
+        game, state, player, _, _ = now
+        seen = game.without_luck(state).seen_by(player, self.rng.getrandbits(63))
+        return self.source.act(seen, player)
 
     def reset(self) -> None:
         super().reset()
@@ -160,5 +163,9 @@ class Uniform(Adapter):
         if isinstance(space := now.game.action_space, gym.spaces.Discrete):
             options = np.asarray(now.game.action_mask(now.state, now.player)).nonzero()[0]
             return options[word % len(options)]
-        (space := copy.deepcopy(space)).seed(word)
-        return space.sample()
+        return _any_of(space, word)
+
+
+def _any_of(space: gym.Space[Any], seed: int) -> Any:
+    (space := copy.deepcopy(space)).seed(seed)
+    return space.sample()

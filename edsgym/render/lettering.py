@@ -10,6 +10,7 @@ from edsgym.render.palette import RGB, Pixels, blank
 
 BRIGHT: RGB = (240, 242, 248)
 DIM: RGB = (150, 158, 182)
+TEXT_SIZE = 20  # of a page
 
 
 def printable(name: str) -> str:
@@ -49,7 +50,18 @@ def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
-def page(text: str, size: int = 20) -> Pixels:
+def page(text: str, like: str) -> Pixels:
+    """A picture of `text`, whose size depends only on `like`. It shrinks if it does not fit."""
+    height, width, _ = _typeset(like).shape
+    sheet = Image.fromarray(blank(height + line_height(TEXT_SIZE), width + 4 * TEXT_SIZE))
+    words = Image.fromarray(_typeset(text))
+    words.thumbnail(sheet.size)
+    sheet.paste(words)
+    return np.array(sheet)
+
+
+@functools.lru_cache(maxsize=2)
+def _typeset(text: str, size: int = TEXT_SIZE) -> Pixels:
     """Lines of text, with each letter in a column of its own, as boards are drawn."""
     lines, step = text.expandtabs().splitlines() or [""], line_height(size)
     picture = blank((len(lines) + 1) * step, (max(map(len, lines)) + 2) * size * 3 // 4)

@@ -116,7 +116,8 @@ class Results:
             raise ValueError(f"{self.folder} has no moves for {row.key}")
         if (played := self.game(row.game)) is None:
             world = self.settings["games"][row.game]["world"]
-            raise ValueError(f"to replay {row.game}, first import the class {world}")
+            cure = f"import the class {world}, or give `edsgym report` --game FILE.py:{world}"
+            raise ValueError(f"to replay {row.game}, first {cure}")
         setup = self.settings["levels"][row.game][row.level]
         recording = Recording(played, setup, row.seed, record["moves"], record.get("replies", []))
         *_, env = recording.steps()

@@ -10,11 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
+import numpy as np
+
 from edsgym._core.opinion import Budget
 from edsgym.agents.named import named, proper_name
 from edsgym.envs.recording import paired
-from edsgym.game import Game, Json
+from edsgym.game import Game, Json, Situation
 from edsgym.players import Playable, Policy, adapt, budget_of
+from edsgym.players.base import Uniform
 
 Agents = Playable | Iterable[Playable] | Mapping[str, Playable]
 Steps = int | Callable[[str, str], int]
@@ -113,10 +116,31 @@ class Schedule:
             "seed": self.seed,
             "runs": self.runs,
             "agents": {name: _describe(entrant) for name, entrant in self.entrants.items()},
-            "games": {name: _as_saved(game.saved()) for name, game in self.games.items()},
+            "games": {name: self._saved(name) for name in self.games},
             "levels": _as_saved(self.levels),
             "budgets": budgets,
         }
+
+    def _saved(self, name: str) -> Json:
+        """A world's code is not saved, so a sample of its play shows if the rules have changed."""
+        game = self.games[name]
+        if game.trusted:
+            return _as_saved(game.saved())
+        levels = {repr(each["settings"]): each["settings"] for each in self.levels[name].values()}
+        play = [list(_sample_of_play(game.varied(**each))) for each in levels.values()]
+        return _as_saved(game.saved() | {"play": _seed(play)})
+
+
+def _sample_of_play(game: Game) -> Iterator[Json]:
+    player = Uniform()
+    for seed in range(10):
+        state = game.new_state(np.random.default_rng(seed))
+        player.begin(seed + 10)
+        while state.movers and state.tick < 200:
+            actions = [game.checked(player.act(Situation(game, state, n))) for n in state.movers]
+            state.apply(*actions)
+            scores = [f"{score:.5g}" for score in state.scores]  # alike on every machine
+            yield _as_saved([actions, list(state.movers), scores, list(state.outcomes)])
 
 
 def _seed(*parts: object) -> int:
@@ -144,7 +168,11 @@ def _as_entrant(given: Playable) -> Playable:
 
 def _as_saved(settings: Any) -> Json:
     """As JSON gives it back. What JSON cannot hold is only described."""
-    return json.loads(json.dumps(settings, default=_describe))
+
+    def plain(value: Any) -> Json:
+        return value.tolist() if isinstance(value, np.ndarray | np.generic) else _describe(value)
+
+    return json.loads(json.dumps(settings, default=plain))
 
 
 def _by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Lets the planners search another project's environment."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, SupportsFloat
 
@@ -22,14 +22,14 @@ class _Episode(State):
     env: gym.Env[Any, Any]
     position: Position | None
     observation: Any
-    score: float = 0.0
+    scores: Sequence[float] = (0.0,)
     tick: int = 0
     movers: tuple[int, ...] = (0,)
     outcomes: tuple[str | None] = (None,)
 
     def step(self, action: Any) -> Step:
         self.observation, reward, terminated, truncated, info = result = self.env.step(action)
-        self.score += float(reward)
+        self.scores = (self.scores[0] + float(reward),)
         self.tick += 1
         if terminated or truncated:  # rewards alone do not say whether an ending is a good one
             decided = info.get("outcome") in ("win", "loss")
@@ -38,15 +38,11 @@ class _Episode(State):
 
     def apply(self, *actions: int) -> None:
         self.step(_actions(self.env)[actions[0]])
-        if not math.isfinite(self.score):
-            raise ValueError(f"the rewards of {self.env} add up to {self.score}, not to a number")
+        if not math.isfinite(score := self.scores[0]):
+            raise ValueError(f"the rewards of {self.env} add up to {score}, not to a number")
 
     def legal_actions(self, player: int) -> range:
         return range(len(_actions(self.env)))
-
-    @property
-    def scores(self) -> list[float]:
-        return [self.score]
 
     def observe(self, player: int) -> Any:
         return self.observation
@@ -60,6 +56,8 @@ class _Episode(State):
 
 class _Foreign(Game):
     """Its actions count from 0, wherever the environment's do."""
+
+    trusted = True
 
     def __init__(self, env: gym.Env[Any, Any]) -> None:
         self.name, self._actions = str(env.unwrapped), _actions(env)

@@ -43,7 +43,7 @@ class GridGame(vgdl.Game, Game):
         cell_size: the pixels to a cell in `rgb_array` frames.
     """
 
-    world = "grid"
+    world, trusted = "grid", True
     simultaneous = True
     reset_options = ("level",)
     exposed = ("actions", "plane_names")

@@ -29,7 +29,7 @@ class TennisGame(Game):
         player: the seat that is not the opponent's.
     """
 
-    world, name = "tennis", "Tennis"
+    world, name, trusted = "tennis", "Tennis", True
     description = "A set of singles: choose where to run and where to hit."
     players = 2
     fps, film_fps = 3, FILM_FPS

@@ -46,7 +46,7 @@ class TerritoryGame(Game):
         own_levy: whether an action also says how to recruit.
     """
 
-    world, name = "territory", "Territory"
+    world, name, trusted = "territory", "Territory", True
     description = "Conquer a hexagonal map with simultaneous orders, against one player or many."
     simultaneous = True
     reset_options = ("map", "seat")
@@ -74,7 +74,7 @@ class TerritoryGame(Game):
         self.sample: State = State(Board(0, players, radius), **self._rules)  # checks the settings
         self.players, self.longest_episode = len(self.sample.players), self.sample.turns
         ends = [0, *itertools.accumulate(self.sample.action_sizes)]
-        self._entries = [slice(*pair) for pair in itertools.pairwise(ends)]
+        self._by_entry = operator.itemgetter(*itertools.starmap(slice, itertools.pairwise(ends)))
         self.action_space = gym.spaces.MultiDiscrete(list(self.sample.action_sizes))
         seen = self.sample.observe(0)
         self.observation_space = gym.spaces.Dict(
@@ -106,7 +106,7 @@ class TerritoryGame(Game):
     def info(self, state: State, player: int) -> dict[str, Any]:
         mask, (lead, points, territory, power, outcome) = state.mask(player), state.figures(player)
         info = {
-            "action_mask": tuple([mask[entry] for entry in self._entries]),
+            "action_mask": self._by_entry(mask),
             "tick": state.turn,
             "score": lead,
             "points": points,
@@ -139,7 +139,7 @@ class TerritoryGame(Game):
 
     def search(self, state: State, player: int, choose: Choose) -> NDArray[np.int64]:
         """One search for each entry of the action, with equal shares of the budget."""
-        action, model = np.zeros(len(self._entries), np.int64), Forward(state, player)
+        action, model = np.zeros(len(state.action_sizes), np.int64), Forward(state, player)
         for entry in (entries := model.entries):
             action[entry] = choose(model, 1 / len(entries))
             model.step(action[entry])
