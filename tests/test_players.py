@@ -4,6 +4,8 @@ import copy
 import functools
 import pickle
 import random
+import subprocess
+import sys
 
 import gymnasium as gym
 import numpy as np
@@ -455,13 +457,21 @@ def test_pixels_leave_out_what_is_invisible_to_the_player():
     assert not np.array_equal(picture("agb", 1), picture("a.b", 1))
 
 
+COARSE_CLOCK = """
+import itertools, sys, time
+readings = itertools.count()
+time.thread_time = lambda: next(readings) // 12 * 0.0156
+import gymnasium as gym, edsgym
+env = gym.make("eds/Butterflies-v0")
+edsgym.agents.make(sys.argv[1], env, ms=1).predict(env.reset(seed=0)[0])
+print(next(readings))
+"""
+
+
 @pytest.mark.parametrize("name", ["OLETS", "Council"])
-def test_a_budget_of_time_does_not_wait_for_a_coarse_clock(name, monkeypatch):
-    readings = iter(range(10**9))
-    monkeypatch.setattr("time.thread_time", lambda: next(readings) // 5000 * 0.0156)
-    env = single("grid")
-    agents.make(name, env, ms=1).predict(env.reset(seed=0)[0])
-    assert next(readings) < 10
+def test_a_budget_of_time_does_not_wait_for_a_coarse_clock(name):
+    command = [sys.executable, "-c", COARSE_CLOCK, name]
+    assert int(subprocess.check_output(command, timeout=120)) < 12  # before its first tick
 
 
 def test_mcts_beats_random_at_connect_four():
