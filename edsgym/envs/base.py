@@ -44,11 +44,11 @@ class BaseEnv:
             if getattr(varied, space) != getattr(game, space):
                 raise ValueError(f"{name}={value!r} changes the {space}; make a new environment")
         self._adopt(varied)
-        self._tell(False)
+        self._tell()
 
-    def _tell(self, new_state: bool) -> None:
+    def _tell(self) -> None:
         if self.listener:
-            self.listener(new_state)
+            self.listener(False)
 
     @property
     def game_state(self) -> Any:
@@ -63,9 +63,11 @@ class BaseEnv:
         self._begin(self.game.new_state(generator, **options))
 
     def _begin(self, state: Any) -> None:
-        episode_id, last_actions = self.episode_id + 1, [None] * self.game.players
-        vars(self).update(_state=state, episode_id=episode_id, last_actions=last_actions)
-        self._tell(True)
+        own = self.__dict__  # as `__setattr__` would slow every reset
+        own["_state"], own["last_actions"] = state, [None] * self.game.players
+        own["episode_id"] += 1
+        if self.listener:
+            self.listener(True)
 
     def situation_of(self, player: int) -> Situation:
         last_action = self.last_actions[player]

@@ -94,7 +94,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             adapters[seat] = adapter.fork() if taken else adapter  # as it may have a memory
             self.names[seat] = adapter.name + f" {seat}" * (len(players) > 1)
         self._opponents, self._makers = adapters, makers
-        self._tell(False)
+        self._tell()
 
     def _made(self, maker: Any, seat: int) -> Playable:
         try:
@@ -135,10 +135,12 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             before, word = bits.state, int(bits.random_raw())
             bits.state = before
         self._begin_new(generator, options)
-        for order, adapter in enumerate(self._opponents.values()):
-            adapter.begin(word + order, generator)
+        if self._opponents:
+            for order, adapter in enumerate(self._opponents.values()):
+                adapter.begin(word + order, generator)
         state, player = self._state, self._player
-        self._await_turn(None if state.movers else float(state.scores[player]))
+        if player not in state.movers or self.unpaid is not None:
+            self._await_turn(None if state.movers else float(state.scores[player]))
 
     def _await_turn(self, unpaid: float | None) -> None:
         """Let the others move. A reset gives no reward and no end, so the next step does."""

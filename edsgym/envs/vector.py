@@ -21,6 +21,9 @@ Infos = dict[str, Any]
 Flags = NDArray[np.bool_]
 Step = tuple[Any, NDArray[np.float64], Flags, Flags, Infos]
 
+# Made once, as each would cost a few per cent of a small batch's step.
+_DISABLED, _SAME_STEP, _ONE = AutoresetMode.DISABLED, AutoresetMode.SAME_STEP, np.array(1, np.int64)
+
 
 class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     """Gives what a `SyncVectorEnv` of `GameEnv`s does, whose settings it also takes.
@@ -40,7 +43,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
-        limit = 2**31 - 1 if max_episode_steps is None else max_episode_steps
+        limit = 1 if max_episode_steps is None else max_episode_steps
         for name, value, most in [
             ("num_envs", num_envs, 2**20),
             ("threads", threads, 2**20),
@@ -49,7 +52,11 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             if not (isinstance(value, SupportsIndex) and 0 < operator.index(value) <= most):
                 raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
         first = GameEnv(game_type, **settings)
-        self.num_envs, self._limit, self.render_mode = num_envs, limit, first.render_mode
+        self.num_envs, self.render_mode, self._limit = (
+            num_envs,
+            first.render_mode,
+            max_episode_steps,
+        )
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = first.metadata | {"autoreset_mode": self.autoreset_mode}
         self.single_action_space = first.action_space
@@ -69,6 +76,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def _make_batch(self) -> None:
         self._batch: Batch | None = self.envs[0].game.batch(self.num_envs, self.envs[0].player)
         self._changed = set(range(self.num_envs))  # what the batch has yet to hear of
+        self._games: list[Any] = [None] * self.num_envs  # what it has heard, quick to reach
+        self._states: list[Any] = [None] * self.num_envs
 
     def _hear(self, index: int, new_state: bool) -> None:
         self._changed.add(index)
@@ -119,33 +128,34 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         if self._changed:
             self._update_batch()
         actions = self._batch.checked(actions) if self._batch else self._checked(actions)
-        resting = self._ended.copy()
+        resting, mode = self._ended.copy(), self.autoreset_mode
         for index in resting.nonzero()[0].tolist():
-            if self.autoreset_mode is AutoresetMode.DISABLED:
+            if mode is _DISABLED:
                 cure = "reset it with options={'reset_mask': ...}"
                 raise gym.error.ResetNeeded(f"the episode of environment {index} is over; {cure}")
             self.envs[index].start()
             self._steps[index] = -1
+            self._update_batch()  # now, while this environment is in the processor's cache
         step = self._step_compiled if self._batch else self._step_each
         observations, rewards, terminated, truncated, infos = step(actions, resting)
-        np.add(self._steps, 1, out=self._steps)
-        truncated |= self._steps >= self._limit
+        np.add(self._steps, _ONE, out=self._steps)
+        if self._limit is not None:
+            truncated |= self._steps >= self._limit
         np.logical_or(terminated, truncated, out=self._ended)
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
+        if mode is _SAME_STEP and self._ended.any():
             self._restart_now(observations, infos)
         return observations, rewards, terminated, truncated, infos
 
     def _update_batch(self) -> None:
         for index in self._changed:
             env = self.envs[index]
-            state, opponents = env.state, list(env.opponents.values())
-            if self._batch and not self._batch.put(index, env.game, state, opponents):
+            self._games[index], self._states[index] = game, state = env.game, env.game_state
+            if self._batch and not self._batch.put(index, game, state, [*env.opponents.values()]):
                 self._batch = self._played = None
         self._changed.clear()
 
     def _step_compiled(self, actions: NDArray[Any], resting: Flags) -> Step:
         assert self._batch is not None
-        self._update_batch()
         count, space = self.num_envs, self.observation_space
         observations, rewards = np.empty(space.shape or (), space.dtype), np.empty(count)
         scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)
@@ -156,10 +166,10 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         infos |= {"tick": ticks, "_tick": self._everyone.copy()}
         if ended := over.nonzero()[0].tolist():
             infos["outcome"], infos["_outcome"] = np.empty(count, object), over.copy()
+        player = self.envs[0].player
         for index in ended:
-            env = self.envs[index]
-            infos["outcome"][index] = outcome = env.state.outcomes[env.player]
-            bonus, cut_short = env.game.ending(outcome)
+            infos["outcome"][index] = outcome = self._states[index].outcomes[player]
+            bonus, cut_short = self._games[index].ending(outcome)
             if bonus or cut_short:
                 rewards[index] += bonus
                 over[index], truncated[index] = not cut_short, cut_short

@@ -4,9 +4,22 @@ cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport int64_t, int8_t, uint8_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memchr, memset
 
+from edsgym._core.buffer cimport Buffer
 from edsgym._core.grid.layout cimport ACTION_COUNT, Header
-from edsgym._core.model cimport UNDECIDED
+from edsgym._core.model cimport UNDECIDED, expect_idle
+
+
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define prefetch(address) __builtin_prefetch(address)
+    #else
+    #define prefetch(address) ((void)0)
+    #endif
+    """
+    void prefetch(const void* address) noexcept nogil
 
 
 cdef struct Slot:
@@ -23,6 +36,7 @@ cdef class Slots:
 
     cdef Slot* slots
     cdef list owners
+    cdef bytearray claims  # who is being stepped; kept together, as visiting each state is slow
     cdef int count
     cdef Py_ssize_t size
     cdef int[ACTION_COUNT] meanings
@@ -30,6 +44,7 @@ cdef class Slots:
 
     def __cinit__(self, int count, Py_ssize_t size, actions):
         self.owners, self.count, self.size = [None] * count, count, size
+        self.claims = bytearray(count)
         self.action_count = min(len(actions), <int>ACTION_COUNT)
         for index in range(self.action_count):
             self.meanings[index] = range(ACTION_COUNT).index(actions[index])
@@ -40,18 +55,19 @@ cdef class Slots:
     def __dealloc__(self):
         free(self.slots)
 
-    cdef Slot* idle_slot(self, int index) except NULL:
+    def put(self, int index, GridState state not None, Planes planes not None):
         if not 0 <= index < self.count:
             raise IndexError(f"the batch has environments 0 to {self.count - 1}, not {index}")
-        if self.slots[index].state != NULL:
-            (<GridState>self.slots[index].state).idle()
-        return &self.slots[index]
-
-    def put(self, int index, GridState state not None, Planes planes not None):
         if planes.board is not state.board or planes.size != self.size:
             raise ValueError("these planes are not for this state and batch")
         owner = (state, planes)
-        cdef Slot* slot = self.idle_slot(index)
+        cdef char* claim = <char*>self.claims + index
+        cdef Slot* slot = &self.slots[index]
+        expect_idle(claim[0], state)
+        state.idle()
+        if slot.state != NULL and (<GridState>slot.state).busy == claim:
+            (<GridState>slot.state).busy = NULL
+        state.busy, state.claims = claim, self.claims
         slot[0] = Slot(<PyObject*>state, <PyObject*>planes)
         self.owners[index] = owner
 
@@ -62,7 +78,8 @@ cdef class Slots:
         uint8_t[::1] over not None,
     ):
         """Step the games from `first` to `last - 1`. Threads may take separate stretches."""
-        cdef int index, claimed = first
+        cdef int index
+        cdef char* claims = self.claims
         cdef Slot* slot
         cdef const Header* head
         cdef double before
@@ -71,15 +88,19 @@ cdef class Slots:
             len(over),
         ):
             raise ValueError("the arrays do not fit the batch")
+        if not 0 <= first <= last <= self.count:
+            raise IndexError(f"the batch has {self.count} environments, not {first} to {last}")
+        expect_idle(memchr(claims + first, True, last - first) != NULL, self)
+        memset(claims + first, True, last - first)
         try:
-            while claimed < last:
-                if self.idle_slot(claimed).state == NULL:
-                    raise ValueError(f"environment {claimed} has not been reset")
-                (<GridState>self.slots[claimed].state).busy = True
-                claimed += 1
             with nogil:
                 for index in range(first, last):
                     slot = &self.slots[index]
+                    if slot.state == NULL or (<GridState>slot.state).busy != claims + index:
+                        with gil:
+                            raise ValueError(f"environment {index} is not reset in this batch")
+                    if index + 2 < last:
+                        prefetch_after(slot)
                     before = (<GridState>slot.state).world.head.players[0].score
                     if not resting[index]:
                         (<GridState>slot.state).advance(
@@ -93,5 +114,16 @@ cdef class Slots:
                         &(<GridState>slot.state).world, &observations[index, 0]
                     )
         finally:
-            for index in range(first, claimed):
-                (<GridState>self.slots[index].state).busy = False
+            memset(claims + first, False, last - first)
+
+
+cdef inline void prefetch_after(const Slot* slot) noexcept nogil:
+    """A large batch is far beyond the cache. A state's bytes are found through its object."""
+    cdef int line
+    cdef const Buffer* data
+    if slot[1].state != NULL and slot[2].state != NULL:
+        for line in range(4):
+            prefetch(<char*>slot[2].state + 64 * line)
+        data = &(<GridState>slot[1].state).world.state
+        for line in range(min(<int>(data.capacity // 64), 24)):
+            prefetch(data.data + 64 * line)

@@ -90,7 +90,8 @@ cdef class GridState(Model):
     cdef readonly Board board
     cdef readonly int seat
     cdef uint64_t opponent_rng
-    cdef bint busy  # in a batch's step
+    cdef const char* busy  # its flag among a batch's `claims`, if it is in one
+    cdef bytearray claims
     cdef Buffer canonical
 
     def __cinit__(self, Board board not None, GridState source=None):
@@ -112,7 +113,7 @@ cdef class GridState(Model):
 
     cdef inline World* idle(self) except NULL:
         """How calls from Python reach the state."""
-        expect_idle(self.busy, self)
+        expect_idle(self.busy != NULL and self.busy[0], self)
         return &self.world
 
     cdef int take(self, const World* source) except -1 nogil:
