@@ -1,6 +1,7 @@
 """What every world does, in every form of environment."""
 
 import copy
+import gc
 import inspect
 import itertools
 import pickle
@@ -269,16 +270,21 @@ def test_a_vector_goes_on_after_ctrl_c(world, threads):
     envs.reset(seed=0)
     actions, kept = envs.action_space.sample(), []
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+
+    def run(seconds):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        for _ in range(100_000):
+            envs.step(actions)
+
+    gc.disable()  # Python drops an interrupt that lands in a finaliser or a collector's callback
     try:
         for trial in range(300):
-            try:
-                signal.setitimer(signal.ITIMER_REAL, 1e-4 + trial * 1e-6)
-                while True:
-                    envs.step(actions)
-            except KeyboardInterrupt as interruption:
-                kept.append(interruption)  # as a notebook does
+            with pytest.raises(KeyboardInterrupt) as interruption:
+                run(1e-4 + trial * 1e-6)
+            kept.append(interruption)  # as a notebook does
             assert envs.step(actions)[0] in envs.observation_space
     finally:
+        gc.enable()
         signal.signal(signal.SIGALRM, before)
         envs.close()
 
