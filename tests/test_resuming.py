@@ -159,6 +159,7 @@ def test_an_environment_goes_on_from_a_replayed_state():
     env = gym.make("eds/Butterflies-v0").unwrapped
     env.restore_state(saved)
     assert env.state == saved
+    assert saved.game.description == env.game.description
 
 
 def test_only_a_release_that_plays_alike_resumes(tmp_path, monkeypatch):

@@ -262,10 +262,11 @@ class GridGame(vgdl.Game, Game):
     @classmethod
     def from_saved(cls, name: str, saved: dict[str, Json]) -> Self:
         rules = vgdl.parse_rules(saved["rules"], f"the saved rules of {name}", warn=False)
-        if name in games.NAMES + games.FOR_TWO:
-            ours = games.load(name).rules  # so that replayed states suit its environments
-            rules = ours if vgdl.write_rules(ours) == vgdl.write_rules(rules) else rules
-        return cls(vgdl.Game(rules, name), radius=saved.get("radius"), shared="shared" in saved)
+        game = vgdl.Game(rules, name)
+        if name in games.NAMES + games.FOR_TWO:  # replayed states should suit its environments
+            ours = games.load(name)
+            game = ours if vgdl.write_rules(ours.rules) == vgdl.write_rules(rules) else game
+        return cls(game, radius=saved.get("radius"), shared="shared" in saved)
 
     def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
         index, game_seed = self._draw(seeding.np_random(seed)[0])
