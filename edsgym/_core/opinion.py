@@ -39,7 +39,8 @@ class Opinion:
     `values` holds its estimate for each action that it looked at, and `steps` what it spent.
     An ensemble's opinion also has those that it `heard`, and the index of the one `taken`, if any.
     `confidence` runs from 0, which abstains, to 1, which is certain. `vetoes` are the actions
-    that the voice would forbid.
+    that the voice would forbid. `visits` counts the simulations that began with each action, and
+    `line` is the sequence of its own moves that the voice intends, from `action` on.
     """
 
     action: int
@@ -51,6 +52,8 @@ class Opinion:
     taken: int | None = None
     confidence: float = UNSURE
     vetoes: frozenset[int] = frozenset()
+    visits: Mapping[int, int] = field(default_factory=dict)
+    line: tuple[int, ...] = ()
 
     def values_among(self, actions: Container[int]) -> dict[int, float]:
         """NaN stands for no estimate, and is left out."""

@@ -12,14 +12,20 @@ from edsgym._core.search.planners import (
     RHEA,
     RS,
     WMH,
+    CornerDistance,
     Distance,
+    EagerKDH,
+    EagerKEH,
     FadingLoss,
+    LastRolloutRS,
+    OwnSubtreeOLETS,
     Random,
     Score,
     Scout,
     Seeker,
     Solver,
     Survivor,
+    UnscaledMCTS,
 )
 from edsgym.agents.agent import Agent, make
 from edsgym.agents.council import Council
@@ -31,19 +37,29 @@ from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.learned import Learned, Portfolio
 from edsgym.agents.ensemble.occasional import Occasional
 from edsgym.agents.ensemble.parallel import Parallel
-from edsgym.agents.ensemble.selection import at_random, diplomatic, highest_value, most_confident
+from edsgym.agents.ensemble.rationed import Rationed
+from edsgym.agents.ensemble.selection import (
+    at_random,
+    diplomatic,
+    first_plurality,
+    highest_value,
+    most_confident,
+)
 from edsgym.agents.episode import watch
 from edsgym.agents.imitation import record_dataset
 from edsgym.agents.named import NAMES
 from edsgym.agents.opponents import Against
+from edsgym.agents.published import as_published
 from edsgym.players.policy import Policy
 from edsgym.players.voice import Voice
 
 __all__ = [
     "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Against", "Agent",
     "Appraiser", "Arbitrator", "Asynchronous", "Bandit", "Budget", "Central", "Consensus",
-    "Council", "Distance", "Ensemble", "FadingLoss", "InTurn", "Learned", "Occasional", "Opinion",
-    "Parallel", "Policy", "Portfolio", "Random", "Score", "Scout", "Seeker", "Solver", "Survivor",
-    "View", "Voice", "at_random", "by_range", "by_rank", "diplomatic", "highest_value", "make",
-    "most_confident", "record_dataset", "watch",
+    "CornerDistance", "Council", "Distance", "EagerKDH", "EagerKEH", "Ensemble", "FadingLoss",
+    "InTurn", "LastRolloutRS", "Learned", "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel",
+    "Policy", "Portfolio", "Random", "Rationed", "Score", "Scout", "Seeker", "Solver", "Survivor",
+    "UnscaledMCTS", "View", "Voice", "as_published", "at_random", "by_range", "by_rank",
+    "diplomatic", "first_plurality", "highest_value", "make", "most_confident", "record_dataset",
+    "watch",
 ]  # fmt: skip

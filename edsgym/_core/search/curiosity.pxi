@@ -10,6 +10,10 @@ from edsgym._core.rng cimport scramble
 from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
 
 
+cdef enum:
+    NEW_INTERACTION = 1000
+
+
 cdef inline void* zeroed(Buffer* buffer, size_t size) except NULL:
     require(buffer, size + 1)
     return memset(buffer.data, 0, size)
@@ -73,10 +77,8 @@ cdef class Knowledge(Heuristic):
 
     cdef int remember(self, Model real) except -1:
         cdef const Touch* touches
-        cdef int index, kind
-        for kind in range(real.kind_count):
-            if real.population(kind):
-                self.seen.data[kind] = True
+        cdef int index
+        self.note_kinds(real)
         for index in range(real.touches(&touches)):
             self.known_interactions += self.tries_of(&touches[index])[0] == 0
             self.tries_of(&touches[index])[0] += 1
@@ -95,6 +97,12 @@ cdef class Knowledge(Heuristic):
                 if state.category_of(kind) != AVATAR and not self.only_shots:
                     return True
         return False
+
+    cdef inline void note_kinds(self, Model state) noexcept nogil:
+        cdef int kind
+        for kind in range(state.kind_count):
+            if not self.seen.data[kind] and state.population(kind):
+                self.seen.data[kind] = True
 
     cdef inline int fewest_tries(self, const Touch* touches, int count) noexcept nogil:
         cdef int index, fewest = self.total_tries + 1
@@ -139,7 +147,7 @@ cdef class KDH(Knowledge):
         cdef const Touch* touches
         cdef int index, value = -25, count = state.touches(&touches)
         if self.fewest_tries(touches, count) == 0:
-            return 1000
+            return NEW_INTERACTION
         for index in range(count):
             if not has_key(&self.spots, spot(&touches[index])):
                 value = max(value, 25 if touches[index].fired else 50)
@@ -165,4 +173,4 @@ cdef class KEH(Knowledge):
         cdef int count = state.touches(&touches), fewest = self.fewest_tries(touches, count)
         if count == 0:
             return -50.0 / self.known_interactions if self.known_interactions else 0
-        return 100 * (1 - <double>fewest / self.total_tries) if fewest else 1000
+        return 100 * (1 - <double>fewest / self.total_tries) if fewest else NEW_INTERACTION

@@ -13,6 +13,7 @@ cdef class MCTS(TreePlanner):
     """
 
     cdef int horizon
+    cdef bint unscaled
 
     def __init__(self, heuristic=None, *, depth=10, double exploration=M_SQRT2, idle=False):
         cdef int horizon = whole_number("depth", depth, 1, 100_000)
@@ -57,7 +58,7 @@ cdef class MCTS(TreePlanner):
         cdef Node* node = &self.nodes[parent]
         cdef Node* children = self.child(parent, 0)
         # Scaling the bonus by the range of values is the same as normalising the means.
-        cdef double scale = node.high - node.low if node.high > node.low else 1
+        cdef double scale = 1 if self.unscaled or node.high <= node.low else node.high - node.low
         cdef double reach = self.exploration * spread(node.visits) * scale
         cdef double bound, best = -INFINITY
         cdef int _, action, index = random_below(&self.rng, count), chosen = self.options[index]

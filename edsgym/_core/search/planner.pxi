@@ -1,14 +1,19 @@
 """What every planner does around its search, and the two that hardly search."""
 
 from libc.math cimport NAN, isnan
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport NO_ACTION, Component, Model, View, expect_idle
 from edsgym._core.rng cimport random_below, random_word
 
 from edsgym._core.opinion import UNSURE, Opinion
+
+
+cdef enum:
+    LONGEST_LINE = 64  # of the moves that an opinion shows
 
 
 cdef int whole_number(str name, object value, int low, int high) except -1:
@@ -30,12 +35,17 @@ cdef class Planner(Component):
     cdef double gathered  # along the way there, by a heuristic that is summed
     cdef Buffer memory
     cdef int* options  # as `list_options` left them
+    cdef int[LONGEST_LINE] moves  # of this simulation
 
     # A search leaves its answer here. An action that it did not value has NaN.
     cdef int choice
     cdef double worth
     cdef double* values
     cdef double confidence
+    cdef Buffer visit_memory
+    cdef int64_t* visits
+    cdef int[LONGEST_LINE] line
+    cdef int line_length
 
     cdef inline int restart_with(self, uint64_t seed) except -1 nogil:
         self.depth, self.gathered = 0, 0
@@ -63,6 +73,9 @@ cdef class Planner(Component):
         return self.options[random_below(&self.rng, count)]
 
     cdef inline int play(self, int action) except -1 nogil:
+        if self.depth < LONGEST_LINE:
+            self.moves[self.depth] = action
+            self.visits[action] += self.depth == 0
         self.state.advance(action)
         if self.root.player_count > 1:
             self.let_others_move()
@@ -71,6 +84,11 @@ cdef class Planner(Component):
             self.gathered += self.heuristic.value(self.state, self.depth)
         return spend(&self.budget)
 
+    cdef inline void intend(self) noexcept nogil:
+        """Make this simulation's moves the opinion's line."""
+        self.line_length = min(self.depth, <int>LONGEST_LINE)
+        memcpy(self.line, self.moves, self.line_length * sizeof(int))
+
     cdef inline double evaluate(self) except? -1e300 nogil:
         if self.heuristic.summed:
             return self.gathered
@@ -78,6 +96,7 @@ cdef class Planner(Component):
 
     def __dealloc__(self):
         free(self.memory.data)
+        free(self.visit_memory.data)
 
     cdef int configure(self, heuristic, bint idle, dict settings) except -1:
         if self.heuristic is not None:
@@ -136,9 +155,16 @@ cdef class Planner(Component):
                 for action in range(self.root.action_count)
                 if not isnan(self.values[action])
             }
+            visits = {
+                action: self.visits[action]
+                for action in range(self.root.action_count)
+                if self.visits[action]
+            }
+            line = self.intended()
             return Opinion(
-                self.choice, self.worth, values, self.name, self.budget.steps,
-                confidence=self.confidence, vetoes=self.vetoes(),
+                self.choice, self.worth, values, self.name, self.budget.steps, (), None,
+                self.confidence, self.vetoes(), visits,
+                line if line and line[0] == self.choice else (self.choice,),
             )
         except BaseException:
             self.forget()  # a search that was cut short may have left half a node
@@ -155,8 +181,10 @@ cdef class Planner(Component):
             self.forget()
         require(&self.memory, self.root.action_count * (sizeof(double) + sizeof(int)))
         self.values = <double*>self.memory.data
+        require(&self.visit_memory, self.root.action_count * sizeof(int64_t))
+        self.visits, self.line_length = <int64_t*>self.visit_memory.data, 0
         for action in range(self.root.action_count):
-            self.values[action] = NAN
+            self.values[action], self.visits[action] = NAN, 0
         self.heuristic.prepare(self.root, self.player, random_word(&self.rng))
         self.restart()
         self.choice, self.worth, self.confidence = self.random_option(), 0, UNSURE
@@ -164,6 +192,9 @@ cdef class Planner(Component):
 
     cdef frozenset vetoes(self):
         return frozenset()
+
+    cdef tuple intended(self):
+        return tuple([self.line[index] for index in range(self.line_length)])
 
     cdef int forget(self) except -1:
         return 0

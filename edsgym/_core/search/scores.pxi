@@ -48,6 +48,10 @@ cdef class WMH(Heuristic):
         return state.score_of(self.player) - self.real_score
 
 
+cdef inline double squared_distance(const Sighting* sprite, double x, double y) noexcept nogil:
+    return (sprite.x - x) * (sprite.x - x) + (sprite.y - y) * (sprite.y - y)
+
+
 cdef class Distance(Heuristic):
     """Distance()\n--\n
     The score, and nearness to a portal; with no portal, having few NPCs and being near one."""
@@ -71,7 +75,6 @@ cdef class Distance(Heuristic):
         """Count the sprites of a category, and find the squared distance to the nearest."""
         cdef Place avatar = state.place_of(self.player)
         cdef Sighting* seen
-        cdef double x, y
         cdef int kind, index, count = 0
         squared[0] = INFINITY
         for kind in range(state.kind_count):
@@ -80,7 +83,6 @@ cdef class Distance(Heuristic):
             require(&self.seen, state.population(kind) * sizeof(Sighting))
             seen = <Sighting*>self.seen.data
             for index in range(state.sightings(kind, seen)):
-                x, y = seen[index].x - avatar.x, seen[index].y - avatar.y
-                squared[0] = min(squared[0], x * x + y * y)
+                squared[0] = min(squared[0], squared_distance(&seen[index], avatar.x, avatar.y))
                 count += 1
         return count

@@ -106,6 +106,7 @@ cdef class Scout(Specialist):
             self.seeds[index] = random_word(&self.rng)
         if not (self.try_out(&nothing, 0, &self.idling) and self.try_again(&self.plan)):
             return 0
+        self.intend()
         while affords(&self.budget, 1) and self.challenge():
             pass
         self.horizon = min(self.longest, max(self.budget.steps // ROLLOUTS, <int>SHORTEST))
@@ -158,6 +159,7 @@ cdef class Scout(Specialist):
             if lead <= 0:
                 return True
         self.plan = mutant
+        self.intend()
         return True
 
     cdef bint try_again(self, ScoutPlan* plan) except -1 nogil:

@@ -143,6 +143,8 @@ cdef class Seeker(Specialist):
                 if not self.try_out(plan, future):
                     return 0
             self.plan_count += 1
+            if self.best_plan() == index:
+                self.intend()
         return 0
 
     cdef int best_plan(self) noexcept nogil:
@@ -169,6 +171,8 @@ cdef class Seeker(Specialist):
                 return 0
             future = (future + 1) % self.futures
         holder[0] = mutant
+        if holder == &self.plans[self.best_plan()]:
+            self.intend()
         return 0
 
     cdef int mutate(self, SeekerPlan* plan) except -1 nogil:

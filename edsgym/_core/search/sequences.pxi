@@ -45,6 +45,7 @@ cdef class SequencePlanner(Planner):
             self.values[first] = value
         if opening or value > self.worth:
             self.choice, self.worth = first, value
+            self.intend()
         return value
 
 
@@ -58,11 +59,17 @@ cdef class RS(SequencePlanner):
         self.length = length
 
     cdef int search(self) except -1 nogil:
+        self.sample()
+        return 0
+
+    cdef double sample(self) except? -1e300 nogil:
+        """Returns the value of the last sequence."""
+        cdef double value = 0
         require(&self.pool, self.length * sizeof(Gene))
         while self.affords_another():
             self.randomise(<Gene*>self.pool.data)
-            self.try_out(<Gene*>self.pool.data)
-        return 0
+            value = self.try_out(<Gene*>self.pool.data)
+        return value
 
 
 cdef class RHEA(SequencePlanner):

@@ -63,6 +63,12 @@ cdef class Solver(Specialist):
             self.task, self.rest_until = REST, 0
         return 0
 
+    cdef tuple intended(self):
+        cdef const uint16_t* route = <uint16_t*>self.route.data
+        if not (self.task == FOLLOW and self.route_taken):
+            return ()
+        return tuple([route[index] for index in range(self.route_taken - 1, self.route_length)])
+
     cdef int search(self) except -1 nogil:
         self.now, self.confidence = self.root.steps_taken(), 0
         if self.root.player_count > 1 or self.root.action_count > 0xFFFF:

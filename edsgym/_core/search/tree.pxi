@@ -36,6 +36,10 @@ cdef inline void visit(Node* node, double value) noexcept nogil:
     node.rarity = 1 / sqrtf(node.visits)
 
 
+cdef inline bint is_ahead(const Node* node, const Node* other) noexcept nogil:
+    return node.visits > other.visits or (node.visits == other.visits and node.total > other.total)
+
+
 cdef int _visits
 for _visits in range(4096):
     SPREADS[_visits] = sqrt(log(_visits + 1.0))
@@ -112,10 +116,24 @@ cdef class TreePlanner(Planner):
             if node.visits == 0:
                 continue
             self.values[action] = node.total / node.visits if by_mean else node.estimate
+            self.visits[action] = node.visits
             if node.visits > most or (node.visits == most and node.total > best):
                 most, best, ties = node.visits, node.total, 0
             if node.visits == most and node.total == best:
                 ties += 1
                 if random_below(&self.rng, ties) == 0:
                     self.choice = action
+        self.follow_most_visited()
         return 0
+
+    cdef void follow_most_visited(self) noexcept nogil:
+        cdef int other, action = self.choice, node = 0
+        while self.nodes[node].children and self.line_length < LONGEST_LINE:
+            for other in range(self.root.action_count if node else 0):
+                if other == 0 or is_ahead(self.child(node, other), self.child(node, action)):
+                    action = other
+            node = self.nodes[node].children + action
+            if self.nodes[node].visits == 0:
+                break
+            self.line[self.line_length] = action
+            self.line_length += 1

@@ -48,9 +48,11 @@ class Ensemble(Voice):
             raise TypeError(f"a selection policy returns an Opinion, not {chosen!r}")
         taken = _place_of(chosen, ballot)
         steps = sum(opinion.steps for opinion in heard)
+        # A veto or a policy may have put another action in the place of the voice's own.
+        line = chosen.line if chosen.line[:1] == (chosen.action,) else (chosen.action,)
         return Opinion(
             chosen.action, chosen.value, chosen.values, self.name, steps, heard, taken,
-            chosen.confidence, vetoes,
+            chosen.confidence, vetoes, chosen.visits, line,
         )  # fmt: skip
 
     def played(self, action: int | None) -> None:

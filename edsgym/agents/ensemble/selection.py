@@ -23,6 +23,12 @@ def diplomatic(opinions: Sequence[Opinion], view: View) -> Opinion:
     return highest_value([opinion for opinion in opinions if opinion.action == leader], view)
 
 
+def first_plurality(opinions: Sequence[Opinion], view: View) -> Opinion:
+    """The action that most voices chose; of several, the one with the lowest number."""
+    votes = Counter(opinion.action for opinion in opinions)
+    return min(opinions, key=lambda opinion: (-votes[opinion.action], opinion.action))
+
+
 def most_confident(opinions: Sequence[Opinion], view: View) -> Opinion:
     """The most confident opinion; of several, the first."""
     return max(opinions, key=lambda opinion: opinion.confidence)
