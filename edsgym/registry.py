@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
@@ -99,7 +98,9 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
         return game, {}
     if isinstance(game, str):
         if match := re.fullmatch(r"(.+\.py):(\w+)", game):
-            return _class_in(Path(match[1]).expanduser().resolve(), match[2]), {}
+            from edsgym.scripts import object_in
+
+            return object_in(match[1], match[2]), {}
         if id := _id_for(game):
             settings = dict(gym.registry[id].kwargs)
             return game_type_of(settings.pop("game_type"))[0], settings
@@ -159,18 +160,3 @@ def _id_for(name: str) -> str | None:
             if name.lower() in (id.lower(), gym.registry[id].name.lower()):
                 return id
     return None
-
-
-@functools.cache
-def _script(path: Path) -> dict[str, Any]:
-    """Its classes belong to no module, so they are pickled whole for a tournament's workers."""
-    import runpy
-
-    return runpy.run_path(str(path))
-
-
-def _class_in(path: Path, name: str) -> "Callable[..., Game]":
-    if name not in _script(path):
-        raise ValueError(f"{path} has no {name}")
-    found: Callable[..., Game] = _script(path)[name]
-    return found

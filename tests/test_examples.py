@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed", "scipy")
+OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed")
 
 
 def skip_without_what_it_needs(code):

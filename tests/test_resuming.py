@@ -94,6 +94,27 @@ def test_twenty_kills_at_random_moments_change_nothing(undisturbed, tmp_path):
 
 
 @posix
+def test_a_tournament_grown_in_four_steps_and_killed_in_each_equals_one_played_at_once(
+    undisturbed, tmp_path
+):
+    steps = [
+        "--agents Random MCTS --games Aliens --levels 0 1 --runs 6",
+        "--agents Random MCTS OLETSExpSc --games Aliens --levels 0 1 --runs 6",
+        "--agents Random MCTS OLETSExpSc --games Aliens Crossfire --runs 6",
+        SETTINGS,
+    ]
+    for step, planned in zip(steps, (24, 36, 180, GAMES), strict=True):
+        step += " --steps 12 --quiet"
+        with running(tmp_path, step) as process:
+            await_growth(tmp_path / "moves.jsonl", process)
+        assert len(tournament.load(tmp_path).rows) < planned
+        assert main(["tournament", "--out", str(tmp_path), *step.split()]) == 0
+    assert_same_games(tmp_path, undisturbed)
+    assert len(lines(tmp_path / "moves.jsonl")) <= GAMES + len(steps)
+    assert tournament.load(tmp_path).settings == tournament.load(undisturbed).settings
+
+
+@posix
 def test_the_command_resumes_after_ctrl_c(undisturbed, tmp_path):
     with running(tmp_path) as process:
         await_growth(tmp_path / "moves.jsonl", process)

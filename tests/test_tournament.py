@@ -91,18 +91,6 @@ def test_a_row_cut_off_in_its_error_is_played_again(tmp_path):
     [
         ({"steps": 13}, "budgets"),
         ({"seed": 1}, "seed"),
-        ({"runs": 3}, "runs"),
-        ({"levels": [0, 3]}, "levels"),
-        (
-            {
-                "agents": {
-                    "Random": "Random",
-                    "OLETS": agents.OLETS(agents.EMH()),
-                    "BestFourDiplo": "BestFourDiplo",
-                }
-            },
-            "agents",
-        ),
     ],
 )
 def test_other_settings_into_the_same_folder_are_refused(reference, change, named):
@@ -139,7 +127,7 @@ def test_a_strangers_table_and_a_folder_in_use_are_left_alone(reference, tmp_pat
     with pytest.raises(ValueError, match=r"already has a results\.csv"):
         small(tmp_path)
     assert (tmp_path / "results.csv").read_text() == "mine"
-    with Store(reference.folder).open_for({}), pytest.raises(ValueError, match="is running"):
+    with Store(reference.folder).locked(), pytest.raises(ValueError, match="is running"):
         small(reference.folder)
 
 

@@ -98,10 +98,10 @@ def test_a_round_robin_meets_all_from_both_seats_and_replays(tmp_path):
     results = tournament.run(tmp_path, entrants, [RACE], **settings)
     outcomes = {(row.agent, row.level): row.outcome for row in results.rows}
     assert len(outcomes) == results.planned == 8
-    assert [outcomes["OLETS", f"level 0 seat {n} v Broken"] for n in (0, 1)] == ["win", "win"]
+    assert [outcomes["OLETS", f"level 0 seat {n} v Broken"] for n in (0, 1)] == ["void", "void"]
     assert {outcome for key, outcome in outcomes.items() if key[0] == "Broken"} == {"failed"}
-    *_, last = tournament.load(tmp_path).replay("OLETS", "game", "level 0 seat 1 v Broken")
-    assert [player.score for player in last.players] == [0, 1]
+    *_, last = tournament.load(tmp_path).replay("OLETS", "game", "level 0 seat 1 v OLETS")
+    assert last.players[1].outcome == outcomes["OLETS", "level 0 seat 1 v OLETS"]
 
 
 class Unborn(agents.Voice):

@@ -1,17 +1,31 @@
-"""The named agents: the ensemble paper's twelve, Council, and each world's own players."""
+"""The named agents, and the parts that an agent's text may name."""
 
+import ast
 import functools
 import importlib
 from collections.abc import Callable
+from typing import Any
 
+from edsgym._core.search import planners
 from edsgym._core.search.planners import EMH, KDH, KEH, MCTS, OLETS, OSLA, RHEA, RS, WMH, Random
+from edsgym.agents import expressions
 from edsgym.agents.council import Council
-from edsgym.agents.ensemble.arbitrators import Asynchronous
+from edsgym.agents.ensemble import selection
+from edsgym.agents.ensemble.arbitrators import Asynchronous, Central, InTurn
+from edsgym.agents.ensemble.bandit import Bandit
+from edsgym.agents.ensemble.consensus import Consensus, by_range, by_rank
 from edsgym.agents.ensemble.ensemble import Ensemble
+from edsgym.agents.ensemble.learned import Learned, Portfolio
+from edsgym.agents.ensemble.occasional import Occasional
+from edsgym.agents.ensemble.parallel import Parallel
+from edsgym.agents.ensemble.rationed import Rationed
 from edsgym.agents.ensemble.selection import diplomatic
+from edsgym.agents.published import as_published
 from edsgym.players import Playable
 from edsgym.players.voice import Voice
 from edsgym.vgdl.errors import unknown
+
+PUBLISHED = ":published"
 
 
 def _best_four() -> list[Voice]:
@@ -24,7 +38,11 @@ def _tennis_player(name: str) -> Playable:
     return named_player(name)
 
 
-_MAKERS: dict[str, Callable[[], Playable]] = {
+def _territory_player(name: str, **settings: Any) -> Playable:
+    return getattr(importlib.import_module("edsgym.agents.swarm"), name)(**settings)
+
+
+_AGENTS: dict[str, Callable[..., Playable]] = {
     "Random": Random,
     "OSLA": OSLA,
     "MCTS": MCTS,
@@ -44,22 +62,62 @@ _MAKERS: dict[str, Callable[[], Playable]] = {
         name: functools.partial(_tennis_player, name)
         for name in ("Grinder", "Attacker", "NetRusher", "Trickster", "CaseBased")
     },
-    "Swarm": lambda: importlib.import_module("edsgym.agents.swarm").Swarm(),
-    "Scripted": lambda: importlib.import_module("edsgym.agents.swarm").Scripted(),
+    **{name: functools.partial(_territory_player, name) for name in ("Swarm", "Scripted")},
 }
-NAMES = tuple(_MAKERS)
+NAMES = tuple(_AGENTS)
+
+_COMPILED = """Solver Survivor Scout Seeker Score FadingLoss Distance WMH EMH KDH KEH
+    CornerDistance EagerKDH EagerKEH LastRolloutRS OwnSubtreeOLETS UnscaledMCTS""".split()
+_CLASSES = (
+    Ensemble, Occasional, Rationed, Consensus,
+    Asynchronous, Bandit, Central, InTurn, Learned, Parallel, Portfolio,
+)  # fmt: skip
+_FUNCTIONS = (
+    by_range, by_rank, diplomatic, selection.at_random, selection.first_plurality,
+    selection.highest_value, selection.most_confident,
+)  # fmt: skip
 
 
-def proper_name(name: str) -> str:
-    """An agent's name as we spell it, from any letter case. An avatar's file names itself."""
-    if name.lower().endswith(".cases"):
-        return name
-    for known in NAMES:
-        if known.lower() == name.lower():
-            return known
-    raise ValueError(f"{unknown('agent', name, NAMES)} (the agents are {', '.join(NAMES)})")
+def _constant(value: object) -> Callable[[], object]:
+    return lambda: value
 
 
-def named(name: str) -> Playable:
-    name = proper_name(name)
-    return _MAKERS[name]() if name in _MAKERS else _tennis_player(name)
+# Saved tournaments name agents too, so none of these may run a file or write one.
+MAKERS: expressions.Makers = {
+    **_AGENTS,
+    **{name: getattr(planners, name) for name in _COMPILED},
+    **{each.__name__: each for each in _CLASSES},
+    **{each.__name__: _constant(each) for each in _FUNCTIONS},
+}
+
+
+def proper_name(text: str) -> str:
+    """An agent's text as we spell it, from any letter case. An avatar's file names itself."""
+    if text.lower().endswith(".cases"):
+        return text
+    if text.lower().endswith(PUBLISHED):
+        name = text[: -len(PUBLISHED)]
+        as_published(name)
+        return proper_name(name) + PUBLISHED
+    if "(" not in text and text.strip().lower() not in map(str.lower, MAKERS):
+        raise ValueError(f"{unknown('agent', text, MAKERS)} (the agents are {', '.join(NAMES)})")
+    tree = expressions.parse(text, MAKERS)
+    if not isinstance(tree, ast.Name):
+        expressions.build(tree, MAKERS)  # only what can be built is sure to be spelt again
+    return ast.unparse(tree)
+
+
+def named(text: str) -> Playable:
+    """From a name, a name with settings, or `NAME:published`."""
+    text = proper_name(text)
+    if text.lower().endswith(".cases"):
+        return _tennis_player(text)
+    if text.endswith(PUBLISHED):
+        return as_published(text.removesuffix(PUBLISHED))
+    tree = expressions.parse(text, MAKERS)
+    match tree:
+        case ast.Name(id=name) | ast.Call(func=ast.Name(id=name)) if name in _AGENTS:
+            return expressions.build(tree, MAKERS)
+        case ast.Call() | ast.Name() if isinstance(made := expressions.build(tree, MAKERS), Voice):
+            return made
+    raise ValueError(f"{text} is only a part of an agent, and cannot play")

@@ -5,12 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from edsgym import registry
-from edsgym.agents.named import proper_name
+from edsgym._core.opinion import Budget
+from edsgym.agents.entrant import Entrant, load
 from edsgym.envs.recording import paired
 from edsgym.game import Game, Json
-from edsgym.players import DEFAULT_STEPS
+from edsgym.players import DEFAULT_STEPS, Playable, budget_of
 
 DEFAULT_OPPONENT = "MCTS"
+AGENT_HELP = (
+    'a name from `edsgym list`, "MCTS(depth=20)", BestFour:published, mine.py:voice or model.zip; '
+    "add @500 or @40ms for a budget of its own"
+)
 LEVEL_HELP = "a grid game's level, by number or file; in the other worlds, the opponent"
 
 
@@ -79,7 +84,13 @@ def setups(
     if game.players == 1 or ("opponents" in found[0][1] and not args.opponent):
         return [(label, setup | {"seat": args.seat}) for label, setup in found]
     usual = DEFAULT_OPPONENT if game.plannable else "Random"
-    return list(paired(found, [proper_name(args.opponent or usual)], [args.seat]))
+    return list(paired(found, [Entrant.of(args.opponent or usual).name], [args.seat]))
+
+
+def player(text: str, game: str, args: argparse.Namespace) -> tuple[Playable, Budget]:
+    """An agent as it was typed, with its own budget or else the command's."""
+    entrant = Entrant.of(text)
+    return load(entrant.choice(game)), entrant.budget(budget_of(args.steps, args.ms))
 
 
 def add_opponent(parser: argparse.ArgumentParser) -> None:

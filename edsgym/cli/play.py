@@ -10,7 +10,7 @@ from edsgym.cli import options
 from edsgym.envs.recording import setup_env
 from edsgym.envs.single import GameEnv
 from edsgym.game import Game
-from edsgym.players import adapt, budget_of
+from edsgym.players import adapt
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def env_to_play(game: Game, args: argparse.Namespace) -> GameEnv:
     [(_, setup)] = options.setups(game, None if args.level is None else [args.level], args)
     env = setup_env(game, setup)
     if "rival" in setup:
-        env.opponent = adapt(setup["rival"], budget_of(args.steps, args.ms))
+        env.opponent = adapt(*options.player(args.opponent or setup["rival"], game.name, args))
     return env
 
 
@@ -47,4 +47,5 @@ def watched(args: argparse.Namespace, env: Any) -> agents.Agent | None:
     """The agent of `--agent`, or None if a person is to play."""
     if not args.agent:
         return None
-    return agents.make(args.agent, env, steps=args.steps, ms=args.ms, seed=args.seed)
+    player, budget = options.player(args.agent, env.game.name, args)
+    return agents.Agent(player, env, budget, args.seed)

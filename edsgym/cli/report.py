@@ -1,6 +1,8 @@
 """Rank a tournament and draw its figures, or draw one of its games."""
 
 import argparse
+import itertools
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +15,11 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "results", type=Path, nargs="?", default=Path("results"), help="(default: %(default)s)"
+        "results",
+        type=Path,
+        nargs="*",
+        default=[Path("results")],
+        help="a folder, or several to report as one (default: results)",
     )
     parser.add_argument("--out", type=Path, help="where to write (default: RESULTS/report)")
     parser.add_argument(
@@ -22,6 +28,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar=("AGENT", "GAME", "LEVEL", "RUN"),
         help="draw this recorded game instead",
     )
+    parser.add_argument("--voices", action="store_true", help="with --replay, draw its opinions")
+    parser.add_argument("--agent", help="with --voices, if the folder cannot make it again")
     parser.add_argument("--game", metavar="FILE.py:CLASS", help="to replay a world of your own")
     parser.add_argument(
         "--gif", type=options.gif_path, default="replay.gif", help="(default: %(default)s)"
@@ -31,11 +39,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from edsgym import tournament
 
+    if (args.voices and not args.replay) or (args.agent and not args.voices):
+        raise ValueError("--voices needs --replay, and --agent needs --voices")
     if args.game:
         registry.make_game(args.game)  # by which its class is known
     results = tournament.load(args.results)
     if args.replay:
-        results.save_gif(args.gif, *args.replay)
+        results.save_gif(args.gif, *args.replay, voices=args.voices, player=args.agent)
         print(f"Wrote {args.gif}")
     else:
         print_ranking(results)
@@ -43,10 +53,17 @@ def run(args: argparse.Namespace) -> None:
 
 
 def print_ranking(results: "Results") -> None:
-    from edsgym.tournament.ranking import for_reading
+    from edsgym.tournament import readable
 
-    print(for_reading(results.ranking()).to_string(index=False))
+    if any(row.outcome != "void" for row in results.rows) or not results.rows:
+        print(readable.ranking(results.ranking()).to_string(index=False))
+        if not (compared := results.neighbours()).empty:
+            print(f"\n{readable.neighbours(compared).to_string(index=False)}")
+    for game in results.round_robins:
+        with suppress(ValueError):  # no two agents have met yet
+            print(f"\n{game}\n{readable.ratings(results.ratings(game)).to_string(index=False)}")
     print(f"\n{results.summary()}")
-    if failed := [row for row in results.rows if row.error]:
-        first = failed[0]
-        print(f"{len(failed)} failed. The first was {first.agent} on {first.game}: {first.error}")
+    failed = [row for row in results.rows if row.outcome == "failed"]
+    for agent, rows in itertools.groupby(failed, key=lambda row: row.agent):
+        first, *others = rows
+        print(f"{agent}: {1 + len(others)} failed. The first was on {first.game}: {first.error}")

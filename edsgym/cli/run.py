@@ -1,21 +1,23 @@
 """Let an agent play, and print how each episode ends."""
 
 import argparse
+import copy
+import itertools
 import sys
 from pathlib import Path
 
 from tqdm import tqdm
 
 from edsgym import agents
-from edsgym.agents.named import proper_name
+from edsgym.agents.entrant import Entrant
 from edsgym.cli import options
-from edsgym.envs.recording import Recording, setup_env
+from edsgym.envs.recording import Recording, seeds_of, setup_env
 from edsgym.players import adapt
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
-    parser.add_argument("--agent", help="a name from `edsgym list` (default: the world's own)")
+    parser.add_argument("--agent", help=f"{options.AGENT_HELP} (default: the world's own)")
     parser.add_argument("--level", type=options.level, nargs="+", help=options.LEVEL_HELP)
     parser.add_argument(
         "--episodes", type=options.positive, default=1, help="on each level (default: 1)"
@@ -39,22 +41,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     game = options.chosen_game(args)
-    name = proper_name(args.agent or game.default_agent)
+    name = Entrant.of(text := args.agent or game.default_agent).name
+    chosen, budget = options.player(text, game.name, args)
     setups = options.setups(game, args.level, args)
     if args.log and not game.has_action_logs:
         raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
-    if args.voices and not (args.gif and game.players == 1):
-        raise ValueError("--voices needs --gif, and a game for one")
+    if args.voices and not args.gif:
+        raise ValueError("--voices needs --gif")
+    rival = setups[0][1].get("rival") and options.player(
+        args.opponent or setups[0][1]["rival"], game.name, args
+    )
     total, wins, score = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
         label, setup = setups[(number - 1) // args.episodes]
         seed = (args.seed + number - 1) % 2**64
         env, episode, opinions = setup_env(game, setup), Recording(game, setup, seed), []
-        player = agents.make(name, env, steps=args.steps, ms=args.ms, seed=seed)
-        if rival := setup.get("rival"):
-            episode.seat_rival(env, adapt(rival, player.budget, ~seed))
+        own_seed, rival_seed = seeds_of(seed)
+        player = agents.Agent(copy.deepcopy(chosen), env, budget, own_seed)
+        if rival:
+            episode.seat_rival(env, adapt(copy.deepcopy(rival[0]), rival[1], rival_seed))
         for _ in tqdm(
-            episode.play(env, player),
+            itertools.islice(episode.play(env, player), 1, None),
             desc=f"Episode {number} of {total}",
             total=game.longest_episode,
             unit="tick",
@@ -62,7 +69,7 @@ def run(args: argparse.Namespace) -> None:
             disable=args.quiet,
         ):
             if args.voices:
-                opinions.append(player.opinion)
+                opinions.append(player.as_adapter().explanation())
         info = episode.info
         wins += info["outcome"] == "win"
         score += info["score"]
@@ -72,14 +79,8 @@ def run(args: argparse.Namespace) -> None:
             flush=True,
         )
         if args.gif:
-            from edsgym.render import save_gif
-            from edsgym.render.voices import with_voices
-
             path = _numbered(args.gif, number, total)
-            frames = episode.film()
-            if args.voices:
-                frames = with_voices(frames, opinions, game.action_names)
-            save_gif(frames, path, episode.fps)
+            episode.save_gif(path, opinions if args.voices else None)
             print(f"Wrote {path}", file=sys.stderr)
         if args.log:
             env.game.save_log(path := _numbered(args.log, number, total), seed, episode.moves)

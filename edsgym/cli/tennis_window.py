@@ -13,9 +13,10 @@ from edsgym import agents
 from edsgym._core.tennis.facts import Spot
 from edsgym.agents import cases
 from edsgym.agents.cases.lesson import Lesson
+from edsgym.cli import options
 from edsgym.cli.play import watched
 from edsgym.envs.tennis import Court, TennisGame
-from edsgym.players import Playable, adapt, budget_of
+from edsgym.players import Playable, adapt
 from edsgym.render import tennis
 from edsgym.render.palette import Pixels
 from edsgym.render.window import Window
@@ -37,7 +38,7 @@ def play(game: TennisGame, args: argparse.Namespace) -> None:
     if args.seat:
         raise ValueError("in the window you are always the near player, in seat 0")
     style, _ = next(game.setups(None if args.level is None else [args.level]))
-    opponent = adapt(args.opponent or style, budget_of(args.steps, args.ms))
+    opponent = adapt(*options.player(args.opponent or style, game.name, args))
     court = Court("set", skills=(1, args.opponent_skill))
     speed = min(max((args.fps or FPS / 2) / FPS, SLOWEST), FASTEST)
     TennisWindow(args.avatar, opponent, court, speed, watched(args, court)).run(args.seed)

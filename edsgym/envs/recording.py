@@ -1,13 +1,15 @@
 """Playing an episode of a setup, as `edsgym run` and tournaments do, and playing it again."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from edsgym._core.opinion import Opinion
 from edsgym.envs.single import GameEnv
+from edsgym.files import StrPath
 from edsgym.game import Game, Json, Pixels, Situation
 from edsgym.players.base import Adapter
 
@@ -17,7 +19,16 @@ def paired(
 ) -> Iterator[tuple[str, Json]]:
     """Each setup from each seat against each rival, who has all the other seats."""
     for (label, setup), seat, rival in itertools.product(setups, seats, rivals):
-        yield f"{label} seat {seat} v {rival}", setup | {"seat": seat, "rival": rival}
+        yield paired_label(label, seat, rival), setup | {"seat": seat, "rival": rival}
+
+
+def paired_label(level: str, seat: int, rival: str) -> str:
+    return f"{level} seat {seat} v {rival}"
+
+
+def seeds_of(seed: int) -> tuple[int, int]:
+    """The agent's and its rival's, in the episode that has this seed."""
+    return seed, ~seed
 
 
 def setup_env(game: Game, setup: Json) -> GameEnv:
@@ -40,8 +51,9 @@ class Recording:
         env.opponent = [_Recorded(rival.fork() if n else rival, self.replies) for n in seats]
 
     def play(self, env: GameEnv, agent: Any) -> Iterator[None]:
-        """Record an agent with `predict` in `setup_env`'s environment, pausing after each step."""
+        """Record an agent with `predict` in `setup_env`'s environment, pausing at each state."""
         observation, self.info = env.reset(seed=self.seed)
+        yield
         while "outcome" not in self.info:
             action = agent.predict(observation)[0]
             observation, *_, self.info = env.step(action)
@@ -51,7 +63,7 @@ class Recording:
     def steps(self, history: list[Any] | None = None) -> Iterator[GameEnv]:
         """The environment after its reset, and after each move."""
         env = setup_env(self.game, self.setup)
-        if self.replies:
+        if "rival" in self.setup:
             env.opponent = [_Replayed(iter(self.replies))] * (env.game.players - 1)
         env.history = history
         env.reset(seed=self.seed)
@@ -69,14 +81,26 @@ class Recording:
         yield env.state.copy(), {}
 
     def film(self) -> Iterator[Pixels]:
+        game, names = self._cast()
+        return game.film(self.plies(), names)
+
+    def save_gif(self, path: StrPath, opinions: Sequence[Opinion | None] | None = None) -> None:
+        """With the agent's `opinions`, there is one frame for each of its moves."""
+        from edsgym.render import save_gif
+        from edsgym.render.voices import with_voices
+
+        game, names = self._cast()
+        if opinions is None:
+            save_gif(self.film(), path, game.film_fps or game.fps)
+        else:
+            frames = (game.frame(env.state, None, names) for env in self.steps())
+            save_gif(with_voices(frames, opinions, game.action_names), path, game.fps)
+
+    def _cast(self) -> tuple[Game, list[str]]:
         env = setup_env(self.game, self.setup)
         names = [self.setup.get("rival", name) for name in env.names]
         names[env.player] = "Agent"
-        return env.game.film(self.plies(), names)
-
-    @property
-    def fps(self) -> int:
-        return self.game.film_fps or self.game.fps
+        return env.game, names
 
 
 class _Shared(Adapter):

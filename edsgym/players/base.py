@@ -58,6 +58,10 @@ class Adapter(ABC):
         last_actions[player] = action
         state.apply(action)
 
+    def explanation(self) -> Opinion | None:
+        """The opinion on the last move. If that had several parts, it has `heard` one on each."""
+        return self.last_opinion
+
     def notice(self, now: Situation) -> None:  # noqa: B027
         """See the last state of an episode."""
 
@@ -100,6 +104,13 @@ class VoiceAdapter(Adapter):
     _tick: int | None = None  # of the last search
     _returned: Any = None
     _legal: tuple[int, ...] = ()
+    _parts: tuple[Opinion, ...] = ()  # of the last move
+
+    def explanation(self) -> Opinion | None:
+        if len(parts := self._parts) < 2:
+            return self.last_opinion
+        line, steps = tuple(each.action for each in parts), sum(each.steps for each in parts)
+        return Opinion(line[0], voice=self.name, steps=steps, heard=parts, line=line)
 
     def reset(self) -> None:
         self._tick = None
@@ -107,7 +118,7 @@ class VoiceAdapter(Adapter):
     def act(self, now: Situation, observation: Any = None) -> Any:
         if not now.game.plannable and self.name == Uniform.name:  # which needs no forward model
             return _any_of(now.game.action_space, self.rng.getrandbits(64))
-        played = now.last_action
+        played, self._parts = now.last_action, ()
         if not isinstance(played, int | np.integer | None):  # known only if it is the one proposed
             proposed = self.last_opinion and np.array_equal(played, self._returned)
             played = self.last_opinion.action if self.last_opinion and proposed else None
@@ -125,6 +136,7 @@ class VoiceAdapter(Adapter):
             self._tick, self._legal, self.last_opinion = view.tick, view.actions, None
             assert self.budget is not None
             self.last_opinion = consult(self.source, view, self.budget.part(share))
+            self._parts += (self.last_opinion,)
             played = self.last_opinion.action  # within a move of several parts
             return played
 

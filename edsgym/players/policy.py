@@ -16,6 +16,7 @@ from edsgym.players.feed import Feed, Wrappers, find_feed, fits
 from edsgym.reseeding import global_generators_seeded
 
 _SHARED = {"source", "wrappers", "deterministic", "_normaliser"}
+_SCALING = ("norm_obs", "obs_rms", "clip_obs", "epsilon")  # of a VecNormalize
 
 
 class Policy(Adapter):
@@ -50,6 +51,12 @@ class Policy(Adapter):
     @property
     def name(self) -> str:
         return self._name
+
+    @property
+    def fingerprint(self) -> tuple[Any, ...]:
+        """All that settles its play, for a tournament to know it by."""
+        scaling = [getattr(self._normaliser, name, None) for name in _SCALING]
+        return self.source, self.deterministic, self.wrappers, scaling
 
     def reset(self) -> None:
         super().reset()

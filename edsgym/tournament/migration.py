@@ -12,7 +12,20 @@ def from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
             game["rules"] = _ending_by_2000(game["rules"])
         levels = settings["levels"][name]
         levels |= {label: _SETUPS[game["world"]](setup) for label, setup in levels.items()}
+    settings["players"] = {
+        agent: {game: _player(text) for game in settings["games"]}
+        for agent, text in settings["agents"].items()
+    }
+    settings["seeded_by_name"] = {  # so that the games that it planned end as they would have
+        "agents": list(settings["agents"]),
+        "levels": {game: list(levels) for game, levels in settings["levels"].items()},
+        "runs": settings["runs"],
+    }
     return settings
+
+
+def _player(text: str) -> Json:
+    return {"text": text, "fingerprint": None, "has_code": False, "recipe": text}
 
 
 def _ending_by_2000(rules: str) -> str:

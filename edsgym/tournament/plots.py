@@ -1,6 +1,7 @@
 """The ensemble paper's figures, from `ranking.by_game` and `ranking.ranking`."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 WINS, SCORES = "#2a6fb0", "#d98a2b"
+_WHISKERS: dict[str, Any] = {"ecolor": "0.15", "capsize": 2}
 
 
 def _plain(names: Iterable[object]) -> list[str]:
@@ -22,7 +24,7 @@ def _figure(width: float, height: float) -> Figure:
 
 def _win_bars(axes: Axes, rows: pd.DataFrame) -> None:
     errors = [rows.win_rate - rows.low, rows.high - rows.win_rate]
-    axes.barh(range(len(rows)), rows.win_rate, xerr=errors, color=WINS, ecolor="0.15", capsize=2)
+    axes.barh(range(len(rows)), rows.win_rate, xerr=errors, color=WINS, **_WHISKERS)
     axes.set(xlim=(0, 1.01), xlabel="Games won, with 95% interval")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
@@ -52,10 +54,12 @@ def game_bars(by_game: pd.DataFrame, game: str, agents: Sequence[str]) -> Figure
     rows = rows.loc[[agent for agent in agents if agent in rows.index]]
     figure, left, right = _two_panels(game, list(rows.index))
     _win_bars(left, rows)
-    right.bar_label(right.barh(range(len(rows)), rows.score, color=SCORES), fmt="%.1f", padding=2)
+    reach = (rows.score_high - rows.score).fillna(0)
+    bars = right.barh(range(len(rows)), rows.score, xerr=reach, color=SCORES, **_WHISKERS)
+    right.bar_label(bars, [f"{score:.1f}" for score in rows.score], padding=3)
     right.axvline(0, color="0.3", linewidth=0.8)
     right.use_sticky_edges = False
-    right.set(xlabel="Mean score", xmargin=0.3)
+    right.set(xlabel="Mean score, with 95% interval", xmargin=0.3)
     right.locator_params(axis="x", nbins=5)
     return figure
 
@@ -93,6 +97,6 @@ def score_heatmap(by_game: pd.DataFrame, agents: Sequence[str]) -> Figure:
     """Figure 2: each game is shaded from its lowest mean score to its highest."""
     scores = _grid(by_game, "score", agents)
     low, high = scores.min(axis=1), scores.max(axis=1)
-    shades = scores.sub(low, axis=0).div((high - low).replace(0, 1), axis=0)
+    shades = 1 + scores.sub(high, axis=0).div((high - low).round(9).replace(0, 1), axis=0)
     labels = scores.map(lambda score: f"{score:.0f}" if abs(score) >= 100 else f"{score:.1f}")
     return _heatmap(shades, labels, "Mean score (darkest: the best in that game)", "Oranges")

@@ -1,11 +1,12 @@
 """The statistics of a results table: means by game, win rates, and the Formula-1 ranking."""
 
-from statistics import NormalDist
-
 import pandas as pd
+from scipy import stats
+
+from edsgym.tournament.table import FAILED, VOID
 
 F1_POINTS = (25, 18, 15, 12, 10, 8, 6, 4, 2, 1)
-_Z = NormalDist().inv_cdf(0.975)
+_Z = stats.norm.ppf(0.975)
 
 
 def wilson_interval(wins: "pd.Series[int]", games: "pd.Series[int]") -> pd.DataFrame:
@@ -16,17 +17,29 @@ def wilson_interval(wins: "pd.Series[int]", games: "pd.Series[int]") -> pd.DataF
     return pd.DataFrame(rates).round(12).clip(0, 1)
 
 
-def by_game(table: pd.DataFrame) -> pd.DataFrame:
-    """A row for each game and agent. A failed game is not won, and keeps the score it had."""
-    marked = table.assign(won=table.outcome == "win", failed=table.outcome == "failed")
-    summary = marked.groupby(["game", "agent"]).agg(
+def summarise(table: pd.DataFrame, groups: list[str]) -> pd.DataFrame:
+    """A failed game is not won, and keeps the score it had. A void one is left out."""
+    table = table[table.outcome != VOID]
+    marked = table.assign(won=table.outcome == "win", failed=table.outcome == FAILED)
+    grouped = marked.groupby(groups)
+    summary = grouped.agg(
         played=("won", "size"),
         wins=("won", "sum"),
         failed=("failed", "sum"),
         score=("score", "mean"),
         ticks=("ticks", "mean"),
     )
-    summary = summary.join(wilson_interval(summary.wins, summary.played))
+    counts = summary.played.unique()
+    factors = summary.played.map(dict(zip(counts, stats.t.ppf(0.975, counts - 1), strict=True)))
+    reach = factors * grouped.score.sem()  # Student's 95% interval, which one game does not have
+    return summary.join(wilson_interval(summary.wins, summary.played)).assign(
+        score_low=summary.score - reach, score_high=summary.score + reach
+    )
+
+
+def by_game(table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each game and agent."""
+    summary = summarise(table, ["game", "agent"])
     summary["points"] = 0
     for _, rivals in summary.groupby("game"):
         # More wins, then a higher mean score, then fewer ticks. Agents equal in all share a place.
@@ -51,18 +64,3 @@ def ranking(table: pd.DataFrame) -> pd.DataFrame:
     totals = totals.join(wilson_interval(totals.wins, totals.played))
     columns = ["points", "win_rate", "low", "high", "games_won", "played", "wins", "failed"]
     return totals[columns].sort_values(["points", "win_rate"], ascending=False)
-
-
-def for_reading(ranked: pd.DataFrame) -> pd.DataFrame:
-    """A ranking with headings and figures as people read them."""
-    shown = pd.DataFrame(
-        {
-            "Agent": ranked.index,
-            "F1 points": ranked.points,
-            "Wins": ranked.win_rate.map("{:.1%}".format),
-            "95% interval": ranked.low.map("{:.1%} to ".format) + ranked.high.map("{:.1%}".format),
-            "Games won once": ranked.games_won,
-            "Played": ranked.played,
-        }
-    )
-    return shown.assign(Failed=ranked.failed) if ranked.failed.any() else shown

@@ -4,15 +4,18 @@ import base64
 import functools
 import io
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pandas as pd
 from matplotlib.figure import Figure
 
 from edsgym.files import write_file
-from edsgym.tournament import plots
-from edsgym.tournament.ranking import F1_POINTS, for_reading
+from edsgym.tournament import plots, readable
+from edsgym.tournament.ranking import F1_POINTS
 
 if TYPE_CHECKING:
     from edsgym.tournament.results import Results
@@ -27,6 +30,7 @@ body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: auto; pa
 table {{ border-collapse: collapse; font-variant-numeric: tabular-nums }}
 th, td {{ padding: .25rem .9rem; border-bottom: 1px solid #ddd; text-align: right }}
 th:first-child, td:first-child {{ text-align: left }}
+div {{ overflow-x: auto; margin: 1rem 0; white-space: nowrap }}
 img {{ display: block; max-width: 100%; margin: 1.5rem 0 }}
 </style>
 <h1>{title}</h1>
@@ -35,17 +39,24 @@ img {{ display: block; max-width: 100%; margin: 1.5rem 0 }}
 <p>In each game the agents are placed by wins, then by mean score, then by fewest ticks, and get
 {points} points. Agents equal in all three get the same points.</p>
 {ranking}
+{neighbours}
 {overview}
 <h2>Game by game</h2>
+<p>Under each figure are the games won and played on each level, with the mean score.</p>
 {games}
 </html>
 """
+NEIGHBOURS = """<h2>Which neighbours differ</h2>
+<p>Each agent's wins are compared with the next one's on the same seeds, by a paired t-test. They
+differ if that holds at 5% after Benjamini and Hochberg's correction for the number of tests.</p>
+"""
+MOST_LEVELS = 30  # that are shown of a game
 _OPENING = PAGE.partition("{")[0] + "Tournament: "  # by which a report of any release is known
 
 
 def write_report(results: "Results", folder: Path) -> Path:
     ranked, by_game = results.ranking(), results.by_game()
-    agents = list(ranked.index)
+    agents, by_level, compared = list(ranked.index), results.by_level(), results.neighbours()
     page, images = folder / "index.html", {}
     replaces_a_report = _is_report(page)
     if page.exists() and not replaces_a_report:
@@ -67,15 +78,18 @@ def write_report(results: "Results", folder: Path) -> Path:
     for number, game in enumerate(by_game.index.unique("game"), 1):
         stem = f"game-{number:02}-" + re.sub(r"\W", "_", game)[:60]
         games.append(image(plots.game_bars(by_game, game, agents), stem, f"Results in {game}"))
+        games += _levels(by_level.loc[[game]].droplevel("game"), agents)
+        games += _round_robin(results, game) if game in results.round_robins else []
         played = results.game(game)
         extras = played.figures(functools.partial(results.measures, game)) if played else {}
         for count, (title, figure) in enumerate(extras.items(), 1):
             games.append(image(figure, f"{stem}-{count}", title))
     text = PAGE.format(
-        title=escape(f"Tournament: {results.folder.resolve().name}"),
+        title=escape(f"Tournament: {', '.join(each.resolve().name for each in results.folders)}"),
         summary=escape(results.summary()),
         points=", ".join(map(str, F1_POINTS)),
-        ranking=for_reading(ranked).to_html(index=False, border=0),
+        ranking=_html(readable.ranking(ranked)),
+        neighbours="" if compared.empty else NEIGHBOURS + _html(readable.neighbours(compared)),
         overview="\n".join(overview),
         games="\n".join(games),
     )
@@ -86,6 +100,24 @@ def write_report(results: "Results", folder: Path) -> Path:
     for path, data in {page: text.encode(), **images}.items():  # the page marks the rest as ours
         write_file(path, data)
     return page
+
+
+def _html(table: pd.DataFrame) -> str:
+    return f"<div>{table.to_html(index=False, border=0)}</div>"
+
+
+def _levels(rows: pd.DataFrame, agents: list[str]) -> Iterator[str]:
+    labels = sorted(rows.index.unique("level"), key=lambda label: (len(label), label))
+    yield _html(readable.levels(rows, labels[:MOST_LEVELS], agents))
+    if len(labels) > MOST_LEVELS:
+        yield f"<p>These are {MOST_LEVELS} of {len(labels):,} levels; by_level() has all.</p>"
+
+
+def _round_robin(results: "Results", game: str) -> Iterator[str]:
+    with suppress(ValueError):  # no two agents have met yet
+        rated = results.ratings(game)
+        yield _html(readable.ratings(rated))
+        yield _html(readable.head_to_head(results.head_to_head(game), list(rated.index)))
 
 
 def _is_report(page: Path) -> bool:

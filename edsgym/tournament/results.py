@@ -1,45 +1,76 @@
-"""A saved tournament, finished or not."""
+"""Saved tournaments, finished or not."""
 
-from collections.abc import Iterator
-from dataclasses import astuple
+import functools
+import math
+import os
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from edsgym.envs.recording import Recording, setup_env
+from edsgym._core.opinion import Opinion
+from edsgym.agents.entrant import Entrant
+from edsgym.agents.entrant import load as load_player
+from edsgym.agents.named import named
+from edsgym.envs.recording import Recording, paired_label, setup_env
 from edsgym.files import StrPath
 from edsgym.game import Game, Json
+from edsgym.players import Playable
 from edsgym.registry import saved_world
-from edsgym.tournament.store import COLUMNS, Row, Store
+from edsgym.tournament.merging import Part, merged
+from edsgym.tournament.opinions import ask_again, unpack_opinions
+from edsgym.tournament.plan import read_budget
+from edsgym.tournament.schedule import player_seeds
+from edsgym.tournament.store import Store
+from edsgym.tournament.table import COLUMNS, VOID, Key, Row
 from edsgym.vgdl.errors import unknown
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from edsgym.tournament.comparison import Comparison
+
 
 class Results:
-    """pandas and matplotlib load on first use, so that workers start without them."""
+    """One folder's, or several as one. pandas, SciPy and matplotlib load on first use."""
 
-    def __init__(self, folder: StrPath, games: dict[str, Game] | None = None) -> None:
+    def __init__(self, *folders: StrPath, games: dict[str, Game] | None = None) -> None:
         self._games = games or {}
-        self.folder = Path(folder).expanduser()
-        self._store = Store(self.folder)
-        self.settings = self._store.settings()
-        self.rows = self._store.rows()
+        paths = {(path := Path(each).expanduser()).resolve(): path for each in folders}
+        self.folders = list(paths.values())
+        if not self.folders:
+            raise ValueError("name a tournament's folder")
+        self.folder = self.folders[0]
+        first, *others = self._parts = [Part.read(Store(each)) for each in self.folders]
+        self.settings = merged(self._parts) if others else first.plan
+        self._origins: dict[Key, tuple[Part, Key]] = {}  # of rows that are not the first's own
+        rows: dict[Key, Row] = {} if others else first.rows
+        for part in self._parts if others else ():
+            for own, row in part.rows.items():
+                if (key := part.key(own)) not in rows or row.finished > rows[key].finished:
+                    rows[key], self._origins[key] = Row._make(key + row[4:]), (part, own)
+        self.rows = sorted(rows.values())
 
     @property
     def planned(self) -> int:
-        """The number of games in the finished tournament."""
+        """The number of games once every agent has played every level and run."""
         levels = sum(map(len, self.settings["levels"].values()))
         return int(self.settings["runs"]) * len(self.settings["agents"]) * levels
+
+    @functools.cached_property
+    def _table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows, columns=COLUMNS)
 
     @property
     def table(self) -> "pd.DataFrame":
         """A row for each game played."""
         import pandas as pd
 
-        table = pd.DataFrame(map(astuple, self.rows), columns=COLUMNS)
-        numbered = table.level.astype(str).str.fullmatch("0|[1-9][0-9]{0,8}").all()
-        return table.astype({"level": int}) if numbered else table
+        numbered = pd.Series(self._table.level.unique(), dtype=str).str.fullmatch(
+            "0|[1-9][0-9]{0,8}"
+        )
+        return self._table.astype({"level": int} if numbered.all() else {}).copy()
 
     def summary(self) -> str:
         """What was played, and how, in a few sentences."""
@@ -49,11 +80,13 @@ class Results:
         count = f"{len(self.rows):,}"
         if len(self.rows) < self.planned:
             count = f"Unfinished: {count} of {self.planned:,}"
+        seeds = ", ".join(map(str, dict.fromkeys(part.plan["seed"] for part in self._parts)))
+        void = sum(row.outcome == VOID for row in self.rows)
         return (
             f"{count} episodes. Agents: {len(settings['agents'])}. "
             f"Games: {len(settings['games'])}. Runs a level: {settings['runs']}. "
-            f"Budget a move: {budget}. Seed: {settings['seed']}. edsgym {settings['version']}."
-        )
+            f"Budget a move: {budget}. Seed: {seeds}. edsgym {settings['version']}."
+        ) + (f" Left out, as the opponent failed: {void:,}." if void else "")
 
     def by_game(self) -> "pd.DataFrame":
         """Wins, mean score, mean ticks and Formula-1 points for each game and agent."""
@@ -61,17 +94,62 @@ class Results:
 
         return by_game(self._played())
 
+    def by_level(self) -> "pd.DataFrame":
+        """Wins and mean score for each game, level and agent, from all seats against all rivals."""
+        from edsgym.tournament.ranking import summarise
+
+        table = self._played()
+        levels = {key: _level_of(key[1], setup) for key, setup in self._setups()}
+        return summarise(table.assign(level=_looked_up(table, levels)), ["game", "level", "agent"])
+
     def ranking(self) -> "pd.DataFrame":
         """Formula-1 points and win rates with 95% intervals, best agent first."""
         from edsgym.tournament.ranking import ranking
 
         return ranking(self._played())
 
+    def compare(
+        self, first: str, second: str, measure: str = "wins", game: str | None = None
+    ) -> "Comparison":
+        """A paired test of "wins" or "score", on the seeds that both met in one game or in all."""
+        from edsgym.tournament.comparison import compare, side_by_side
+
+        table = self._played(game)
+        first, second = (_spelt("agent", name, self.settings["agents"]) for name in (first, second))
+        columns = side_by_side(table[table.agent.isin([first, second])], measure)
+        if (found := compare(columns, first, second, measure)) is None:
+            raise ValueError(f"{first} and {second} have not played any level with the same seed")
+        return found
+
+    def neighbours(self) -> "pd.DataFrame":
+        """Each agent in the ranking compared with the next, and whether their wins `differ`."""
+        from edsgym.tournament.comparison import neighbours
+
+        return neighbours(self._played(), list(self.ranking().index))
+
+    @property
+    def round_robins(self) -> list[str]:
+        """The games in which the agents play each other."""
+        return sorted({game for (game, _), setup in self._setups() if "rival" in setup})
+
+    def head_to_head(self, game: str | None = None) -> "pd.DataFrame":
+        """In a round robin, the share of games that each row's agent won against each column's."""
+        from edsgym.tournament.ratings import head_to_head
+
+        return head_to_head(self._with_rivals(game))
+
+    def ratings(self, game: str | None = None) -> "pd.DataFrame":
+        """In a round robin, Elo ratings around 0 with 95% intervals, best agent first."""
+        from edsgym.tournament.ratings import ratings
+
+        return ratings(self._with_rivals(game))
+
     def report(self, folder: StrPath | None = None) -> Path:
         """Write the images and one HTML page, into `report` by default, and return the page."""
         from edsgym.tournament.report import write_report
 
-        return write_report(self, Path(folder).expanduser() if folder else self.folder / "report")
+        usual = self.folder / ("report" if len(self.folders) == 1 else "joint-report")
+        return write_report(self, Path(folder).expanduser() if folder else usual)
 
     def game(self, name: str) -> Game | None:
         """None if its class is neither built in, installed nor loaded."""
@@ -82,8 +160,8 @@ class Results:
 
     def measures(self, game: str) -> dict[str, list[dict[str, Json]]]:
         """What the game's world kept of each finished episode, by agent."""
-        keys = {row.key for row in self.rows if row.game == game and not row.error}
-        latest = {key: record["measures"] for key, record in self._store.records(keys)}
+        keys = {row.key for row in self.rows if row.game == game and row.finished}
+        latest = {key: record["measures"] for key, record in self._records(keys)}
         by_agent: dict[str, list[dict[str, Json]]] = {}
         for key in sorted(latest):
             by_agent.setdefault(key[0], []).append(latest[key])
@@ -91,29 +169,63 @@ class Results:
 
     def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[Any]:
         """Each state of a recorded game, from the one before the first move."""
-        return (env.state.copy() for env in self._recording(agent, game, level, run).steps())
+        recording, _ = self._recording(self._find(agent, game, level, run))
+        return (env.state.copy() for env in recording.steps())
+
+    def opinions(
+        self, agent: str, game: str, level: int | str = 0, run: int = 0, player: Playable = None
+    ) -> list[Opinion | None]:
+        """What the agent thought in each state of `replay` but the last. A script has no opinion.
+
+        Only a folder of format 1 needs to be given the `player`, if that was written in Python.
+        """
+        row = self._find(agent, game, level, run)
+        recording, record = self._recording(row)
+        if "opinions" in record:
+            return unpack_opinions(record["opinions"])
+        part, own = self._origin(row.key)
+        saved = part.plan["players"][own[0]][row.game]
+        budget = read_budget(part.plan["budgets"][own[0]][row.game])
+        if budget.ms:
+            raise ValueError(
+                "this game's opinions were not kept, and a budget of time never repeats"
+            )
+        if player is not None:
+            player = load_player(Entrant.of(player).choice(row.game))
+        else:
+            try:
+                player = named(saved["recipe"] or "")
+            except ValueError:
+                cure = "give it as `player`, or to `edsgym report` as --agent"
+                raise ValueError(f"the folder cannot make {row.agent} again; {cure}") from None
+        return ask_again(recording, player, budget, player_seeds(part.plan, own, row.seed)[0])
 
     def save_gif(
-        self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
+        self,
+        path: StrPath,
+        agent: str,
+        game: str,
+        level: int | str = 0,
+        run: int = 0,
+        *,
+        voices: bool = False,
+        player: Playable = None,
     ) -> None:
-        """Draw a recorded game."""
-        from edsgym.render import save_gif
-
-        recording = self._recording(agent, game, level, run)
-        save_gif(recording.film(), path, recording.fps)
+        """Draw a recorded game; with `voices`, above the agent's `opinions`."""
+        recording, _ = self._recording(self._find(agent, game, level, run))
+        recording.save_gif(path, self.opinions(agent, game, level, run, player) if voices else None)
 
     def save_log(
         self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
     ) -> None:
         """Write a recorded grid game as an action log that GVGAI can replay."""
-        recording = self._recording(agent, game, level, run)
+        recording, _ = self._recording(self._find(agent, game, level, run))
         played = setup_env(recording.game, recording.setup).game
         played.save_log(path, recording.seed, recording.moves)
 
-    def _recording(self, agent: str, game: str, level: int | str, run: int) -> Recording:
-        row = self._find(agent, game, str(level), run)
-        if not (record := dict(self._store.records([row.key])).get(row.key)):
-            raise ValueError(f"{self.folder} has no moves for {row.key}")
+    def _recording(self, row: Row) -> tuple[Recording, dict[str, Json]]:
+        if not (record := dict(self._records([row.key])).get(row.key)):
+            raise ValueError(f"{self._origin(row.key)[0].store.folder} has no moves for {row.key}")
         if (played := self.game(row.game)) is None:
             world = self.settings["games"][row.game]["world"]
             cure = f"import the class {world}, or give `edsgym report` --game FILE.py:{world}"
@@ -121,31 +233,69 @@ class Results:
         setup = self.settings["levels"][row.game][row.level]
         recording = Recording(played, setup, row.seed, record["moves"], record.get("replies", []))
         *_, env = recording.steps()
-        if (env.state.scores[env.player], env.state.tick) != (row.score, row.ticks):
+        same_score = math.isclose(env.state.scores[env.player], row.score)  # spreadsheets round
+        if row.finished and not (same_score and env.state.tick == row.ticks):
             raise ValueError(f"the saved moves of {row.key} do not lead to its saved result")
-        return recording
+        return recording, record
 
-    def _played(self) -> "pd.DataFrame":
-        if not self.rows:
+    def _origin(self, key: Key) -> tuple[Part, Key]:
+        return self._origins.get(key, (self._parts[0], key))
+
+    def _records(self, keys: Collection[Key]) -> Iterator[tuple[Key, dict[str, Json]]]:
+        for part in self._parts:
+            if wanted := {
+                own: key for key in keys for of, own in [self._origin(key)] if of is part
+            }:
+                yield from ((wanted[own], record) for own, record in part.store.records(wanted))
+
+    def _setups(self) -> Iterator[tuple[tuple[str, str], Json]]:
+        for game, levels in self.settings["levels"].items():
+            yield from (((game, label), setup) for label, setup in levels.items())
+
+    def _played(self, game: str | None = None) -> "pd.DataFrame":
+        table = self._table[self._table.outcome != VOID]
+        if game is not None:
+            table = table[table.game == _spelt("game", game, self.settings["games"])]
+        if table.empty:
             raise ValueError(f"no game of the tournament in {self.folder} has ended yet")
-        return self.table
+        return table
 
-    def _find(self, agent: str, game: str, level: str, run: int) -> Row:
+    def _with_rivals(self, game: str | None) -> "pd.DataFrame":
+        table, rivals = self._played(game), {key: each.get("rival") for key, each in self._setups()}
+        if (table := table.assign(rival=_looked_up(table, rivals)).dropna(subset="rival")).empty:
+            raise ValueError("the agents have not played each other; ask for a round robin")
+        return table
+
+    def _find(self, agent: str, game: str, level: int | str, run: int) -> Row:
         rows = self.rows
         for field, wanted in {"agent": agent, "game": game, "level": level, "run": run}.items():
-            values = {str(getattr(row, field)) for row in rows}
-            alike = sorted(value for value in values if value.lower() == str(wanted).lower())
-            if not alike:
-                cause = unknown(field, str(wanted), values)
-                raise ValueError(f"{cause} (the results have {', '.join(sorted(values))})")
-            value = str(wanted) if str(wanted) in alike else alike[0]
+            value = _spelt(field, str(wanted), {str(getattr(row, field)) for row in rows})
             rows = [row for row in rows if str(getattr(row, field)) == value]
         return rows[0]
 
     def __repr__(self) -> str:
-        return f"<Results of {len(self.rows)} of {self.planned} games in {self.folder}>"
+        folders = ", ".join(map(str, self.folders))
+        return f"<Results of {len(self.rows)} of {self.planned} games in {folders}>"
 
 
-def load(folder: StrPath) -> Results:
-    """Open a tournament's folder."""
-    return Results(folder)
+def _spelt(what: str, wanted: str, known: Collection[str]) -> str:
+    """A name as the results have it, from any letter case."""
+    alike = sorted(name for name in known if name.lower() == str(wanted).lower())
+    if not alike:
+        some = ", ".join(sorted(known)[:50])
+        raise ValueError(f"{unknown(what, str(wanted), known)} (the results have {some})")
+    return wanted if wanted in alike else alike[0]
+
+
+def _level_of(label: str, setup: Json) -> str:
+    pairing = paired_label("", setup["seat"], setup["rival"]) if "rival" in setup else ""
+    return label.removesuffix(pairing)
+
+
+def _looked_up(table: "pd.DataFrame", values: dict[tuple[str, str], Any]) -> list[Any]:
+    return [values[key] for key in zip(table.game.tolist(), table.level.tolist(), strict=True)]
+
+
+def load(folder: StrPath | Iterable[StrPath], *others: StrPath) -> Results:
+    """Open a tournament's folder, or several as one."""
+    return Results(*([folder] if isinstance(folder, str | os.PathLike) else folder), *others)

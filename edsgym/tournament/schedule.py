@@ -1,41 +1,30 @@
-"""What a tournament is to play: its matches, and the settings that describe them."""
+"""What one call asks a tournament to play: its matches, and the plan that describes them."""
 
 import hashlib
 import itertools
 import json
+import numbers
 import operator
-import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, SupportsIndex
 
 import numpy as np
 
 from edsgym._core.opinion import Budget
-from edsgym.agents.named import named, proper_name
-from edsgym.envs.recording import paired
+from edsgym.envs.recording import paired, seeds_of
 from edsgym.game import Game, Json, Situation
-from edsgym.players import Playable, Policy, adapt, budget_of
+from edsgym.players import budget_of
 from edsgym.players.base import Uniform
+from edsgym.tournament.entrants import Agents, by_name, contestants_of, describe, entrants_of
+from edsgym.tournament.fingerprint import Fingerprint
+from edsgym.tournament.plan import Plan, is_seeded_by_name, write_budget
+from edsgym.tournament.referee import Match, Seated
+from edsgym.tournament.table import Key
+from edsgym.tournament.workers import pickled
+from edsgym.vgdl.errors import unknown
 
-Agents = Playable | Iterable[Playable] | Mapping[str, Playable]
 Steps = int | Callable[[str, str], int]
-Key = tuple[str, str, str, int]  # agent, game, level, run
-
-
-@dataclass(frozen=True)
-class Match:
-    """One episode to play. It holds all that a worker needs, so a worker reads no file."""
-
-    key: Key
-    entrant: Playable
-    game: Game
-    setup: Json
-    budget: Budget
-    seed: int  # of the environment; the same for every agent, so that they meet the same luck
-    agent_seed: int
-    rival: tuple[Playable, Budget] | None = None
+PATIENCE = 30  # seconds that any move may take
 
 
 class Schedule:
@@ -48,87 +37,168 @@ class Schedule:
         steps: Steps | None,
         ms: float | None,
         seed: int,
+        round_robin: bool = False,
+        timeout: float | None = None,
     ) -> None:
         if not (isinstance(runs, SupportsIndex) and operator.index(runs) > 0):
             raise ValueError(f"runs must be a whole number above zero, not {runs!r}")
         if not isinstance(seed, SupportsIndex):
             raise TypeError(f"a seed is an integer, not {seed!r}")
-        self.runs, self.seed = operator.index(runs), operator.index(seed)
-        self.games: dict[str, Game] = _by_name("game", [(each.name, each) for each in games])
+        if timeout is not None and not (isinstance(timeout, numbers.Real) and timeout > 0):
+            raise ValueError(f"timeout must be a number of seconds above zero, not {timeout!r}")
+        self.runs, self.seed, self.timeout = operator.index(runs), operator.index(seed), timeout
+        self.games: dict[str, Game] = by_name("game", [(each.name, each) for each in games])
+        if round_robin and all(game.players == 1 for game in self.games.values()):
+            raise ValueError("a round robin needs a game with several players")
         if agents is None:
             usual = [game.default_agents for game in self.games.values()]
             agents = [name for name in usual[0] if all(name in others for others in usual)]
-        self.entrants = _name_entrants(agents)
+        self.entrants = entrants_of(agents)
+        self.levels: dict[str, dict[str, Json]] = {
+            name: by_name("level", self._pairings(self._setups(name, levels), game, round_robin))
+            for name, game in self.games.items()
+        }
+        self.budgets = {
+            (agent, game): self.entrants[agent].budget(
+                budget_of(steps(agent, game) if callable(steps) else steps, ms)
+            )
+            for agent, game in itertools.product(self.entrants, self.games)
+        }
+        self.contestants = {
+            (agent, game): contestant
+            for agent, entrant in self.entrants.items()
+            for game, contestant in contestants_of(entrant, self.games).items()
+        }
+
+    def _setups(self, name: str, levels: Any) -> list[tuple[str, Json]]:
+        game, per_game = self.games[name], isinstance(levels, Mapping) and "rows" not in levels
+        if per_game:
+            levels = self._by_game(levels).get(name)
         several = isinstance(levels, Iterable) and not isinstance(levels, str | dict)
         given = None if levels is None else list(levels) if several else [levels]
         if given == []:
             raise ValueError("the list of levels is empty")
-        self.levels: dict[str, dict[str, Json]] = {
-            name: _by_name("level", self._setups(game, given)) for name, game in self.games.items()
-        }
-        self.budgets = {
-            (agent, game): budget_of(steps(agent, game) if callable(steps) else steps, ms)
-            for agent, game in itertools.product(self.entrants, self.games)
-        }
-
-    def _setups(self, game: Game, levels: list[Any] | None) -> list[tuple[str, Json]]:
-        """Where a game has several players and names none of its own, a round robin."""
         try:
-            setups = list(game.setups(levels))
+            return list(game.setups(given))
         except (ValueError, OSError) as error:
-            if levels is None or all(each.world == game.world for each in self.games.values()):
+            if given is None or per_game or len({each.world for each in self.games.values()}) == 1:
                 raise
             raise ValueError(
-                f"the levels apply to every game, and do not suit {game.name}: {error}. "
-                "Leave them out, or give each world a tournament of its own"
+                f"the levels apply to every game, and do not suit {name}: {error}. "
+                "Leave them out, or give each game its own"
             ) from error
+
+    def _by_game(self, levels: Mapping[Any, Any]) -> dict[str, Any]:
+        spellings = {name.lower(): name for name in self.games}
+        for name in levels:
+            if str(name).lower() not in spellings:
+                raise ValueError(f"in the levels: {unknown('game', str(name), self.games)}")
+        return {
+            name if name in self.games else spellings[str(name).lower()]: each
+            for name, each in levels.items()
+        }
+
+    def _pairings(
+        self, setups: list[tuple[str, Json]], game: Game, round_robin: bool
+    ) -> list[tuple[str, Json]]:
+        """Where a game has several players and names none of its own, a round robin."""
+        if game.players > 1 and "opponents" in setups[0][1] and round_robin:
+            distinct = {_label(setup["settings"]): setup["settings"] for _, setup in setups}
+            setups = [(label, {"settings": settings}) for label, settings in distinct.items()]
         if game.players == 1 or "opponents" in setups[0][1]:
             return setups
-        return list(paired(setups, self.entrants, range(game.players)))
+        return [
+            pairing
+            for setup in setups
+            for pairing in paired([setup], self.entrants, range(_players(game, setup[1])))
+        ]
 
     def __len__(self) -> int:
         return self.runs * len(self.entrants) * sum(map(len, self.levels.values()))
 
-    def matches(self) -> Iterator[Match]:
+    def keys(self) -> Iterator[Key]:
         """Run by run, so that an unfinished tournament is a fair sample of the whole."""
         for run in range(self.runs):
             for game, levels in self.levels.items():
-                for (label, setup), (agent, entrant) in itertools.product(
-                    levels.items(), self.entrants.items()
-                ):
-                    rival = setup.get("rival")
-                    yield Match(
-                        key=(agent, game, label, run),
-                        entrant=entrant,
-                        game=self.games[game],
-                        setup=setup,
-                        budget=self.budgets[agent, game],
-                        seed=_seed(self.seed, game, label, run),
-                        agent_seed=_seed(self.seed, game, label, run, agent),
-                        rival=(self.entrants[rival], self.budgets[rival, game]) if rival else None,
-                    )
+                for label, agent in itertools.product(levels, self.entrants):
+                    yield agent, game, label, run
 
-    def settings(self) -> dict[str, Any]:
-        budgets: dict[str, dict[str, str]] = {agent: {} for agent in self.entrants}
-        for (agent, game), budget in self.budgets.items():
-            budgets[agent][game] = f"{budget.ms:g} ms" if budget.ms else f"{budget.steps} steps"
-        return {
+    def matches(self, keys: Iterable[Key], plan: Plan) -> Iterator[Match]:
+        games, players = self._packed()
+        for key in keys:
+            agent, game, label, run = key
+            setup, seed = self.levels[game][label], digest(self.seed, game, label, run)
+            names = [agent, setup["rival"]] if "rival" in setup else [agent]
+            first, *rivals = seated = [
+                Seated(players[id(self.contestants[name, game])], self.budgets[name, game], own)
+                for name, own in zip(names, player_seeds(plan, key, seed), strict=False)
+            ]
+            repeats = self.contestants[agent, game].recipe and not first.budget.ms
+            timeout = self.timeout or max(_time_for(each.budget) for each in seated)
+            rival = rivals[0] if rivals else None
+            yield Match(key, games[game], setup, seed, first, rival, not repeats, timeout)
+
+    def _packed(self) -> tuple[dict[str, Any], dict[int, Any]]:
+        """The games by name, and the players by their contestants' ids."""
+        contestants = {id(each): each for each in self.contestants.values()}
+        modules = set[str]().union(
+            *(each.modules for each in contestants.values()),
+            *(Fingerprint(type(game)).modules for game in self.games.values()),
+        )
+        things = [*self.games.values(), *(each.player for each in contestants.values())]
+        packed = iter(pickled(things, modules))
+        return {name: next(packed) for name in self.games}, {n: next(packed) for n in contestants}
+
+    def plan(self) -> Plan:
+        plan: Plan = {
             "seed": self.seed,
             "runs": self.runs,
-            "agents": {name: _describe(entrant) for name, entrant in self.entrants.items()},
-            "games": {name: self._saved(name) for name in self.games},
-            "levels": _as_saved(self.levels),
-            "budgets": budgets,
+            "agents": {},
+            "games": {name: _as_saved(game.saved()) for name, game in self.games.items()},
+            "levels": {name: _as_saved(self._sampled(name)) for name in self.games},
+            "budgets": {agent: {} for agent in self.entrants},
+            "players": {agent: {} for agent in self.entrants},
+        }
+        for (agent, game), contestant in self.contestants.items():
+            varies = self.entrants[agent].is_per_game
+            plan["agents"][agent] = "a player for each game" if varies else contestant.description
+            plan["budgets"][agent][game] = write_budget(self.budgets[agent, game])
+            plan["players"][agent][game] = contestant.saved()
+        return plan
+
+    def _sampled(self, name: str) -> dict[str, Json]:
+        """A world's code is not saved, so a sample of its play shows if the rules have changed."""
+        game, setups = self.games[name], self.levels[name]
+        if game.trusted:
+            return setups
+        levels = {repr(each["settings"]): each["settings"] for each in setups.values()}
+        play = {
+            key: digest([*_sample_of_play(game.varied(**each))]) for key, each in levels.items()
+        }
+        return {
+            label: each | {"play": play[repr(each["settings"])]} for label, each in setups.items()
         }
 
-    def _saved(self, name: str) -> Json:
-        """A world's code is not saved, so a sample of its play shows if the rules have changed."""
-        game = self.games[name]
-        if game.trusted:
-            return _as_saved(game.saved())
-        levels = {repr(each["settings"]): each["settings"] for each in self.levels[name].values()}
-        play = [list(_sample_of_play(game.varied(**each))) for each in levels.values()]
-        return _as_saved(game.saved() | {"play": _seed(play)})
+
+def player_seeds(plan: Plan, key: Key, seed: int) -> tuple[int, int]:
+    """The agent's and its rival's, in the game that has this seed."""
+    if is_seeded_by_name(plan, key):
+        return digest(plan["seed"], *key[1:], key[0]), seed + 1
+    return seeds_of(seed)
+
+
+def _time_for(budget: Budget) -> float:
+    """Ten times a budget of time, or a millisecond for each step, is allowed besides."""
+    return round(PATIENCE + (budget.ms / 100 if budget.ms else (budget.steps or 0) / 1000))
+
+
+def _players(game: Game, setup: Json) -> int:
+    """A setup may vary their number."""
+    return game.varied(**setup["settings"]).players
+
+
+def _label(settings: dict[str, Json]) -> str:
+    return " ".join(f"{name}={value}" for name, value in settings.items())
 
 
 def _sample_of_play(game: Game) -> Iterator[Json]:
@@ -143,49 +213,14 @@ def _sample_of_play(game: Game) -> Iterator[Json]:
             yield _as_saved([actions, list(state.movers), scores, list(state.outcomes)])
 
 
-def _seed(*parts: object) -> int:
+def digest(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:4]) >> 1
-
-
-def _name_entrants(agents: Agents) -> dict[str, Playable]:
-    if isinstance(agents, Mapping):
-        pairs = list(agents.items())
-    else:
-        several = isinstance(agents, Iterable) and not isinstance(agents, str)
-        pairs = [
-            (proper_name(each) if isinstance(each, str) else adapt(each).name, each)
-            for each in (agents if several else [agents])
-        ]
-    return _by_name("agent", [(name, _as_entrant(each)) for name, each in pairs])
-
-
-def _as_entrant(given: Playable) -> Playable:
-    """What is copied for each game. A trained model is shared, and its training left behind."""
-    given = named(given) if isinstance(given, str) else given
-    adapter = adapt(given)
-    return adapter if isinstance(adapter, Policy) else adapter.source
 
 
 def _as_saved(settings: Any) -> Json:
     """As JSON gives it back. What JSON cannot hold is only described."""
 
     def plain(value: Any) -> Json:
-        return value.tolist() if isinstance(value, np.ndarray | np.generic) else _describe(value)
+        return value.tolist() if isinstance(value, np.ndarray | np.generic) else describe(value)
 
     return json.loads(json.dumps(settings, default=plain))
-
-
-def _by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if not pairs:
-        raise ValueError(f"a tournament needs at least one {what}")
-    for name, count in Counter(name for name, _ in pairs).items():
-        if not (isinstance(name, str) and name.strip() and name.isprintable()):
-            raise ValueError(f"{name!r} cannot name a {what}: use one line of text")
-        if count > 1:
-            raise ValueError(f"each {what} needs a name of its own, and {count} are {name!r}")
-    return dict(pairs)
-
-
-def _describe(entrant: Playable) -> str:
-    """Its repr, less the addresses, which differ from one process to the next."""
-    return re.sub(r" (object )?at 0x[0-9a-fA-F]+", "", repr(entrant))

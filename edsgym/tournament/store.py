@@ -1,120 +1,73 @@
 """A tournament's folder. `docs/tournaments.md` gives the format.
 
-Both logs are only appended to, and a line counts once its newline is on disk. A game's moves are
-written before its row, so every row has its moves, however the process ends.
+While games are played both logs are only appended to, and a line counts once its newline is on
+disk. A game's moves are written before its row, so every row has its moves, however the process
+ends.
 """
 
-import csv
-import io
+import itertools
 import json
+import logging
 import os
-from collections.abc import Collection, Iterator
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 import filelock
 
 import edsgym
-from edsgym.files import write_file
+from edsgym.files import replacing, write_file
 from edsgym.tournament.migration import from_format_1
-from edsgym.tournament.schedule import Key
+from edsgym.tournament.plan import Plan, check_plan, grown
+from edsgym.tournament.table import Key, Row, Table, read_table
 
 FORMAT = 2
-# These releases play every game and agent alike, so each resumes what another began. Add a release
-# only while that holds; after a change to any play, start the list anew.
-PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0"}
 SETTINGS, TABLE, MOVES, LOCK = "settings.json", "results.csv", "moves.jsonl", ".lock"
-OUTCOMES = ("win", "loss", "draw", "failed")
-_SETTING_TYPES = {
-    "version": str, "seed": int, "runs": int,
-    "agents": dict, "games": dict, "levels": dict, "budgets": dict,
-}  # fmt: skip
-_FORMULA_STARTS = ("=", "+", "-", "@", "'")
+EARLIER = "earlier"
 
-
-@dataclass(frozen=True)
-class Row:
-    agent: str
-    game: str
-    level: str
-    run: int
-    seed: int
-    outcome: str
-    score: float
-    ticks: int
-    error: str = ""
-
-    @property
-    def key(self) -> Key:
-        return self.agent, self.game, self.level, self.run
-
-
-COLUMNS = [field.name for field in fields(Row)]
+_log = logging.getLogger("edsgym")
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Plan:
         path = self.folder / SETTINGS
         if not path.is_file():
             raise FileNotFoundError(f"{self.folder} holds no tournament: it has no {SETTINGS}")
         try:
-            settings: dict[str, Any] = json.loads(path.read_text(encoding="utf-8-sig"))
+            settings: Plan = json.loads(path.read_text(encoding="utf-8-sig"))
             version = settings.pop("format")
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ValueError(f"{path} is damaged, or is not a tournament's: {error}") from None
+            if version in (1, FORMAT):
+                check_plan(from_format_1(settings) if version == 1 else settings)
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise ValueError(f"{path} is damaged, or is not a tournament's: {cause}") from None
         if version not in (1, FORMAT):
             raise ValueError(f"{path} has format {version}; upgrade edsgym, which reads {FORMAT}")
-        for name, kind in _SETTING_TYPES.items():
-            if not isinstance(settings.get(name), kind):
-                raise ValueError(f"{path} is damaged: its {name!r} is missing or of the wrong type")
-        try:
-            return from_format_1(settings) if version == 1 else settings
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise ValueError(f"{path} is damaged: {error!r}") from None
+        return settings
 
-    def rows(self) -> list[Row]:
-        return self._read_table()[0]
-
-    def _read_table(self, resuming: bool = False) -> tuple[list[Row], bool]:
-        """The rows, and whether the file is just as we would write them."""
-        path = self.folder / TABLE
-        data = path.read_bytes() if path.exists() else b""
-        lines = data.decode("utf-8-sig", errors="replace").splitlines(keepends=True)
-        rows: dict[Key, Row] = {}
-        for number, line in enumerate(lines, 1):
-            whole = line.endswith(("\n", "\r"))  # else a kill cut it short, or an editor saved it
-            try:
-                [cells] = csv.reader([line], strict=True)
-                if number == 1 and cells != COLUMNS:
-                    raise ValueError(f"the columns must be {','.join(COLUMNS)}")
-                if number > 1 and any(cell.strip() for cell in cells):
-                    row = _parse(cells)
-                    if resuming and not whole and row.outcome == "failed":
-                        break  # only an error can be cut and still read; play that game again
-                    if rows.setdefault(row.key, row) is not row:
-                        raise ValueError("an earlier line has the same game")
-            except (ValueError, csv.Error) as error:
-                if number == 1 or whole:
-                    raise ValueError(f"{path}, line {number}: {error}") from None
-        return list(rows.values()), data == _table(list(rows.values()))
+    def table(self, settings: Plan) -> Table:
+        return read_table(self.folder / TABLE, settings)
 
     def records(self, keys: Collection[Key]) -> Iterator[tuple[Key, dict[str, Any]]]:
-        """Moves and measures. A game cut off before its row comes twice; the last counts."""
+        """Moves and measures. A game that was played again comes twice; the last counts."""
+        return ((key, json.loads(line)) for key, line in self._lines(keys))
+
+    def _lines(self, keys: Collection[Key]) -> Iterator[tuple[Key, bytes]]:
         wanted = {_json_line({"key": key})[:-2]: key for key in keys}
         with (self.folder / MOVES).open("rb") as log:
             for line in log:
                 key = wanted.get(line.partition(b',"moves":')[0])
                 if key and line.endswith(b"\n"):
-                    yield key, json.loads(line)
+                    yield key, line
 
     @contextmanager
-    def open_for(self, settings: dict[str, Any]) -> Iterator[list[Row]]:
-        """Start or resume, as the only writer. Yields the rows that are already there."""
+    def locked(self) -> Iterator[None]:
+        """Be the only writer."""
         self.folder.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(self.folder / LOCK, blocking=False)
         try:
@@ -122,47 +75,75 @@ class Store:
         except filelock.Timeout:
             raise ValueError(f"another tournament is running in {self.folder}") from None
         try:
-            self._claim(settings)
-            rows, tidy = self._read_table(resuming=True)
-            if not tidy:
-                self.rewrite(rows)
-            self._drop_torn_moves()
-            yield rows
+            yield
         finally:
             lock.release()
 
-    def _claim(self, settings: dict[str, Any]) -> None:
-        version = edsgym.__version__
-        if (self.folder / SETTINGS).exists():
-            saved = self.settings()
-            if (began := saved["version"]) != version and not {began, version} <= PLAY_ALIKE:
-                raise ValueError(
-                    f"{self.folder} holds a tournament of edsgym {began}, and {version} may play "
-                    f"otherwise; resume it with {began}, or choose another folder"
-                )
-            if differing := [name for name in settings if saved.get(name) != settings[name]]:
-                raise ValueError(
-                    f"{self.folder} holds a tournament that differs in {', '.join(differing)}; "
-                    "resume it with its own settings, or choose another folder"
-                )
+    def admit(self, asked: Plan, per_game: Collection[str]) -> tuple[Plan, Table]:
+        """Start, resume or grow. Returns the whole plan, and the rows that still stand."""
+        if not (self.folder / SETTINGS).exists():
+            for name in (TABLE, MOVES):
+                if (self.folder / name).exists():
+                    raise ValueError(f"{self.folder} already has a {name}; choose another folder")
+            self._write_settings({"version": edsgym.__version__, **asked})
+        saved = self.settings()
+        table = self.table(saved)
+        plan, changed = grown(saved, asked, per_game, self.folder)
+        self._drop_torn_moves()
+        if changed:
+            self._set_aside(saved, table, changed)
+        self.rewrite(table)  # before the settings, which would pass the old rows off as new
+        if plan != saved:
+            self._write_settings(plan)
+        return plan, table
+
+    def _set_aside(self, saved: Plan, table: Table, changed: set[tuple[str, str]]) -> None:
+        """Move the games of agents that have changed into a tournament's folder of their own."""
+        old = Table({}, table.headings, table.notes)
+        for key, row in list(table.rows.items()):
+            rival = saved["levels"][row.game][row.level].get("rival")
+            if (row.agent, row.game) in changed or (rival, row.game) in changed:
+                old.rows[key] = table.rows.pop(key)
+        if not any(row.finished or key in old.notes for key, row in old.rows.items()):
             return
-        for name in (TABLE, MOVES):
-            if (self.folder / name).exists():
-                raise ValueError(f"{self.folder} already has a {name}; choose another folder")
-        labelled = {"format": FORMAT, "version": version, **settings}
-        write_file(self.folder / SETTINGS, json.dumps(labelled, indent=1).encode())
+        (parent := self.folder / EARLIER).mkdir(exist_ok=True)
+        target = next(path for n in itertools.count(1) if not (path := parent / str(n)).exists())
+        with tempfile.TemporaryDirectory(dir=parent, prefix=".saving-") as drafts:
+            (draft := Store(Path(drafts, "draft"))).folder.mkdir()
+            draft._write_settings(saved)
+            draft.rewrite(old)
+            with replacing(draft.folder / MOVES) as log:
+                log.writelines(line for _, line in self._lines(old.rows))
+            draft.folder.rename(target)
+        table.notes = {key: notes for key, notes in table.notes.items() if key not in old.rows}
+        _log.warning(
+            "The code or settings of %s changed, so %d earlier games were moved to %s.",
+            _listed(agent for agent, _ in changed), len(old.rows), target,
+        )  # fmt: skip
+
+    def _write_settings(self, plan: Plan) -> None:
+        write_file(
+            self.folder / SETTINGS, json.dumps({"format": FORMAT, **plan}, indent=1).encode()
+        )
 
     def _drop_torn_moves(self) -> None:
         with (self.folder / MOVES).open("ab+") as log:
             log.seek(0)
             log.truncate(sum(len(line) for line in log if line.endswith(b"\n")))
 
-    def add(self, row: Row, record: dict[str, Any]) -> None:
+    def add(self, table: Table, row: Row, record: dict[str, Any]) -> None:
         _append(self.folder / MOVES, _json_line({"key": row.key, **record}))
-        _append(self.folder / TABLE, _csv_line(astuple(row)))
+        _append(self.folder / TABLE, table.line(row))
+        table.rows[row.key] = row
 
-    def rewrite(self, rows: list[Row]) -> None:
-        write_file(self.folder / TABLE, _table(rows))
+    def rewrite(self, table: Table) -> None:
+        path, data = self.folder / TABLE, table.whole()
+        if not path.exists() or path.read_bytes() != data:
+            write_file(path, data)
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(sorted(set(names)))
 
 
 def _append(path: Path, data: bytes) -> None:
@@ -174,28 +155,3 @@ def _append(path: Path, data: bytes) -> None:
 
 def _json_line(record: dict[str, Any]) -> bytes:
     return json.dumps(record, separators=(",", ":")).encode() + b"\n"
-
-
-def _table(rows: list[Row]) -> bytes:
-    return b"".join(map(_csv_line, [COLUMNS, *map(astuple, rows)]))
-
-
-def _csv_line(cells: Any) -> bytes:
-    """A leading apostrophe keeps a spreadsheet from running a name as a formula."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
-        for cell in cells
-    )
-    return text.getvalue().encode()
-
-
-def _parse(cells: list[str]) -> Row:
-    if len(cells) != len(COLUMNS):
-        raise ValueError(f"expected {len(COLUMNS)} cells, not {len(cells)}")
-    agent, game, level, run, seed, outcome, score, ticks, error = (
-        cell.removeprefix("'") for cell in cells
-    )
-    if outcome not in OUTCOMES:
-        raise ValueError(f"the outcome {outcome!r} is none of {', '.join(OUTCOMES)}")
-    return Row(agent, game, level, int(run), int(seed), outcome, float(score), int(ticks), error)

@@ -1,45 +1,112 @@
 """Where a tournament's games are played: on every core, or on whatever joblib is told to use."""
 
-import os
+import pickle
+import sys
 import threading
-import time
-from collections.abc import Iterable, Iterator
+import uuid
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
+import cloudpickle
 import joblib
 
 from edsgym.extras import require
-from edsgym.game import Json
-from edsgym.tournament.referee import play
-from edsgym.tournament.schedule import Match
-from edsgym.tournament.store import Row
+from edsgym.tournament.fingerprint import is_local
+from edsgym.tournament.referee import Match, Result
+from edsgym.tournament.worker import Worker
 
 
-def play_all(matches: Iterable[Match], workers: int) -> Iterator[tuple[Row, dict[str, Json]]]:
+class _Pool:
+    """This process's workers for one call of `run`. Another call's may have read older code."""
+
+    def __init__(self) -> None:
+        self.idle: list[Worker] = []
+        self.all: set[Worker] = set()
+        self.closed = False
+
+    def close(self) -> None:
+        with _LOCK:
+            self.closed, workers = True, list(self.all)
+            self.all.clear()
+        for worker in workers:
+            worker.close()
+
+
+_LOCK = threading.Lock()
+_POOLS: dict[str, _Pool] = {}
+
+
+def play_all(matches: Iterable[Match], workers: int) -> Iterator[Result]:
     """Each game's row and record, as soon as it ends."""
+    call = uuid.uuid4().hex
+    _POOLS[call] = pool = _Pool()
+    threads = max(1, joblib.cpu_count() // joblib.effective_n_jobs(workers))
     parallel = joblib.Parallel(
-        workers,
-        return_as="generator_unordered",
-        batch_size=1,
-        initializer=_end_with,
-        initargs=(os.getpid(),),
+        workers, prefer="threads", return_as="generator_unordered", batch_size=1
     )
-    yield from parallel(map(joblib.delayed(play), matches))
+    results = parallel(joblib.delayed(_play)(match, call, threads) for match in matches)
+    try:
+        for result in results:  # noqa: UP028  `yield from` would close it before its workers end
+            yield result
+    finally:
+        pool.close()
+        with warnings.catch_warnings(action="ignore"):  # of the games that were left
+            results.close()
 
 
-def _end_with(tournament: int) -> None:
-    """Left alone, the workers of a killed process finish their games and then wait for minutes."""
-    parent = os.getppid()
+def _play(match: Match, call: str, threads: int) -> Result:
+    with _LOCK:
+        if call not in _POOLS:  # on a cluster, where no one says when a call has ended
+            for other in _POOLS.values():
+                while other.idle:
+                    other.all.discard(idle := other.idle.pop())
+                    idle.close()
+        pool = _POOLS.setdefault(call, _Pool())
+        if pool.closed:
+            raise InterruptedError("the tournament has stopped")
+        pool.all.add(worker := pool.idle.pop() if pool.idle else Worker(threads))
+    result = worker.play(match)
+    with _LOCK:
+        if worker.alive:
+            pool.idle.append(worker)
+        else:
+            pool.all.discard(worker)
+    return result
 
-    def watch() -> None:
-        with suppress(OSError):
-            while os.getppid() == parent:
-                os.kill(tournament, 0)  # it may have gone before this worker started
-                time.sleep(0.25)
-        os._exit(1)
 
-    if os.name == "posix":  # on Windows, signal 0 is Ctrl-C
-        threading.Thread(target=watch, daemon=True).start()
+def pickled(things: Sequence[Any], modules: Collection[str]) -> list[Any]:
+    """Each as bytes, or as it is if it cannot be pickled.
+
+    The user's `modules` go by value where they can: a worker then plays the code that was
+    fingerprinted, as this process has it, and needs no file.
+    """
+    names = filter(is_local, (set(modules) & sys.modules.keys()))
+    by_value = cloudpickle.list_registry_pickle_by_value()
+    added = [sys.modules[name] for name in names if name not in by_value and _is_one_file(name)]
+    try:
+        for module in added:
+            cloudpickle.register_pickle_by_value(module)
+        with suppress(Exception):
+            return list(map(cloudpickle.dumps, things))
+    finally:
+        for module in added:
+            cloudpickle.unregister_pickle_by_value(module)
+    return list(map(_pickled_or_not, things))
+
+
+def _is_one_file(module: str) -> bool:
+    """A package may have compiled parts."""
+    file = str(getattr(sys.modules[module], "__file__", ""))
+    return file.endswith(".py") and not file.endswith("__init__.py")
+
+
+def _pickled_or_not(thing: Any) -> Any:
+    try:
+        return cloudpickle.dumps(thing)
+    except (pickle.PicklingError, TypeError, ValueError, RuntimeError, AttributeError):
+        return thing
 
 
 @contextmanager

@@ -114,7 +114,6 @@ def test_a_plan_is_the_action_and_its_intents_are_a_consensus():
 
 
 def test_the_central_assignment_is_optimal():
-    pytest.importorskip("scipy")
     scores = np.random.default_rng(0).random((4, 6))
     best = max(scores[range(4), each].sum() for each in itertools.permutations(range(6), 4))
     assert scores[range(4), optimal_assignment(scores)].sum() == best

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from scipy.sparse import csgraph as graph
 
 from edsgym.envs.territory import ORDERS, Board, State, Terrain
 
@@ -34,7 +35,6 @@ def test_a_far_target_is_reached_in_the_turns_that_the_board_gives():
 
 
 def test_distances_agree_with_scipy():
-    graph = pytest.importorskip("scipy.sparse.csgraph")
     board = Board(5, 4)
     land, cost = list(State(board).cells), [[1, 2, 2, 3][t % 4] for t in board.terrain]
     steps = [[cost[a] * (b in board.neighbours(a)) for b in land] for a in land]

@@ -167,14 +167,18 @@ class CaseBase:
         for bucket in self.buckets.values():
             yield from map(bucket.case, range(bucket.size))
 
-    def __repr__(self) -> str:
-        """The digest lets a tournament tell when an avatar's file has changed."""
+    @property
+    def fingerprint(self) -> str:
+        """By which a tournament tells when an avatar's file has changed."""
         digest = hashlib.sha256(bytes([self.by_contact]))
         with LOCK:
             for bucket in self.buckets.values():
                 for part in bucket.contents():
                     digest.update(part)
-        return f"<CaseBase {self.name!r} of {len(self):,} cases, {digest.hexdigest()[:12]}>"
+        return digest.hexdigest()[:12]
+
+    def __repr__(self) -> str:
+        return f"<CaseBase {self.name!r} of {len(self):,} cases, {self.fingerprint}>"
 
 
 def case_base(cases: object) -> CaseBase:

@@ -1,7 +1,5 @@
 """Holding a voice to a part of its budget."""
 
-import numbers
-
 from edsgym._core.model import View
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.players import Playable, as_voice
@@ -12,9 +10,10 @@ class Rationed(Voice):
     """The voice gets that `fraction` of each budget, as one with slower code would."""
 
     def __init__(self, voice: Playable, fraction: float) -> None:
-        if not (isinstance(fraction, numbers.Real) and 0 < fraction <= 1):
+        if not (isinstance(fraction, int | float) and 0 < fraction <= 1):
             raise ValueError(f"a fraction is above 0 and at most 1, unlike {fraction!r}")
-        self.voice, self.fraction = as_voice(voice), fraction
+        self.voice: Voice = as_voice(voice)
+        self.fraction: float = fraction
 
     @property
     def name(self) -> str:

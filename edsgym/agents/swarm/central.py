@@ -3,12 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym.extras import require
-
 
 def optimal_assignment(scores: NDArray[np.float64]) -> NDArray[np.int64]:
     """For `Swarm(assign=...)`: a different target for each unit, with the highest sum of scores."""
-    solve = require("scipy.optimize", "central").linear_sum_assignment
+    from scipy.optimize import linear_sum_assignment as solve
+
     units, targets = scores.shape
     idling = np.full((units, units), scores[np.isfinite(scores)].min(initial=0) - 1)
     chosen = solve(np.hstack([scores, idling]), maximize=True)[1]

@@ -133,12 +133,12 @@ class TennisGame(Game):
 
     def measures(self, plies: Plies, setup: Json, agent: Any) -> dict[str, Json]:
         """The points, and each own shot that crossed the net: its number, origin and landing."""
-        shots = []
+        shots, seat = [], setup.get("seat", 0)
         for match, _ in plies:
-            hit = match.hit if (match.player, match.decision) == (0, "recover") else None
+            hit = match.hit if (match.player, match.decision) == (seat, "recover") else None
             if hit and hit.fate != "net":
                 shots.append([hit.number, *[round(x, 2) for x in (*hit.origin, *hit.landing)]])
-        return {"points": list(match.points_won), "shots": shots}
+        return {"points": [match.points_won[seat], match.points_won[1 - seat]], "shots": shots}
 
     def figures(self, measures: Callable[[], dict[str, list[Json]]]) -> dict[str, Any]:
         from edsgym.render.tennis.plots import charts

@@ -184,10 +184,11 @@ class TerritoryGame(Game):
         """The paper's: each player's figures at each turn, and a swarm's own."""
         turns = [[(p.points, p.territory, p.power) for p in state.players] for state, _ in plies]
         figures = np.pad(turns, [(0, self.sample.turns + 1 - len(turns)), (0, 0), (0, 0)], "edge")
+        seat = setup.get("seat", 0)
         measures = {
-            "opponent": _label(setup),
-            "own": figures[:, 0].tolist(),
-            "others": figures[:, 1:].mean(1).round(1).tolist(),
+            "opponent": setup.get("rival") or _label(setup),
+            "own": figures[:, seat].tolist(),
+            "others": np.delete(figures, seat, 1).mean(1).round(1).tolist(),
         }
         if isinstance(agent, Swarm):
             measures["reconsiderations"] = round(agent.reconsiderations / max(1, agent.actions), 4)

@@ -1,0 +1,54 @@
+"""Agents written as text, such as `MCTS(WMH, depth=20)`. The text is parsed, and never run."""
+
+import ast
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from edsgym.vgdl.errors import unknown
+
+LONGEST = 2000  # characters
+
+Makers = Mapping[str, Callable[..., Any]]
+_CONSTANTS = {"true": True, "false": False, "none": None}
+
+
+def parse(text: str, makers: Makers) -> ast.expr:
+    """Names, calls of them, lists and literals. Each name comes out spelt as in `makers`."""
+    if len(text) > LONGEST:
+        raise ValueError(f"an agent is written in at most {LONGEST:,} characters")
+    try:
+        tree = ast.parse(text.strip(), mode="eval").body
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        cause = getattr(error, "msg", "it is nested too deeply")
+        raise ValueError(f"cannot read the agent {text!r}: {cause}") from None
+    spellings = {name.lower(): name for name in makers}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and node.id.lower() not in _CONSTANTS:
+            if node.id.lower() not in spellings:
+                raise ValueError(f"{unknown('name', node.id, makers)} (in {text})")
+            node.id = spellings[node.id.lower()]
+    return tree
+
+
+def build(node: ast.expr, makers: Makers) -> Any:
+    """A name by itself stands for a call with no settings."""
+    match node:
+        case ast.Name(id=name):
+            if name not in makers:
+                return _CONSTANTS[name.lower()]
+            return build(ast.Call(node, [], []), makers)
+        case ast.Call(func=ast.Name(id=name), args=args, keywords=keywords) if name in makers:
+            values = [build(each, makers) for each in args]
+            settings = {str(each.arg): build(each.value, makers) for each in keywords}
+            if len(settings) < len(keywords):
+                raise ValueError(f"{ast.unparse(node)} gives a setting twice")
+            try:
+                return makers[name](*values, **settings)
+            except (TypeError, OverflowError) as error:
+                raise ValueError(f"{ast.unparse(node)} has a wrong setting: {error}") from None
+        case ast.List(elts=items) | ast.Tuple(elts=items):
+            return [build(each, makers) for each in items]
+        case ast.Constant() | ast.UnaryOp(op=ast.USub(), operand=ast.Constant(int() | float())):
+            return ast.literal_eval(node)
+    allowed = "numbers, text in quotes, lists, and the parts of edsgym.agents"
+    raise ValueError(f"an agent's settings are {allowed}; not a Python {type(node).__name__}")

@@ -1,0 +1,26 @@
+"""Games and agents from a user's Python file, as in `mine.py:voice`."""
+
+import functools
+import runpy
+import sys
+from pathlib import Path
+from typing import Any
+
+from edsgym.files import StrPath
+
+
+def object_in(file: StrPath, name: str) -> Any:
+    """The file runs once, and again if it has been edited."""
+    path = Path(file).expanduser().resolve()
+    names = _run(path, path.read_bytes())
+    if name not in names:
+        raise ValueError(f"{path} has no {name}")
+    return names[name]
+
+
+@functools.cache
+def _run(path: Path, source: bytes) -> dict[str, Any]:
+    """Its classes belong to no module, so they are pickled whole for a tournament's workers."""
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # it may import its neighbours, as a script can
+    return runpy.run_path(str(path))

@@ -1,0 +1,84 @@
+"""Who is entered in a tournament, and what its folder keeps of each."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from edsgym.agents.entrant import Entrant, load
+from edsgym.agents.named import named
+from edsgym.game import Json
+from edsgym.players import Playable, Policy, adapt
+from edsgym.tournament.fingerprint import Fingerprint
+
+Agents = Playable | Iterable[Playable] | Mapping[str, Playable]
+
+
+class Contestant:
+    """One player, as it is copied for each game."""
+
+    def __init__(self, given: Playable) -> None:
+        self.player = _bare(load(given))
+        self.description = describe(self.player)
+        fingerprint = Fingerprint(self.player)
+        self.digest, self.modules = fingerprint.digest, fingerprint.modules
+        texts = [given, self.description] if isinstance(given, str) else [self.description]
+        self.recipe = None if self.modules else next(filter(self._is_made_by, texts), None)
+
+    def _is_made_by(self, text: str) -> bool:
+        with suppress(ValueError, OSError):
+            return Fingerprint(_bare(named(text))).digest == self.digest
+        return False
+
+    def saved(self) -> dict[str, Json]:
+        return {
+            "text": self.description,
+            "fingerprint": self.digest,
+            "has_code": bool(self.modules),
+            "recipe": self.recipe,
+        }
+
+
+def _bare(given: Playable) -> Playable:
+    """A trained model is shared, and its training left behind."""
+    adapter = adapt(given)
+    return adapter if isinstance(adapter, Policy) else adapter.source
+
+
+def entrants_of(agents: Agents) -> dict[str, Entrant]:
+    if isinstance(agents, Mapping):
+        pairs = [(name, replace(Entrant.of(each), label=name)) for name, each in agents.items()]
+    else:
+        several = isinstance(agents, Iterable) and not isinstance(agents, str)
+        pairs = [(each.name, each) for each in map(Entrant.of, agents if several else [agents])]
+    return by_name("agent", pairs)
+
+
+def contestants_of(entrant: Entrant, games: Iterable[str]) -> dict[str, Contestant]:
+    """By game. A player that has several games is loaded once."""
+    made: dict[str | int, Contestant] = {}
+    found = {}
+    for game in games:
+        choice = entrant.choice(game)
+        if (key := choice if isinstance(choice, str) else id(choice)) not in made:
+            made[key] = Contestant(choice)
+        found[game] = made[key]
+    return found
+
+
+def by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if not pairs:
+        raise ValueError(f"a tournament needs at least one {what}")
+    for name, count in Counter(name for name, _ in pairs).items():
+        if not (isinstance(name, str) and name.strip() and name.isprintable()):
+            raise ValueError(f"{name!r} cannot name a {what}: use one line of text")
+        if count > 1:
+            raise ValueError(f"each {what} needs a name of its own, and {count} are {name!r}")
+    return dict(pairs)
+
+
+def describe(thing: object) -> str:
+    """Its repr, less the addresses, which differ from one process to the next."""
+    return re.sub(r" (object )?at 0x[0-9a-fA-F]+", "", repr(thing))
