@@ -4,7 +4,7 @@ from edsgym._core.grid.engine import CrowdingError
 from edsgym.vgdl.actions import Action, Direction, Physics
 from edsgym.vgdl.errors import RulesError, VGDLError, VGDLWarning
 from edsgym.vgdl.game import Game, PlayerStatus, State, load_game
-from edsgym.vgdl.levels import Level, load_level, parse_level
+from edsgym.vgdl.levels import Level, load_level, load_levels, parse_level
 from edsgym.vgdl.logs import replay_log, save_log
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
@@ -29,6 +29,7 @@ __all__ = [
     "When",
     "load_game",
     "load_level",
+    "load_levels",
     "load_parameters",
     "parse_level",
     "parse_rules",

@@ -20,13 +20,15 @@ def read_text(path: StrPath, most: int = MAX_FILE_SIZE) -> str:
         raise VGDLError(str(path), None, "this is not UTF-8 text; save it as UTF-8") from None
 
 
-def split_lines(text: str, file: str) -> list[str]:
+def split_lines(
+    text: str, file: str, most: int = MAX_FILE_SIZE, most_lines: int = MAX_LINES
+) -> list[str]:
     if not isinstance(text, str):
         cure = "vgdl.load_game and vgdl.load_level read files"
         raise TypeError(f"expected one string of text, not a {type(text).__name__}; {cure}")
-    if len(text) > MAX_FILE_SIZE:
-        raise VGDLError(file, None, f"a file has at most {MAX_FILE_SIZE:,} characters")
+    if len(text) > most:
+        raise VGDLError(file, None, f"a file has at most {most:,} characters")
     lines = text.removeprefix("\ufeff").splitlines()
-    if len(lines) > MAX_LINES:
-        raise VGDLError(file, None, f"a file has at most {MAX_LINES:,} lines")
+    if len(lines) > most_lines:
+        raise VGDLError(file, None, f"a file has at most {most_lines:,} lines")
     return lines
