@@ -15,22 +15,28 @@ INTRODUCTION = """\
 
 <!-- Made by make_games_page.py from the games' own files. -->
 
-These are the 28 games of the [ensemble paper](replication.md), with GVGAI's rules, and then four
-[games for two](two-players.md). Each has five levels of our own, from 0 (the easiest) to 4, and its
-picture shows level 2. Any game that has not ended after 2,001 ticks is lost.
+These are the 28 games of the [ensemble paper](replication.md), eight more of GVGAI's from
+Boulderdash to Zelda, and four [games for two](two-players.md). Those for one have GVGAI's rules.
+Each game has five levels of our own, from 0 (the easiest) to 4, and its picture shows level 2. Any
+game that has not ended after 2,001 ticks is lost.
+
+| in `edsgym.games` | the names of |
+|---|---|
+| `NAMES`, `DECEPTIVE` | the paper's 28, a tournament's default; its four deceptive games |
+| `EXTRA`, `EXTRA_DECEPTIVE` | the eight more; their three deceptive games |
+| `FOR_ONE`, `FOR_TWO`, `BUILT_IN` | all 36 games for one; the four for two; all 40 |
 """
-NAMES = games.NAMES + games.FOR_TWO
 
 
 def page() -> str:
-    links = ", ".join(f"[{name}](#{name.lower()})" for name in NAMES)
-    return "\n".join([INTRODUCTION, links + "\n", *map(section, NAMES)])
+    links = ", ".join(f"[{name}](#{name.lower()})" for name in games.BUILT_IN)
+    return "\n".join([INTRODUCTION, links + "\n", *map(section, games.BUILT_IN)])
 
 
 def section(name: str) -> str:
     game = games.load(name)
     facts = [f"`{env_id(name)}`", "Actions: " + " ".join(action.name for action in game.actions)]
-    facts += ["Deceptive"] * (name in games.DECEPTIVE)
+    facts += ["Deceptive"] * (name in games.DECEPTIVE + games.EXTRA_DECEPTIVE)
     facts += ["Has a level generator"] * (name in generators.NAMES)
     picture = f"![{name}, with a legend of its sprites](images/games/{name.lower()}.png)"
     return f"## {name}\n\n{'. '.join(facts)}.\n\n{picture}\n\n{game.description.strip()}\n"
@@ -58,5 +64,5 @@ def picture(name: str) -> Image.Image:
 if __name__ == "__main__":
     (DOCS / "images/games").mkdir(parents=True, exist_ok=True)
     (DOCS / "games.md").write_text(page(), encoding="utf-8")
-    for each in NAMES:
+    for each in games.BUILT_IN:
         picture(each).save(DOCS / f"images/games/{each.lower()}.png", optimize=True)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import gymnasium as gym
 from gymnasium.envs.registration import load_env_creator
 
-from edsgym.game_names import FOR_TWO, NAMES
+from edsgym.game_names import BUILT_IN, FOR_ONE, FOR_TWO
 
 if TYPE_CHECKING:
     from edsgym.game import Game
@@ -46,10 +46,10 @@ def register(id: str, game: "str | Callable[..., Game]", /, **settings: Any) -> 
 
 
 def register_built_in() -> None:
-    for name in (*NAMES, "VGDL", *FOR_TWO, "Territory", "Tennis"):
+    for name in (*FOR_ONE, "VGDL", *FOR_TWO, "Territory", "Tennis"):
         if env_id(name) not in gym.registry:
             kwargs = {"game_type": WORLDS.get(name.lower(), WORLDS["grid"])}
-            kwargs |= {"game": name} if name in NAMES + FOR_TWO else {}
+            kwargs |= {"game": name} if name in BUILT_IN else {}
             gym.register(env_id(name), _SINGLE, vector_entry_point=_VECTOR, kwargs=kwargs)
 
 

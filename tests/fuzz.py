@@ -35,7 +35,7 @@ CROWD = (
 
 def samples(folder=None):
     """The text of real games, each with that of a level."""
-    built_in = map(games.load, games.NAMES + games.FOR_TWO)
+    built_in = map(games.load, games.BUILT_IN)
     found = [(vgdl.write_rules(game.rules), "\n".join(game.level(0).rows)) for game in built_in]
     for level in sorted(folder.rglob("*_lvl0.txt")) if folder else ():
         game = level.with_name(level.name.replace("_lvl0", ""))

@@ -25,7 +25,7 @@ def edsgym(capsys, tmp_path, monkeypatch):
 
 def test_list_names_every_game_and_agent(edsgym):
     listing = edsgym("list").out
-    assert all(f"eds/{name}-v0" in listing for name in games.NAMES)
+    assert all(f"eds/{name}-v0" in listing for name in games.FOR_ONE)
     assert all(name in listing for name in agents.NAMES)
     assert "The trap" in edsgym("list lemmings").out
 

@@ -12,7 +12,7 @@ from edsgym.vgdl import Action
 
 
 @given(
-    name=st.sampled_from(games.NAMES),
+    name=st.sampled_from(games.FOR_ONE),
     index=st.integers(0, 4),
     seed=st.integers(-(2**70), 2**70),
     lead=st.integers(0, 150),
@@ -32,7 +32,7 @@ def test_a_copy_stepped_alike_stays_alike(name, index, seed, lead, duplicate):
         assert snapshot(twin) == snapshot(original)
 
 
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_copies_never_disturb_their_original(name):
     moves = random.Random(1)
     copied, left_alone = (games.load(name).start(3, seed=5) for _ in range(2))

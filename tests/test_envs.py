@@ -14,7 +14,7 @@ from edsgym import games, wrappers
 from edsgym.registry import env_id, register_built_in
 from edsgym.vgdl import Action, VGDLError
 
-every_game = pytest.mark.parametrize("name", games.NAMES)
+every_game = pytest.mark.parametrize("name", games.FOR_ONE)
 
 
 def rollout(env, steps, seed=0):
@@ -95,7 +95,7 @@ def test_a_centred_view_is_the_square_around_the_avatar():
 
 @pytest.mark.parametrize("radius", [None, 3])
 def test_shared_spaces_are_the_same_for_every_game(radius):
-    envs = [gym.make(env_id(name), level=4, shared=True, radius=radius) for name in games.NAMES]
+    envs = [gym.make(env_id(name), level=4, shared=True, radius=radius) for name in games.FOR_ONE]
     for env in envs:
         assert env.reset(seed=0)[0] in envs[0].observation_space
         assert env.action_space == gym.spaces.Discrete(6)

@@ -186,7 +186,7 @@ def test_typed_rules_are_checked_too():
         vgdl.Game(vgdl.Rules(sprites=[], interactions=[vgdl.When("avatar", "b", KillBoth())]))
 
 
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_written_rules_play_as_the_typed_ones(name):
     typed = games.load(name)
     states = [
@@ -211,7 +211,7 @@ def test_levels_beside_a_game_file_are_its_own(tmp_path):
     assert vgdl.load_game(tmp_path / "maze.txt").start(1).level == level("gA")
 
 
-@given(st.sampled_from(games.NAMES), st.randoms())
+@given(st.sampled_from(games.FOR_ONE), st.randoms())
 def test_a_scrambled_game_plays_or_raises_our_own_error(name, rng):
     original = games.load(name)
     lines = [line.split(" ") for line in vgdl.write_rules(original.rules).splitlines()]

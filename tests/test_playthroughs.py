@@ -37,7 +37,7 @@ def replay(name, episode):
 
 
 @pytest.mark.parametrize("level", range(games.LEVEL_COUNT))
-@pytest.mark.parametrize("name", games.NAMES + games.FOR_TWO)
+@pytest.mark.parametrize("name", games.BUILT_IN)
 def test_the_recorded_win_replays(name, level):
     episode = recorded(name)[level]
     assert episode["level"] == level
@@ -47,7 +47,7 @@ def test_the_recorded_win_replays(name, level):
 
 
 if __name__ == "__main__":
-    for game in games.NAMES + games.FOR_TWO:
+    for game in games.BUILT_IN:
         episodes = recorded(game)
         for each in episodes:
             last, marks = replay(game, each)

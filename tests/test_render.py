@@ -55,7 +55,7 @@ def test_an_icon_is_square_and_takes_its_colour(name):
         assert red[..., 3].all() or not library()[name].terrain
 
 
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_built_in_sprites_have_their_own_clear_icons(name):
     game = games.load(name)
     theme = themes()[name.lower()]
@@ -113,7 +113,7 @@ def test_facing_changes_the_picture(name, cell):
     assert all(contrast(*pair) >= cell for pair in itertools.combinations(frames, 2))
 
 
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_frames_have_one_shape_and_depend_on_the_state_alone(name):
     game = games.load(name)
     size = max(level.height for level in game.levels), max(level.width for level in game.levels)
@@ -209,7 +209,7 @@ def test_text_uses_the_level_characters_and_shows_facing():
     assert all(entry in legend for entry in ("w wall", "h hole", "^<v> avatar"))
 
 
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_text_is_ascii_with_distinct_signs(name):
     state = games.load(name).start()
     text = render.text(state)

@@ -85,7 +85,7 @@ def maze_files(tmp_path):
     return {"game": str(tmp_path / "maze.txt")}
 
 
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_sb3s_checker_passes_without_warning(name):
     check_env(gym.make(env_id(name)))
 
@@ -97,12 +97,12 @@ def test_sb3s_checker_passes_on_a_users_game_and_on_every_observation(maze_files
 
 
 @pytest.mark.parametrize("algorithm", BRIEFLY)
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_each_algorithm_trains_with_no_glue(name, algorithm):
     trained(algorithm, gym.make(env_id(name)))
 
 
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_the_cnn_trains_on_one_level_and_loads_for_another(name, tmp_path):
     model = trained(sb3.PPO, make_vec_env(env_id(name), 8, seed=0), "CnnPolicy", policy_kwargs=CNN)
     model.save(tmp_path / "model")

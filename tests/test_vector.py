@@ -26,7 +26,7 @@ def run(envs, steps, seed=0):
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("name", games.NAMES)
+@pytest.mark.parametrize("name", games.FOR_ONE)
 def test_the_native_env_equals_sync_vector_env(name, mode):
     settings = {"level": range(5), "outcome_reward": 3, "max_episode_steps": 45}
     native = gym.make_vec(env_id(name), COUNT, autoreset_mode=mode, threads=2, **settings)

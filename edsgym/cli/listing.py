@@ -21,18 +21,19 @@ def run(args: argparse.Namespace) -> None:
             print("Actions:", ", ".join(f"{index} {name}" for index, name in names))
         return
     registry.register_installed()
-    ours = [*games.NAMES, "VGDL", *games.FOR_TWO]
+    ours = [*games.BUILT_IN, "VGDL"]
     others = [id for id in registry.ids() if id not in map(registry.env_id, ours)]
     for title, ids in {
         f"Grid games, with levels 0 to {games.LEVEL_COUNT - 1} (* deceptive)": games.NAMES,
+        "More grid games, which a tournament plays only if they are named": games.EXTRA,
         "Grid games for two": games.FOR_TWO,
         "Other worlds": others,
     }.items():
         print(f"{title}:")
         for id in (each if each in others else registry.env_id(each) for each in ids):
-            mark = "*" if gym.registry[id].name in games.DECEPTIVE else " "
+            mark = "*" if gym.registry[id].name in games.DECEPTIVE + games.EXTRA_DECEPTIVE else " "
             print(f" {mark}{id:24} {_headline(id)}")
-        if ids is games.NAMES:
+        if ids is games.EXTRA:
             print(f"  {registry.env_id('VGDL'):24} Your own game and level files.")
         print()
     first = registry.make_game(games.NAMES[0])

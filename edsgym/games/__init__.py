@@ -1,4 +1,4 @@
-"""The built-in games: the ensemble paper's 28, and four for two players, with five levels each."""
+"""The built-in games: the ensemble paper's 28, eight more, and four for two; five levels each."""
 
 import functools
 import importlib
@@ -9,7 +9,11 @@ from importlib import resources
 from pathlib import Path
 
 from edsgym.files import StrPath
+from edsgym.game_names import BUILT_IN as BUILT_IN
 from edsgym.game_names import DECEPTIVE as DECEPTIVE
+from edsgym.game_names import EXTRA as EXTRA
+from edsgym.game_names import EXTRA_DECEPTIVE as EXTRA_DECEPTIVE
+from edsgym.game_names import FOR_ONE as FOR_ONE
 from edsgym.game_names import FOR_TWO as FOR_TWO
 from edsgym.game_names import NAMES as NAMES
 from edsgym.vgdl import Game, load_game, parse_level
@@ -17,15 +21,17 @@ from edsgym.vgdl.errors import unknown
 from edsgym.vgdl.game import levels_beside
 
 LEVEL_COUNT = 5
+_GVGAI_NAMES = {"realsokoban": "sokoban"}
 _LEVEL_FILE = r"(.+)(?i:_lvl[0-9]{1,9}\.txt)"
 
 
 def load(name: str) -> Game:
-    """A built-in game by its name, in any letter case."""
-    for known in NAMES + FOR_TWO:
-        if known.lower() == str(name).lower():
+    """A built-in game by its name, in any letter case. GVGAI's name for it also serves."""
+    wanted = str(name).lower()
+    for known in BUILT_IN:
+        if known.lower() == _GVGAI_NAMES.get(wanted, wanted):
             return _load(known)
-    raise ValueError(unknown("game", str(name), NAMES + FOR_TWO))
+    raise ValueError(unknown("game", str(name), BUILT_IN))
 
 
 def find(game: Game | StrPath) -> Game:
@@ -36,7 +42,7 @@ def find(game: Game | StrPath) -> Game:
         raise TypeError(f"a game is a name, the path of a file or a vgdl.Game, not {game!r}")
     if isinstance(game, os.PathLike) or not game.isalpha():
         return load_game(game)
-    is_built_in = game.lower() in map(str.lower, NAMES + FOR_TWO)
+    is_built_in = game.lower() in (*map(str.lower, BUILT_IN), *_GVGAI_NAMES)
     return load(game) if is_built_in or not os.path.isfile(game) else load_game(game)
 
 
@@ -95,4 +101,6 @@ def _load(name: str) -> Game:
     folder = resources.files(__name__) / "levels"
     files = [folder / f"{name.lower()}_{index}.txt" for index in range(LEVEL_COUNT)]
     levels = [parse_level(file.read_text(encoding="utf-8"), file.name) for file in files]
-    return Game(module.RULES, name, levels, module.__doc__ or "")
+    return Game(
+        module.RULES, name, levels, module.__doc__ or "", getattr(module, "TRANSLATE", None)
+    )

@@ -7,7 +7,7 @@ import os
 import re
 import weakref
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex
@@ -31,7 +31,8 @@ STATE_FORMAT = 1
 class Game:
     """Rules, with any levels that come with them. Games are equal when name and rules are.
 
-    `levels` are numbered from 0, unless they come as a mapping from their numbers.
+    `levels` are numbered from 0, unless they come as a mapping from their numbers. `translate`
+    puts a level that is written in another notation into the characters of the rules.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Game:
         name: str = "game",
         levels: Sequence[Level | Path] | Mapping[int, Level | Path] = (),
         description: str = "",
+        translate: Callable[[Level], Level] | None = None,
     ) -> None:
         if not isinstance(rules, Rules):
             cure = "vgdl.parse_rules reads their text, and vgdl.load_game a file"
@@ -47,7 +49,7 @@ class Game:
         self._levels = dict(levels.items() if isinstance(levels, Mapping) else enumerate(levels))
         self.level_numbers = tuple(sorted(self._levels))
         self.levels = tuple(self._levels[number] for number in self.level_numbers)
-        self.rules, self.name = rules, name
+        self.rules, self.name, self._translate = rules, name, translate
         self.description, self.players = description, rules.players
         self.catalogue = Catalogue(rules)
         self.actions = self.catalogue.actions()
@@ -59,9 +61,9 @@ class Game:
         if choice is None:
             choice = min(self.level_numbers, default=0)
         if isinstance(choice, Level):
-            return choice
+            return self._translate(choice) if self._translate else choice
         if isinstance(choice, str | os.PathLike):
-            return load_level(choice)
+            return self.level(load_level(choice))
         if isinstance(choice, bool) or not isinstance(choice, SupportsIndex):
             raise TypeError(f"a level is an index or the path of a file, not {choice!r}")
         if not self.levels:
@@ -90,7 +92,7 @@ class Game:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.rules, self.name, self._levels, self.description)
+        return Game, (self.rules, self.name, self._levels, self.description, self._translate)
 
 
 def load_game(

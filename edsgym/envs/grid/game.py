@@ -7,7 +7,6 @@ import numbers
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, Self, SupportsFloat, SupportsIndex
 
 import gymnasium as gym
@@ -245,7 +244,7 @@ class GridGame(vgdl.Game, Game):
         """Levels are spelt out, so that a record stands by itself."""
         for place, choice in enumerate(levels or self.level_numbers or [0]):
             level = self._source.start(choice).level  # a mistake shows now, with its file and line
-            label = f"level {place}" if level.file == Level.file else Path(level.file).stem
+            label = f"level {place}" if level.file == Level.file else level.name
             spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
             settings = {"level": spelt, "size": [level.height, level.width]}
             yield (
@@ -262,7 +261,7 @@ class GridGame(vgdl.Game, Game):
     @classmethod
     def from_saved(cls, name: str, saved: dict[str, Json]) -> Self:
         rules = vgdl.parse_rules(saved["rules"], f"the saved rules of {name}", warn=False)
-        if name in games.NAMES + games.FOR_TWO:
+        if name in games.BUILT_IN:
             ours = games.load(name).rules  # so that replayed states suit its environments
             rules = ours if vgdl.write_rules(ours) == vgdl.write_rules(rules) else rules
         return cls(vgdl.Game(rules, name), radius=saved.get("radius"), shared="shared" in saved)
