@@ -170,8 +170,25 @@ def dig_for_lemmings(start):
     return state
 
 
+def dig_for_diamonds(start):
+    """Keep out from under boulders, and off the dirt that holds the creatures in."""
+    found = cells(start)
+    ground = {cell for name in ("dirt", "diamond", "avatar", "exitdoor") for cell in found[name]}
+    dens = set(found["background"]) - ground - {*found["wall"], *found["boulder"]}
+    safe = ground - {(x, y + 1) for x, y in found["boulder"]}
+    safe -= {(x + dx, y + dy) for x, y in dens for dx, dy in STEPS.values()}
+    state = start.copy()
+    while not state.over:
+        found = cells(state)
+        wanted = "diamond" if state.players[0].resources["diamond"] < 9 else "exitdoor"
+        moves = route(found["avatar"][0], safe.intersection(found[wanted]), safe)
+        state.step(moves[0] if moves else Action.NIL)
+    return state
+
+
 SOLVERS = {
     "Aliens": shoot_aliens,
+    "Boulderdash": dig_for_diamonds,
     "Butterflies": catch_butterflies,
     "Crossfire": explore,
     "Escape": explore,
@@ -180,4 +197,5 @@ SOLVERS = {
     "Labyrinthdual": explore,
     "Lemmings": dig_for_lemmings,
     "Sistersavior": explore,
+    "Zelda": explore,
 }

@@ -1,16 +1,19 @@
 """Generated levels: won on the real engine, still deceptive, repeatable, varied and not too big."""
 
+import collections
 import functools
 import hashlib
 import itertools
 import statistics
 
+import gymnasium as gym
 import numpy as np
 import pytest
 import solvers
 from solvers import after, cells, wait, won
 
-from edsgym import games
+from edsgym import agents, games
+from edsgym.agents.episode import steps_of
 from edsgym.games.generators import NAMES, generate
 from edsgym.vgdl import Action
 
@@ -25,6 +28,18 @@ DIGESTS = {
     "Labyrinthdual": "1014b98e62ec60cd",
     "Lemmings": "075f1b315cde37df",
     "Sistersavior": "6396061baff352fd",
+    # Those above are the levels of release 0.2.1.
+    "Bait": "134ca49fa79fc4e2",
+    "Boulderdash": "3788dbf8154f50e3",
+    "CamelRace": "5004b23186083e26",
+    "Chase": "150f89678a37d0cc",
+    "Decepticoins": "f4fe23bd2fe4c881",
+    "Frogs": "67b5bcf30ac386ae",
+    "Missilecommand": "43c756962db14a84",
+    "Roguelike": "6374d9bc7c6e276a",
+    "Sokoban": "04ead6f3d1567527",
+    "Watergame": "205fe4bdbdef791e",
+    "Zelda": "768cda277bb37a4a",
 }
 each_game = pytest.mark.parametrize("name", NAMES)
 each_seed = pytest.mark.parametrize("seed", SEEDS)
@@ -35,14 +50,60 @@ def start(name, seed):
 
 
 @functools.cache
-def many(name):
-    return [generate(name, seed) for seed in range(-50, 50)]
+def many(name, difficulty=0.5):
+    return [generate(name, seed, difficulty) for seed in range(-50, 50)]
+
+
+def council_wins(name, seed, difficulty):
+    env = gym.make(f"eds/{name}-v0", level=generate(name, seed, difficulty))
+    for _ in steps_of(agents.make("Council", env, seed=0), env, 0):
+        pass
+    return won(env.unwrapped.clone_state())
 
 
 @each_seed
 @each_game
 def test_a_level_can_be_won(name, seed):
-    assert won(solvers.SOLVERS[name](start(name, seed)))
+    if name in solvers.SOLVERS:
+        assert won(solvers.SOLVERS[name](start(name, seed)))
+    else:
+        assert council_wins(name, seed, 0.5)
+
+
+@pytest.mark.parametrize("difficulty", [0, 1])
+@pytest.mark.parametrize("name", ["Bait", "CamelRace", "Escape", "Sokoban", "Watergame"])
+def test_puzzles_can_be_won_at_both_ends(name, difficulty):
+    assert all(council_wins(name, seed, difficulty) for seed in range(4))
+
+
+@pytest.mark.parametrize("difficulty", [0, 0.5, 1])
+def test_sokoban_starts_with_each_box_off_the_goals(difficulty):
+    for level in many("Sokoban", difficulty):
+        text = "".join(level.rows)
+        assert text.count("*") == text.count("o") + text.count("P") > 0
+
+
+@pytest.mark.parametrize("difficulty", [0, 0.5, 1])
+def test_boulderdash_can_be_dug_without_risk(difficulty):
+    for seed in range(5):
+        first = games.load("Boulderdash").start(generate("Boulderdash", seed, difficulty))
+        assert won(solvers.dig_for_diamonds(first))
+
+
+@pytest.mark.parametrize(
+    ("name", "hazards"),
+    [
+        ("Aliens", "12"), ("Bait", "0"), ("Boulderdash", "ocb"), ("Butterflies", "1"),
+        ("CamelRace", "w"), ("Chase", "0"), ("Crossfire", "t"), ("Decepticoins", "we"),
+        ("Escape", "1"), ("Frogs", "0xl"), ("Hungrybirds", "w"), ("Labyrinthdual", "rb"),
+        ("Lemmings", "h"), ("Missilecommand", "mf"), ("Roguelike", "rp"), ("Sokoban", "*"),
+        ("Watergame", "x"), ("Zelda", "123"),
+    ],
+)  # fmt: skip
+def test_harder_levels_have_more_in_the_way(name, hazards):
+    texts = ["".join(row for level in many(name, at) for row in level.rows) for at in (0, 0.5, 1)]
+    easy, usual, hard = (sum(map(text.count, hazards)) for text in texts)
+    assert easy < usual < hard
 
 
 @each_seed
@@ -99,35 +160,39 @@ def test_a_seed_always_gives_the_same_level(name):
 @each_game
 def test_levels_differ_in_more_than_a_few_cells(name):
     def things(level):
+        ground = collections.Counter("".join(level.rows)).most_common(1)[0][0] + "."
         places = itertools.product(range(1, level.height - 1), range(1, level.width - 1))
-        return {(y, x, level.rows[y][x]) for y, x in places if level.rows[y][x] != "."}
+        return {(y, x, level.rows[y][x]) for y, x in places if level.rows[y][x] not in ground}
 
     assert len(set(many(name))) == len(many(name))
     pairs = itertools.pairwise(map(things, many(name)))
     assert statistics.mean(len(one & other) / len(one | other) for one, other in pairs) < 0.5
 
 
+@pytest.mark.parametrize("difficulty", [0, 0.3, 0.5, 1])
 @each_game
-def test_levels_fit_the_built_in_size_and_have_one_avatar(name):
-    own = games.load(name).levels
-    for level in many(name):
-        assert level.height <= max(one.height for one in own)
-        assert level.width <= max(one.width for one in own)
-        assert "".join(level.rows).count("A") == 1
+def test_levels_fit_the_built_in_size_and_start(name, difficulty):
+    game = games.load(name)
+    for level in many(name, difficulty):
+        assert level.height <= max(one.height for one in game.levels)
+        assert level.width <= max(one.width for one in game.levels)
+    for level in many(name, difficulty)[:10]:
+        assert not after(game.start(level), Action.NIL).over
 
 
 def test_the_deceptive_games_have_generators():
-    assert set(games.DECEPTIVE) < set(NAMES) <= set(games.NAMES)
+    assert set(games.DECEPTIVE) < set(NAMES) <= set(games.FOR_ONE)
 
 
 def test_any_letter_case_and_any_integer_will_do():
     assert generate("LEMMINGS", np.int64(7)) == generate("lemmings", 7)
     assert generate("lemmings", -7).file == "Lemmings seed -7"
+    assert generate("camelrace", 7, np.float32(0.25)).name == "CamelRace seed 7 (difficulty 0.25)"
     seeds = 7, -7, 2**64 + 7, 10**5000, -(10**5000)
     assert len({generate("Lemmings", seed) for seed in seeds}) == len(seeds)
 
 
-@pytest.mark.parametrize("name", ["Bait", "sketch", ""])
+@pytest.mark.parametrize("name", ["Tercio", "sketch", ""])
 def test_a_game_without_a_generator_is_refused(name):
     with pytest.raises(ValueError, match=f"'{name}' has no level generator.*{', '.join(NAMES)}"):
         generate(name, 0)
@@ -140,3 +205,10 @@ def test_a_game_without_a_generator_is_refused(name):
 def test_wrong_types_are_refused(name, seed, cause):
     with pytest.raises(TypeError, match=cause):
         generate(name, seed)
+
+
+@pytest.mark.parametrize("difficulty", [-0.1, 1.5, float("nan"), 10**400, "hard", None, True])
+def test_a_difficulty_is_from_0_to_1(difficulty):
+    error = ValueError if type(difficulty) in (int, float) else TypeError
+    with pytest.raises(error, match="a difficulty is a number from 0"):
+        generate("Zelda", 0, difficulty)

@@ -1,38 +1,52 @@
 """Seeded level generators, so that an agent can be tested on levels that it was not trained on.
 
-Each game has a module whose `draw(rng)` returns a `Sketch`. A seed's level is part of the
-interface: a change to any draw gives users other levels.
+Each game has a module whose `draw(rng, difficulty)` returns a `Sketch`. A seed's level is part of
+the interface: a change to any draw gives users other levels.
 """
 
 import importlib
+import numbers
 import operator
 from typing import SupportsIndex
 
+from edsgym.games.generators.difficulty import DEFAULT, Difficulty
 from edsgym.games.generators.rng import Rng
 from edsgym.vgdl import Level
 
 __all__ = ["NAMES", "generate"]
 
 NAMES = (
-    "Aliens", "Butterflies", "Crossfire", "Escape", "Hungrybirds", "Invest", "Labyrinthdual",
-    "Lemmings", "Sistersavior",
+    "Aliens", "Bait", "Boulderdash", "Butterflies", "CamelRace", "Chase", "Crossfire",
+    "Decepticoins", "Escape", "Frogs", "Hungrybirds", "Invest", "Labyrinthdual", "Lemmings",
+    "Missilecommand", "Roguelike", "Sistersavior", "Sokoban", "Watergame", "Zelda",
 )  # fmt: skip
+_BY_LOWER_CASE = {name.lower(): name for name in NAMES}
 
 
-def generate(game_name: str, seed: SupportsIndex) -> Level:
-    """A new level of a game, named in any letter case. The same seed gives the same level.
+def generate(game_name: str, seed: SupportsIndex, difficulty: float = DEFAULT) -> Level:
+    """A new level of a game, named in any letter case, at a difficulty from 0 to 1.
 
-    It fits the observations of the game's own levels.
+    The same seed and difficulty give the same level. It fits the observations of the game's own.
     """
     if not isinstance(game_name, str):
         raise TypeError(f"give the game's name, such as 'Lemmings', not {game_name!r}")
-    name = game_name.capitalize()
-    if name not in NAMES:
+    if (name := _BY_LOWER_CASE.get(game_name.lower())) is None:
         cause = f"{game_name[:100]!r} has no level generator"
         raise ValueError(f"{cause}; the games with one are {', '.join(NAMES)}")
     if not isinstance(seed, SupportsIndex):
         raise TypeError(f"a seed is an integer, not {seed!r}")
-    seed = operator.index(seed)
-    sketch = importlib.import_module(f"{__name__}.{name.lower()}").draw(Rng(seed))
+    seed, value = operator.index(seed), checked_difficulty(difficulty)
+    module = importlib.import_module(f"{__name__}.{name.lower()}")
+    sketch = module.draw(Rng(seed), Difficulty(value))
     label = seed if seed.bit_length() < 2000 else hex(seed)  # Python limits decimal digits
-    return Level(sketch.rows(), f"{name} seed {label}")
+    unusual = "" if value == DEFAULT else f" (difficulty {value})"
+    return Level(sketch.rows(), f"{name} seed {label}{unusual}")
+
+
+def checked_difficulty(difficulty: object) -> float:
+    fault = "a difficulty is a number from 0 (the easiest) to 1, not {!r}"
+    if isinstance(difficulty, bool) or not isinstance(difficulty, numbers.Real):
+        raise TypeError(fault.format(difficulty))
+    if difficulty < 0 or not difficulty <= 1:  # NaN too
+        raise ValueError(fault.format(difficulty))
+    return float(difficulty)

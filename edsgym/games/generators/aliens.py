@@ -1,18 +1,21 @@
-"""One or two portals high in the sky, over a row of bases that share a random shape."""
+"""Up to three portals high in the sky, over a row of bases that share a random shape."""
 
+from edsgym.games.generators.difficulty import Difficulty
 from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, Sketch, rectangle
 
 WIDTH, HEIGHT = 30, 11
-BASE, SLOW_PORTAL, FAST_PORTAL = "0", "1", "2"
+BASE = "0"
+PORTALS = ("1", "1", "1", "1", "2", "11", "12", "22", "112", "122", "222")  # 1 is slow, 2 fast
 
 
-def draw(rng: Rng) -> Sketch:
+def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     sketch = Sketch(WIDTH, HEIGHT, rim=FLOOR)
-    portals = rng.pick([SLOW_PORTAL, FAST_PORTAL, SLOW_PORTAL * 2, SLOW_PORTAL + FAST_PORTAL])
+    first, drop = difficulty.whole(0, 3, 7), difficulty.whole(0, 0, 3)
+    portals = rng.pick(PORTALS[first : first + 4])
     # Aliens sink at each edge, so high portals on the left leave the most time to shoot them.
     for portal, y in zip(portals, rng.shuffled(range(3)), strict=False):
-        sketch[rng.between(0, WIDTH // 2), y] = portal
+        sketch[rng.between(0, WIDTH // 2), y + drop] = portal
     _add_bases(sketch, rng)
     sketch[rng.between(1, WIDTH - 2), HEIGHT - 1] = "A"
     return sketch

@@ -3,15 +3,18 @@
 The meal at the start lasts longer than a walk through every corridor.
 """
 
+from edsgym.games.generators.difficulty import Difficulty
 from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, Sketch, Ways
 from edsgym.games.generators.terrain import maze, thin_walls
 
 
-def draw(rng: Rng) -> Sketch:
-    sketch = maze(rng, rng.between(14, 16), rng.between(11, 14))
-    sketch.paint(rng.shuffled(thin_walls(sketch))[: rng.between(1, 5)], FLOOR)
+def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
+    width = rng.between(*difficulty.span((9, 11), (14, 16), (16, 16)))
+    sketch = maze(rng, width, rng.between(*difficulty.span((7, 9), (11, 14), (14, 14))))
+    loops = difficulty.span((2, 5), (1, 5), (0, 0))
+    sketch.paint(rng.shuffled(thin_walls(sketch))[: rng.between(*loops)], FLOOR)
     ways = Ways(sketch, sketch.place(rng, "A", sketch.inside))
     goal = sketch.place(rng, "g", ways.ends()[-2:])
-    sketch.place(rng, "f", [cell for cell in ways.ends() if cell != goal])
+    sketch.place(rng, "f", [cell for cell in ways.ends() if cell != goal] or ways.steps)
     return sketch

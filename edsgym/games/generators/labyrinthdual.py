@@ -1,5 +1,6 @@
 """A maze whose one way out has gates of alternate colours, each after a coat that opens it."""
 
+from edsgym.games.generators.difficulty import Difficulty
 from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, Sketch, Ways
 from edsgym.games.generators.terrain import maze, thin_walls
@@ -7,17 +8,19 @@ from edsgym.games.generators.terrain import maze, thin_walls
 COATS = {"r": "1", "b": "2"}
 
 
-def draw(rng: Rng) -> Sketch:
-    sketch = maze(rng, rng.between(15, 16), rng.between(13, 14))
-    shortcuts = rng.shuffled(thin_walls(sketch))[: rng.between(2, 5)]
+def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
+    width = rng.between(*difficulty.span((11, 12), (15, 16), (16, 16)))
+    sketch = maze(rng, width, rng.between(*difficulty.span((9, 10), (13, 14), (14, 14))))
+    traps = difficulty.span((0, 1), (2, 5), (6, 9))
+    shortcuts = rng.shuffled(thin_walls(sketch))[: rng.between(*traps)]
     (end,) = Ways(sketch, rng.pick(sketch.find())).farthest(1)
     ways = Ways(sketch, end)
     walk = ways.to(rng.pick(ways.farthest(12)))[::-1]
     sketch[walk[0]], sketch[end] = "A", "x"
-    count = rng.between(2, 4)
+    count = rng.between(*difficulty.span((1, 1), (2, 4), (5, 6)))
     stretch = (len(walk) - 2) // count
     gates = [(index + 1) * stretch - rng.between(0, stretch // 3) for index in range(count)]
-    colours = rng.shuffled(COATS) * 2
+    colours = rng.shuffled(COATS) * 3
     for gate, colour in zip(gates, colours, strict=False):
         sketch[walk[gate]] = colour
     for index, gate in enumerate(gates):
@@ -25,7 +28,7 @@ def draw(rng: Rng) -> Sketch:
         section = Ways(sketch, walk[gate - 1], FLOOR + "A")
         nooks = [cell for cell in section.ends() if cell not in walk]
         coat = sketch.place(rng, COATS[colours[index]], nooks or section.steps)
-        if len(nooks) > 1 and rng.chance(0.5):
+        if len(nooks) > 1 and rng.chance(difficulty.real(0, 0.5, 1)):
             wrong_coat = COATS[colours[index - 1]]
             sketch.place(rng, wrong_coat, [cell for cell in nooks if cell != coat])
     sketch.paint(shortcuts, "t")  # they were walls, so the way out needs none of them

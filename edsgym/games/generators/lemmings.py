@@ -1,5 +1,9 @@
-"""Caves in the rock, with an unbroken ridge between the entrance and the exit."""
+"""Caves in the rock, with an unbroken ridge between the entrance and the exit.
 
+The easiest settings may leave the ridge out.
+"""
+
+from edsgym.games.generators.difficulty import Difficulty, Span
 from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, WALL, Cell, Sketch, neighbours, rectangle
 
@@ -7,17 +11,19 @@ WIDTH, HEIGHT = 21, 11
 HOLE = "h"
 
 
-def draw(rng: Rng) -> Sketch:
+def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     sketch = Sketch(WIDTH, HEIGHT, inside=WALL)
     entrance = rng.between(1, 5), rng.between(1, HEIGHT - 2)
     way_out = rng.between(WIDTH - 6, WIDTH - 2), rng.between(1, HEIGHT - 2)
     home = _add_cave(sketch, rng, entrance)
-    for cell in [way_out, *rng.shuffled(sketch.inside)[: rng.between(4, 12)]]:
+    caves = difficulty.span((30, 40), (4, 12), (1, 3))
+    for cell in [way_out, *rng.shuffled(sketch.inside)[: rng.between(*caves)]]:
         _add_cave(sketch, rng, cell)
-    _add_ridge(sketch, rng)
+    _add_ridge(sketch, rng, difficulty.span((0, 1), (2, 3), (3, 3)))
     sketch[entrance], sketch[way_out] = "e", "x"
     sketch.place(rng, "A", [cell for cell in home if cell[0] < WIDTH // 2 - 3])
-    _add_holes(sketch, rng, _trail(sketch, rng, entrance, way_out))
+    trail = _trail(sketch, rng, entrance, way_out)
+    _add_holes(sketch, rng, trail, rng.between(*difficulty.span((0, 2), (3, 7), (8, 12))))
     return sketch.flip(rng)
 
 
@@ -30,9 +36,9 @@ def _add_cave(sketch: Sketch, rng: Rng, around: Cell) -> list[Cell]:
     return cave
 
 
-def _add_ridge(sketch: Sketch, rng: Rng) -> None:
+def _add_ridge(sketch: Sketch, rng: Rng, thicknesses: Span) -> None:
     first, last = WIDTH // 2 - 3, WIDTH // 2 + 2
-    x, thickness = rng.between(first, last), rng.between(2, 3)
+    x, thickness = rng.between(first, last), rng.between(*thicknesses)
     for y in range(1, HEIGHT - 1):
         sketch.paint(rectangle(x, y, thickness, 1), WALL)
         x = max(first, min(x + rng.between(-1, 1), last))
@@ -51,12 +57,11 @@ def _trail(sketch: Sketch, rng: Rng, entrance: Cell, way_out: Cell) -> set[Cell]
     return trail
 
 
-def _add_holes(sketch: Sketch, rng: Rng, trail: set[Cell]) -> None:
+def _add_holes(sketch: Sketch, rng: Rng, trail: set[Cell], wanted: int) -> None:
     """Holes keep off the trail, so that every lemming can be saved by careful digging.
 
     They never touch each other or the avatar, who can therefore get round each one.
     """
-    wanted = rng.between(3, 7)
     for x, y in rng.shuffled(sketch.inside):
         is_alone = all(sketch[cell] in FLOOR + WALL for cell in rectangle(x - 1, y - 1, 3, 3))
         if wanted and is_alone and trail.isdisjoint([(x, y), *neighbours((x, y))]):

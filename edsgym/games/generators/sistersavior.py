@@ -1,5 +1,6 @@
 """Three hostages along a round that is over before the scorpion can crawl to any part of it."""
 
+from edsgym.games.generators.difficulty import Difficulty
 from edsgym.games.generators.rng import Rng
 from edsgym.games.generators.sketch import FLOOR, Sketch, Ways, apart
 from edsgym.games.generators.terrain import arena
@@ -10,7 +11,7 @@ SCORPION_REACH = 3 * LONGEST_LEG * 2 // 16 + 1
 DANGER = "!"
 
 
-def draw(rng: Rng) -> Sketch:
+def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     sketch = arena(rng, rng.between(12, 20), rng.between(9, 10), smallest=2, door=2)
     scorpion = sketch.place(rng, "p", [cell for cell in sketch.inside if cell[0] <= 3])
     crawls = Ways(sketch, scorpion)
@@ -18,10 +19,11 @@ def draw(rng: Rng) -> Sketch:
     sketch.paint(danger, DANGER)
     here = sketch.place(rng, "A", Ways(sketch, crawls.farthest(1)[0]).steps)
     taken = [here]
+    leg, room = difficulty.whole(3, LONGEST_LEG, LONGEST_LEG), difficulty.whole(0, 2, 7)
     for _ in range(3):
         steps = Ways(sketch, here, FLOOR + "As").steps
-        near = [cell for cell in steps if steps[cell] <= LONGEST_LEG and cell not in taken]
-        roomy = [cell for cell in near if all(apart(cell, other) > 2 for other in taken)]
+        near = [cell for cell in steps if steps[cell] <= leg and cell not in taken]
+        roomy = [cell for cell in near if all(apart(cell, other) > room for other in taken)]
         here = sketch.place(rng, "s", roomy or near)
         taken.append(here)
     sketch.paint(danger, FLOOR)

@@ -42,9 +42,9 @@ class Sketch(dict[Cell, str]):
             self[cell] = character
         return chosen
 
-    def flip(self, rng: Rng) -> Self:
+    def flip(self, rng: Rng, *, vertically: bool = True) -> Self:
         """Mirror it at random along each axis, so that no side is always the start."""
-        across, down = rng.chance(0.5), rng.chance(0.5)
+        across, down = rng.chance(0.5), vertically and rng.chance(0.5)
         for (x, y), character in list(self.items()):
             self[self.width - 1 - x if across else x, self.height - 1 - y if down else y] = (
                 character

@@ -1,0 +1,54 @@
+"""A cave whose exit and nine diamonds can be dug out without loosing a boulder or a creature."""
+
+from edsgym.games.generators.difficulty import Difficulty
+from edsgym.games.generators.rng import Rng
+from edsgym.games.generators.sketch import WALL, Cell, Sketch, Ways, neighbours, rectangle
+
+DIRT, OPEN, BOULDER, DIAMOND, EXIT = ".", "-", "o", "x", "e"
+RISKY = "!"
+NEEDED = 9
+
+
+def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
+    sketch = Sketch(difficulty.whole(14, 20, 22), difficulty.whole(9, 11, 12))
+    seam = _seam(sketch, rng)
+    for _ in range(rng.between(*difficulty.span((0, 0), (1, 2), (5, 7)))):
+        _try_den(sketch, rng, seam)
+    for _ in range(rng.between(*difficulty.span((0, 1), (2, 3), (3, 5)))):
+        x, y = rng.pick(sketch.inside)
+        ledge = rectangle(x, y, min(rng.between(2, 6), sketch.width - 1 - x), 1)
+        sketch.paint([cell for cell in ledge if sketch[cell] == DIRT and cell not in seam], WALL)
+    share = difficulty.real(0.03, 0.09, 0.3)
+    for x, y in sketch.find(DIRT):
+        below = x, y + 1
+        if rng.chance(share) and seam.isdisjoint([(x, y), below]) and sketch[below] in DIRT + WALL:
+            sketch[x, y] = BOULDER
+    propping = [(x, y + 1) for x, y in sketch.find(BOULDER) if sketch[x, y + 1] == DIRT]
+    sketch.paint(propping, RISKY)
+    safe = Ways(sketch, sketch.place(rng, "A", sorted(seam)[:4]))
+    sketch.place(rng, EXIT, safe.farthest(difficulty.whole(12, 12, 3)))
+    sketch.scatter(rng, DIAMOND * (NEEDED + difficulty.whole(6, 4, 0)), safe.steps, gap=2)
+    sketch.paint(sketch.find(RISKY), DIRT)
+    sketch.scatter(rng, DIAMOND * rng.between(1, 3), propping)
+    return sketch.flip(rng, vertically=False)
+
+
+def _seam(sketch: Sketch, rng: Rng) -> set[Cell]:
+    """An unbroken line of dirt from side to side, which nothing may endanger."""
+    seam, y = set(), rng.between(1, sketch.height - 2)
+    for x in range(1, sketch.width - 1):
+        seam.add((x, y))
+        y = max(1, min(y + rng.between(-1, 1), sketch.height - 2))
+        seam.add((x, y))
+    return seam
+
+
+def _try_den(sketch: Sketch, rng: Rng, seam: set[Cell]) -> None:
+    width, height = rng.between(2, 4), rng.between(1, 3)
+    left, top = rng.between(1, sketch.width - 1 - width), rng.between(1, sketch.height - 1 - height)
+    den = rectangle(left, top, width, height)
+    around = [near for cell in den for near in neighbours(cell)]
+    if seam.isdisjoint(around) and all(sketch[cell] in DIRT + RISKY for cell in den):
+        sketch.paint([cell for cell in around if sketch[cell] == DIRT], RISKY)
+        sketch.paint(den, OPEN)
+        sketch[rng.pick(den)] = rng.pick("cb")
