@@ -7,7 +7,6 @@ import numbers
 import operator
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, Self, SupportsFloat, SupportsIndex
 
 import gymnasium as gym
@@ -245,7 +244,7 @@ class GridGame(vgdl.Game, Game):
         """Levels are spelt out, so that a record stands by itself."""
         for place, choice in enumerate(levels or self.level_numbers or [0]):
             level = self._source.start(choice).level  # a mistake shows now, with its file and line
-            label = f"level {place}" if level.file == Level.file else Path(level.file).stem
+            label = f"level {place}" if level.file == Level.file else level.name
             spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
             settings = {"level": spelt, "size": [level.height, level.width]}
             yield (
@@ -263,7 +262,7 @@ class GridGame(vgdl.Game, Game):
     def from_saved(cls, name: str, saved: dict[str, Json]) -> Self:
         rules = vgdl.parse_rules(saved["rules"], f"the saved rules of {name}", warn=False)
         game = vgdl.Game(rules, name)
-        if name in games.NAMES + games.FOR_TWO:  # replayed states should suit its environments
+        if name in games.BUILT_IN:  # replayed states should suit its environments
             ours = games.load(name)
             game = ours if vgdl.write_rules(ours.rules) == vgdl.write_rules(rules) else game
         return cls(game, radius=saved.get("radius"), shared="shared" in saved)
