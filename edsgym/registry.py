@@ -113,6 +113,13 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
     return _resolve(WORLDS["grid"]), {"game": game}
 
 
+def takes_setting(game: Any, name: str) -> bool:
+    import inspect
+
+    make, usual = game_type_of(game)
+    return name in usual or name in inspect.signature(make).parameters
+
+
 def make_game(game: Any, /, **settings: Any) -> "Game":
     """A game from an id, a name, "file.py:Class", a VGDL file, a class, or another game."""
     from edsgym.game import Game

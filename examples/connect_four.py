@@ -72,7 +72,7 @@ class ConnectFour(edsgym.Game):
 
     def __init__(self) -> None:
         self.action_space = gym.spaces.Discrete(COLUMNS)
-        self.observation_space = gym.spaces.MultiBinary((2, ROWS, COLUMNS))
+        self.observation_space = gym.spaces.Box(0, 1, (2, ROWS, COLUMNS), np.int8)
 
     def new_state(self, rng: np.random.Generator) -> Position:
         return Position()

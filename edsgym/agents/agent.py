@@ -109,6 +109,8 @@ class Agent:
                 return None
             rows = zip(*observation.values(), strict=True)
             return [dict(zip(observation, row, strict=True)) for row in rows]
+        if isinstance(space, gym.spaces.Text):
+            return None if isinstance(observation, str) else list(observation)
         batched = space.shape is not None and np.ndim(observation) > len(space.shape)
         return list(observation) if batched else None
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym.game import Game, Situation
-from edsgym.registry import make_game
+from edsgym.registry import make_game, takes_setting
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": Game.fps}
 
@@ -17,12 +17,16 @@ class BaseEnv:
     """The game's settings are its attributes. Setting one varies the game."""
 
     game: Game
+    pays_score: bool  # or else only the outcome
     metadata = METADATA
     listener: Callable[[bool], None] | None = None  # hears of a change, and if it is a new state
 
     def __init__(self, game: Any, /, render_mode: str | None = None, **settings: Any) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise ValueError(f"render_mode is 'rgb_array' or 'ansi', not {render_mode!r}")
+        self.reward = "score"
+        if "reward" in settings and not takes_setting(game, "reward"):
+            self.reward = settings.pop("reward")
         self._adopt(game := make_game(game, **settings))
         self.metadata = self.metadata | {"render_fps": game.fps}
         self.render_mode, self.episode_id = render_mode, 0
@@ -37,6 +41,11 @@ class BaseEnv:
 
     def __setattr__(self, name: str, value: Any) -> None:
         game = vars(self).get("game")
+        if name == "reward" and (game is None or name not in game.settings):
+            if not isinstance(value, str) or value not in ("score", "win"):
+                raise ValueError(f"reward is 'score' or 'win', not {value!r}")
+            vars(self).update(reward=value, pays_score=value == "score")
+            return self._tell()
         if game is None or name not in game.settings or hasattr(type(self), name):
             return object.__setattr__(self, name, value)
         varied = game.varied(**{name: value})
@@ -45,6 +54,11 @@ class BaseEnv:
                 raise ValueError(f"{name}={value!r} changes the {space}; make a new environment")
         self._adopt(varied)
         self._tell()
+
+    def ending(self, outcome: str) -> tuple[float, bool]:
+        """What is added to the last reward, and whether the game was cut short."""
+        bonus, cut_short = self.game.ending(outcome)
+        return bonus + (not self.pays_score) * ((outcome == "win") - (outcome == "loss")), cut_short
 
     def _tell(self) -> None:
         if self.listener:

@@ -119,10 +119,12 @@ class MultiAgentEnv(BaseEnv):
         infos = self._infos([agent for agent in self.possible_agents if agent in present])
         rewards, terminations, truncations = {}, {}, {}
         for agent, info in infos.items():
-            bonus, cut_short = (
-                self.game.ending(info["outcome"]) if "outcome" in info else (0, False)
+            bonus, cut_short = self.ending(info["outcome"]) if "outcome" in info else (0, False)
+            gain = (
+                info["score"] - scores[self.seat(agent)]
+                if agent in before and self.pays_score
+                else 0.0
             )
-            gain = info["score"] - scores[self.seat(agent)] if agent in before else 0.0
             rewards[agent], truncations[agent] = gain + bonus, cut_short
             terminations[agent] = "outcome" in info and not cut_short
         return rewards, terminations, truncations, infos

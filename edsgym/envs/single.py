@@ -14,7 +14,7 @@ from edsgym.envs.base import BaseEnv, PlayerView, as_options
 from edsgym.game import Situation
 from edsgym.players import Playable, adapt
 from edsgym.players.base import Adapter, Uniform
-from edsgym.registry import game_type_of
+from edsgym.registry import takes_setting
 
 
 class GameEnv(BaseEnv, gym.Env[Any, Any]):
@@ -22,6 +22,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     Args:
         game_type: the game, as `edsgym.make_game` takes it. The other keywords are its settings.
+        reward: "win" pays only 1 for a win and -1 for a loss, in place of the "score".
         player: the seat that is stepped.
         opponent: who has the other seats: anything that `agents.make` takes, or a function that
             makes one from its own side of the environment. A list has one for each seat.
@@ -33,8 +34,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     def __init__(
         self, game_type: Any, player: int = 0, opponent: Playable = None, **settings: Any
     ) -> None:
-        make, usual = game_type_of(game_type)
-        if player and ("player" in usual or "player" in inspect.signature(make).parameters):
+        if player and takes_setting(game_type, "player"):
             settings["player"] = player  # for a game whose settings speak of "the opponent"
         super().__init__(game_type, **settings)
         game = self.game
@@ -180,18 +180,21 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         if self._opponents and player not in state.movers:
             self.let_others_move()
         info = game.info(state, player)
+        reward = info["score"] - before if self.pays_score else 0.0
         if "outcome" not in info:
-            return game.observe(state, player), info["score"] - before, False, False, info
+            return game.observe(state, player), reward, False, False, info
         for seat, adapter in self._opponents.items():
             adapter.notice(self.situation_of(seat))
-        bonus, cut_short = game.ending(info["outcome"])
-        return self.observe(), info["score"] - before + bonus, not cut_short, cut_short, info
+        bonus, cut_short = self.ending(info["outcome"])
+        info["is_success"] = info["outcome"] == "win"  # which Stable-Baselines3 logs
+        return self.observe(), reward + bonus, not cut_short, cut_short, info
 
     def given(self, action: Any) -> dict[int, Any]:
         """Where two move at once, a pair of numbers is this player's action and the other's."""
         game = self.game
         if self._takes_pairs:
-            shape = (len(action),) if isinstance(action, Sequence) else getattr(action, "shape", ())
+            listed = isinstance(action, Sequence) and not isinstance(action, str)
+            shape = (len(action),) if listed else getattr(action, "shape", ())
             if shape == (2,):
                 seats = self._player, 1 - self._player
                 return dict(zip(seats, map(game.checked, action), strict=True))

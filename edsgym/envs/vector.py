@@ -76,8 +76,13 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def _make_batch(self) -> None:
         self._batch: Batch | None = self.envs[0].game.batch(self.num_envs, self.envs[0].player)
         self._changed = set(range(self.num_envs))  # what the batch has yet to hear of
-        self._games: list[Any] = [None] * self.num_envs  # what it has heard, quick to reach
-        self._states: list[Any] = [None] * self.num_envs
+        self._states: list[Any] = [None] * self.num_envs  # what it has heard, quick to reach
+        self._unpaid: set[int] = set()  # those that pay only the outcome
+        self._levels: NDArray[Any] | None = None
+        space = self.single_observation_space
+        parts = space.items() if isinstance(space, gym.spaces.Dict) else ()
+        # A compiled batch writes the parts of a dict side by side, as the fields of a record.
+        self._fields = [(name, part.dtype, part.shape) for name, part in parts]
 
     def _hear(self, index: int, new_state: bool) -> None:
         self._changed.add(index)
@@ -117,7 +122,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
 
     def _info(self, index: int) -> Infos:
         env = self.envs[index]
-        return env.game.info(env.state, env.player)
+        info = env.game.info(env.state, env.player)
+        return info | {"is_success": info["outcome"] == "win"} if "outcome" in info else info
 
     def _stacked(self, observations: list[Any]) -> Any:
         space = self.single_observation_space
@@ -143,13 +149,20 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             truncated |= self._steps >= self._limit
         np.logical_or(terminated, truncated, out=self._ended)
         if mode is _SAME_STEP and self._ended.any():
-            self._restart_now(observations, infos)
+            observations = self._restart_now(observations, infos)
         return observations, rewards, terminated, truncated, infos
 
     def _update_batch(self) -> None:
         for index in self._changed:
             env = self.envs[index]
-            self._games[index], self._states[index] = game, state = env.game, env.game_state
+            game = env.game
+            self._states[index] = state = env.game_state
+            if not env.pays_score or self._unpaid:
+                (self._unpaid.discard if env.pays_score else self._unpaid.add)(index)
+            if (level := getattr(state, "level_name", None)) is not None:
+                if self._levels is None:
+                    self._levels = np.empty(self.num_envs, object)
+                self._levels[index] = level
             if self._batch and not self._batch.put(index, game, state, [*env.opponents.values()]):
                 self._batch = self._played = None
         self._changed.clear()
@@ -157,19 +170,28 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def _step_compiled(self, actions: NDArray[Any], resting: Flags) -> Step:
         assert self._batch is not None
         count, space = self.num_envs, self.observation_space
-        observations, rewards = np.empty(space.shape or (), space.dtype), np.empty(count)
+        observations: Any = np.empty(space.shape or count, self._fields or space.dtype)
+        rewards = np.empty(count)
         scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)
         flat = observations.reshape(count, -1)
         self._pool.share(self._batch.step, actions, resting, flat, rewards, scores, ticks, over)
         vars(self)["_played"], truncated = actions, np.zeros(count, bool)
         infos = {"score": scores, "_score": self._everyone.copy()}
         infos |= {"tick": ticks, "_tick": self._everyone.copy()}
+        if self._levels is not None:
+            infos["level"], infos["_level"] = self._levels.copy(), self._everyone.copy()
+        if self._unpaid:
+            rewards[list(self._unpaid) if len(self._unpaid) < count else slice(None)] = 0
+        if self._fields:
+            observations = {name: observations[name].copy() for name, _, _ in self._fields}
         if ended := over.nonzero()[0].tolist():
             infos["outcome"], infos["_outcome"] = np.empty(count, object), over.copy()
-        player = self.envs[0].player
+            infos["is_success"], infos["_is_success"] = np.zeros(count, bool), over.copy()
         for index in ended:
-            infos["outcome"][index] = outcome = self._states[index].outcomes[player]
-            bonus, cut_short = self._games[index].ending(outcome)
+            env = self.envs[index]
+            infos["outcome"][index] = outcome = self._states[index].outcomes[env.player]
+            infos["is_success"][index] = outcome == "win"
+            bonus, cut_short = env.ending(outcome)
             if bonus or cut_short:
                 rewards[index] += bonus
                 over[index], truncated[index] = not cut_short, cut_short
@@ -201,7 +223,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         flags = np.array(terminated), np.array(truncated)
         return self._stacked(observations), np.array(rewards, float), *flags, infos
 
-    def _restart_now(self, observations: Any, infos: Infos) -> None:
+    def _restart_now(self, observations: Any, infos: Infos) -> Any:
         """The last observation and info of each ended episode make way for those of the next."""
         ended, final = self._ended.copy(), np.empty(self.num_envs, object)
         last: Infos = {}
@@ -210,12 +232,13 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             final[index] = env.observe()
             self._add_info(last, self._info(index), index)
             observation, info = env.reset()
-            _put(observations, index, observation)
+            observations = _put(observations, index, observation)
             self._add_info(infos, info, index)
-        for key in ("outcome", "_outcome"):
+        for key in ("outcome", "_outcome", "is_success", "_is_success"):
             infos.pop(key, None)
         infos |= {"final_obs": final, "_final_obs": ended}
         infos |= {"final_info": last, "_final_info": ended.copy()}
+        return observations
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Each environment's attribute, or the result of its method."""
@@ -236,7 +259,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
                 self.set_each(name, value, [index])
 
     def set_each(self, name: str, value: Any, indices: Iterable[int]) -> None:
-        known = [*self.envs[0].game.settings, "opponent", "render_mode", "np_random"]
+        known = [*self.envs[0].game.settings, "opponent", "reward", "render_mode", "np_random"]
         if name not in known:
             raise AttributeError(f"{name} would have no effect; one can set {', '.join(known)}")
         for order, index in enumerate(indices):
@@ -247,12 +270,12 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def __getattr__(self, name: str) -> Any:
         """The game, its settings, and what it exposes."""
         game = self.envs[0].game if name != "envs" and "envs" in vars(self) else None
-        if game is None or name not in ("game", *game.settings, *game.exposed):
+        if game is None or name not in ("game", "reward", *game.settings, *game.exposed):
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
         return getattr(self.envs[0], name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if "envs" in vars(self) and name in (*self.envs[0].game.settings, "opponent"):
+        if "envs" in vars(self) and name in (*self.envs[0].game.settings, "opponent", "reward"):
             self.set_each(name, value, range(self.num_envs))
         else:
             object.__setattr__(self, name, value)
@@ -299,9 +322,12 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         self._make_batch()
 
 
-def _put(batch: Any, index: int, observation: Any) -> None:
+def _put(batch: Any, index: int, observation: Any) -> Any:
     if isinstance(batch, np.ndarray):
         batch[index] = observation
-    else:
-        for key in batch if isinstance(batch, dict) else range(len(batch)):
-            _put(batch[key], index, observation[key])
+        return batch
+    if isinstance(batch, dict):
+        return {key: _put(batch[key], index, observation[key]) for key in batch}
+    if isinstance(observation, str):
+        return (*batch[:index], observation, *batch[index + 1 :])
+    return tuple(_put(part, index, new) for part, new in zip(batch, observation, strict=True))

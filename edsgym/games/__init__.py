@@ -16,6 +16,7 @@ from edsgym.game_names import EXTRA_DECEPTIVE as EXTRA_DECEPTIVE
 from edsgym.game_names import FOR_ONE as FOR_ONE
 from edsgym.game_names import FOR_TWO as FOR_TWO
 from edsgym.game_names import NAMES as NAMES
+from edsgym.games.generated import Generated as Generated
 from edsgym.vgdl import Game, load_game, parse_level
 from edsgym.vgdl.errors import unknown
 from edsgym.vgdl.game import levels_beside

@@ -1,12 +1,14 @@
 """Giving a model the observations that it was trained on."""
 
+import functools
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
-from gymnasium.wrappers import FlattenObservation, FrameStackObservation
+from gymnasium.wrappers import FlattenObservation, FrameStackObservation, TransformObservation
 
 from edsgym.game import Game, Situation
 
@@ -57,14 +59,14 @@ def find_feed(
     if space is None or (observation is not None and fits(model, observation)):
         return Feed(now.game, now, wrappers)
     actions = getattr(getattr(model, "action_space", None), "n", None)
-    for inferring in (False, True)[: 1 if wrappers else 2]:
-        for game in now.game.variants(space):
-            for wrap in _usual_wrappers(game.observation_space, space) if inferring else [wrappers]:
-                feed = Feed(game, now, wrap)
-                same_actions = actions in (None, getattr(feed.wrapped.action_space, "n", actions))
-                if same_actions and fits(model, feed.wrapped.observation_space):
-                    feed.keys = list(space.spaces) if isinstance(space, gym.spaces.Dict) else None
-                    return feed
+    for game in now.game.variants(space):
+        guesses = () if wrappers else _usual_wrappers(game.observation_space, space)
+        for wrap in itertools.chain([wrappers], guesses):
+            feed = Feed(game, now, wrap)
+            same_actions = actions in (None, getattr(feed.wrapped.action_space, "n", actions))
+            if same_actions and fits(model, feed.wrapped.observation_space):
+                feed.keys = list(space.spaces) if isinstance(space, gym.spaces.Dict) else None
+                return feed
     raise ValueError(
         f"{name} observes {space}, and {now.game.name} gives {now.game.observation_space}; if it "
         "was trained on this game under wrappers, give agents.Policy(model, wrappers=...)"
@@ -74,6 +76,8 @@ def find_feed(
 def fits(model: Any, given: Any) -> bool:
     """Whether an observation, or a space, has the shape that the model takes."""
     space = getattr(model, "observation_space", None)
+    if isinstance(space, gym.spaces.Text):
+        return isinstance(given, str | gym.spaces.Text)
     if isinstance(space, gym.spaces.Dict):
         parts = dict(given) if isinstance(given, dict | gym.spaces.Dict) else {}
         return all(key in parts and parts[key].shape == part.shape for key, part in space.items())
@@ -83,13 +87,22 @@ def fits(model: Any, given: Any) -> bool:
 
 
 def _usual_wrappers(own: gym.Space[Any], wanted: gym.Space[Any]) -> Iterator[Wrappers]:
-    shape = wanted.shape or (0,)
+    shape, usual = wanted.shape or (0,), own.shape or ()
+    if isinstance(own, gym.spaces.Text):
+        return
     frames, rest = divmod(math.prod(shape), gym.spaces.flatdim(own))
-    if rest == 0 and shape[1:] == own.shape:
+    if rest or not frames:
+        return
+    if shape[1:] == usual:
         yield lambda env: FrameStackObservation(env, frames)
-    elif rest == 0 and len(shape) == frames == 1:
+    elif len(shape) == frames == 1:
         yield FlattenObservation
-    elif rest == 0 and len(shape) == 1 == len(own.shape or ()):  # as by SB3's VecFrameStack
-        yield lambda env: FlattenObservation(
-            FrameStackObservation(env, frames, padding_type="zero")
-        )
+    elif len(shape) == len(usual) and frames > 1:  # as by SB3's VecFrameStack, on either end
+        for axis in (0, -1):
+            if shape[axis] == frames * usual[axis]:
+                yield functools.partial(_joined, frames=frames, axis=axis, space=wanted)
+
+
+def _joined(env: gym.Env[Any, Any], frames: int, axis: int, space: gym.Space[Any]) -> Any:
+    stacked = FrameStackObservation(env, frames, padding_type="zero")
+    return TransformObservation(stacked, lambda each: np.concatenate(each, axis), space)

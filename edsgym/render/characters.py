@@ -8,6 +8,7 @@ from edsgym.render.lettering import numeral, printable
 from edsgym.render.status import has_health
 from edsgym.render.themes import layers, nearest_direction
 from edsgym.vgdl import Direction, Game, State
+from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.sprites import MovingAvatar
 
 _WAYS = (Direction.UP, Direction.LEFT, Direction.DOWN, Direction.RIGHT)
@@ -32,22 +33,47 @@ class _Script:
     legend: str
 
 
-def text(state: State) -> str:
-    """The topmost sprite of each cell, then a status line for each player, and a legend."""
-    script, level, block = _script(state.game), state.level, state.block
-    depths = {name: depth for depth, name in enumerate(script.signs)}
-    grid = [[" "] * level.width for _ in range(level.height)]
-    facings = []
+Cells = dict[tuple[int, int], list[tuple[str, str]]]
+
+
+def signs(game: Game) -> dict[str, str]:
+    return _script(game).signs
+
+
+def nearest_cell(state: State, x: int, y: int) -> tuple[int, int]:
+    """The row and column."""
+    return (y + state.block // 2) // state.block, (x + state.block // 2) // state.block
+
+
+def cells(state: State, player: int | None = None) -> Cells:
+    """By (row, column), the name and sign of each sprite that can be seen, from the bottom up."""
+    script, nodes = _script(state.game), state.game.catalogue.nodes
+    seen = [
+        name
+        for name in script.signs
+        if player is None or not for_player(nodes[name].invisible, player)
+    ]
+    depths = {name: depth for depth, name in enumerate(seen)}
+    found: Cells = {}
     poses = [pose for pose in state.poses() if pose[0] in depths]
     for name, x, y, *towards in sorted(poses, key=lambda pose: depths[pose[0]]):
         sign = script.signs[name]
         if name in script.avatars and (facing := nearest_direction(*towards)) in _WAYS:
-            facings.append(f"facing {facing.name.lower()}")
             sign = sign[_WAYS.index(facing) % len(sign)]
-        row, column = (y + block // 2) // block, (x + block // 2) // block
-        if 0 <= row < level.height and 0 <= column < level.width:
-            grid[row][column] = sign[0]
-    lines = list(map("".join, grid))
+        found.setdefault(nearest_cell(state, x, y), []).append((name, sign[0]))
+    return found
+
+
+def text(state: State) -> str:
+    """The topmost sprite of each cell, then a status line for each player, and a legend."""
+    script, level, stacks = _script(state.game), state.level, cells(state)
+    lines = [
+        "".join(stacks.get((row, column), [("", " ")])[-1][1] for column in range(level.width))
+        for row in range(level.height)
+    ]
+    pose = state.avatar(0)
+    facing = nearest_direction(*pose[3:]) if pose and pose[0] in script.avatars else None
+    facings = [f"facing {facing.name.lower()}"] if facing and facing in _WAYS else []
     for player in state.players:
         readings = [f"score {numeral(player.score)}", f"tick {state.tick}"]
         readings += [f"health {player.health}"] * script.has_health

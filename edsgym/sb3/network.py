@@ -1,5 +1,7 @@
 """A feature extractor for planes. Stable-Baselines3's own CNN needs images of 36 by 36 or more."""
 
+import math
+
 import gymnasium as gym
 import torch
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
@@ -17,9 +19,9 @@ class GridCNN(BaseFeaturesExtractor):
     ) -> None:
         super().__init__(observation_space, features_dim)
         shape = observation_space.shape
-        if shape is None or len(shape) != 3:
+        if shape is None or len(shape) < 3:
             raise ValueError(f"GridCNN takes planes, not {observation_space}")
-        planes, rows, columns = shape
+        planes, (rows, columns) = math.prod(shape[:-2]), shape[-2:]  # frames may be stacked
         self.layers = nn.Sequential(
             nn.Conv2d(planes, channels, 1),
             nn.ReLU(),
@@ -33,5 +35,5 @@ class GridCNN(BaseFeaturesExtractor):
         )
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
-        features: torch.Tensor = self.layers(observations)
+        features: torch.Tensor = self.layers(observations.flatten(1, -3))
         return features

@@ -7,6 +7,7 @@ from edsgym.vgdl.game import Game, PlayerStatus, State, load_game
 from edsgym.vgdl.levels import Level, load_level, load_levels, parse_level
 from edsgym.vgdl.logs import replay_log, save_log
 from edsgym.vgdl.parser import parse_rules
+from edsgym.vgdl.prose import describe_rules
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
 from edsgym.vgdl.space import load_parameters
 from edsgym.vgdl.writer import write_rules
@@ -27,6 +28,7 @@ __all__ = [
     "VGDLError",
     "VGDLWarning",
     "When",
+    "describe_rules",
     "load_game",
     "load_level",
     "load_levels",

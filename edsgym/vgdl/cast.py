@@ -1,26 +1,23 @@
-"""Who is in a level: the sprites that it places, and what can ever become of them there."""
+"""Who is in a level: the kinds that it places, and what can ever become of them there."""
 
 from collections.abc import Iterable
 
 from edsgym.vgdl.actions import Physics
 from edsgym.vgdl.catalogue import Catalogue, with_delayed
 from edsgym.vgdl.effects import CloneSprite, Effect, Reach, TransformToSingleton
-from edsgym.vgdl.errata import unmapped_in
-from edsgym.vgdl.errors import RulesError
-from edsgym.vgdl.levels import EMPTY, Level
 from edsgym.vgdl.parameters import Names
 from edsgym.vgdl.rules import EDGE, When
-from edsgym.vgdl.sprites import MovingAvatar, PathAltChaser, PathChaser, Spreader, Sprite
+from edsgym.vgdl.sprites import PathAltChaser, PathChaser, Spreader, Sprite
+
+Stack = tuple[int, ...]  # the kinds in one cell
 
 
 class Cast:
     """All sets are of kinds. A kind can be both `tiled` and `recorded` if more of it are born."""
 
-    def __init__(self, catalogue: Catalogue, level: Level) -> None:
+    def __init__(self, catalogue: Catalogue, stacks: Iterable[Stack]) -> None:
         self._catalogue = catalogue
-        self.placed = _place(catalogue, level)  # (kind, cell), by kind and then in reading order
-        self.avatars = _in_order_of_play(catalogue, self.placed)
-        at_start = frozenset(kind for kind, _ in self.placed)
+        at_start = frozenset[int]().union(*stacks)
         self._born: set[int] = set()
         self._reach = [_own_needs(kind) for kind in catalogue.kinds]
         self.present: frozenset[int] = frozenset()
@@ -96,61 +93,6 @@ def _own_needs(kind: Sprite) -> Reach:
     if kind.needs_body or moves_oddly or kind.time_to_live >= 0:
         return Reach.RETUNE
     return Reach.NOTHING if (kind.width, kind.height) == (1, 1) else Reach.ALTER
-
-
-def _place(catalogue: Catalogue, level: Level) -> list[tuple[int, int]]:
-    placed: list[tuple[int, int]] = []
-    seen: set[int] = set()
-    rivals = [singleton_rivals(catalogue, kind) for kind in catalogue.kinds]
-    avatars, players = 0, catalogue.rules.players
-    blanks = EMPTY + unmapped_in(level.rows)
-    mapping, whose = _mapping_for(catalogue, level), "level" if level.mapping else "game"
-    for y, row in enumerate(level.rows):
-        for x, character in enumerate(row):
-            if character not in blanks and character not in mapping:
-                cause = f"{character!r} in column {x + 1} is not in the {whose}'s LevelMapping"
-                raise level.error(y, f"{cause}, which has {' '.join(mapping)}")
-            for kind in mapping.get(character, ()):
-                if rivals[kind] & seen:
-                    continue
-                is_avatar = isinstance(catalogue.kinds[kind], MovingAvatar)
-                if is_avatar and avatars == players:
-                    if level.mapping:  # GVGAI's generators place spare ones, which it drops
-                        continue
-                    ordinal = "second" if players == 1 else "third"
-                    raise level.error(y, f"a {ordinal} avatar is in column {x + 1}")
-                avatars += is_avatar
-                seen.add(kind)
-                placed.append((kind, y * level.width + x))
-    if avatars < players:
-        raise level.error(None, f"the level has no avatar{' for its second player' * avatars}")
-    if len(set(_in_order_of_play(catalogue, placed))) < players:
-        raise level.error(None, "the two players have the same avatar in the same cell")
-    return sorted(placed)
-
-
-def _mapping_for(catalogue: Catalogue, level: Level) -> dict[str, tuple[int, ...]]:
-    if not level.mapping:
-        return catalogue.mapping
-    used = set("".join(level.rows))
-    try:
-        mapping = catalogue.resolve({key: names for key, names in level.mapping if key in used})
-    except RulesError as error:
-        raise level.error(None, f"in its LevelMapping, for {error.part!r}: {error}") from None
-    shown = {kind.name for kind in catalogue.makeable()}
-    for name in (catalogue.names[kind] for kinds in mapping.values() for kind in kinds):
-        if name not in shown:  # observations and actions follow from the game alone
-            cause = f"the level places {name}, which the game never puts on the board"
-            raise level.error(None, f"{cause}; give it a character in the game's LevelMapping")
-    return mapping
-
-
-def _in_order_of_play(catalogue: Catalogue, placed: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """As in GVGAI: by definition, with `avatar` itself last; and of one kind, the later first."""
-    avatars = [each for each in placed if isinstance(catalogue.kinds[each[0]], MovingAvatar)]
-    return sorted(
-        avatars, key=lambda each: (catalogue.names[each[0]] == "avatar", each[0], -each[1])
-    )
 
 
 def singleton_rivals(catalogue: Catalogue, kind: Sprite) -> frozenset[int]:

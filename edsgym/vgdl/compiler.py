@@ -1,4 +1,4 @@
-"""Turns rules and a level into the plan of the engine's tables (see `_core/grid/layout.pxd`)."""
+"""Turns rules into the plan of the engine's tables (see `_core/grid/layout.pxd`)."""
 
 import dataclasses
 import functools
@@ -6,17 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from edsgym.vgdl.cast import Cast
+from edsgym.vgdl.cast import Cast, Stack
 from edsgym.vgdl.catalogue import Catalogue
 from edsgym.vgdl.effects import AddTimer, Effect, Reach, effect_name
-from edsgym.vgdl.levels import Level
 from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.rules import EDGE, Timed, When
 from edsgym.vgdl.sprites import PathAltChaser, PathChaser
 from edsgym.vgdl.structs import NONE, Struct, Structs
 
 MAX_LIVE_SPRITES = 10_000
-MAX_PATH_CELLS = 4096  # there is a byte for each pair of cells
 _CONTACTS = ("squares", "edge", "shapes")
 
 
@@ -28,31 +26,25 @@ class _Rule(NamedTuple):
 
 
 class Plan:
-    """What `_core.grid.board.Board` reads."""
+    """What `_core.grid.engine.Program` reads. It suits any level whose cells have these stacks."""
 
-    def __init__(self, catalogue: Catalogue, level: Level, digest: int) -> None:
-        self.digest = digest  # of the game and the level, to tell their states' keys from others'
-        self._catalogue, rules = catalogue, catalogue.rules
-        self._cast = cast = Cast(catalogue, level)
-        self.width, self.height = level.width, level.height
-        self.block = rules.square_size or max(2, 800 // max(level.width, level.height))
+    def __init__(self, catalogue: Catalogue, stacks: frozenset[Stack], block: int) -> None:
+        self._catalogue, self._stacks, rules = catalogue, stacks, catalogue.rules
+        self._cast = cast = Cast(catalogue, stacks)
+        self.block, self.sprite_limit = block, MAX_LIVE_SPRITES
         self.player_count, self.counter_count = rules.players, rules.counters
         self.last_tick = rules.last_tick
         self.resource_count = len(catalogue.resources)
-        self.tiles = [(kind, cell) for kind, cell in cast.placed if kind in cast.tiled]
-        self.records = [(kind, cell) for kind, cell in cast.placed if kind not in cast.tiled]
-        self.avatars, self.mortal, self.bodied = cast.avatars, cast.mortal, bool(cast.bodied)
-        # GVGAI cannot load a level that is over its limit, so there we are free to leave room.
-        oversized = len(cast.placed) > MAX_LIVE_SPRITES
-        self.sprite_limit = MAX_LIVE_SPRITES + (len(cast.placed) if oversized else 0)
+        self.tiled, self.mortal, self.bodied = cast.tiled, cast.mortal, bool(cast.bodied)
         present = [catalogue.kinds[kind] for kind in cast.present]
         self.tracking = any(isinstance(kind, PathAltChaser) for kind in present)
-        finds_paths = self.tracking or any(isinstance(kind, PathChaser) for kind in present)
-        self.obstacles = self._obstacles(level) if finds_paths else None
+        self.finds_paths = self.tracking or any(isinstance(kind, PathChaser) for kind in present)
+        self.obstacles = {  # GVGAI looks for these types themselves, and not at hidden ones
+            number
+            for number, kind in enumerate(catalogue.kinds)
+            if kind.name in rules.obstacles.split(",") and not for_player(kind.hidden, 0)
+        }
 
-        self._tile_cells: dict[int, list[int]] = defaultdict(list)
-        for kind, cell in self.tiles:
-            self._tile_cells[kind].append(cell)
         self._share_a_cell = functools.cache(self._any_share_a_cell)
         live = [rule for rule in self._rules_in_order() if self._can_fire(rule)]
         met = {kind for rule in live for name in rule[:2] for kind in cast.members(name)}
@@ -68,6 +60,7 @@ class Plan:
             if isinstance(timed, Timed) and timed.effect.enabled:
                 self._add_timed_rule(
                     self._effect(timed.effect, number),
+                    number=number,
                     spriteless=False,
                     first=self._structs.selection(timed.first),
                     first_tick=timed.start or -1,
@@ -76,17 +69,6 @@ class Plan:
         self.kinds = [self._structs.kind(*each) for each in enumerate(self._wakes)]
         self.turn_order = self._turn_order()
         self.endings = [self._structs.ending(ending) for ending in rules.terminations]
-
-    def _obstacles(self, level: Level) -> bytes:
-        """A byte for each cell. GVGAI looks for these types themselves, and not at hidden ones."""
-        if self.width * self.height > MAX_PATH_CELLS:
-            raise level.error(None, f"sprites find paths in at most {MAX_PATH_CELLS:,} cells")
-        names = self._catalogue.rules.obstacles.split(",")
-        blocked = bytearray(self.width * self.height)
-        for number, cell in self._cast.placed:
-            kind = self._catalogue.kinds[number]
-            blocked[cell] |= kind.name in names and not for_player(kind.hidden, 0)
-        return bytes(blocked)
 
     def _rules_in_order(self) -> Iterator[_Rule]:
         """Edge rules, then collisions; a pair's effects run together, where it first appears."""
@@ -113,8 +95,7 @@ class Plan:
         return bool(firsts and seconds) and self._share_a_cell(firsts | seconds)
 
     def _any_share_a_cell(self, kinds: frozenset[int]) -> bool:
-        cells = [cell for kind in kinds for cell in self._tile_cells[kind]]
-        return len(set(cells)) < len(cells)
+        return any(sum(map(kinds.__contains__, stack)) > 1 for stack in self._stacks)
 
     def _rule(self, index: int, rule: _Rule) -> Struct:
         first, second, effect, number = rule
@@ -145,7 +126,9 @@ class Plan:
         if isinstance(effect, AddTimer):
             later = self._structs.effect(dataclasses.replace(effect.then, score=effect.score))
             every = effect.timer * effect.repeating
-            values["then"] = self._add_timed_rule(later, spriteless=True, every=every)
+            values["then"] = self._add_timed_rule(
+                later, number=number, spriteless=True, every=every
+            )
         return values
 
     def _turn_order(self) -> list[int]:

@@ -12,20 +12,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex
 
-from edsgym._core.grid.engine import Board, GridState
+from edsgym._core.grid.engine import Board, GridState, Program
 from edsgym.files import StrPath
 from edsgym.vgdl.actions import Action
+from edsgym.vgdl.cast import Stack
 from edsgym.vgdl.catalogue import Catalogue
 from edsgym.vgdl.compiler import Plan
 from edsgym.vgdl.files import read_text
 from edsgym.vgdl.levels import Level, load_level
 from edsgym.vgdl.parser import parse_rules
+from edsgym.vgdl.placement import Placement
 from edsgym.vgdl.rules import Rules
 
 LevelChoice = SupportsIndex | StrPath | Level
 
 # Raise it whenever `_core/grid/layout.pxd` or the compiler changes a released state's bytes.
 STATE_FORMAT = 1
+MAX_PATH_CELLS = 4096  # there is a byte for each pair of cells
 
 
 class Game:
@@ -129,12 +132,21 @@ class Stage(Board):
 _stages: weakref.WeakValueDictionary[tuple[Game, Level], Stage] = weakref.WeakValueDictionary()
 
 
+@functools.lru_cache(maxsize=512)
+def _program(game: Game, stacks: frozenset[Stack], block: int) -> Program:
+    return Program(Plan(game.catalogue, stacks, block))
+
+
 @functools.lru_cache(maxsize=64)
 def _stage(game: Game, level: Level) -> Stage:
     stage = _stages.get((game, level))
     if stage is None:
         digest = hashlib.sha256(game._digest + _spelt(level)).digest()
-        stage = Stage(Plan(game.catalogue, level, int.from_bytes(digest[:8])))
+        placement = Placement(game.catalogue, level)
+        program = _program(game, placement.distinct, placement.block)
+        if program.finds_paths and len(placement.text) > MAX_PATH_CELLS:
+            raise level.error(None, f"sprites find paths in at most {MAX_PATH_CELLS:,} cells")
+        stage = Stage(program, placement, int.from_bytes(digest[:8]))
         stage.game, stage.level = game, level
         _stages[game, level] = stage
     return stage
@@ -186,13 +198,18 @@ class State(GridState):
         """As `sprites`, followed by the x and y of the way that each faces, or zeros."""
         return self._sprites(self.game.catalogue.names, True)
 
+    def avatar(self, player: int = 0) -> tuple[str, int, int, float, float] | None:
+        """The pose of the player's avatar, or None once that is dead."""
+        pose = self._avatar(player)
+        return pose and (self.game.catalogue.names[pose[0]], *pose[1:])
+
     def __repr__(self) -> str:
         return f"<State of {self.game.name} at tick {self.tick}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         data = self._dump()
         saved = STATE_FORMAT, self.game, self.level, data, _seal(self.board, data), self.seat
-        return _revive, saved, (None, {"context": self.context})
+        return _revive, saved, (None, {"context": self.context, "level_name": self.level_name})
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         clone = self.copy()

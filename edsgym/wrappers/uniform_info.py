@@ -9,7 +9,8 @@ import numpy as np
 class UniformInfo(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
     """Gives every info the same keys, and only numbers or arrays, as Minari's collector needs.
 
-    "outcome" gives way to "won" and "lost", and a mask of several parts is joined end to end.
+    "outcome" gives way to "won" and "lost", "level" is left out, and a mask of several parts is
+    joined end to end.
     """
 
     def __init__(self, env: gym.Env[Any, Any]) -> None:
@@ -28,4 +29,6 @@ class UniformInfo(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
 def _uniform(info: dict[str, Any]) -> dict[str, Any]:
     plain = {k: np.concatenate(v) if isinstance(v, tuple) else v for k, v in info.items()}
     outcome = plain.pop("outcome", None)
+    for key in ("is_success", "level"):
+        plain.pop(key, None)
     return plain | {"won": outcome == "win", "lost": outcome == "loss"}

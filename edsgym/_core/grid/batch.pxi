@@ -58,7 +58,7 @@ cdef class Slots:
     def put(self, int index, GridState state not None, Planes planes not None):
         if not 0 <= index < self.count:
             raise IndexError(f"the batch has environments 0 to {self.count - 1}, not {index}")
-        if planes.board is not state.board or planes.size != self.size:
+        if planes.board is not state.board or planes.scheme.size != self.size:
             raise ValueError("these planes are not for this state and batch")
         owner = (state, planes)
         cdef char* claim = <char*>self.claims + index

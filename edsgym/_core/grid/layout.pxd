@@ -128,6 +128,7 @@ cdef struct Rule:
     bint tiles_meet  # the level puts a first tile on a second one
     bint spriteless  # a timer's rule, run once on nothing
     int first_tick, every
+    int number  # of a timer's interaction
     Selection first, second
     Effect effect
 

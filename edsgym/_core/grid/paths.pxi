@@ -34,11 +34,10 @@ cdef inline Entry pop(Entry* heap, int size) noexcept nogil:
     return top
 
 
-cdef int map_paths(Tables* tables, bytes obstacles) except -1:
-    """Fill `tables.first_steps`, which starts as zeros. `obstacles` has a byte for each cell."""
+cdef int map_paths(Tables* tables, const char* blocked) except -1:
+    """Fill `tables.first_steps`, which starts as zeros. `blocked` has a byte for each cell."""
     cdef int cells = tables.width * tables.height, start, size, side, x, y, near
     cdef int[4] order = [UP, DOWN, LEFT, RIGHT]
-    cdef const char* blocked = obstacles
     cdef bytearray room = bytearray(cells * sizeof(Entry))
     cdef Entry* heap = <Entry*><char*>room
     cdef Entry here

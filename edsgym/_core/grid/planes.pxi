@@ -1,6 +1,5 @@
-"""Symbolic observations: planes of zeros and ones, laid out by `edsgym.envs.planes`."""
+"""Symbolic observations: planes of zeros and ones, laid out by `edsgym.envs.grid.planes`."""
 
-cimport cython
 from libc.math cimport fabs
 from libc.stdint cimport int64_t, int8_t
 from libc.stdlib cimport calloc, free, malloc
@@ -8,30 +7,81 @@ from libc.string cimport memcpy, memset
 
 from edsgym._core.arrays cimport data_of
 from edsgym._core.grid.layout cimport (
-    DISABLED, GONE, NONE, Kind, Player, Sprite, Tables, Tile, World,
+    DISABLED, GONE, MAX_COUNTERS, NEVER, NONE, Kind, Sprite, Tables, Tile, World,
 )
 from edsgym._core.grid.shapes cimport Box, box_of
 from edsgym._core.grid.sprites cimport (
-    Footprint, following, footprint, gaze, holdings, is_oriented, kind_of, record,
+    Footprint, following, footprint, gaze, holdings, in_cells, is_oriented, kind_of, record,
 )
 
-from numpy import dtype, empty
-
-cdef object INT8 = dtype("int8")
+from numpy import empty
 
 
-cdef struct Gauge:
-    int plane
-    int source  # a resource's slot, or HEALTH, SCORE or CLOCK
-    int full
-
-
-cdef enum:
+cdef enum:  # where an amount comes from, if not from a resource's slot
     HEALTH = -1
     SCORE = -2
     CLOCK = -3
+    OTHER_SCORE = -4
+    ALARM = -5
+    HELD = -6
+    NOTHING = -7
+    FIRST_COUNTER = -8  # and downwards
 
-SOURCES = {"health": <int>HEALTH, "score": <int>SCORE, "clock": <int>CLOCK}
+SOURCES = {
+    "health": <int>HEALTH, "score": <int>SCORE, "clock": <int>CLOCK, "alarm": <int>ALARM,
+    "other score": <int>OTHER_SCORE, "held": <int>HELD, "nothing": <int>NOTHING,
+    **{f"counter {number}": FIRST_COUNTER - number for number in range(MAX_COUNTERS)},
+}
+LARGEST_AMOUNT = 2**30
+
+
+cdef struct Gauge:
+    int plane, source, full
+
+
+cdef struct Scheme:
+    Py_ssize_t size  # of an observation, in bytes
+    int rows, columns, area
+    int player
+    int radius  # of a view centred on the avatar, or NONE for the whole map
+    int map_planes  # which come first; a centred view is cut from them
+    int marked_planes  # with the one, if any, that marks what is outside the level
+    int avatar_facing, other_facing  # the first of four planes, or NONE
+    int own_avatar  # where there are two players, the plane that tells which this is
+    int gauge_count, amount_count
+    int capacity  # the indices of a sparse observation, or the slots in a full one's table
+    int stocks
+    bint bodied
+    int kind_planes[256]
+    Gauge gauges[256]
+    int amounts[270]
+
+
+cdef class Form:
+    """Form(layout)\n--\n
+    A layout, read once for all levels.
+    """
+
+    cdef Scheme scheme
+    cdef object shape, dtype
+
+    def __cinit__(self, layout):
+        cdef Scheme* scheme = &self.scheme
+        self.shape, self.dtype, scheme.size = layout.array_shape, layout.dtype, layout.bytes
+        scheme.rows, scheme.columns = layout.shape[1:]
+        scheme.area, scheme.player = scheme.rows * scheme.columns, layout.player
+        scheme.radius = NONE if layout.radius is None else layout.radius
+        scheme.map_planes, scheme.marked_planes = layout.map_planes, layout.marked_planes
+        scheme.avatar_facing, scheme.other_facing = layout.avatar_facing, layout.other_facing
+        scheme.own_avatar, scheme.capacity = layout.own_avatar, layout.capacity
+        scheme.stocks, scheme.bodied = layout.stocks, layout.bodied
+        for index, plane in enumerate(layout.kind_planes):
+            scheme.kind_planes[index] = plane
+        scheme.gauge_count, scheme.amount_count = len(layout.gauges), len(layout.amounts)
+        for index, (plane, source, full) in enumerate(layout.gauges):
+            scheme.gauges[index] = Gauge(plane, SOURCES.get(source, source), full)
+        for index, source in enumerate(layout.amounts.values()):
+            scheme.amounts[index] = SOURCES.get(source, source)
 
 
 cdef inline void mark(int8_t* plane, int width, const Footprint* cells) noexcept nogil:
@@ -65,76 +115,63 @@ cdef inline int nearest_direction(const World* world, const Sprite* sprite) noex
     return 1 if x < 0 else 3
 
 
-cdef inline int reading(
-    const World* world, const Player* player, const Gauge* gauge
-) noexcept nogil:
-    cdef double value = 0
-    if gauge.source == CLOCK:
-        value = gauge.full - (world.head.tick + 1)
-    elif gauge.source == SCORE:
-        value = player.score
-    elif player.avatar != NONE and gauge.source == HEALTH:
-        value = record(world, player.avatar).health
-    elif player.avatar != NONE:
-        value = holdings(record(world, player.avatar))[gauge.source]
-    return <int>max(0, min(value, gauge.full))
+cdef inline double amount_of(const World* world, int player, int source) noexcept nogil:
+    cdef int avatar = world.head.players[player].avatar
+    if source == CLOCK:
+        return world.tables.last_tick - world.head.tick
+    if source == SCORE or source == OTHER_SCORE:
+        return world.head.players[player ^ (source == OTHER_SCORE)].score
+    if source == ALARM:
+        return 0 if world.head.next_alarm == NEVER else world.head.next_alarm - world.head.tick
+    if source == HELD:
+        return world.head.held
+    if source <= FIRST_COUNTER:
+        return world.head.counters[FIRST_COUNTER - source]
+    if avatar == NONE or source == NOTHING:
+        return 0
+    if source == HEALTH:
+        return record(world, avatar).health
+    return holdings(record(world, avatar))[source]
 
 
-@cython.final
+cdef inline float bounded(double amount) noexcept nogil:
+    return max(-(1 << 30), min(amount, 1 << 30)) + 0.0  # the sum turns -0.0 into 0.0
+
+
 cdef class Planes:
-    """Planes(board, layout)\n--\n
+    """Planes(board, form)\n--\n
     Writes one player's observations of one level.
     """
 
     cdef readonly Board board
-    cdef readonly tuple shape
-    cdef Py_ssize_t size  # of an observation
-    cdef int player
-    cdef int radius  # of a view centred on the avatar, or NONE for the whole map
-
-    # The map's planes come first, and a centred view is cut from them.
-    cdef int map_planes, map_width, map_area
-    cdef int[256] kind_planes
-    cdef int avatar_facing, other_facing  # the first of four planes, or NONE
-    cdef int own_avatar  # where there are two players, the plane that tells which this is
+    cdef Form form
+    cdef const Scheme* scheme
+    cdef int map_width, map_area
     cdef int8_t* background  # the map with only the tiles that cannot die
     cdef int* spots  # for each fate, where its tile shows, or NONE
     cdef int fate_count
 
-    cdef Gauge[256] gauges
-    cdef int gauge_count
-
-    def __cinit__(self, Board board not None, layout):
+    def __cinit__(self, Board board not None, Form form not None):
         cdef const Tables* tables = &board.tables
         cdef const Tile* tile
-        cdef int index, spot
-        depth, height, width = layout.shape
-        self.board, self.shape, self.size = board, (depth, height, width), depth * height * width
-        self.radius = NONE if layout.radius is None else layout.radius
-        if self.radius != NONE:
+        cdef int index, spot, plane, height = form.scheme.rows, width = form.scheme.columns
+        self.board, self.form, self.scheme = board, form, &form.scheme
+        if self.scheme.radius != NONE:
             height, width = tables.height, tables.width
-        elif height < tables.height or width < tables.width:
+        if height < tables.height or width < tables.width:
             raise ValueError("the level does not fit the planes")
-        self.map_planes, self.map_width, self.map_area = layout.map_planes, width, height * width
-        for index in range(tables.kind_count):
-            self.kind_planes[index] = layout.kind_planes[index]
-        self.avatar_facing, self.other_facing = layout.avatar_facing, layout.other_facing
-        self.own_avatar, self.player = layout.own_avatar, range(tables.player_count)[layout.player]
-        self.gauge_count = len(layout.gauges)
-        for index, (plane, source, full) in enumerate(layout.gauges):
-            self.gauges[index] = Gauge(plane, SOURCES.get(source, source), full)
-
+        self.map_width, self.map_area = width, height * width
         cdef int tile_count = tables.kinds[tables.kind_count].first_tile
-        self.background = <int8_t*>calloc(self.map_planes + 1, self.map_area)
-        self.spots = <int*>calloc(tile_count + 1, sizeof(int))
+        self.background = <int8_t*>calloc(self.scheme.map_planes + 1, self.map_area)
+        self.spots = <int*>malloc((tile_count + 1) * sizeof(int))
         if self.background == NULL or self.spots == NULL:
             raise MemoryError
         for index in range(tile_count):
-            tile = &tables.tiles[index]
-            spot = NONE
-            if self.kind_planes[tile.kind] != NONE:
-                spot = self.kind_planes[tile.kind] * self.map_area
-                spot += tile.y // tables.block * self.map_width + tile.x // tables.block
+            tile, spot = &tables.tiles[index], NONE
+            plane = self.scheme.kind_planes[tile.kind]
+            if plane != NONE:
+                spot = plane * self.map_area + in_cells(tables, tile.y) * width
+                spot += in_cells(tables, tile.x)
             if tile.fate:
                 self.spots[tile.fate], self.fate_count = spot, tile.fate + 1
             elif spot != NONE:
@@ -145,44 +182,63 @@ cdef class Planes:
         free(self.spots)
 
     cdef int write(self, const World* world, int8_t* out) except -1 nogil:
-        cdef int side = 2 * self.radius + 1
-        cdef int area = self.map_area if self.radius == NONE else side * side
-        cdef int8_t* whole
+        cdef const Scheme* scheme = self.scheme
         cdef const Gauge* gauge
         cdef int64_t amount
-        cdef int index
-        memset(out + self.map_planes * area, 0, self.size - self.map_planes * area)
-        if self.radius == NONE:
-            self.draw_map(world, out)
-        else:
-            whole = <int8_t*>malloc((self.map_planes + 1) * self.map_area)
-            if whole == NULL:
-                with gil:
-                    raise MemoryError
-            self.draw_map(world, whole)
-            self.cut_view(world, whole, out)
-            free(whole)
-        for index in range(self.gauge_count):
-            gauge = &self.gauges[index]
-            amount = reading(world, &world.head.players[self.player], gauge)
+        cdef int index, area = scheme.area
+        memset(out + scheme.map_planes * area, 0, scheme.size - scheme.map_planes * area)
+        self.draw_marks(world, out)
+        for index in range(scheme.gauge_count):
+            gauge = &scheme.gauges[index]
+            amount = <int>max(0, min(amount_of(world, scheme.player, gauge.source), gauge.full))
             memset(out + gauge.plane * area, 1, (amount * area + gauge.full - 1) // gauge.full)
         return 0
 
+    cdef inline int draw_marks(self, const World* world, int8_t* out) except -1 nogil:
+        if self.scheme.radius == NONE:
+            self.draw_map(world, out)
+            return 0
+        cdef int8_t* whole = <int8_t*>malloc((self.scheme.map_planes + 1) * self.map_area)
+        if whole == NULL:
+            with gil:
+                raise MemoryError
+        self.draw_map(world, whole)
+        self.cut_view(world, whole, out)
+        free(whole)
+        return 0
+
+    cdef int8_t* new_marks(self, const World* world) except NULL nogil:
+        """The marked planes, and eight zeros after them. The caller frees them."""
+        cdef const Scheme* scheme = self.scheme
+        cdef int8_t* marks = <int8_t*>calloc(<size_t>scheme.marked_planes * scheme.area + 8, 1)
+        if marks == NULL:
+            with gil:
+                raise MemoryError
+        cdef int8_t* outside = marks + scheme.map_planes * scheme.area
+        cdef int row
+        self.draw_marks(world, marks)
+        if scheme.radius == NONE and scheme.marked_planes > scheme.map_planes:
+            memset(outside, 1, scheme.area)
+            for row in range(world.tables.height):
+                memset(outside + row * scheme.columns, 0, world.tables.width)
+        return marks
+
     cdef void draw_map(self, const World* world, int8_t* out) noexcept nogil:
+        cdef const Scheme* scheme = self.scheme
         cdef const Tables* tables = world.tables
         cdef const int* spots = self.spots
         cdef const unsigned char* fates = world.fates
         cdef const Kind* kind
         cdef int index, plane, direction, area = self.map_area, width = self.map_width
-        cdef int avatar = world.head.players[self.player].avatar
+        cdef int avatar = world.head.players[scheme.player].avatar
         cdef Footprint cells
         cdef Sprite* sprite = record(world, 0)
-        memcpy(out, self.background, self.map_planes * area)
+        memcpy(out, self.background, scheme.map_planes * area)
         for index in range(1, self.fate_count):
             if fates[index] != GONE and spots[index] != NONE:
                 out[spots[index]] = 1
         for index in range(world.herds[tables.kind_count].start):
-            plane = self.kind_planes[sprite.kind]
+            plane = scheme.kind_planes[sprite.kind]
             if plane != NONE and not sprite.flags & DISABLED:
                 kind = kind_of(world, sprite)
                 if kind.width != tables.block or kind.height != tables.block:
@@ -191,34 +247,37 @@ cdef class Planes:
                 if footprint(tables, sprite.x, sprite.y, &cells):
                     if plane != NONE:
                         mark(out + plane * area, width, &cells)
-                    if index == avatar and self.own_avatar != NONE:
-                        mark(out + self.own_avatar * area, width, &cells)
-                    plane = self.avatar_facing if index == avatar else self.other_facing
+                    if index == avatar and scheme.own_avatar != NONE:
+                        mark(out + scheme.own_avatar * area, width, &cells)
+                    plane = scheme.avatar_facing if index == avatar else scheme.other_facing
                     direction = NONE if plane == NONE else nearest_direction(world, sprite)
                     if direction != NONE:
                         mark(out + (plane + direction) * area, width, &cells)
             sprite = following(sprite, world.stride)
 
     cdef inline void find_corner(self, const World* world, int* column, int* row) noexcept nogil:
+        cdef const Scheme* scheme = self.scheme
         cdef const Tables* tables = world.tables
-        cdef int x = 0, y = 0, avatar = world.head.players[self.player].avatar
+        cdef int x = 0, y = 0, avatar = world.head.players[scheme.player].avatar
         if avatar != NONE:
             x, y = record(world, avatar).x, record(world, avatar).y
-        column[0] = (max(0, min(x, tables.max_x)) + tables.block // 2) // tables.block - self.radius
-        row[0] = (max(0, min(y, tables.max_y)) + tables.block // 2) // tables.block - self.radius
+        x, y = max(0, min(x, tables.max_x)), max(0, min(y, tables.max_y))
+        column[0] = (x + tables.block // 2) // tables.block - scheme.radius
+        row[0] = (y + tables.block // 2) // tables.block - scheme.radius
 
     cdef void cut_view(self, const World* world, const int8_t* whole, int8_t* out) noexcept nogil:
         """The square around the avatar, and after the map's planes one that marks its outside."""
+        cdef const Scheme* scheme = self.scheme
         cdef const Tables* tables = world.tables
-        cdef int side = 2 * self.radius + 1, x, y, plane, row
+        cdef int side = 2 * scheme.radius + 1, x, y, plane, row
         self.find_corner(world, &x, &y)
         cdef int left = max(0, -x), length = min(side, tables.width - x) - left
-        cdef int8_t* outside = out + self.map_planes * side * side
-        memset(out, 0, self.map_planes * side * side)
+        cdef int8_t* outside = out + scheme.map_planes * side * side
+        memset(out, 0, scheme.map_planes * side * side)
         memset(outside, 1, side * side)
         for row in range(max(0, -y), min(side, tables.height - y)):
             memset(outside + row * side + left, 0, length)
-            for plane in range(self.map_planes):
+            for plane in range(scheme.map_planes):
                 memcpy(
                     out + (plane * side + row) * side + left,
                     whole + plane * self.map_area + (y + row) * self.map_width + x + left,
@@ -231,8 +290,8 @@ cdef class Planes:
         return state.idle()
 
     def observe(self, GridState state not None):
-        """A new array of the state's planes."""
-        planes = empty(self.shape, INT8)
+        """A new array."""
+        planes = empty(self.form.shape, self.form.dtype)
         cdef int8_t* out = <int8_t*>data_of(planes)
         self.write(self.world_of(state), out)
         return planes

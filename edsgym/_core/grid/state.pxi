@@ -89,6 +89,7 @@ cdef class GridState(Model):
     cdef World world
     cdef readonly Board board
     cdef readonly int seat
+    cdef public object level_name  # as an environment's `info` gives it
     cdef uint64_t opponent_rng
     cdef const char* busy  # its flag among a batch's `claims`, if it is in one
     cdef bytearray claims
@@ -106,6 +107,7 @@ cdef class GridState(Model):
         self.take(&board.opening if source is None else source.idle())
         if source is not None:
             self.seat, self.opponent_rng = source.seat, source.opponent_rng
+            self.level_name = source.level_name
 
     def __dealloc__(self):
         release(&self.world)
@@ -371,6 +373,14 @@ cdef class GridState(Model):
         ]
         health = 0 if avatar == NULL else avatar.health
         return still.score_of(player), outcome_name(still.outcome_of(player)), health, stocks
+
+    def _avatar(self, int player):
+        cdef const Sprite* avatar = avatar_of(self.idle(), self.checked(player))
+        if avatar == NULL or avatar.flags & DISABLED:
+            return None
+        cdef Sprite own = avatar[0]
+        cdef Facing way = self.facing_of(player)
+        return own.kind, own.x, own.y, way.x, way.y
 
     def _sprites(self, tuple names not None, bint with_facing):
         cdef const Tables* tables = self.world.tables

@@ -1,6 +1,5 @@
 """Many grid games for one, stepped and observed by one compiled call."""
 
-import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -17,8 +16,12 @@ if TYPE_CHECKING:
 class GridBatch:
     def __init__(self, game: "GridGame", count: int) -> None:
         self._game, self._count = game, count
-        self._slots = Slots(count, math.prod(game.layouts[0].shape), game.actions)
-        self.step = self._slots.step
+        self._slots = Slots(count, game.layouts[0].bytes, game.actions)
+        self.step: Any = self._slots.step if game.observation == "planes" else self._step_bytes
+
+    def _step_bytes(self, first: int, last: int, *arrays: NDArray[Any]) -> None:
+        actions, resting, observations, *others = arrays
+        self._slots.step(first, last, actions, resting, observations.view(np.int8), *others)
 
     def put(self, index: int, game: "GridGame", state: State, opponents: Sequence[Any]) -> bool:
         self._slots.put(index, state, game.planes(state, 0))
@@ -26,9 +29,8 @@ class GridBatch:
 
     def checked(self, actions: Any) -> NDArray[np.int64]:
         game = self._game
-        if isinstance(actions, list | tuple):
-            actions = [game.in_space(None, 0, a) if isinstance(a, Action) else a for a in actions]
-        array = np.asarray(actions)
+        if isinstance(actions, list | tuple) or (array := np.asarray(actions)).dtype.kind == "U":
+            array = np.asarray([self._index(action) for action in actions])
         if array.shape != (self._count,) or array.dtype.kind not in "iu":
             given = f"shape {array.shape} of {array.dtype}"
             raise ValueError(f"expected {self._count} whole numbers as actions, not {given}")
@@ -37,3 +39,7 @@ class GridBatch:
             for index in array.tolist():
                 game.checked(index)
         return indices
+
+    def _index(self, action: Any) -> Any:
+        is_named = isinstance(action, Action | str)
+        return self._game.in_space(None, 0, self._game.checked(action)) if is_named else action

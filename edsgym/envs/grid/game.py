@@ -5,7 +5,6 @@ import itertools
 import math
 import numbers
 import operator
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Self, SupportsFloat, SupportsIndex
 
@@ -15,17 +14,19 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
 from edsgym import games, vgdl
-from edsgym._core.grid.engine import Planes
+from edsgym._core.grid.engine import Form, FullPlanes, Planes, SparsePlanes
 from edsgym.envs.grid.batch import GridBatch
+from edsgym.envs.grid.levels import Choices, Levels, Name, Stream, as_list, is_drawn
 from edsgym.envs.grid.planes import SHARED_SIZE, Layout
 from edsgym.files import StrPath
 from edsgym.game import Choose, Game, Json, Pixels, whole_action
+from edsgym.games.generated import Generated
 from edsgym.vgdl import Action, Level, State
-from edsgym.vgdl.game import LevelChoice
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
 
-Levels = LevelChoice | Iterable[LevelChoice]
-_PASSING_LEVELS = 64  # given to `reset` or restored, whose planes are kept
+_WRITERS = {"planes": Planes, "full": FullPlanes, "sparse": SparsePlanes, "text": Planes}
+_PASSING_LEVELS = 64  # drawn, given to `reset` or restored, whose planes are kept
+_MOST_SEEDS = 100_000  # of a `Generated` that a tournament spells out
 _WIDEST_GUESS = 16  # the largest radius that is tried for a model on flattened observations
 
 
@@ -34,7 +35,10 @@ class GridGame(vgdl.Game, Game):
 
     Args:
         game: a built-in game's name, a VGDL file, or a `vgdl.Game`.
-        level: a number, a file or a `vgdl.Level`; or a list of them, drawn from at each reset.
+        level: a number, a file, a name from `info`, a `vgdl.Level` or a `games.Generated`; or a
+            list of them, drawn from at each reset; or an iterator, or a function of a generator.
+        observation: "planes", "full", "sparse" or "text".
+        capacity: the indices in a sparse observation, or the sprites in a full one's table.
         size: the (rows, columns) of observations and frames. By default all the game's levels fit.
         radius: observe only the square of this radius around the avatar.
         shared: use the planes and the six actions that are the same for every game.
@@ -45,7 +49,7 @@ class GridGame(vgdl.Game, Game):
     world, trusted = "grid", True
     simultaneous = True
     reset_options = ("level",)
-    exposed = ("actions", "plane_names")
+    exposed = ("actions", "plane_names", "amount_names", "describe_rules")
     fps = 15
     window = "edsgym.cli.grid_window:play"
     default_agent = "Council"
@@ -57,8 +61,10 @@ class GridGame(vgdl.Game, Game):
     def __init__(
         self,
         game: vgdl.Game | StrPath | None = None,
-        level: Levels | None = None,
+        level: Choices | None = None,
         *,
+        observation: str = "planes",
+        capacity: int | None = None,
         size: tuple[int, int] | None = None,
         radius: int | None = None,
         shared: bool = False,
@@ -71,13 +77,16 @@ class GridGame(vgdl.Game, Game):
             raise ValueError(f"outcome_reward must be a number, not {outcome_reward!r}")
         if size is not None and np.shape(size) != (2,):
             raise ValueError(f"size is (rows, columns), not {size!r}")
+        if not isinstance(observation, str) or observation not in _WRITERS:
+            raise ValueError(f"observation is one of {', '.join(_WRITERS)}, not {observation!r}")
         source = games.find(game)
         self._source: vgdl.Game = source._source if isinstance(source, GridGame) else source
         vars(self).update(vars(self._source))
-        self._choices = [_from_json(choice) for choice in as_list(level)]
-        self.settings["game"] = self._source
-        if isinstance(level, Iterator):
-            self.settings["level"] = self._choices
+        self._choices, self._finder = as_list(level), Levels(self._source)
+        self.settings["game"], self.observation = self._source, observation
+        if isinstance(self._choices[0], Stream):  # so that a varied game reads on
+            self.settings["level"] = self._choices[0]
+        self.capacity = None if capacity is None else _whole("capacity", capacity, 2**22)
         self._size = None if size is None else (_whole("rows", size[0]), _whole("columns", size[1]))
         self.radius = None if radius is None else _whole("radius", radius)
         self.cell_size = None if cell_size is None else _whole("cell_size", cell_size)
@@ -90,36 +99,75 @@ class GridGame(vgdl.Game, Game):
     # Levels are read when first needed, as a tournament only asks for others.
 
     @functools.cached_property
-    def drawn_from(self) -> list[Level]:
-        return [self.level(choice) for choice in self._choices]
+    def _listed(self) -> list[tuple[Name, Level] | None]:
+        """None for a choice that gives another level each time."""
+        find = self._finder.find
+        return [None if is_drawn(each) else find(each, lasting=True) for each in self._choices]
+
+    @functools.cached_property
+    def _examples(self) -> list[Level]:
+        """The levels that are known beforehand. A sampler is asked only if there is no other."""
+        firsts = [each.first if isinstance(each, Stream) else each for each in self._choices]
+        rng = np.random.default_rng(0)
+        found = [
+            (listed or self._finder.draw(first, rng))[1]
+            for listed, first in zip(self._listed, firsts, strict=True)
+            if not callable(first)
+        ]
+        return found or [self.level() if self.levels else self._finder.draw(firsts[0], rng)[1]]
 
     @functools.cached_property
     def size(self) -> tuple[int, int]:
-        """Files that merely lie beside the game's are read only if one is asked for by number."""
+        """Files that merely lie beside the game's are read only if one may be asked for."""
         if self._size or (self.shared and self.radius is None):
             return self._size or SHARED_SIZE
-        by_number = any(isinstance(choice, numbers.Integral | None) for choice in self._choices)
-        own = [one for one in self.levels if by_number or isinstance(one, Level)]
-        covered = [*self.drawn_from, *map(self.level, own)]
+        any_own = any(
+            callable(each) or isinstance(each, numbers.Integral | None) for each in self._choices
+        )
+        own = [one for one in self.levels if any_own or isinstance(one, Level)]
+        covered = [*self._examples, *map(self.level, own)]
         return max(one.height for one in covered), max(one.width for one in covered)
 
     @functools.cached_property
     def layouts(self) -> list[Layout]:
+        settings = self.size, self.radius, self.shared
         seats = range(self.players)
-        return [Layout(self, self.size, self.radius, self.shared, player) for player in seats]
+        return [Layout(self, *settings, seat, self.observation, self.capacity) for seat in seats]
 
     @functools.cached_property
-    def _openings(self) -> list[State]:
-        return [self._fitting(self._source.start(level)) for level in self.drawn_from]
+    def _forms(self) -> list[Form]:
+        return list(map(Form, self.layouts))
 
     @functools.cached_property
-    def observation_space(self) -> gym.spaces.MultiBinary:  # type: ignore[override]
-        _ = self._openings  # a mistake in a level shows when the environment is made
-        return gym.spaces.MultiBinary(self.layouts[0].shape)
+    def _openings(self) -> list[State | None]:
+        return [each and self._start(*each, 0) for each in self._listed]
+
+    @functools.cached_property
+    def sample(self) -> State:
+        if opening := next(filter(None, self._openings), None):
+            return opening
+        return self._start("", self._examples[0], 0)
+
+    @functools.cached_property
+    def observation_space(self) -> gym.Space[Any]:  # type: ignore[override]
+        _ = self.sample  # a mistake in a level shows when the environment is made
+        if self.observation == "text":
+            from edsgym.envs.grid.text import text_space
+
+            return text_space(self, *self.layouts[0].shape[1:])
+        return self.layouts[0].space
 
     @property
     def plane_names(self) -> tuple[str, ...]:
         return tuple(self.layouts[0].names)
+
+    @property
+    def amount_names(self) -> tuple[str, ...]:
+        """Of a sparse observation."""
+        return tuple(self.layouts[0].amounts)
+
+    def describe_rules(self, player: int = 0) -> str:
+        return vgdl.describe_rules(self.rules, player)
 
     def varied(self, **changes: Any) -> Self:
         """It keeps the size that an environment has been given."""
@@ -135,11 +183,17 @@ class GridGame(vgdl.Game, Game):
             raise level.error(None, f"{cause} {self.size}; {cure}")
         return state
 
-    def new_state(self, rng: np.random.Generator, level: LevelChoice | None = None) -> State:
+    def _start(self, name: Name, level: Level, seed: int) -> State:
+        state = self._fitting(self._source.start(level, seed))
+        state.level_name = name
+        return state
+
+    def new_state(self, rng: np.random.Generator, level: Any = None) -> State:
         index, seed = self._draw(rng)
-        if level is None:
-            return self._openings[index].copy(seed)
-        return self._fitting(self._source.start(level, seed))
+        if level is None and (opening := self._openings[index]) is not None:
+            return opening.copy(seed)
+        choice = self._choices[index] if level is None else level
+        return self._start(*self._finder.draw(choice, rng), seed)
 
     def _draw(self, rng: np.random.Generator) -> tuple[int, int]:
         """A level, and a seed in GVGAI's range, from one raw draw, which NumPy keeps stable."""
@@ -151,23 +205,40 @@ class GridGame(vgdl.Game, Game):
         if (planes := known.get(state.board)) is None:
             if len(known) > len(self._choices) + _PASSING_LEVELS:
                 known.clear()
-            planes = known[state.board] = Planes(state.board, self.layouts[player])
+            writer = _WRITERS[self.observation]
+            planes = known[state.board] = writer(state.board, self._forms[player])
         return planes
 
-    def observe(self, state: State, player: int) -> NDArray[np.int8]:
-        return (self._planes[player].get(state.board) or self.planes(state, player)).observe(state)
+    def observe(self, state: State, player: int) -> Any:
+        planes = self._planes[player].get(state.board) or self.planes(state, player)
+        if self.observation == "text":
+            from edsgym.envs.grid.text import describe
+
+            side = self.layouts[player].shape[1]
+            return describe(state, player, (*planes.corner(state), side) if self.radius else None)
+        array = planes.observe(state)
+        return array if array.ndim else {name: array[name] for name in ("amounts", "indices")}
+
+    def info(self, state: State, player: int) -> dict[str, Any]:
+        info = {"score": state.scores[player], "tick": state.tick, "level": state.level_name}
+        if state.over:
+            info["outcome"] = state.outcomes[player]
+        return info
 
     def checked(self, action: Any) -> Action:
         if type(action) is Action:  # by its name: its number need not be its index here
             return action
-        if (
+        if type(action) is not int and isinstance(action, str):
+            if (word := action.strip().upper()) in Action.__members__:
+                return Action[word]
+        elif (
             0
-            <= (index := action if type(action) is int else whole_action(action))
+            <= (action := action if type(action) is int else whole_action(action))
             < len(self.actions)
         ):
-            return self.actions[index]
-        names = ", ".join(f"{n} {action.name}" for n, action in enumerate(self.actions))
-        raise ValueError(f"{index} is not an action of {self.name}, which has {names}")
+            return self.actions[action]  # type: ignore[no-any-return]
+        names = ", ".join(f"{n} {each.name}" for n, each in enumerate(self.actions))
+        raise ValueError(f"{action!r:.100} is not an action of {self.name}, which has {names}")
 
     def in_space(self, state: State | None, player: int, action: Action) -> int:
         return self.actions.index(action if action in self.actions else Action.NIL)
@@ -185,10 +256,13 @@ class GridGame(vgdl.Game, Game):
         if saved.game != self:
             other = "other rules" if saved.game.name == self.name else saved.game.name
             raise ValueError(f"this environment plays {self.name}, and the state {other}")
-        return self._fitting(saved).seen_by(0)
+        state = self._fitting(saved).seen_by(0)
+        if state.level_name is None:  # it is not from an environment
+            state.level_name = self._finder.find(state.level)[0]
+        return state
 
     def batch(self, count: int, player: int) -> GridBatch | None:
-        return GridBatch(self, count) if self.players == 1 else None
+        return GridBatch(self, count) if self.players == 1 and self.observation != "text" else None
 
     def search(self, state: State, player: int, choose: Choose) -> Action:
         return Action(choose(self.forward_model(state, player), 1))
@@ -197,19 +271,26 @@ class GridGame(vgdl.Game, Game):
         return state.seen_by(player)
 
     def variants(self, space: gym.Space[Any]) -> Iterator[Game]:
-        yield self
+        kinds = {gym.spaces.Dict: ["sparse"], gym.spaces.Text: ["text"]}.get(type(space))
+        indices = space.get("indices") if isinstance(space, gym.spaces.Dict) else None
+        if indices is None or self.observation_space == space:
+            yield self
         shape = space.shape or ()
         forms: list[dict[str, Any]] = [{"radius": None, "size": None}]
         if len(shape) >= 3:
             forms += [{"radius": None, "size": shape[-2:]}, {"radius": shape[-1] // 2}]
         forms += [{"radius": radius} for radius in range(1, _WIDEST_GUESS + 1)]
-        for shared, form in itertools.product((False, True), forms):
+        capacity = indices.shape[-1] if isinstance(indices, gym.spaces.Box) else None
+        for kind, shared, form in itertools.product(
+            kinds or ["planes", "full"], (False, True), forms
+        ):
             try:
-                variant = self.varied(shared=shared, **form)
-                _ = variant.observation_space
+                variant = self.varied(observation=kind, capacity=capacity, shared=shared, **form)
+                own: Any = variant.observation_space
             except ValueError:  # the level does not fit
                 continue
-            yield variant
+            if indices is None or own["indices"] == indices:  # a shape alone may be any layout's
+                yield variant
 
     def text(self, state: State, player: int | None, names: Sequence[str]) -> str:
         from edsgym import render  # Pillow and the art load only when something is drawn
@@ -242,8 +323,10 @@ class GridGame(vgdl.Game, Game):
 
     def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
         """Levels are spelt out, so that a record stands by itself."""
-        for place, choice in enumerate(levels or self.level_numbers or [0]):
-            level = self._source.start(choice).level  # a mistake shows now, with its file and line
+        choices = list(self._spelt_out(levels or self.level_numbers or [0]))
+        for place, choice in enumerate(choices):
+            level = self._finder.find(choice)[1]
+            self._source.start(level)  # a mistake shows now, with its file and line
             label = f"level {place}" if level.file == Level.file else level.name
             spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
             settings = {"level": spelt, "size": [level.height, level.width]}
@@ -252,10 +335,24 @@ class GridGame(vgdl.Game, Game):
                 {"settings": settings},
             )
 
+    def _spelt_out(self, choices: Sequence[Any]) -> Iterator[Any]:
+        for choice in choices:
+            if not is_drawn(choice):
+                yield choice
+            elif isinstance(choice, Generated) and choice.seeds and not choice.seeds[_MOST_SEEDS:]:
+                for seed in choice.seeds:
+                    one = Generated([seed], choice.difficulty)
+                    yield one.draw(self._finder.generator, np.random.default_rng(abs(seed)))
+            else:
+                raise ValueError(
+                    f"a tournament's levels are fixed: give up to {_MOST_SEEDS:,} seeds"
+                )
+
     def saved(self) -> dict[str, Json]:
         changed = {
             name: self.settings[name] for name in ("radius", "shared") if self.settings[name]
         }
+        changed |= {"observation": self.observation} if self.observation != "planes" else {}
         return {"world": "grid", "rules": vgdl.write_rules(self.rules), **changed}
 
     @classmethod
@@ -268,32 +365,18 @@ class GridGame(vgdl.Game, Game):
         return cls(game, radius=saved.get("radius"), shared="shared" in saved)
 
     def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
-        index, game_seed = self._draw(seeding.np_random(seed)[0])
-        vgdl.save_log(
-            path, self._source, self.drawn_from[index], game_seed, map(self.checked, moves)
-        )
+        game_seed = self._draw(seeding.np_random(seed)[0])[1]
+        level = self.new_state(seeding.np_random(seed)[0]).level
+        vgdl.save_log(path, self._source, level, game_seed, map(self.checked, moves))
 
     def __reduce__(self) -> tuple[Any, ...]:
         kept: dict[str, Any] = vars(self) | {"_planes": [{} for _ in range(self.players)]}
-        for name in ("_painter", "_openings", "sample"):
+        for name in ("_painter", "_openings", "_forms", "sample"):
             kept.pop(name, None)
         return object.__new__, (type(self),), kept
 
 
-def as_list(level: Levels | None) -> list[Any]:
-    if isinstance(level, str | os.PathLike | dict) or not isinstance(level, Iterable):
-        return [level]
-    if not (choices := list(level)):
-        raise ValueError("the list of levels is empty")
-    return choices
-
-
-def _from_json(choice: Any) -> Any:
-    """Tournaments and `EnvSpec.to_json`, and so Minari, save a `Level` as a dict of its fields."""
-    return Level(**choice) if isinstance(choice, dict) and "rows" in choice else choice
-
-
-def _whole(name: str, value: object) -> int:
-    if not isinstance(value, SupportsIndex) or not 1 <= operator.index(value) <= MAX_LEVEL_SIDE:
-        raise ValueError(f"{name} must be a whole number from 1 to {MAX_LEVEL_SIDE}, not {value!r}")
+def _whole(name: str, value: object, most: int = MAX_LEVEL_SIDE) -> int:
+    if not isinstance(value, SupportsIndex) or not 1 <= operator.index(value) <= most:
+        raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
     return operator.index(value)

@@ -1,11 +1,19 @@
 """Which plane of an observation shows what. It follows from the rules, so all levels share it."""
 
+import math
 from collections import Counter
+from typing import Any
 
+import gymnasium as gym
+import numpy as np
+
+from edsgym._core.grid.engine import LARGEST_AMOUNT
 from edsgym.vgdl import Game
+from edsgym.vgdl.cast import Cast
 from edsgym.vgdl.effects import AddHealthPoints, KillIfScoreNegative
 from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.sprites import MovingAvatar, Sprite
+from edsgym.vgdl.terminations import StopCounter
 
 NONE = -1
 DIRECTIONS = ("up", "left", "down", "right")
@@ -16,6 +24,17 @@ SHARED_ROLES = {
 }  # fmt: skip
 SHARED_STOCKS = 3
 SHARED_SIZE = (22, 48)  # holds every built-in level
+
+# What a full observation adds, in the order that `_core/grid/full.pxi` writes them.
+CELL_PLANES = ("cell offset x", "cell offset y", "cell cooldown", "cell counter")
+FIELDS = (
+    "kind", "x", "y", "facing x", "facing y", "last x", "last y", "idle", "counter", "heading",
+    "flags", "player", "health",
+)  # fmt: skip
+BODY_FIELDS = (
+    "speed", "rotation", "life", "serial", "quarry", "quarry x", "quarry y", "lead", "spawns",
+)  # fmt: skip
+SPARE_ROOM = 64  # for sprites or marks beyond what the cells would hold
 
 
 class Layout:
@@ -28,11 +47,14 @@ class Layout:
         radius: int | None = None,
         shared: bool = False,
         player: int = 0,
+        observation: str = "planes",
+        capacity: int | None = None,
     ) -> None:
+        full = observation == "full"
         self.radius, self.player = radius, player
         if radius is not None:
             size = (2 * radius + 1, 2 * radius + 1)
-        visible = [kind for kind in game.catalogue.makeable() if not kind.never_seen]
+        visible = [kind for kind in game.catalogue.makeable() if full or not kind.never_seen]
         if shared:
             self.names = [
                 f"{role} {n}" for role, count in SHARED_ROLES.items() for n in range(count)
@@ -43,7 +65,7 @@ class Layout:
             labels = {name: name for name in self.names}
         self.kind_planes = [
             self.names.index(labels[kind.name])
-            if kind.name in labels and not for_player(kind.invisible, player)
+            if kind.name in labels and (full or not for_player(kind.invisible, player))
             else NONE
             for kind in game.catalogue.kinds
         ]
@@ -54,11 +76,56 @@ class Layout:
         self.avatar_facing = self._add_facing("avatar") if shared or True in oriented else NONE
         self.other_facing = self._add_facing("sprite") if shared or False in oriented else NONE
         self.map_planes = len(self.names)
-        if radius is not None:
+        if radius is not None or full:
             self.names.append("outside")
+        self.marked_planes, cells = len(self.names), size[0] * size[1]
         self.gauges: list[tuple[int, str | int, int]] = []
-        self._add_gauges(game, size[0] * size[1], shared)
+        self.amounts: dict[str, str | int] = {}
+        self._add_gauges(game, cells, shared)
+        self.stocks = SHARED_STOCKS if shared else len(game.catalogue.resources)
+        self.capacity, self.bodied = capacity or 0, False
+        if full or observation == "sparse":
+            del self.names[self.marked_planes :]
+        if full:
+            self._add_hidden_state(game, cells, shared)
         self.shape = (len(self.names), *size)
+        self.space: gym.Space[Any] = gym.spaces.Box(0, 1, self.shape, np.int8)
+        self.array_shape: tuple[int, ...] = self.shape
+        self.dtype = np.dtype(np.float32 if full else np.int8)
+        if full:
+            self.space = _numbers(self.shape)
+        elif observation == "sparse":
+            self._make_sparse(game, cells)
+        self.bytes = math.prod(self.array_shape) * self.dtype.itemsize
+
+    def _make_sparse(self, game: Game, cells: int) -> None:
+        """The core writes one record, whose fields are the keys of the space."""
+        deepest = max(map(len, game.catalogue.mapping.values()), default=0)
+        marks = self.marked_planes * cells
+        self.capacity = self.capacity or min(marks, (deepest + 1) * cells + SPARE_ROOM)
+        parts = {
+            "amounts": _numbers((len(self.amounts),)),
+            "indices": gym.spaces.Box(0, marks, (self.capacity,), np.int32),
+        }
+        self.space, self.array_shape = gym.spaces.Dict(parts), ()  # type: ignore[arg-type]
+        self.dtype = np.dtype([(name, part.dtype, part.shape) for name, part in parts.items()])
+
+    def _add_hidden_state(self, game: Game, cells: int, shared: bool) -> None:
+        rules, catalogue = game.rules, game.catalogue
+        self.amounts["next timer"] = "alarm"
+        if shared or any(isinstance(ending, StopCounter) for ending in rules.terminations):
+            self.amounts["endings held"] = "held"
+        self.amounts |= {f"counter {n}": f"counter {n}" for n in range(rules.counters)}
+        everything = [tuple(catalogue.numbers[kind.name] for kind in catalogue.makeable())]
+        self.bodied = shared or bool(Cast(catalogue, everything).bodied)
+        stocks = [f"stock {slot}" for slot in range(self.stocks)] if shared else catalogue.resources
+        fields = [*FIELDS, *stocks, *BODY_FIELDS * self.bodied]
+        layers = -(-(self.capacity or SPARE_ROOM) // cells)
+        self.capacity = layers * cells
+        self.names += [*self.amounts, *CELL_PLANES]
+        self.names += [
+            f"table {field}" + f" {n}" * bool(n) for field in fields for n in range(layers)
+        ]
 
     def _add_facing(self, who: str) -> int:
         self.names += [f"{who} facing {direction}" for direction in DIRECTIONS]
@@ -72,6 +139,8 @@ class Layout:
                 self.gauges.append((len(self.names), source, full))
             if full > 0 or shared:
                 self.names.append(name)
+            if full > 0 or shared or source == "score":
+                self.amounts[name] = source if full > 0 or source == "score" else "nothing"
 
         catalogue = game.catalogue
         effects = {type(effect) for effect in catalogue.effects()}
@@ -86,7 +155,13 @@ class Layout:
             full = min(cells, catalogue.capacity(stocks[slot])) if slot < len(stocks) else 0
             add(f"stock {slot}" if shared else f"{stocks[slot]} held", slot, full)
         add("score so far", "score", cells if KillIfScoreNegative in effects else 0)
+        if game.players > 1:
+            self.amounts["other score"] = "other score"
         add("time left", "clock", game.rules.last_tick + 1)
+
+
+def _numbers(shape: tuple[int, ...]) -> gym.spaces.Box:
+    return gym.spaces.Box(-LARGEST_AMOUNT, LARGEST_AMOUNT, shape, np.float32)
 
 
 def _shared_labels(game: Game, kinds: list[Sprite]) -> dict[str, str]:

@@ -79,7 +79,7 @@ class TerritoryGame(Game):
         seen = self.sample.observe(0)
         self.observation_space = gym.spaces.Dict(
             armies=gym.spaces.Box(0, 1, seen["armies"].shape),
-            map=gym.spaces.MultiBinary(seen["map"].shape),
+            map=gym.spaces.Box(0, 1, seen["map"].shape, np.int8),
             totals=gym.spaces.Box(0, 1, seen["totals"].shape),
         )
 

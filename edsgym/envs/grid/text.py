@@ -1,0 +1,70 @@
+"""Observations in words, for language models."""
+
+import string
+
+import gymnasium as gym
+
+from edsgym.render import characters
+from edsgym.render.lettering import numeral, printable
+from edsgym.render.status import has_health
+from edsgym.render.themes import nearest_direction
+from edsgym.vgdl import Direction, Game, State
+
+_SENTENCES = 600  # characters, for all but the map and the names
+
+
+def text_space(game: Game, rows: int, columns: int) -> gym.spaces.Text:
+    names = "".join(printable(name) + 30 * " " for name in game.catalogue.nodes)
+    letters = {*string.printable[:95], "\n", *names, *"".join(characters.signs(game).values())}
+    longest = rows * (columns + 1) + 3 * len(names) + _SENTENCES
+    return gym.spaces.Text(longest, charset="".join(sorted(letters)))
+
+
+def describe(state: State, player: int, window: tuple[int, int, int] | None) -> str:
+    """`window` is the top row, the left column and the side of the square that is seen."""
+    game, level = state.game, state.level
+    top, left, side = window or (0, 0, max(level.height, level.width))
+    rows = range(max(top, 0), min(top + side, level.height))
+    columns = range(max(left, 0), min(left + side, level.width))
+    cells, signs = characters.cells(state, player), characters.signs(game)
+    shown = [[cells.get((row, column), [("", " ")])[-1] for column in columns] for row in rows]
+    present = {name for line in shown for name, _ in line}
+    legend = [f"{' '.join(signs[name])} = {printable(name)}" for name in signs if name in present]
+    lines = [
+        f"Map, of rows {rows[0]} to {rows[-1]} from the top "
+        f"and columns {columns[0]} to {columns[-1]} from the left:",
+        *("".join(sign for _, sign in line) for line in shown),
+        f"Legend: {'; '.join(legend + ['a space is empty'] * ('' in present))}.",
+        _avatar(state, player, cells),
+        _condition(state, player),
+        f"Actions: {', '.join(action.name for action in state.actions_of(player))}.",
+    ]
+    return "\n".join(lines)
+
+
+def _avatar(state: State, player: int, cells: characters.Cells) -> str:
+    if (pose := state.avatar(player)) is None:
+        return "Your avatar is gone."
+    name, x, y, *towards = pose
+    row, column = characters.nearest_cell(state, x, y)
+    words = [f"You are {printable(name)}, in row {row} and column {column}"]
+    if (facing := nearest_direction(*towards)) is not Direction.NONE:
+        words.append(f"facing {facing.name.lower()}")
+    if others := dict.fromkeys(each for each, _ in cells.get((row, column), ()) if each != name):
+        words.append(f"on {' and '.join(map(printable, others))}")
+    return ", ".join(words) + "."
+
+
+def _condition(state: State, player: int) -> str:
+    game, status = state.game, state.players[player]
+    words = [f"Score: {numeral(status.score)}"]
+    words += (
+        [f"Other player's score: {numeral(state.scores[1 - player])}"] if game.players > 1 else []
+    )
+    words += [f"Health: {status.health}"] * has_health(game)
+    if status.resources:
+        held = (f"{count} {printable(name)}" for name, count in status.resources.items())
+        words.append(f"You hold: {', '.join(held)}")
+    words.append(f"Moves left: {game.rules.last_tick + 1 - state.tick}")
+    words += [f"You have {'won' if status.outcome == 'win' else 'lost'}"] * bool(status.outcome)
+    return ". ".join(words) + "."

@@ -1,0 +1,64 @@
+"""A new level for each episode, and the names by which any level can be found again."""
+
+import operator
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import SupportsIndex
+
+import numpy as np
+
+from edsgym.games.generators import checked_difficulty, generate
+from edsgym.vgdl import Level
+
+_NAME = re.compile(r"(?i)([a-z]+) seed (-?[0-9]{1,700})(?: \(difficulty ([0-9.e-]{1,30})\))?")
+
+
+@dataclass(frozen=True)
+class Generated:
+    """As an environment's `level`, it draws a level from the game's generator at each reset.
+
+    Args:
+        seeds: those to draw from. By default there are 2**63, none of them below 2**63, so levels
+            do not repeat and are not those of any smaller seeds.
+        difficulty: from 0 to 1; or a pair, between which it is drawn in hundredths.
+    """
+
+    seeds: Sequence[int] | None = None
+    difficulty: float | tuple[float, float] = 0.5
+
+    def __post_init__(self) -> None:
+        seeds, difficulty = self.seeds, self.difficulty
+        if not isinstance(seeds, range | None):
+            if not isinstance(seeds, Iterable) or not hasattr(seeds, "__len__"):
+                raise TypeError(f"seeds is a range or a list of integers, not {seeds!r}")
+            if wrong := [seed for seed in seeds if not isinstance(seed, SupportsIndex)]:
+                raise TypeError(f"a seed is an integer, not {wrong[0]!r}")
+            object.__setattr__(self, "seeds", tuple(map(operator.index, seeds)))
+        if self.seeds is not None and not self.seeds:
+            raise ValueError("seeds is empty; leave it out for a new level in every episode")
+        if isinstance(difficulty, tuple | list) and len(difficulty) == 2:
+            object.__setattr__(self, "difficulty", tuple(map(checked_difficulty, difficulty)))
+        else:
+            checked_difficulty(difficulty)
+
+    def draw(self, game_name: str, rng: np.random.Generator) -> Level:
+        """From raw draws, which NumPy keeps stable."""
+        word, difficulty = int(rng.bit_generator.random_raw()), self.difficulty
+        seeds = self.seeds
+        if isinstance(seeds, range):  # which may be too long for `len`
+            seed = seeds[word % ((seeds[-1] - seeds[0]) // seeds.step + 1)]
+        else:
+            seed = word | 2**63 if seeds is None else seeds[word % len(seeds)]
+        if isinstance(difficulty, tuple):
+            low, high = sorted(difficulty)
+            drawn = low + (high - low) * int(rng.bit_generator.random_raw()) / 2**64
+            difficulty = min(max(round(drawn, 2), low), high)
+        return generate(game_name, seed, difficulty)
+
+
+def from_name(name: str) -> tuple[str, Level] | None:
+    """The game and the level that a name such as "Zelda seed 7 (difficulty 0.8)" stands for."""
+    if match := _NAME.fullmatch(name.strip()):
+        return match[1], generate(match[1], int(match[2]), float(match[3] or 0.5))
+    return None
