@@ -218,6 +218,10 @@ class Game(ABC):
         """The forward model's next action on the way to a checked action."""
         return int(action)
 
+    def as_usually_observed(self) -> "Game":
+        """For a model that does not say what it observes: the game as `gym.make` would have it."""
+        return self
+
     def variants(self, space: gym.Space[Any]) -> Iterator["Game"]:
         """This game, and then others that play alike and on which a model may have been trained."""
         yield self

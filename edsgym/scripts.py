@@ -3,6 +3,7 @@
 import functools
 import runpy
 import sys
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,17 @@ from edsgym.files import StrPath
 def object_in(file: StrPath, name: str) -> Any:
     """The file runs once, and again if it has been edited."""
     path = Path(file).expanduser().resolve()
-    names = _run(path, path.read_bytes())
+    source = path.read_bytes()
+    try:
+        names = _run(path, source)
+    except Exception as error:
+        lines = [
+            each.lineno
+            for each in traceback.extract_tb(error.__traceback__)
+            if each.filename == str(path)
+        ]
+        where = f", line {lines[-1]}" if lines else ""
+        raise ValueError(f"{path}{where}: {type(error).__name__}: {error}") from error
     if name not in names:
         raise ValueError(f"{path} has no {name}")
     return names[name]

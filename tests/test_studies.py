@@ -4,12 +4,14 @@ import dataclasses
 import functools
 import logging
 import os
+import random
 import shutil
 import subprocess
 import sys
 import threading
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 import pandas as pd
 import pytest
@@ -146,7 +148,7 @@ def fingerprint_of(tmp_path, voice=VOICE, helper="def pick(n): return n", late="
         try:
             return Contestant(f"{script(folder, voice)}:voice").digest
         finally:
-            del sys.modules["helper"]
+            sys.modules.pop("helper", None)
 
 
 @pytest.mark.parametrize(
@@ -176,8 +178,53 @@ def test_settings_count_at_any_depth_and_luck_does_not():
         voice.lock, voice.itself = threading.Lock(), voice
         return Fingerprint(agents.Ensemble([voice, agents.MCTS(depth=depth)])).digest
 
-    assert ensemble() == ensemble() == ensemble(seed=1)
+    assert ensemble() == ensemble() != ensemble(seed=1) == ensemble(seed=1)
     assert len({ensemble(), ensemble(action=1), ensemble(depth=6), ensemble(table=1e-9)}) == 4
+
+
+@pytest.mark.parametrize("kind", [random.Random, np.random.RandomState, np.random.default_rng])
+def test_a_generator_counts_by_its_seed(kind):
+    seeds = [None, None, 0, 0, 1, 2**32 - 1]
+    digests = [Fingerprint(Always(kind(seed))).digest for seed in seeds]
+    assert [digests.index(each) for each in digests] == [0, 0, 2, 2, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import helper\ndef pick(module): return module.A\ndef voice(v, b): return pick(helper)",
+        "import helper\nclass voice:\n kept = helper\n def __call__(s, v, b): return s.kept.A",
+        "def voice(v, b):\n import late\n return late.A",
+        "class voice:\n def fingerprint(s, state): pass\n def __call__(s, v, b): import helper",
+    ],
+)
+def test_a_module_counts_however_it_is_reached(tmp_path, body):
+    late = "from helper import A"
+    assert fingerprint_of(tmp_path, body, "A = 1", late) != fingerprint_of(
+        tmp_path, body, "A = 2", late
+    )
+
+
+def test_a_policys_subclass_and_a_networks_private_settings_count():
+    torch = pytest.importorskip("torch")
+
+    class Network(torch.nn.Module):
+        def __init__(self, action):
+            super().__init__()
+            self._action = action
+
+        def predict(self, observation):
+            return self._action, None
+
+    def policy(action, bias):
+        class Biased(agents.Policy):
+            def act(self, now, observation=None):
+                return super().act(now, observation) + bias
+
+        return Contestant(Biased(Network(action))).digest
+
+    assert policy(0, 0) == policy(0, 0)
+    assert len({policy(0, 0), policy(1, 0), policy(0, 1)}) == 3
 
 
 def test_every_named_agent_has_its_own_fingerprint_in_every_process():
@@ -231,6 +278,10 @@ def test_a_game_whose_opponent_failed_is_marked_and_counts_for_no_one(tmp_path, 
     assert all("the opponent broken failed" in row.error for row in void)
     assert results.ranking().played["OSLA"] == 2
     assert "Left out, as the opponent failed: 2" in results.summary()
+    assert np.isnan(results.by_game().score["Shootout", "broken"])
+    with pytest.raises(ValueError, match="ratings need a game between two"):
+        results.ratings()
+    assert results.report().is_file()
 
 
 def test_failed_games_are_played_again_once_the_cause_is_mended(tmp_path):
@@ -310,7 +361,7 @@ def test_the_command_takes_any_agent(tmp_path, capsys):
         ("MCTS(depth=__import__('os').getpid())", "unknown name '__import__'"),
         ("MCTS(depth=MCTS.mro)", "not a Python Attribute"),
         ("MCTS(depth=2**10)", "not a Python BinOp"),
-        ("MCTS(dpth=2)", "unexpected keyword argument 'dpth'"),
+        ("MCTS(dpth=2)", "'dpth' (it takes heuristic, depth, "),
         ("MCTS(depth=0)", "depth must be a whole number"),
         ("MCTS(depth=2", "cannot read the agent"),
         ("MCTS(" + "[" * 500 + "]" * 500 + ")", "cannot read the agent"),
@@ -318,6 +369,8 @@ def test_the_command_takes_any_agent(tmp_path, capsys):
         ("WMH", "only a part of an agent"),
         ("Council:published", "unknown agent of the paper"),
         ("MCTS@0", "steps must be a whole number above zero"),
+        ("MCTS@40s", "a budget is written as @500"),
+        ("Ensemble(OLETS, Seeker)", "give the voices as a list"),
         ("mine.py", "name the agent in the file too"),
         ("absent.zip", "there is no model"),
     ],
@@ -361,6 +414,30 @@ def test_a_rows_seed_gives_the_same_game_to_edsgym_run(tmp_path, capsys, game, e
     if results.round_robins:
         assert set(results.ratings().index) == set(entrants)
         assert "Wins of, against" in results.report().read_text()
+
+
+def test_a_voice_on_the_global_generators_repeats(tmp_path):
+    def voice(view, budget):
+        return view.actions[(random.randrange(9) + np.random.randint(9)) % 5]
+
+    first, second = (play(tmp_path / name, voice, "Butterflies", runs=2).rows for name in "ab")
+    assert first == second
+
+
+def test_a_model_that_names_no_space_observes_as_in_the_usual_environment(tmp_path):
+    shape = gym.make("eds/Hungrybirds-v0").observation_space.shape
+
+    class Model:
+        def predict(self, observation):
+            assert observation.shape == shape
+            return 0, None
+
+    assert [row.error for row in play(tmp_path, Model(), levels=[0, 1]).rows] == ["", ""]
+
+
+def test_a_long_name_leaves_room_for_the_figures(tmp_path):
+    long = "Ensemble([OLETS(WMH), Seeker, MCTS(depth=3, exploration=0.5)], diplomatic)"
+    assert play(tmp_path, [long, "OSLA"]).report().is_file()  # Matplotlib would warn
 
 
 # Opinions.

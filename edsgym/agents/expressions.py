@@ -1,7 +1,9 @@
 """Agents written as text, such as `MCTS(WMH, depth=20)`. The text is parsed, and never run."""
 
 import ast
+import inspect
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from edsgym.vgdl.errors import unknown
@@ -45,10 +47,18 @@ def build(node: ast.expr, makers: Makers) -> Any:
             try:
                 return makers[name](*values, **settings)
             except (TypeError, OverflowError) as error:
-                raise ValueError(f"{ast.unparse(node)} has a wrong setting: {error}") from None
+                raise ValueError(
+                    f"{ast.unparse(node)} has a wrong setting: {error}{_usage(makers[name])}"
+                ) from None
         case ast.List(elts=items) | ast.Tuple(elts=items):
             return [build(each, makers) for each in items]
         case ast.Constant() | ast.UnaryOp(op=ast.USub(), operand=ast.Constant(int() | float())):
             return ast.literal_eval(node)
     allowed = "numbers, text in quotes, lists, and the parts of edsgym.agents"
     raise ValueError(f"an agent's settings are {allowed}; not a Python {type(node).__name__}")
+
+
+def _usage(maker: Callable[..., Any]) -> str:
+    with suppress(ValueError, TypeError):
+        return f" (it takes {', '.join(inspect.signature(maker).parameters) or 'none'})"
+    return ""

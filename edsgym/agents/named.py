@@ -3,6 +3,7 @@
 import ast
 import functools
 import importlib
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -99,6 +100,8 @@ def proper_name(text: str) -> str:
         name = text[: -len(PUBLISHED)]
         as_published(name)
         return proper_name(name) + PUBLISHED
+    if match := re.search(r"@[^@()'\"]*$", text):
+        raise ValueError(f"a budget is written as @500 for steps or @40ms, and not {match[0]}")
     if "(" not in text and text.strip().lower() not in map(str.lower, MAKERS):
         raise ValueError(f"{unknown('agent', text, MAKERS)} (the agents are {', '.join(NAMES)})")
     tree = expressions.parse(text, MAKERS)

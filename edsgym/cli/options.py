@@ -7,7 +7,7 @@ from typing import Any
 from edsgym import registry
 from edsgym._core.opinion import Budget
 from edsgym.agents.entrant import Entrant, load
-from edsgym.envs.recording import paired
+from edsgym.envs.recording import paired, without_opponents
 from edsgym.game import Game, Json
 from edsgym.players import DEFAULT_STEPS, Playable, budget_of
 
@@ -83,6 +83,7 @@ def setups(
     found = list(game.setups(levels)) if levels else [next(game.setups(None))]
     if game.players == 1 or ("opponents" in found[0][1] and not args.opponent):
         return [(label, setup | {"seat": args.seat}) for label, setup in found]
+    found = without_opponents(found) if "opponents" in found[0][1] else found
     usual = DEFAULT_OPPONENT if game.plannable else "Random"
     return list(paired(found, [Entrant.of(args.opponent or usual).name], [args.seat]))
 

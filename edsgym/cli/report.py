@@ -46,7 +46,8 @@ def run(args: argparse.Namespace) -> None:
     results = tournament.load(args.results)
     if args.replay:
         results.save_gif(args.gif, *args.replay, voices=args.voices, player=args.agent)
-        print(f"Wrote {args.gif}")
+        error = results.row(*args.replay).error
+        print(f"Wrote {args.gif}" + f". The game ends early: {error}" * bool(error))
     else:
         print_ranking(results)
         print(f"\nWrote {results.report(args.out)}")

@@ -51,6 +51,7 @@ def run(args: argparse.Namespace) -> None:
     rival = setups[0][1].get("rival") and options.player(
         args.opponent or setups[0][1]["rival"], game.name, args
     )
+    word = "level" if rival else game.level_word
     total, wins, score = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
         label, setup = setups[(number - 1) // args.episodes]
@@ -74,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
         wins += info["outcome"] == "win"
         score += info["score"]
         print(
-            f"{game.name}, {game.level_word} {label}, {name}, episode {number}: "
+            f"{game.name}, {word} {label}, {name}, episode {number}: "
             f"{info['outcome']}, score {info['score']:.12g}, {info['tick']} ticks",
             flush=True,
         )

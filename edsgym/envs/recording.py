@@ -12,6 +12,7 @@ from edsgym.envs.single import GameEnv
 from edsgym.files import StrPath
 from edsgym.game import Game, Json, Pixels, Situation
 from edsgym.players.base import Adapter
+from edsgym.reseeding import global_generators_seeded
 
 
 def paired(
@@ -20,6 +21,15 @@ def paired(
     """Each setup from each seat against each rival, who has all the other seats."""
     for (label, setup), seat, rival in itertools.product(setups, seats, rivals):
         yield paired_label(label, seat, rival), setup | {"seat": seat, "rival": rival}
+
+
+def without_opponents(setups: Iterable[tuple[str, Json]]) -> list[tuple[str, Json]]:
+    """What is left of a world's setups once rivals take the seats of its own opponents."""
+    distinct = {
+        " ".join(f"{name}={value}" for name, value in setup["settings"].items()): setup["settings"]
+        for _, setup in setups
+    }
+    return [(label, {"settings": settings}) for label, settings in distinct.items()]
 
 
 def paired_label(level: str, seat: int, rival: str) -> str:
@@ -52,13 +62,14 @@ class Recording:
 
     def play(self, env: GameEnv, agent: Any) -> Iterator[None]:
         """Record an agent with `predict` in `setup_env`'s environment, pausing at each state."""
-        observation, self.info = env.reset(seed=self.seed)
-        yield
-        while "outcome" not in self.info:
-            action = agent.predict(observation)[0]
-            observation, *_, self.info = env.step(action)
-            self.moves.append(np.asarray(action).tolist())
+        with global_generators_seeded(self.seed):  # for players that draw from them
+            observation, self.info = env.reset(seed=self.seed)
             yield
+            while "outcome" not in self.info:
+                action = agent.predict(observation)[0]
+                observation, *_, self.info = env.step(action)
+                self.moves.append(np.asarray(action).tolist())
+                yield
 
     def steps(self, history: list[Any] | None = None) -> Iterator[GameEnv]:
         """The environment after its reset, and after each move."""

@@ -56,8 +56,10 @@ def find_feed(
 ) -> Feed:
     """The first of the game's variants whose spaces, wrapped, are the model's."""
     space = getattr(model, "observation_space", None)
-    if space is None or (observation is not None and fits(model, observation)):
+    if observation is not None and fits(model, observation):
         return Feed(now.game, now, wrappers)
+    if space is None:
+        return Feed(now.game.as_usually_observed(), now, wrappers)
     actions = getattr(getattr(model, "action_space", None), "n", None)
     for game in now.game.variants(space):
         guesses = () if wrappers else _usual_wrappers(game.observation_space, space)

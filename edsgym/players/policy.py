@@ -16,6 +16,10 @@ from edsgym.players.feed import Feed, Wrappers, find_feed, fits
 from edsgym.reseeding import global_generators_seeded
 
 _SHARED = {"source", "wrappers", "deterministic", "_normaliser"}
+_PASSING = {
+    "rng", "has_own_seed", "budget", "_answer", "_name", "_normaliser", "_keywords", "_feed",
+    "_memory", "_starting", "_observation", "_chosen",
+}  # fmt: skip
 _SCALING = ("norm_obs", "obs_rms", "clip_obs", "epsilon")  # of a VecNormalize
 
 
@@ -52,11 +56,10 @@ class Policy(Adapter):
     def name(self) -> str:
         return self._name
 
-    @property
-    def fingerprint(self) -> tuple[Any, ...]:
-        """All that settles its play, for a tournament to know it by."""
-        scaling = [getattr(self._normaliser, name, None) for name in _SCALING]
-        return self.source, self.deterministic, self.wrappers, scaling
+    def settings(self) -> dict[str, Any]:
+        """All that settles its play, with what a subclass adds, for a tournament to know it by."""
+        scaling = {name: getattr(self._normaliser, name, None) for name in _SCALING}
+        return {name: each for name, each in vars(self).items() if name not in _PASSING} | scaling
 
     def reset(self) -> None:
         super().reset()

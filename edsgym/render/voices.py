@@ -74,8 +74,8 @@ class VoicePanel:
         for action, x in self._columns.items():
             if action in opinion.vetoes:
                 write(row, x, 0, "veto", _SIZE, _VETOED)
-            elif action in values:
-                share = (values[action] - low) / (high - low) if high > low else 1
+            elif action in values or (action == opinion.action and opinion.confidence):
+                share = (values.get(action, high) - low) / (high - low) if high > low else 1
                 colour = _FOLLOWED if followed and action == opinion.action else _BAR
                 row[self._line - 6 : self._line - 2, x : x + 2 + round(share * self._bar)] = colour
                 if action in opinion.visits:

@@ -10,7 +10,7 @@ import functools
 import hashlib
 import importlib.util
 import inspect
-import random
+import itertools
 import site
 import sys
 import sysconfig
@@ -22,8 +22,10 @@ from typing import Any
 
 import numpy as np
 
+from edsgym.players import Policy
+from edsgym.tournament.seeds import GENERATORS, seed_of
+
 _PLAIN = (type(None), bool, int, float, complex, str, type(Ellipsis))
-_GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib")),
     *site.getsitepackages(),
@@ -39,31 +41,41 @@ class Fingerprint:
         # An agent from an installed package is its user's code too.
         home = thing if inspect.isfunction(thing) else type(thing)
         self._package = str(home.__module__).partition(".")[0]
-        self.digest = self._digest(thing)
+        self._names: set[str] = set()  # that the user's code has
+        self._held: dict[str, types.ModuleType] = {}  # the user's modules that it can reach
+        self._read: set[str] = set()
+        digests, taken = [self._digest(thing)], set[tuple[str, str]]()
+        while fresh := sorted(set(self._attributes()) - taken):
+            taken.update(fresh)
+            digests.append(self._digest([vars(self._held[module])[name] for module, name in fresh]))
+        self.digest = self._digest(digests)
+
+    def _attributes(self) -> Iterator[tuple[str, str]]:
+        """Of those modules, what any of that code may take."""
+        for name, module in self._held.items():
+            yield from (
+                (name, each) for each in self._names & vars(module).keys() if each[:2] != "__"
+            )
 
     def _digest(self, thing: object) -> str:
         digest, stack = hashlib.sha256(), [thing]
         met: dict[int, tuple[int, object]] = {}  # it holds each, so that no id is used again
         while stack:
-            thing = stack.pop()
-            if isinstance(thing, _GENERATORS):  # luck is no setting, and may be unseeded
-                thing = None
-            if type(thing) in _PLAIN:
-                digest.update(
-                    f"{thing:#x},".encode() if type(thing) is int else f"{thing!a},".encode()
-                )
-            elif type(thing) in (bytes, bytearray):
-                digest.update(hashlib.sha256(thing).digest())  # type: ignore[arg-type]
-            elif type(thing) in (tuple, list) and id(thing) not in met:
-                if type(thing) is list:
-                    met[id(thing)] = len(met), thing
-                digest.update(b"[%d" % len(thing))  # type: ignore[arg-type]
-                stack += thing  # type: ignore[arg-type]
-            elif id(thing) in met:
-                digest.update(b"@%d" % met[id(thing)][0])
+            top: Any = stack.pop()
+            if isinstance(top, GENERATORS):
+                top = seed_of(top)
+            if type(top) in _PLAIN:
+                digest.update((f"{top:#x}," if type(top) is int else f"{top!a},").encode())
+            elif type(top) in (bytes, bytearray):
+                digest.update(hashlib.sha256(top).digest())
+            elif id(top) in met:
+                digest.update(b"@%d" % met[id(top)][0])
+            elif type(top) is tuple:  # whose sharing is the compiler's choice
+                digest.update(b"(%d" % len(top))
+                stack += top
             else:
-                met[id(thing)] = len(met), thing
-                stack.append(tuple(self._parts(thing)))
+                met[id(top)] = len(met), top
+                stack.append(tuple(top if type(top) is list else self._parts(top)))
         return digest.hexdigest()[:16]
 
     def _parts(self, thing: Any) -> Iterable[object]:
@@ -71,9 +83,13 @@ class Fingerprint:
         if isinstance(thing, type):
             return self._class(thing)
         if isinstance(thing, types.ModuleType):
+            if self._is_users(thing.__name__):
+                self._held[thing.__name__] = thing
             return [thing.__name__]
-        if inspect.getattr_static(thing, "fingerprint", None) is not None:
+        if not inspect.isroutine(inspect.getattr_static(thing, "fingerprint", len)):
             return ["given", thing.fingerprint]
+        if isinstance(thing, Policy):
+            return [type(thing), sorted(thing.settings().items())]
         if type(thing) is dict or isinstance(thing, types.MappingProxyType):
             return thing.items()
         if isinstance(thing, set | frozenset):
@@ -116,9 +132,12 @@ class Fingerprint:
             dict(module.named_parameters(recurse=False)),
             dict(module.named_buffers(recurse=False)),
         )
-        users = self._is_users(type(module).__module__)
+        users, usual = (
+            self._is_users(type(module).__module__),
+            vars(sys.modules["torch"].nn.Module()),
+        )
         for name, value in vars(module).items():
-            if name[0] != "_" and name != "training" and (users or type(value) in _PLAIN):
+            if name not in usual and (users or (name[0] != "_" and type(value) in _PLAIN)):
                 yield name, value
 
     def _class(self, cls: type) -> Iterator[object]:
@@ -144,29 +163,38 @@ class Fingerprint:
         yield function.__defaults__, function.__kwdefaults__, vars(function)
         steps = list(_instructions(function.__code__))
         yield steps
-        names = dict.fromkeys(name for _, name in steps if isinstance(name, str))
-        for operation, name in dict.fromkeys(each for each in steps if isinstance(each[1], str)):
-            if operation in ("LOAD_GLOBAL", "LOAD_NAME") and name in function.__globals__:
-                yield from self._used(function.__globals__[name], names, set())
-            elif operation == "IMPORT_NAME":
-                yield self._source(name)
+        self._names.update(name for _, name in steps if isinstance(name, str))
+        loaded = (name for operation, name in steps if operation in ("LOAD_GLOBAL", "LOAD_NAME"))
+        yield [function.__globals__.get(name) for name in dict.fromkeys(loaded)]
+        yield from self._imported(steps, function.__globals__.get("__package__"))
 
-    def _used(self, value: object, names: Iterable[str], met: set[str]) -> Iterator[object]:
-        """Of a user's module, what the function may take from it."""
-        yield value
-        module = value.__name__ if isinstance(value, types.ModuleType) else None
-        if module and module not in met and self._is_users(module):
-            for name in names:
-                if name in vars(value) and not name.startswith("__"):
-                    yield from self._used(vars(value)[name], names, met | {module})
+    def _imported(self, steps: list[tuple[str, Any]], package: str | None) -> Iterator[object]:
+        """All the code of the user's modules that these steps import when they run."""
+        for index, (operation, name) in enumerate(steps):
+            if operation != "IMPORT_NAME":
+                continue
+            level, members = [each[1] for each in steps[:index] if each[0] != "EXTENDED_ARG"][-2:]
+            with suppress(ImportError):
+                name = importlib.util.resolve_name("." * level + name, package)
+                parents = itertools.accumulate(name.split("."), "{}.{}".format)
+                for module in (*parents, *(f"{name}.{each}" for each in members or ())):
+                    if (code := self._unread_code(module)) is False:
+                        break
+                    if isinstance(code, tuple):
+                        yield (inner := list(_instructions(code[0])))
+                        yield from self._imported(inner, code[1])
 
-    def _source(self, module: str) -> bytes | None:
-        """Of a user's module that a function imports only when it runs."""
-        with suppress(ImportError, ValueError, OSError):
-            spec = importlib.util.find_spec(module.partition(".")[0])
-            if spec and spec.origin and not (_is_ours(module) or _is_installed(spec.origin)):
-                spec = importlib.util.find_spec(module)
-                return Path(spec.origin).read_bytes() if spec and spec.origin else None
+    def _unread_code(self, module: str) -> tuple[types.CodeType, str | None] | bool | None:
+        """With its package. False for a library, whose parts must not be imported to find it."""
+        if _is_ours(module) or module.partition(".")[0] in sys.stdlib_module_names:
+            return False
+        with suppress(ImportError, ValueError, OSError, SyntaxError, AttributeError):
+            spec: Any = importlib.util.find_spec(module)
+            if spec.origin and _is_installed(spec.origin):
+                return False
+            if module not in self._read and (code := spec.loader.get_code(module)):
+                self._read.add(module)
+                return code, spec.parent
         return None
 
     def _is_users(self, module: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from edsgym.envs.recording import paired_label
 from edsgym.game import Json
 from edsgym.tournament.plan import Plan, add_games, play_alike, same_player
-from edsgym.tournament.store import Store
+from edsgym.tournament.store import EARLIER, Store
 from edsgym.tournament.table import Key, Row
 
 
@@ -44,7 +44,8 @@ def merged(parts: Sequence[Part]) -> Plan:
         for part in alike:
             part.first_run = plan["runs"]
         plan["runs"] += max(part.plan["runs"] for part in alike)
-    short = [part.store.folder.resolve().name for part in parts]
+    paths = [part.store.folder.resolve() for part in parts]
+    short = [f"{EARLIER} " * (path.parent.name == EARLIER) + path.name for path in paths]
     for part, name in zip(parts, short, strict=True):
         folder, own = part.store.folder, part.plan
         if not play_alike(own["version"], plan["version"]):

@@ -10,12 +10,22 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 WINS, SCORES = "#2a6fb0", "#d98a2b"
+LONGEST = 60  # characters of a name
 _WHISKERS: dict[str, Any] = {"ecolor": "0.15", "capsize": 2}
 
 
 def _plain(names: Iterable[object]) -> list[str]:
     """Between dollar signs, matplotlib would read a user's name as mathematics."""
-    return [str(name).replace("$", r"\$") for name in names]
+    texts = (
+        text if len(text) <= LONGEST else f"{text[: LONGEST - 21]}…{text[-20:]}"
+        for text in map(str, names)
+    )
+    return [text.replace("$", r"\$") for text in texts]
+
+
+def _room_for(names: Iterable[object]) -> float:
+    """In inches, beyond what short names need."""
+    return 0.09 * max(0, min(max(map(len, map(str, names))), LONGEST) - 12)
 
 
 def _figure(width: float, height: float) -> Figure:
@@ -30,7 +40,7 @@ def _win_bars(axes: Axes, rows: pd.DataFrame) -> None:
 
 
 def _two_panels(title: str, agents: Sequence[object]) -> tuple[Figure, Axes, Axes]:
-    figure = _figure(8, 1.2 + 0.28 * len(agents))
+    figure = _figure(8 + _room_for(agents), 1.2 + 0.28 * len(agents))
     left, right = figure.subplots(1, 2, sharey=True)
     left.set_yticks(range(len(agents)), _plain(agents))
     left.invert_yaxis()
@@ -55,8 +65,9 @@ def game_bars(by_game: pd.DataFrame, game: str, agents: Sequence[str]) -> Figure
     figure, left, right = _two_panels(game, list(rows.index))
     _win_bars(left, rows)
     reach = (rows.score_high - rows.score).fillna(0)
-    bars = right.barh(range(len(rows)), rows.score, xerr=reach, color=SCORES, **_WHISKERS)
-    right.bar_label(bars, [f"{score:.1f}" for score in rows.score], padding=3)
+    bars = right.barh(range(len(rows)), rows.score.fillna(0), xerr=reach, color=SCORES, **_WHISKERS)
+    labels = rows.score.map("{:.1f}".format).replace("nan", "failed")
+    right.bar_label(bars, list(labels), padding=3)
     right.axvline(0, color="0.3", linewidth=0.8)
     right.use_sticky_edges = False
     right.set(xlabel="Mean score, with 95% interval", xmargin=0.3)
@@ -72,7 +83,9 @@ def _grid(by_game: pd.DataFrame, column: str, agents: Sequence[str]) -> pd.DataF
 
 def _heatmap(shades: pd.DataFrame, labels: pd.DataFrame, title: str, colours: str) -> Figure:
     games, agents = shades.shape
-    figure = _figure(max(6, 2 + 0.6 * agents), 2 + 0.28 * games)
+    slanted = 0.7 * _room_for(shades.columns)
+    width = max(6, 2 + 0.6 * agents) + max(slanted, _room_for(shades.index))
+    figure = _figure(width, 2 + 0.28 * games + slanted)
     axes = figure.subplots()
     axes.imshow(shades, cmap=colours, vmin=0, vmax=1, aspect="auto")
     axes.set_xticks(range(agents), _plain(shades.columns), rotation=40, ha="right")

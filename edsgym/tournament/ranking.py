@@ -18,9 +18,10 @@ def wilson_interval(wins: "pd.Series[int]", games: "pd.Series[int]") -> pd.DataF
 
 
 def summarise(table: pd.DataFrame, groups: list[str]) -> pd.DataFrame:
-    """A failed game is not won, and keeps the score it had. A void one is left out."""
+    """A failed game is not won, and has no score or length. A void one is left out."""
     table = table[table.outcome != VOID]
     marked = table.assign(won=table.outcome == "win", failed=table.outcome == FAILED)
+    marked[["score", "ticks"]] = marked[["score", "ticks"]].mask(marked.failed, axis=0)
     grouped = marked.groupby(groups)
     summary = grouped.agg(
         played=("won", "size"),
@@ -29,8 +30,8 @@ def summarise(table: pd.DataFrame, groups: list[str]) -> pd.DataFrame:
         score=("score", "mean"),
         ticks=("ticks", "mean"),
     )
-    counts = summary.played.unique()
-    factors = summary.played.map(dict(zip(counts, stats.t.ppf(0.975, counts - 1), strict=True)))
+    counts = (finished := summary.played - summary.failed).unique()
+    factors = finished.map(dict(zip(counts, stats.t.ppf(0.975, counts - 1), strict=True)))
     reach = factors * grouped.score.sem()  # Student's 95% interval, which one game does not have
     return summary.join(wilson_interval(summary.wins, summary.played)).assign(
         score_low=summary.score - reach, score_high=summary.score + reach
@@ -43,7 +44,7 @@ def by_game(table: pd.DataFrame) -> pd.DataFrame:
     summary["points"] = 0
     for _, rivals in summary.groupby("game"):
         # More wins, then a higher mean score, then fewer ticks. Agents equal in all share a place.
-        # One that never finished a game comes last, as its score of zero was not earned.
+        # One that never finished a game comes last.
         measures = rivals.failed < rivals.played, rivals.win_rate, rivals.score.round(9)
         merits = list(zip(*measures, -rivals.ticks, strict=True))
         places = [sum(other > merit for other in merits) for merit in merits]

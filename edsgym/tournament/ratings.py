@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import optimize, special, stats
 
-from edsgym.tournament.table import VOID
+from edsgym.tournament.table import FAILED, VOID
 
 ELO = 400 / math.log(10)  # points to a unit of log odds
 PRIOR = 700 / ELO  # a rating's standard deviation before any game; it keeps a clean sweep finite
@@ -25,7 +25,7 @@ def ratings(table: pd.DataFrame) -> pd.DataFrame:
     A row gives its agent a point for a win and half for a draw, and the rival the rest. Every
     pairing is played from both sides, so where both can win or lose, that evens out to a draw.
     """
-    table = table[(table.outcome != VOID) & (table.agent != table.rival)]
+    table = table[~table.outcome.isin([VOID, FAILED]) & (table.agent != table.rival)]
     if table.empty:
         raise ValueError("ratings need a game between two different agents")
     names = sorted({*table.agent.unique(), *table.rival.unique()})

@@ -54,7 +54,9 @@ def levels(by_level: pd.DataFrame, labels: list[str], agents: list[str]) -> pd.D
     """One game's, with a row for each agent."""
     rows = by_level[by_level.index.isin(labels, level="level")]
     figures = zip(rows.wins, rows.played, rows.score, strict=True)
-    cells = pd.Series([f"{w}/{n} ({score:.4g})" for w, n, score in figures], rows.index)
+    cells = pd.Series(
+        [f"{w}/{n} ({score:.4g})".removesuffix(" (nan)") for w, n, score in figures], rows.index
+    )
     return _with_first_column(cells.unstack("level").reindex(agents, columns=labels), "Level")
 
 

@@ -81,12 +81,15 @@ class Results:
         if len(self.rows) < self.planned:
             count = f"Unfinished: {count} of {self.planned:,}"
         seeds = ", ".join(map(str, dict.fromkeys(part.plan["seed"] for part in self._parts)))
+        cure = " A call that names all its agents, games, levels and runs finishes it."
         void = sum(row.outcome == VOID for row in self.rows)
         return (
             f"{count} episodes. Agents: {len(settings['agents'])}. "
             f"Games: {len(settings['games'])}. Runs a level: {settings['runs']}. "
             f"Budget a move: {budget}. Seed: {seeds}. edsgym {settings['version']}."
-        ) + (f" Left out, as the opponent failed: {void:,}." if void else "")
+            + f" Left out, as the opponent failed: {void:,}." * bool(void)
+            + cure * (len(self.rows) < self.planned)
+        )
 
     def by_game(self) -> "pd.DataFrame":
         """Wins, mean score, mean ticks and Formula-1 points for each game and agent."""
@@ -118,7 +121,7 @@ class Results:
         first, second = (_spelt("agent", name, self.settings["agents"]) for name in (first, second))
         columns = side_by_side(table[table.agent.isin([first, second])], measure)
         if (found := compare(columns, first, second, measure)) is None:
-            raise ValueError(f"{first} and {second} have not played any level with the same seed")
+            raise ValueError(f"{first} and {second} have not finished any level with the same seed")
         return found
 
     def neighbours(self) -> "pd.DataFrame":
@@ -169,7 +172,7 @@ class Results:
 
     def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[Any]:
         """Each state of a recorded game, from the one before the first move."""
-        recording, _ = self._recording(self._find(agent, game, level, run))
+        recording, _ = self._recording(self.row(agent, game, level, run))
         return (env.state.copy() for env in recording.steps())
 
     def opinions(
@@ -179,7 +182,7 @@ class Results:
 
         Only a folder of format 1 needs to be given the `player`, if that was written in Python.
         """
-        row = self._find(agent, game, level, run)
+        row = self.row(agent, game, level, run)
         recording, record = self._recording(row)
         if "opinions" in record:
             return unpack_opinions(record["opinions"])
@@ -212,14 +215,14 @@ class Results:
         player: Playable = None,
     ) -> None:
         """Draw a recorded game; with `voices`, above the agent's `opinions`."""
-        recording, _ = self._recording(self._find(agent, game, level, run))
+        recording, _ = self._recording(self.row(agent, game, level, run))
         recording.save_gif(path, self.opinions(agent, game, level, run, player) if voices else None)
 
     def save_log(
         self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
     ) -> None:
         """Write a recorded grid game as an action log that GVGAI can replay."""
-        recording, _ = self._recording(self._find(agent, game, level, run))
+        recording, _ = self._recording(self.row(agent, game, level, run))
         played = setup_env(recording.game, recording.setup).game
         played.save_log(path, recording.seed, recording.moves)
 
@@ -266,7 +269,8 @@ class Results:
             raise ValueError("the agents have not played each other; ask for a round robin")
         return table
 
-    def _find(self, agent: str, game: str, level: int | str, run: int) -> Row:
+    def row(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Row:
+        """One game's, by names in any letter case."""
         rows = self.rows
         for field, wanted in {"agent": agent, "game": game, "level": level, "run": run}.items():
             value = _spelt(field, str(wanted), {str(getattr(row, field)) for row in rows})

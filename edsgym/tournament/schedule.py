@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 
 from edsgym._core.opinion import Budget
-from edsgym.envs.recording import paired, seeds_of
+from edsgym.envs.recording import paired, seeds_of, without_opponents
 from edsgym.game import Game, Json, Situation
 from edsgym.players import budget_of
 from edsgym.players.base import Uniform
@@ -103,8 +103,7 @@ class Schedule:
     ) -> list[tuple[str, Json]]:
         """Where a game has several players and names none of its own, a round robin."""
         if game.players > 1 and "opponents" in setups[0][1] and round_robin:
-            distinct = {_label(setup["settings"]): setup["settings"] for _, setup in setups}
-            setups = [(label, {"settings": settings}) for label, settings in distinct.items()]
+            setups = without_opponents(setups)
         if game.players == 1 or "opponents" in setups[0][1]:
             return setups
         return [
@@ -195,10 +194,6 @@ def _time_for(budget: Budget) -> float:
 def _players(game: Game, setup: Json) -> int:
     """A setup may vary their number."""
     return game.varied(**setup["settings"]).players
-
-
-def _label(settings: dict[str, Json]) -> str:
-    return " ".join(f"{name}={value}" for name, value in settings.items())
 
 
 def _sample_of_play(game: Game) -> Iterator[Json]:

@@ -117,7 +117,8 @@ class Store:
             draft.folder.rename(target)
         table.notes = {key: notes for key, notes in table.notes.items() if key not in old.rows}
         _log.warning(
-            "The code or settings of %s changed, so %d earlier games were moved to %s.",
+            "The code or settings of %s changed, so %d earlier games were moved to %s. If "
+            "it only holds a time or the like, give it an attribute such as fingerprint = 'v1'.",
             _listed(agent for agent, _ in changed), len(old.rows), target,
         )  # fmt: skip
 

@@ -24,6 +24,10 @@ class Ensemble(Voice):
         arbitrator: Arbitrator | None = None,
         name: str = "Ensemble",
     ) -> None:
+        if isinstance(voices, str) or not isinstance(voices, Iterable):
+            raise TypeError(
+                f"give the voices as a list, as in Ensemble([one, other]), not {voices!r}"
+            )
         self.voices = [as_voice(voice) for voice in voices]
         if not self.voices:
             raise ValueError("an ensemble needs at least one voice")

@@ -6,6 +6,7 @@ import math
 import numbers
 import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Self, SupportsFloat, SupportsIndex
 
 import gymnasium as gym
@@ -269,6 +270,16 @@ class GridGame(vgdl.Game, Game):
 
     def forward_model(self, state: State, player: int) -> State:
         return state.seen_by(player)
+
+    def as_usually_observed(self) -> Game:
+        """A command or a tournament spells its level out, and fits the size to that alone."""
+        if not isinstance(self.settings["level"], dict):
+            return self
+        with suppress(ValueError, OSError):  # another level's file may be broken, or far away
+            usual = self.varied(size=None, level=[*self._choices, *self.level_numbers])
+            _ = usual.observation_space
+            return usual
+        return self
 
     def variants(self, space: gym.Space[Any]) -> Iterator[Game]:
         kinds = {gym.spaces.Dict: ["sparse"], gym.spaces.Text: ["text"]}.get(type(space))
