@@ -4,13 +4,15 @@ Each game has a module whose `draw(rng, difficulty)` returns a `Sketch`. A seed'
 the interface: a change to any draw gives users other levels.
 """
 
+import functools
 import importlib
 import numbers
 import operator
-from typing import SupportsIndex
+from collections.abc import Callable
+from typing import SupportsIndex, cast
 
-from edsgym.games.generators.difficulty import DEFAULT, Difficulty
-from edsgym.games.generators.rng import Rng
+from edsgym._core.drawing.primitives import DEFAULT_DIFFICULTY as DEFAULT
+from edsgym._core.drawing.primitives import Difficulty, Rng, Sketch
 from edsgym.vgdl import Level
 
 __all__ = ["NAMES", "generate"]
@@ -33,20 +35,27 @@ def generate(game_name: str, seed: SupportsIndex, difficulty: float = DEFAULT) -
     if (name := _BY_LOWER_CASE.get(game_name.lower())) is None:
         cause = f"{game_name[:100]!r} has no level generator"
         raise ValueError(f"{cause}; the games with one are {', '.join(NAMES)}")
-    if not isinstance(seed, SupportsIndex):
+    if not hasattr(seed, "__index__"):  # `isinstance` with a protocol takes microseconds
         raise TypeError(f"a seed is an integer, not {seed!r}")
     seed, value = operator.index(seed), checked_difficulty(difficulty)
-    module = importlib.import_module(f"{__name__}.{name.lower()}")
-    sketch = module.draw(Rng(seed), Difficulty(value))
+    sketch = _draw_of(name)(Rng(seed), Difficulty(value))
     label = seed if seed.bit_length() < 2000 else hex(seed)  # Python limits decimal digits
     unusual = "" if value == DEFAULT else f" (difficulty {value})"
     return Level(sketch.rows(), f"{name} seed {label}{unusual}")
 
 
 def checked_difficulty(difficulty: object) -> float:
+    if type(difficulty) is float and 0 <= difficulty <= 1:  # spares the slow check of its type
+        return difficulty
     fault = "a difficulty is a number from 0 (the easiest) to 1, not {!r}"
     if isinstance(difficulty, bool) or not isinstance(difficulty, numbers.Real):
         raise TypeError(fault.format(difficulty))
     if difficulty < 0 or not difficulty <= 1:  # NaN too
         raise ValueError(fault.format(difficulty))
     return float(difficulty)
+
+
+@functools.cache
+def _draw_of(name: str) -> Callable[[Rng, Difficulty], Sketch]:
+    module = importlib.import_module(f"{__name__}.{name.lower()}")
+    return cast("Callable[[Rng, Difficulty], Sketch]", module.draw)

@@ -1,8 +1,6 @@
 """Up to three portals high in the sky, over a row of bases that share a random shape."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import FLOOR, Sketch, rectangle
+from edsgym._core.drawing.primitives import FLOOR, Difficulty, Rng, Sketch, rectangle, shifted
 
 WIDTH, HEIGHT = 30, 11
 BASE = "0"
@@ -32,4 +30,4 @@ def _add_bases(sketch: Sketch, rng: Rng) -> None:
     top, stagger = HEIGHT - 2 - height, rng.between(0, 1)
     for index in range(count):
         lift = stagger * (index % 2)
-        sketch.paint([(left + index * pitch + x, top - lift + y) for x, y in shape], BASE)
+        sketch.paint(shifted(shape, left + index * pitch, top - lift), BASE)

@@ -1,9 +1,7 @@
 """A key behind a line of holes, and for each hole a box that was pulled out of it."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.pulling import causeway
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import WALL, Sketch, neighbours
+from edsgym._core.drawing.primitives import WALL, Difficulty, Rng, Sketch, neighbours
+from edsgym.games.generators.causeway import causeway
 
 
 def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
@@ -16,6 +14,5 @@ def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
         characters="k01",
     )
     # The door takes the place of a wall, so it is in no box's way.
-    walls = [near for cell in floor for near in neighbours(cell) if sketch[near] == WALL]
-    sketch[rng.pick(walls)] = "g"
+    sketch[rng.pick(sketch.find(WALL, neighbours(floor)))] = "g"
     return sketch.flip(rng)

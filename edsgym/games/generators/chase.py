@@ -1,9 +1,7 @@
 """A connected pasture with corners to drive the goats into."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import Sketch, Ways
-from edsgym.games.generators.terrain import arena
+from edsgym._core.drawing.primitives import Difficulty, Rng, Sketch, Ways
+from edsgym.games.generators.arena import arena
 
 GOAT = "0"
 

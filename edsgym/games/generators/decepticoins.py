@@ -1,8 +1,6 @@
 """Two one-way corridors to a room with a box: few coins at once, or more after a long walk."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import FLOOR, WALL, Cell, Sketch, rectangle
+from edsgym._core.drawing.primitives import FLOOR, WALL, Cell, Difficulty, Rng, Sketch, rectangle
 
 WIDTH = 17
 ROOM = WIDTH - 5  # the first of its four columns
@@ -37,7 +35,8 @@ def _winding(rng: Rng, height: int) -> list[Cell]:
     cells = [(2, y)]
     for x in range(3, ROOM - 2, 2):
         turn = rng.between(3, height - 2)
-        step = 1 if turn >= y else -1
-        cells += [(x, row) for row in range(y, turn + step, step)] + [(x + 1, turn)]
+        bend = rectangle(x, min(y, turn), 1, abs(turn - y) + 1)
+        cells += bend if turn >= y else bend[::-1]
+        cells.append((x + 1, turn))
         y = turn
     return [*cells, (ROOM - 1, y)]

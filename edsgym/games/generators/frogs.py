@@ -1,8 +1,6 @@
 """Lanes of trucks with gaps to wait in, a bank to rest on, and a river that never runs dry."""
 
-from edsgym.games.generators.difficulty import Difficulty, Span
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import WALL, Sketch, rectangle
+from edsgym._core.drawing.primitives import WALL, Difficulty, Rng, Sketch, Span, clear_of, rectangle
 
 WIDTH = 20
 GRASS, ROAD, WATER, LOG, DENSE, SPARSE = "+", ".", "0", "=", "1", "3"
@@ -15,19 +13,19 @@ def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     sketch = Sketch(WIDTH, rivers + roads + 4, inside=GRASS, rim=GRASS)
     sketch.paint(rectangle(0, 0, WIDTH, 1), WALL)
     bank = 2 + rivers
+    lengths, gaps = difficulty.span((3, 5), (2, 4), (1, 2)), difficulty.span((1, 2), (2, 4), (4, 7))
     for y in range(2, bank):
-        gaps = difficulty.span((1, 2), (2, 4), (4, 7))
-        _add_lane(sketch, rng, y, WATER, LOG, difficulty.span((3, 5), (2, 4), (1, 2)), gaps)
+        _add_lane(sketch, rng, y, WATER, LOG, lengths, gaps)
         sketch[WIDTH - 1, y] = SPARSE if rng.chance(difficulty.real(0, 0.2, 0.6)) else DENSE
+    lengths, gaps = (1, difficulty.whole(1, 2, 3)), difficulty.span((6, 9), (3, 6), (3, 4))
     for y in range(bank + 1, bank + 1 + roads):
         trucks = FAST_TRUCKS if rng.chance(difficulty.real(0.1, 0.4, 0.8)) else SLOW_TRUCKS
-        gaps = difficulty.span((6, 9), (3, 6), (3, 4))
-        _add_lane(sketch, rng, y, ROAD, rng.pick(trucks), (1, difficulty.whole(1, 2, 3)), gaps)
+        _add_lane(sketch, rng, y, ROAD, rng.pick(trucks), lengths, gaps)
     # Logs drift left, so a flag on the right would leave little time to cross.
     flag = rng.between(2, WIDTH - 6)
     sketch[flag, 1] = "g"
     landing = difficulty.whole(8, 5, 1)
-    sketch.paint([(x, 1) for x in range(WIDTH) if abs(x - flag) > landing], WALL)
+    sketch.paint(clear_of(rectangle(0, 1, WIDTH, 1), [(flag, 1)], landing), WALL)
     sketch[rng.between(1, WIDTH - 2), sketch.height - 1] = "A"
     return sketch
 
@@ -38,5 +36,5 @@ def _add_lane(
     lane = ""
     while len(lane) + lengths[1] + gaps[0] <= WIDTH:
         lane += mover * rng.between(*lengths) + ground * rng.between(*gaps)
-    lane, shift = lane.ljust(WIDTH, ground), rng.between(0, WIDTH - 1)
-    sketch.update({((x + shift) % WIDTH, y): lane[x] for x in range(WIDTH)})
+    lane, shift = lane.ljust(WIDTH, ground)[:WIDTH], rng.between(0, WIDTH - 1)
+    sketch.write((0, y), lane[-shift:] + lane[:-shift])

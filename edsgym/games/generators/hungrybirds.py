@@ -3,10 +3,7 @@
 The meal at the start lasts longer than a walk through every corridor.
 """
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import FLOOR, Sketch, Ways
-from edsgym.games.generators.terrain import maze, thin_walls
+from edsgym._core.drawing.primitives import FLOOR, Difficulty, Rng, Sketch, Ways, maze, thin_walls
 
 
 def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
@@ -15,6 +12,7 @@ def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     loops = difficulty.span((2, 5), (1, 5), (0, 0))
     sketch.paint(rng.shuffled(thin_walls(sketch))[: rng.between(*loops)], FLOOR)
     ways = Ways(sketch, sketch.place(rng, "A", sketch.inside))
-    goal = sketch.place(rng, "g", ways.ends()[-2:])
-    sketch.place(rng, "f", [cell for cell in ways.ends() if cell != goal] or ways.steps)
+    ends = ways.ends()
+    ends.remove(sketch.place(rng, "g", ends[-2:]))
+    sketch.place(rng, "f", ends or ways.cells)
     return sketch

@@ -1,9 +1,6 @@
 """A small market with coins enough for the cheapest loan, and too few for the dearest."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import Sketch, Ways
-from edsgym.games.generators.terrain import add_obstacles, add_rooms
+from edsgym._core.drawing.primitives import Difficulty, Rng, Sketch, Ways, add_obstacles, add_rooms
 
 INVESTORS = "skp"
 

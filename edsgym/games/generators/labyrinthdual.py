@@ -1,9 +1,15 @@
 """A maze whose one way out has gates of alternate colours, each after a coat that opens it."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import FLOOR, Sketch, Ways
-from edsgym.games.generators.terrain import maze, thin_walls
+from edsgym._core.drawing.primitives import (
+    FLOOR,
+    Difficulty,
+    Rng,
+    Sketch,
+    Ways,
+    clear_of,
+    maze,
+    thin_walls,
+)
 
 COATS = {"r": "1", "b": "2"}
 
@@ -13,7 +19,7 @@ def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     sketch = maze(rng, width, rng.between(*difficulty.span((9, 10), (13, 14), (14, 14))))
     traps = difficulty.span((0, 1), (2, 5), (6, 9))
     shortcuts = rng.shuffled(thin_walls(sketch))[: rng.between(*traps)]
-    (end,) = Ways(sketch, rng.pick(sketch.find())).farthest(1)
+    (end,) = Ways(sketch, rng.pick(sketch.find(FLOOR))).farthest(1)
     ways = Ways(sketch, end)
     walk = ways.to(rng.pick(ways.farthest(12)))[::-1]
     sketch[walk[0]], sketch[end] = "A", "x"
@@ -26,10 +32,9 @@ def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     for index, gate in enumerate(gates):
         # What lies between this gate and the one before it.
         section = Ways(sketch, walk[gate - 1], FLOOR + "A")
-        nooks = [cell for cell in section.ends() if cell not in walk]
-        coat = sketch.place(rng, COATS[colours[index]], nooks or section.steps)
+        nooks = clear_of(section.ends(), walk)
+        sketch.place(rng, COATS[colours[index]], nooks or section.cells)
         if len(nooks) > 1 and rng.chance(difficulty.real(0, 0.5, 1)):
-            wrong_coat = COATS[colours[index - 1]]
-            sketch.place(rng, wrong_coat, [cell for cell in nooks if cell != coat])
+            sketch.place(rng, COATS[colours[index - 1]], nooks)  # the wrong coat
     sketch.paint(shortcuts, "t")  # they were walls, so the way out needs none of them
     return sketch

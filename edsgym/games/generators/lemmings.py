@@ -3,9 +3,17 @@
 The easiest settings may leave the ridge out.
 """
 
-from edsgym.games.generators.difficulty import Difficulty, Span
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import FLOOR, WALL, Cell, Sketch, neighbours, rectangle
+from edsgym._core.drawing.primitives import (
+    FLOOR,
+    WALL,
+    Cell,
+    Difficulty,
+    Rng,
+    Sketch,
+    Span,
+    clear_of,
+    rectangle,
+)
 
 WIDTH, HEIGHT = 21, 11
 HOLE = "h"
@@ -50,8 +58,8 @@ def _trail(sketch: Sketch, rng: Rng, entrance: Cell, way_out: Cell) -> set[Cell]
     down = 1 if way_out[1] > entrance[1] else -1
     for x in range(entrance[0], way_out[0] + 1):
         for y in range(entrance[1], way_out[1] + down, down):
-            ahead = [(x + 1, y)] * (x != way_out[0]) + [(x, y + down)] * (y != way_out[1])
-            if ahead and (x, y) in trail:
+            if (x, y) in trail and (x, y) != way_out:
+                ahead = [(x + 1, y)] * (x != way_out[0]) + [(x, y + down)] * (y != way_out[1])
                 clear = [cell for cell in ahead if sketch[cell] != WALL or cell in trail]
                 trail.update(clear or [rng.pick(ahead)])
     return trail
@@ -62,8 +70,10 @@ def _add_holes(sketch: Sketch, rng: Rng, trail: set[Cell], wanted: int) -> None:
 
     They never touch each other or the avatar, who can therefore get round each one.
     """
-    for x, y in rng.shuffled(sketch.inside):
-        is_alone = all(sketch[cell] in FLOOR + WALL for cell in rectangle(x - 1, y - 1, 3, 3))
-        if wanted and is_alone and trail.isdisjoint([(x, y), *neighbours((x, y))]):
+    for x, y in clear_of(rng.shuffled(sketch.inside), trail, 1):
+        if not wanted:
+            break
+        around = rectangle(x - 1, y - 1, 3, 3)
+        if sketch.find(FLOOR + WALL, around) == around:
             sketch[x, y] = HOLE
             wanted -= 1

@@ -1,8 +1,6 @@
 """Cities on the ground, an avatar who starts over them, and missiles high above."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import Sketch, rectangle
+from edsgym._core.drawing.primitives import Difficulty, Rng, Sketch, rectangle
 
 WIDTH, HEIGHT = 24, 12
 CITY, SLOW, FAST = "c", "m", "f"

@@ -1,9 +1,7 @@
 """A door behind a channel of water, and for each cell of it a box that was pulled out of it."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.pulling import causeway
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import Sketch
+from edsgym._core.drawing.primitives import Difficulty, Rng, Sketch
+from edsgym.games.generators.causeway import causeway
 
 
 def draw(rng: Rng, difficulty: Difficulty) -> Sketch:

@@ -1,9 +1,14 @@
 """Rooms with a distant key and door, and monsters that start out of the avatar's reach."""
 
-from edsgym.games.generators.difficulty import Difficulty
-from edsgym.games.generators.rng import Rng
-from edsgym.games.generators.sketch import Sketch, Ways, apart
-from edsgym.games.generators.terrain import add_obstacles, add_rooms
+from edsgym._core.drawing.primitives import (
+    Difficulty,
+    Rng,
+    Sketch,
+    Ways,
+    add_obstacles,
+    add_rooms,
+    clear_of,
+)
 
 KEY, DOOR = "+", "g"
 MONSTERS = "333332211"  # from the slowest
@@ -21,6 +26,6 @@ def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
     first = difficulty.whole(0, 4, 5)
     count = rng.between(*difficulty.span((1, 1), (2, 4), (12, 15)))
     monsters = "".join(rng.pick(MONSTERS[first : first + 4]) for _ in range(count))
-    lairs = [cell for cell in ways.steps if apart(cell, avatar) > 3]
+    lairs = clear_of(ways.cells, [avatar], 3)
     sketch.scatter(rng, monsters, lairs, gap=difficulty.whole(2, 2, 1))
     return sketch

@@ -1,0 +1,1 @@
+"""What level generators draw with."""
