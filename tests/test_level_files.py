@@ -67,6 +67,11 @@ def test_sokoban_collections_are_read_as_they_are_saved(tmp_path, form, save):
     assert found == [cells(sokoban(FIRST)), cells(sokoban(SECOND))]
 
 
+def test_a_levels_own_mapping_is_no_title():
+    level = vgdl.parse_level(f"LevelMapping\n; > hole\n@ > avatar\nLevelDescription\n{FIRST}")
+    assert dict(level.mapping) == {";": "hole", "@": "avatar"}
+
+
 def test_each_sokoban_character_means_what_it_should():
     state = sokoban(f"Level 2\n{SECOND}Author: me\n")
     found = cells(state)

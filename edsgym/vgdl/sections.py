@@ -11,7 +11,10 @@ _TEXT = re.compile(r"[^\W\d_]{3}|^# ?\d+$")
 
 def sections(lines: Sequence[str]) -> list[range]:
     """The lines of each level. A text that is one level and nothing else is given whole."""
-    found = _sokoban_boards(lines) or _between_comments(lines)
+    mapped = sum(line.strip().lower() == "leveldescription" for line in lines)
+    if mapped == 1 and not lines[0].startswith(";"):  # its own mapping may use any character
+        return [range(len(lines))]
+    found = (not mapped and _sokoban_boards(lines)) or _between_comments(lines)
     if len(found) == 1:
         parts = list(_runs(found[0], [bool(line.strip()) for line in lines]))
         # A level that is drawn with spaces may have empty rows of its own.

@@ -62,7 +62,8 @@ class Yard:
             if all(cell in self._allowed and self.sketch[cell] != BOX for cell in lane)
         ]
         if usable:
-            self.sketch.paint(min(usable, key=len), FLOOR)
+            least = min(usable, key=len)
+            self.sketch.paint(least, FLOOR)
 
 
 def causeway(
