@@ -25,10 +25,16 @@ DIRECTIVES = {
     "embedsignature.format": "clinic",
 }
 
-extensions = [
-    Extension(".".join(path.with_suffix("").parts), [path.as_posix()], extra_compile_args=FLAGS)
-    for path in sorted(Path("edsgym").rglob("*.pyx"))
-]
+
+def extension(path: Path) -> Extension:
+    flags = FLAGS
+    if path.parent.name == "drawing":  # builds in half the time, and levels take an eighth longer
+        flags = ["-O1" if flag == "-O3" else flag for flag in FLAGS]
+    name = ".".join(path.with_suffix("").parts)
+    return Extension(name, [path.as_posix()], extra_compile_args=flags)
+
+
+extensions = [extension(path) for path in sorted(Path("edsgym").rglob("*.pyx"))]
 
 gc.set_threshold(200_000)  # or Cython spends a quarter of its time looking for garbage
 setup(
