@@ -1,6 +1,6 @@
 """What level generators draw with, as one extension. The included files share this module's names.
 
-A seed's level is part of the interface: a change to the order of any draws gives users other levels.
+A seed's level is part of the interface: a change to any draw gives users other levels.
 """
 
 cimport cython

@@ -33,8 +33,9 @@ def draw(rng: Rng, difficulty: Difficulty) -> Sketch:
 def _add_lane(
     sketch: Sketch, rng: Rng, y: int, ground: str, mover: str, lengths: Span, gaps: Span
 ) -> None:
+    (shortest, longest), (narrowest, widest) = lengths, gaps
     lane = ""
-    while len(lane) + lengths[1] + gaps[0] <= WIDTH:
-        lane += mover * rng.between(*lengths) + ground * rng.between(*gaps)
+    while len(lane) + longest + narrowest <= WIDTH:
+        lane += mover * rng.between(shortest, longest) + ground * rng.between(narrowest, widest)
     lane, shift = lane.ljust(WIDTH, ground)[:WIDTH], rng.between(0, WIDTH - 1)
     sketch.write((0, y), lane[-shift:] + lane[:-shift])
