@@ -11,6 +11,7 @@ from edsgym.vgdl import Action
 
 STEPS = {Action.UP: (0, -1), Action.LEFT: (-1, 0), Action.DOWN: (0, 1), Action.RIGHT: (1, 0)}
 WALKING = (Action.NIL, *STEPS)
+AVATARS = ("avatar", "nokey", "withkey")  # how their names start; the last two are Zelda's
 
 
 def won(state):
@@ -72,7 +73,7 @@ def explore(start, goal=won, actions=WALKING, limit=20_000):
             health = state.players[0].health
             if (key := hash((poses, health))) not in seen:
                 seen.add(key)
-                niche = next(p for p in poses if p[0].startswith("avatar")), state.score, health
+                niche = next(p for p in poses if p[0].startswith(AVATARS)), state.score, health
                 visits[niche] += 1
                 heapq.heappush(queue, (visits[niche], -state.score, next(order), state))
     return start
