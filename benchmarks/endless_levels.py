@@ -56,13 +56,17 @@ def main() -> None:
     parser.add_argument("--memory", type=int, metavar="LEVELS", help="measure memory instead")
     if levels := parser.parse_args().memory:
         return memory(levels)
-    print(f"edsgym {edsgym.__version__}: µs to generate and to start; steps a second, known and new")
+    print(
+        f"edsgym {edsgym.__version__}: µs to generate and to start; steps a second, known and new"
+    )
     rows = {}
     for name in generators.NAMES:
         rows[name] = *microseconds(name), *batch_speeds(name)
     rows["geometric mean"] = tuple(map(geometric_mean, zip(*rows.values(), strict=True)))
     for name, (generating, starting, known, new) in rows.items():
-        print(f"{name:16}{generating:6.0f}{starting:6.0f}{known:12,.0f}{new:12,.0f}{new / known:6.0%}")
+        print(
+            f"{name:16}{generating:6.0f}{starting:6.0f}{known:12,.0f}{new:12,.0f}{new / known:6.0%}"
+        )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import pickle
 import gymnasium as gym
 import numpy as np
 import pytest
-from tiny import level
+from tiny import game, level
 
 import edsgym
 from edsgym import games, tournament, vgdl
@@ -86,9 +86,27 @@ def test_a_sampler_chooses_each_environments_next_level():
     assert asked[:2] == list(envs.unwrapped.np_random)
 
 
+def test_levels_with_the_same_characters_keep_their_own_avatars_and_singletons():
+    rules = game(
+        "bell > Immovable singleton=True; avatar > MovingAvatar",
+        mapping="b > bell; x > bell avatar",
+    )
+    for rows, bell in [
+        ("Ab.b", 10),
+        ("A.bb", 20),
+        ("b.bA", 0),
+        ("bx..", 0),
+        ("xb..", 0),
+        (".xb.", 10),
+    ]:
+        assert [x for name, x, _ in rules.start(level(rows)).sprites() if name == "bell"] == [bell]
+    with pytest.raises(vgdl.VGDLError, match="a second avatar is in column 4"):
+        rules.start(level("Ab.A"))
+
+
 def test_levels_that_have_been_played_are_let_go():
     def stages():
-        return sum(isinstance(each, Stage) for each in gc.get_objects())
+        return sum(type(each) is Stage for each in gc.get_objects())
 
     envs = gym.make_vec(ZELDA, 8, level=games.Generated(), max_episode_steps=1)
     envs.reset(seed=0)

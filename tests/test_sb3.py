@@ -72,7 +72,7 @@ def moves_of(agent, env, seed=0, most=12):
 
 
 def rows_of(folder, entrant, game, level):
-    settings = {"levels": level, "steps": 20, "workers": 1, "progress": False}
+    settings = {"levels": level, "steps": 20, "workers": 0, "progress": False}
     rows = tournament.run(folder, {"It": entrant}, game, **settings).rows
     assert [row.error for row in rows] == [""] * len(rows) != []
     return rows
@@ -85,11 +85,13 @@ def maze_files(tmp_path):
     return {"game": str(tmp_path / "maze.txt")}
 
 
+@pytest.mark.filterwarnings("ignore:.*image")  # as it takes any 3-D Box for one
 @pytest.mark.parametrize("name", games.FOR_ONE)
-def test_sb3s_checker_passes_without_warning(name):
+def test_sb3s_checker_passes(name):
     check_env(gym.make(env_id(name)))
 
 
+@pytest.mark.filterwarnings("ignore:.*image")
 def test_sb3s_checker_passes_on_a_users_game_and_on_every_observation(maze_files):
     check_env(gym.make("eds/VGDL-v0", **maze_files))
     check_env(gym.make("eds/Aliens-v0", radius=3, shared=True))
@@ -279,12 +281,15 @@ def test_a_model_as_a_voice_acts_as_it_does_by_itself(algorithm, settings):
 def test_a_model_enters_a_tournament_and_fails_only_in_a_foreign_game(tmp_path):
     model = trained(sb3.PPO, gym.make("eds/Escape-v0", radius=2))
     settings = {"games": ["Escape", "Aliens"], "levels": [1], "runs": 2, "progress": False}
-    alone = tournament.run(tmp_path / "a", [model, "Random"], workers=1, **settings)
+    alone = tournament.run(tmp_path / "a", [model, "Random"], workers=0, **settings)
     shared = tournament.run(tmp_path / "b", [model, "Random"], workers=2, **settings)
     assert alone.rows == shared.rows
     assert alone.by_game().failed.xs("PPO", level="agent").to_dict() == {"Aliens": 2, "Escape": 0}
-    with pytest.raises(ValueError, match="differs in agents"):
-        tournament.run(tmp_path / "a", [model.learn(16), "Random"], workers=1, **settings)
+    model.save(tmp_path / "model.zip")
+    tournament.run(tmp_path / "a", {"PPO": tmp_path / "model.zip"}, workers=0, **settings)
+    assert not (tmp_path / "a" / "earlier").exists()
+    tournament.run(tmp_path / "a", [model.learn(16), "Random"], workers=0, **settings)
+    assert tournament.load(tmp_path / "a" / "earlier" / "1").rows == alone.rows[:4]
 
 
 def test_a_dqn_as_the_opponent_gives_one_result_for_one_seed():

@@ -38,7 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--timeout", type=float, help="seconds after which a move counts as hung (default: from 30)"
     )
-    parser.add_argument("--workers", type=int, default=-1, help="processes (default: every core)")
+    parser.add_argument(
+        "--workers", type=int, default=-1, help="processes, or 0 for none (default: every core)"
+    )
     parser.add_argument("--dask", metavar="ADDRESS", help="play on this Dask scheduler's workers")
     options.add_quiet(parser)
 

@@ -150,6 +150,8 @@ class ParallelGameEnv(MultiAgentEnv, ParallelEnv[str, Any, Any]):
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         movers = {seat: self.possible_agents[seat] for seat in self.game_state.movers}
+        if not movers and isinstance(actions, Mapping) and not actions:
+            return {}, {}, {}, {}, {}  # by this alone SuperSuit's black_death sees the end
         if not movers:
             raise gym.error.ResetNeeded("the game is over; call reset() before the next step")
         if not isinstance(actions, Mapping):

@@ -48,10 +48,9 @@ def run(
         round_robin: the agents play each other also in worlds that have opponents of their own.
         timeout: the seconds after which a move counts as hung. By default 30, and more with a
             large budget.
-        workers: joblib's `n_jobs`; -1 uses every core.
+        workers: joblib's `n_jobs`; -1 uses every core. With 0 the games are played in this
+            process, as a debugger needs, where nothing stops an agent that hangs.
     """
-    if workers == 0:
-        raise ValueError("workers must be 1 or more, or -1 for every core")
     chosen = select(games, games_folder)
     schedule = Schedule(agents, chosen, levels, runs, steps, ms, seed, round_robin, timeout)
     per_game = [name for name, entrant in schedule.entrants.items() if entrant.is_per_game]
@@ -65,7 +64,7 @@ def run(
             tqdm(
                 total=len(schedule), initial=played, unit="game", smoothing=0, disable=not progress
             ) as bar,
-            closing(_results(schedule.matches(waiting, plan), workers)) as results,  # type: ignore[type-var]
+            closing(_results(schedule.matches(waiting, plan, workers != 0), workers)) as results,  # type: ignore[type-var]
         ):
             for row, record in results:
                 store.add(table, row, record)
@@ -76,6 +75,9 @@ def run(
 
 def _results(matches: Iterable[Match], workers: int) -> Iterator[Result]:
     """What cannot be sent to a worker is played here, last."""
+    if not workers:
+        yield from (play(match, Journal()) for match in matches)
+        return
     kept: list[Match] = []
 
     def sendable() -> Iterator[Match]:

@@ -122,8 +122,8 @@ class Schedule:
                 for label, agent in itertools.product(levels, self.entrants):
                     yield agent, game, label, run
 
-    def matches(self, keys: Iterable[Key], plan: Plan) -> Iterator[Match]:
-        games, players = self._packed()
+    def matches(self, keys: Iterable[Key], plan: Plan, to_send: bool) -> Iterator[Match]:
+        games, players = self._packed(to_send)
         for key in keys:
             agent, game, label, run = key
             setup, seed = self.levels[game][label], digest(self.seed, game, label, run)
@@ -137,7 +137,7 @@ class Schedule:
             rival = rivals[0] if rivals else None
             yield Match(key, games[game], setup, seed, first, rival, not repeats, timeout)
 
-    def _packed(self) -> tuple[dict[str, Any], dict[int, Any]]:
+    def _packed(self, to_send: bool) -> tuple[dict[str, Any], dict[int, Any]]:
         """The games by name, and the players by their contestants' ids."""
         contestants = {id(each): each for each in self.contestants.values()}
         modules = set[str]().union(
@@ -145,7 +145,7 @@ class Schedule:
             *(Fingerprint(type(game)).modules for game in self.games.values()),
         )
         things = [*self.games.values(), *(each.player for each in contestants.values())]
-        packed = iter(pickled(things, modules))
+        packed = iter(pickled(things, modules) if to_send else things)
         return {name: next(packed) for name in self.games}, {n: next(packed) for n in contestants}
 
     def plan(self) -> Plan:

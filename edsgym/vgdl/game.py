@@ -1,5 +1,6 @@
 """A game, which starts states, and the states that it starts."""
 
+import collections
 import functools
 import hashlib
 import operator
@@ -12,23 +13,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex
 
-from edsgym._core.grid.engine import Board, GridState, Program
+from edsgym._core.grid.engine import Board, GridState
+from edsgym._core.model import reseed
 from edsgym.files import StrPath
 from edsgym.vgdl.actions import Action
-from edsgym.vgdl.cast import Stack
 from edsgym.vgdl.catalogue import Catalogue
-from edsgym.vgdl.compiler import Plan
 from edsgym.vgdl.files import read_text
 from edsgym.vgdl.levels import Level, load_level
 from edsgym.vgdl.parser import parse_rules
-from edsgym.vgdl.placement import Placement
+from edsgym.vgdl.placement import place
 from edsgym.vgdl.rules import Rules
 
 LevelChoice = SupportsIndex | StrPath | Level
 
 # Raise it whenever `_core/grid/layout.pxd` or the compiler changes a released state's bytes.
 STATE_FORMAT = 1
-MAX_PATH_CELLS = 4096  # there is a byte for each pair of cells
 
 
 class Game:
@@ -58,6 +57,7 @@ class Game:
         self.actions = self.catalogue.actions()
         self.longest_episode: int | None = rules.last_tick + 1
         self._digest = hashlib.sha256(repr((name, rules)).encode()).digest()
+        self._salt = int.from_bytes(self._digest[:8])
 
     def level(self, choice: LevelChoice | None = None) -> Level:
         """One of the game's own levels by its number, by default the first; or that in a file."""
@@ -80,7 +80,9 @@ class Game:
 
     def start(self, level: LevelChoice | None = None, seed: SupportsIndex = 0) -> "State":
         """The state before the first move. The seed means what it does in GVGAI."""
-        return State(_stage(self, self.level(level))).copy(operator.index(seed))
+        state = State(_stage(self, self.level(level)))
+        reseed(state, seed)
+        return state
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._digest == other._digest
@@ -125,30 +127,23 @@ def levels_beside(game_file: Path) -> dict[int, Path]:
 class Stage(Board):
     """A game compiled for one level. Equal games and levels share one while it is in use."""
 
+    __slots__ = ("__weakref__", "game", "level")
     game: Game
     level: Level
 
 
-_stages: weakref.WeakValueDictionary[tuple[Game, Level], Stage] = weakref.WeakValueDictionary()
+_stages: dict[tuple[Any, ...], weakref.ref[Stage]] = {}
+_latest: collections.deque[Stage] = collections.deque(maxlen=64)  # which may be wanted again
 
 
-@functools.lru_cache(maxsize=512)
-def _program(game: Game, stacks: frozenset[Stack], block: int) -> Program:
-    return Program(Plan(game.catalogue, stacks, block))
-
-
-@functools.lru_cache(maxsize=64)
 def _stage(game: Game, level: Level) -> Stage:
-    stage = _stages.get((game, level))
-    if stage is None:
-        digest = hashlib.sha256(game._digest + _spelt(level)).digest()
-        placement = Placement(game.catalogue, level)
-        program = _program(game, placement.distinct, placement.block)
-        if program.finds_paths and len(placement.text) > MAX_PATH_CELLS:
-            raise level.error(None, f"sprites find paths in at most {MAX_PATH_CELLS:,} cells")
-        stage = Stage(program, placement, int.from_bytes(digest[:8]))
-        stage.game, stage.level = game, level
-        _stages[game, level] = stage
+    key = game._digest, level.rows, level.mapping
+    if (known := _stages.get(key)) and (stage := known()):
+        return stage
+    stage = Stage(place(game.catalogue, level), level.rows, level.width, game._salt)
+    stage.game, stage.level = game, level
+    _stages[key] = weakref.ref(stage, functools.partial(_stages.pop, key))
+    _latest.append(stage)
     return stage
 
 

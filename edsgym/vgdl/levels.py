@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from edsgym.files import StrPath
 from edsgym.vgdl.errata import mended
@@ -30,26 +31,22 @@ class Level:
     first_line: int = field(default=1, compare=False)
     mapping: tuple[tuple[str, str], ...] = ()
     number: int | None = field(default=None, compare=False)
+    width: ClassVar[int]  # no fields, as they follow from the rows
+    height: ClassVar[int]
 
     def __post_init__(self) -> None:
         if isinstance(self.rows, str):
             raise TypeError("a Level takes a sequence of rows; vgdl.parse_level reads one text")
-        object.__setattr__(self, "rows", tuple(self.rows))
-        object.__setattr__(self, "mapping", tuple(sorted(dict(self.mapping).items())))
-        if not any(self.rows):
+        own = vars(self)  # as the class is frozen
+        own["rows"] = rows = tuple(self.rows)
+        own["mapping"] = tuple(sorted(dict(self.mapping).items())) if self.mapping else ()
+        own["width"], own["height"] = max(map(len, rows), default=0), len(rows)
+        if not self.width:
             raise VGDLError(self.file, None, "the level is empty")
         if max(self.height, self.width) > MAX_LEVEL_SIDE:
             size = f"{self.width} by {self.height} cells"
             cause = f"the level is {size}, and a side has at most {MAX_LEVEL_SIDE}"
             raise VGDLError(self.file, None if self.number is None else self.first_line, cause)
-
-    @property
-    def width(self) -> int:
-        return max(map(len, self.rows))
-
-    @property
-    def height(self) -> int:
-        return len(self.rows)
 
     @property
     def name(self) -> str:

@@ -1,88 +1,97 @@
-"""Which sprites a level puts in which cells.
+"""Which sprites a level's characters stand for, and the program that plays them.
 
-A new level may start every episode, so only the few cells with an avatar or a singleton are visited
-in Python.
+A new level may start every episode, so this is worked out once for all levels that differ only in
+where their sprites are.
 """
 
 import functools
-import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from edsgym._core.grid.engine import Program, signature
 from edsgym.vgdl.cast import Stack, singleton_rivals
 from edsgym.vgdl.catalogue import Catalogue
+from edsgym.vgdl.compiler import Plan
 from edsgym.vgdl.errata import unmapped_in
 from edsgym.vgdl.errors import RulesError
 from edsgym.vgdl.levels import EMPTY, Level
 from edsgym.vgdl.sprites import MovingAvatar
 
+MAX_PATH_CELLS = 4096  # there is a byte for each pair of cells
+_MOST_PLACEMENTS = 1024  # that are kept for a game
+
+
+class Placement(NamedTuple):
+    """What `_core.grid.engine.Board` reads."""
+
+    program: Program
+    stacks: dict[str, Stack | None]  # None for a character that has an avatar or a singleton
+    special: list[Stack]  # what is kept of those, in reading order
+    avatars: list[tuple[int, int]]  # each player's kind, and its place in `special`
+
 
 class _Legend(NamedTuple):
-    """A mapping, with the characters whose sprites may be dropped or refused set apart."""
-
     stacks: Mapping[str, Stack]
-    special: frozenset[str]
-    finder: re.Pattern[str]
+    special: str
     rivals: list[frozenset[int]]
     avatars: frozenset[int]
+    placements: dict[tuple[str, int], Placement]
 
 
-class Placement:
-    """What `_core.grid.engine.Board` reads. `special` has the stacks of those few cells."""
+def place(catalogue: Catalogue, level: Level) -> Placement:
+    legend = _own_legend(catalogue, level) if level.mapping else _usual_legend(catalogue)
+    block = catalogue.rules.square_size or max(2, 800 // max(level.width, len(level.rows)))
+    key = signature(level.rows, legend.special), block
+    if (placement := legend.placements.get(key)) is None:
+        placement = _place(catalogue, level, legend, block)
+        if len(legend.placements) == _MOST_PLACEMENTS:
+            legend.placements.clear()
+        if set(key[0]) <= {*legend.stacks, EMPTY}:  # an erratum excuses only its own level
+            legend.placements[key] = placement
+    if placement.program.finds_paths and level.width * level.height > MAX_PATH_CELLS:
+        raise level.error(None, f"sprites find paths in at most {MAX_PATH_CELLS:,} cells")
+    return placement
 
-    def __init__(self, catalogue: Catalogue, level: Level) -> None:
-        self.width, self.height = width, height = level.width, level.height
-        self.block = catalogue.rules.square_size or max(2, 800 // max(width, height))
-        self.text = "".join(level.rows)
-        if len(self.text) < width * height:
-            self.text = "".join(row.ljust(width, EMPTY) for row in level.rows)
-        used = set(self.text)
-        legend = _own_legend(catalogue, level, used) if level.mapping else _usual_legend(catalogue)
-        self.stacks = legend.stacks
-        if unmapped := used.difference(legend.stacks, EMPTY):
-            self._check_characters(level, unmapped)
-        self.special: dict[int, Stack] = {}
-        self.avatars = self._place_special(catalogue, level, legend)
-        plain = map(legend.stacks.get, used - legend.special)
-        self.distinct = frozenset(filter(None, [*plain, *self.special.values()]))
 
-    def _check_characters(self, level: Level, unmapped: set[str]) -> None:
-        if unmapped := unmapped.difference(unmapped_in(level.rows)):
-            y, x = divmod(cell := min(map(self.text.index, unmapped)), self.width)
-            whose = "level" if level.mapping else "game"
-            cause = f"{self.text[cell]!r} in column {x + 1} is not in the {whose}'s LevelMapping"
-            raise level.error(y, f"{cause}, which has {' '.join(self.stacks)}")
-
-    def _place_special(
-        self, catalogue: Catalogue, level: Level, legend: _Legend
-    ) -> list[tuple[int, int]]:
-        """Returns each player's avatar, as (kind, cell)."""
-        seen: set[int] = set()
-        avatars, players = list[tuple[int, int]](), catalogue.rules.players
-        for match in legend.finder.finditer(self.text):
-            cell, kept = match.start(), []
-            for kind in legend.stacks[match[0]]:
-                if not seen.isdisjoint(legend.rivals[kind]):
+def _place(catalogue: Catalogue, level: Level, legend: _Legend, block: int) -> Placement:
+    seen, distinct = set[int](), set[Stack]()
+    special, avatars = list[Stack](), list[tuple[int, int]]()
+    players, blanks = catalogue.rules.players, EMPTY + unmapped_in(level.rows)
+    for y, row in enumerate(level.rows):
+        for x, character in enumerate(row):
+            if character not in blanks and character not in legend.stacks:
+                whose = "level" if level.mapping else "game"
+                cause = f"{character!r} in column {x + 1} is not in the {whose}'s LevelMapping"
+                raise level.error(y, f"{cause}, which has {' '.join(legend.stacks)}")
+            if character not in legend.special:
+                distinct.add(legend.stacks.get(character, ()))
+                continue
+            kept = []
+            for kind in legend.stacks[character]:
+                if legend.rivals[kind] & seen:
                     continue
-                if kind in legend.avatars:
-                    if len(avatars) == players and level.mapping:
-                        continue  # GVGAI's generators place spare ones, which it drops
-                    if len(avatars) == players:
-                        y, x = divmod(cell, self.width)
-                        ordinal = "second" if players == 1 else "third"
-                        raise level.error(y, f"a {ordinal} avatar is in column {x + 1}")
-                    avatars.append((kind, cell))
+                if kind in legend.avatars and len(avatars) == players:
+                    if level.mapping:  # GVGAI's generators place spare ones, which it drops
+                        continue
+                    ordinal = "second" if players == 1 else "third"
+                    raise level.error(y, f"a {ordinal} avatar is in column {x + 1}")
+                avatars += [(kind, len(special))] * (kind in legend.avatars)
                 seen.add(kind)
                 kept.append(kind)
-            self.special[cell] = tuple(kept)
-        if len(avatars) < players:
-            whose = " for its second player" * len(avatars)
-            raise level.error(None, f"the level has no avatar{whose}")
-        if len(set(avatars)) < players:
-            raise level.error(None, "the two players have the same avatar in the same cell")
-        # As in GVGAI: by definition, with `avatar` itself last; and of one kind, the later first.
-        names = catalogue.names
-        return sorted(avatars, key=lambda each: (names[each[0]] == "avatar", each[0], -each[1]))
+            special.append(tuple(kept))
+    if len(avatars) < players:
+        raise level.error(None, f"the level has no avatar{' for its second player' * len(avatars)}")
+    if len(set(avatars)) < players:
+        raise level.error(None, "the two players have the same avatar in the same cell")
+    # As in GVGAI: by definition, with `avatar` itself last; and of one kind, the later first.
+    avatars.sort(key=lambda each: (catalogue.names[each[0]] == "avatar", each[0], -each[1]))
+    program = _program(catalogue, frozenset(distinct.union(special)), block)
+    return Placement(program, {**legend.stacks, **dict.fromkeys(legend.special)}, special, avatars)
+
+
+@functools.lru_cache(maxsize=256)
+def _program(catalogue: Catalogue, stacks: frozenset[Stack], block: int) -> Program:
+    return Program(Plan(catalogue, stacks, block))
 
 
 def _legend(catalogue: Catalogue, stacks: Mapping[str, Stack]) -> _Legend:
@@ -90,9 +99,8 @@ def _legend(catalogue: Catalogue, stacks: Mapping[str, Stack]) -> _Legend:
     rivals = [singleton_rivals(catalogue, kind) for kind in kinds]
     avatars = frozenset(n for n, kind in enumerate(kinds) if isinstance(kind, MovingAvatar))
     watched = avatars.union(*rivals)
-    special = frozenset(key for key, stack in stacks.items() if watched.intersection(stack))
-    finder = re.compile(f"[{''.join(map(re.escape, sorted(special)))}]" if special else "(?!)")
-    return _Legend(stacks, special, finder, rivals, avatars)
+    special = "".join(key for key, stack in stacks.items() if watched.intersection(stack))
+    return _Legend(stacks, special, rivals, avatars, {})
 
 
 @functools.lru_cache(maxsize=64)
@@ -100,7 +108,8 @@ def _usual_legend(catalogue: Catalogue) -> _Legend:
     return _legend(catalogue, catalogue.mapping)
 
 
-def _own_legend(catalogue: Catalogue, level: Level, used: set[str]) -> _Legend:
+def _own_legend(catalogue: Catalogue, level: Level) -> _Legend:
+    used = set("".join(level.rows))
     try:
         mapping = catalogue.resolve({key: names for key, names in level.mapping if key in used})
     except RulesError as error:

@@ -39,6 +39,7 @@ def test_gymnasium_s_checker_passes_with_levies_and_random_opponents():
     check_env(territory_env("random", **CROWD))
 
 
+@pytest.mark.filterwarnings("ignore:.*image")  # as it takes any 3-D Box for one
 @pytest.mark.parametrize("settings", [{}, CROWD])
 def test_sb3_s_checker_passes(settings):
     pytest.importorskip("stable_baselines3.common.env_checker").check_env(gym.make(ID, **settings))

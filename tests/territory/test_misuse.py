@@ -50,9 +50,9 @@ def test_a_mistake_is_named(mistake, error, cause):
 
 def test_a_tournament_tells_random_players_apart_by_their_seeds(tmp_path):
     settings = {"games": "Territory", "workers": 1, "progress": False}
-    tournament.run(tmp_path, {"Dice": RandomOrders(1)}, **settings)
-    with pytest.raises(ValueError, match="differs in agents"):
-        tournament.run(tmp_path, {"Dice": RandomOrders(2)}, **settings)
+    first = tournament.run(tmp_path, {"Dice": RandomOrders(1)}, **settings)
+    tournament.run(tmp_path, {"Dice": RandomOrders(2)}, **settings)
+    assert tournament.load(tmp_path / "earlier" / "1").rows == first.rows
 
 
 def test_a_dead_agent_s_action_is_refused_and_the_game_can_still_be_closed():

@@ -1,13 +1,14 @@
 """A level's sprites, added to the tables of its game's program."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.stdlib cimport calloc, free
+from libc.string cimport memset
 
 from edsgym._core.grid.layout cimport (
-    HEIR, MAX_PLAYERS, NEVER, NONE, SECOND_PLAYERS, Header, Herd, Kind, Sprite, Tables, Tile, World,
+    HEIR, MAX_PLAYERS, NEVER, NONE, SECOND_PLAYERS, Header, Herd, Sprite, Tables, Tile, World,
 )
 from edsgym._core.grid.sprites cimport in_cells
+from edsgym._core.rng cimport digest_of
 
 
 cdef enum:
@@ -22,6 +23,7 @@ cdef struct Stack:
 cdef struct Placed:  # a level's sprites, by kind and then in reading order
     int starts[257]
     int* cells
+    int avatars[MAX_PLAYERS]  # their cells
 
 
 cdef void release(World* world) noexcept nogil:
@@ -52,32 +54,60 @@ cdef int read_stack(tuple kinds, int kind_count, Stack* stack) except -1:
     return 0
 
 
+def signature(tuple rows not None, str special not None):
+    """Each character of a level once, and then every `special` one in reading order."""
+    cdef signed char[128] counts
+    cdef list others = []
+    cdef str row
+    cdef Py_UCS4 character
+    cdef int code
+    memset(counts, 0, sizeof(counts))
+    for character in special:
+        if character < 128:
+            counts[<int>character] = -1
+    for row in rows:
+        for character in row:
+            if character < 128 and counts[<int>character] >= 0:
+                counts[<int>character] = 1
+            elif character in special or character not in others:
+                others.append(character)
+    cdef char[128] letters
+    cdef int length = 0
+    for code in range(128):
+        letters[length] = code
+        length += counts[code] == 1
+    return letters[:length].decode("ascii") + "".join(others)
+
+
 cdef class Board:
-    """Board(program, placement, digest)\n--\n
+    """Board(placement, rows, width, salt)\n--\n
     The tables that all states of a level share.
     """
 
     cdef Tables tables
     cdef uint64_t digest  # of the game and the level, to tell their states' keys from others'
     cdef World opening  # the state before the first move
-    cdef list blocks  # own the memory that the tables point to
+    cdef Program program  # owns the tables of the rules
 
-    def __cinit__(self, Program program not None, placement, uint64_t digest):
+    def __cinit__(self, placement, tuple rows not None, int width, uint64_t salt):
         cdef Tables* tables = &self.tables
         cdef Placed placed
         cdef list scratch = []
-        self.tables, self.digest, self.blocks = program.tables, digest, [program]
-        tables.width, tables.height = placement.width, placement.height
+        cdef Program program = <Program?>placement.program
+        self.tables, self.program = program.tables, program
+        tables.width, tables.height = width, len(rows)
         if not (0 < tables.width <= 256 and 0 < tables.height <= 256):
             raise ValueError("a level has from 1 to 256 cells a side")
         tables.max_x = (tables.width - 1) * tables.block
         tables.max_y = (tables.height - 1) * tables.block
-        cdef size_t size = (tables.kind_count + 1) * sizeof(Kind)
-        tables.kinds = <Kind*>memcpy(allocate(self.blocks, size), program.tables.kinds, size)
-        self.sort_sprites(placement, scratch, &placed)
+        self.sort_sprites(self.read_cells(placement, rows, scratch, &placed), scratch, &placed)
+        cdef int count = placed.starts[tables.kind_count]
+        salt = digest_of(<char*>placed.starts, tables.kind_count * sizeof(int), salt + width)
+        self.digest = digest_of(<char*>placed.cells, count * sizeof(int), salt + tables.height)
         # GVGAI cannot load a level that is over its limit, so there we are free to leave room.
-        if placed.starts[tables.kind_count] > tables.sprite_limit:
-            tables.sprite_limit += placed.starts[tables.kind_count]
+        if count > tables.sprite_limit:
+            tables.sprite_limit += count
+        self.make_tables(count)
         if program.finds_paths:
             self.find_paths(program, &placed)
         self.lay_tiles(program, &placed)
@@ -86,29 +116,42 @@ cdef class Board:
 
     def __dealloc__(self):
         release(&self.opening)
+        free(self.tables.tile_starts)
 
-    cdef int sort_sprites(self, placement, list scratch, Placed* placed) except -1:
+    cdef const Stack* read_cells(
+        self, placement, tuple rows, list scratch, Placed* placed
+    ) except NULL:
+        cdef int x, y, cell, player, width = self.tables.width, kinds = self.tables.kind_count
+        cdef Stack* stacks = <Stack*>allocate(scratch, width * self.tables.height * sizeof(Stack))
+        cdef dict mapping = placement.stacks
+        cdef list special = placement.special, special_cells = []
+        cdef const Stack* known[128]  # for an ASCII character that is not special
+        cdef Py_UCS4 character
+        cdef str row
+        memset(known, 0, sizeof(known))
+        for y in range(self.tables.height):
+            row = <str?>rows[y]
+            for x in range(min(len(row), width)):
+                character, cell = row[x], y * width + x
+                if character < 128 and known[<int>character] != NULL:
+                    stacks[cell] = known[<int>character][0]
+                    continue
+                stack = mapping.get(character, ())
+                if stack is None:
+                    stack = special[len(special_cells)]
+                    special_cells.append(cell)
+                elif character < 128:
+                    known[<int>character] = &stacks[cell]
+                read_stack(stack, kinds, &stacks[cell])
+        for player in range(self.tables.player_count):
+            placed.avatars[player] = special_cells[placement.avatars[player][1]]
+        return stacks
+
+    cdef int sort_sprites(self, const Stack* stacks, list scratch, Placed* placed) except -1:
         cdef int cell, index, kind, kinds = self.tables.kind_count
         cdef int cells = self.tables.width * self.tables.height
-        cdef str text = placement.text
-        cdef dict mapping = placement.stacks
-        cdef Stack* stacks = <Stack*>allocate(scratch, cells * sizeof(Stack))
-        cdef int[128] first_with  # for an ASCII character, 1 + the first cell that has it
         cdef int[256] ends
-        cdef Py_UCS4 character
-        memset(first_with, 0, sizeof(first_with))
-        for cell in range(cells):
-            character = text[cell]
-            if character < 128 and first_with[<int>character]:
-                stacks[cell] = stacks[first_with[<int>character] - 1]
-                continue
-            read_stack(mapping.get(character, ()), kinds, &stacks[cell])
-            if character < 128:
-                first_with[<int>character] = cell + 1
-        for cell, special in placement.special.items():
-            if 0 <= cell < cells:
-                read_stack(special, kinds, &stacks[cell])
-        memset(placed.starts, 0, sizeof(placed.starts))
+        memset(placed.starts, 0, (kinds + 1) * sizeof(int))
         for cell in range(cells):
             for index in range(stacks[cell].count):
                 placed.starts[stacks[cell].kinds[index] + 1] += 1
@@ -123,6 +166,22 @@ cdef class Board:
                 ends[kind] += 1
         return 0
 
+    cdef int make_tables(self, size_t sprites) except -1:
+        """One block holds them all, as a level may last for only a few steps."""
+        cdef Tables* tables = &self.tables
+        cdef size_t cells = tables.width * tables.height
+        cdef size_t words = tables.kind_count + 3 + 5 * cells + sprites
+        cdef size_t paths = cells * cells * self.program.finds_paths
+        tables.tile_starts = <int*>calloc(4 * words + sprites * sizeof(Tile) + paths, 1)
+        if tables.tile_starts == NULL:
+            raise MemoryError
+        tables.cell_masks = <uint32_t*>(tables.tile_starts + tables.kind_count + 2)
+        tables.cell_starts = <int*>(tables.cell_masks + 4 * cells)
+        tables.cell_tiles = tables.cell_starts + cells + 1
+        tables.tiles = <Tile*>(tables.cell_tiles + sprites)
+        tables.first_steps = <uint8_t*>(tables.tiles + sprites) if paths else NULL
+        return 0
+
     cdef int find_paths(self, Program program, const Placed* placed) except -1:
         cdef size_t cells = self.tables.width * self.tables.height
         cdef bytearray blocked = bytearray(cells)
@@ -130,17 +189,15 @@ cdef class Board:
         for kind in range(self.tables.kind_count):
             for index in range(placed.starts[kind], placed.starts[kind + 1]):
                 (<char*>blocked)[placed.cells[index]] |= program.castings[kind].obstacle
-        self.tables.first_steps = <uint8_t*>allocate(self.blocks, cells * cells)
         return map_paths(&self.tables, blocked)
 
     cdef int lay_tiles(self, Program program, const Placed* placed) except -1:
         cdef Tables* tables = &self.tables
         cdef int kind, index, cell, count = 0, fates = 1
-        tables.tiles = <Tile*>allocate(self.blocks, placed.starts[tables.kind_count] * sizeof(Tile))
         for kind in range(tables.kind_count):
+            tables.tile_starts[kind] = count
             if not program.castings[kind].tiled:
                 continue
-            tables.kinds[kind].first_tile = count
             for index in range(placed.starts[kind], placed.starts[kind + 1]):
                 cell = placed.cells[index]
                 tables.tiles[count] = Tile(
@@ -148,8 +205,7 @@ cdef class Board:
                     fates * program.castings[kind].mortal,
                 )
                 count, fates = count + 1, fates + program.castings[kind].mortal
-            tables.kinds[kind].last_tile = count
-        tables.kinds[tables.kind_count].first_tile = count
+        tables.tile_starts[tables.kind_count] = tables.tile_starts[tables.kind_count + 1] = count
         tables.fates_at = sizeof(Header) + (tables.kind_count + 2) * sizeof(Herd)
         tables.records_at = aligned(tables.fates_at + fates)
         return 0
@@ -158,11 +214,8 @@ cdef class Board:
         """By cell, those that some rule can meet."""
         cdef Tables* tables = &self.tables
         cdef int index, cell, cells = tables.width * tables.height
-        cdef int count = tables.kinds[tables.kind_count].first_tile
+        cdef int count = tables.tile_starts[tables.kind_count]
         cdef const Tile* tile
-        tables.cell_masks = <uint32_t*>allocate(self.blocks, 4 * cells * sizeof(uint32_t))
-        tables.cell_starts = <int*>allocate(self.blocks, (cells + 1) * sizeof(int))
-        tables.cell_tiles = <int*>allocate(self.blocks, count * sizeof(int))
         for index in range(count):
             tile = &tables.tiles[index]
             if program.castings[tile.kind].tile_bit:
@@ -193,9 +246,9 @@ cdef class Board:
         for index in range(MAX_PLAYERS):
             world.head.players[index].avatar = NONE
         world.head.recount = True
-        world.head.sprite_count = tables.kinds[tables.kind_count].first_tile
+        world.head.sprite_count = tables.tile_starts[tables.kind_count]
         for kind in range(tables.kind_count):
-            world.herds[kind].count = tables.kinds[kind].last_tile - tables.kinds[kind].first_tile
+            world.herds[kind].count = tables.tile_starts[kind + 1] - tables.tile_starts[kind]
             if program.castings[kind].tiled:
                 continue
             for index in range(placed.starts[kind], placed.starts[kind + 1]):
@@ -205,7 +258,8 @@ cdef class Board:
                     cell // tables.width * tables.block, True,
                 )
                 if sprite != NULL and tables.kinds[kind].avatar:
-                    sprite.flags |= HEIR | SECOND_PLAYERS * avatars.index((kind, cell))
+                    is_first = cell == placed.avatars[0] and kind == avatars[0][0]
+                    sprite.flags |= HEIR if is_first else HEIR | SECOND_PLAYERS
         for index in range(tables.rule_count, tables.rule_count + program.timed_count):
             if not tables.rules[index].spriteless:
                 start_timer(world, index, tables.rules[index].first_tick)

@@ -76,7 +76,7 @@ cdef inline void scan(
     for prey in range(low, high):
         if world.herds[prey].count == 0 or not among(kind.target.members, prey):
             continue
-        for index in range(world.tables.kinds[prey].first_tile, world.tables.kinds[prey].last_tile):
+        for index in range(world.tables.tile_starts[prey], world.tables.tile_starts[prey + 1]):
             tile = &world.tables.tiles[index]
             if world.fates[tile.fate] != GONE and sight(eyes, hunt, tile.x, tile.y):
                 return

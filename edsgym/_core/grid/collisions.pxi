@@ -145,7 +145,7 @@ cdef inline int list_firsts(World* world, const Rule* rule, const Crowd* crowd) 
     cdef const Tables* tables = world.tables
     cdef int index, kind, count = 0
     cdef Sprite* sprite
-    cdef int room = tables.kinds[tables.kind_count].first_tile if rule.tiles_meet else 0
+    cdef int room = tables.tile_starts[tables.kind_count] if rule.tiles_meet else 0
     for index in range(crowd.first, crowd.last):
         sprite = record(world, index)
         if near_tiles(tables, sprite.x, sprite.y, rule.first.tile_mask):

@@ -18,7 +18,7 @@ cdef inline bint afford(World* world, size_t work) noexcept nogil:
 cdef inline bint afford_effect(World* world, const Effect* effect) noexcept nogil:
     cdef int last = world.tables.kind_count
     return not effect.sweeps or afford(
-        world, world.herds[last].start + world.tables.kinds[last].first_tile + world.newborn_count
+        world, world.herds[last].start + world.tables.tile_starts[last] + world.newborn_count
     )
 
 

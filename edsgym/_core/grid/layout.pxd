@@ -73,7 +73,6 @@ cdef struct Kind:
     int health, health_limit
     int spawns, total, persistence, limit, value
     int resource  # a slot among a sprite's holdings, or NONE
-    int first_tile, last_tile
     int reach  # the farthest that it sees a target, by the measure of its physics
     double speed, prob
     double orientation[2]
@@ -167,6 +166,7 @@ cdef struct Tables:
     Ending* endings
 
     Tile* tiles  # sorted by kind
+    int* tile_starts  # for each kind, and then their number
     uint32_t* cell_masks  # by half cells: an odd row or column is for a sprite between two
     int* cell_starts  # cell_tiles[cell_starts[c]:cell_starts[c + 1]] are in cell c
     int* cell_tiles  # only tiles that some rule can meet

@@ -161,7 +161,7 @@ cdef class Planes:
         if height < tables.height or width < tables.width:
             raise ValueError("the level does not fit the planes")
         self.map_width, self.map_area = width, height * width
-        cdef int tile_count = tables.kinds[tables.kind_count].first_tile
+        cdef int tile_count = tables.tile_starts[tables.kind_count]
         self.background = <int8_t*>calloc(self.scheme.map_planes + 1, self.map_area)
         self.spots = <int*>malloc((tile_count + 1) * sizeof(int))
         if self.background == NULL or self.spots == NULL:

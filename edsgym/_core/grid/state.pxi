@@ -224,13 +224,13 @@ cdef class GridState(Model):
         return category
 
     cdef int sightings(self, int kind, Sighting* found) noexcept nogil:
-        cdef const Kind* template = &self.world.tables.kinds[kind]
+        cdef const Tables* tables = self.world.tables
         cdef Category category = self.category_of(kind)
         cdef const Tile* tile
         cdef int index, count = 0
         if category == UNSEEN:
             return 0
-        for index in range(template.first_tile, template.last_tile):
+        for index in range(tables.tile_starts[kind], tables.tile_starts[kind + 1]):
             tile = &self.world.tables.tiles[index]
             if self.world.fates[tile.fate] != GONE:
                 found[count] = Sighting(tile.x, tile.y, kind, category)
@@ -247,15 +247,16 @@ cdef class GridState(Model):
         for kind in range(tables.kind_count):
             template = &tables.kinds[kind]
             records = self.world.herds[kind + 1].start - self.world.herds[kind].start
-            gone = template.last_tile - template.first_tile + records - self.world.herds[kind].count
+            gone = tables.tile_starts[kind + 1] - tables.tile_starts[kind]
+            gone += records - self.world.herds[kind].count
             if records + gone == 0 or template.category[self.seat] == UNSEEN:
                 continue
             require(found, (count + records + gone) * sizeof(Sighting))
             seen = <Sighting*>found.data
             category = GridState.category_of(self, kind)
             count += list_records(&self.world, kind, category, seen + count)
-            index = template.first_tile
-            while gone > 0 and index < template.last_tile:
+            index = tables.tile_starts[kind]
+            while gone > 0 and index < tables.tile_starts[kind + 1]:
                 tile = &tables.tiles[index]
                 index += 1
                 if self.world.fates[tile.fate] == GONE:
@@ -395,7 +396,7 @@ cdef class GridState(Model):
         for kind in range(tables.kind_count):
             template, name = &tables.kinds[kind], names[kind]
             facing = (template.orientation[0], template.orientation[1]) if with_facing else ()
-            for index in range(template.first_tile, template.last_tile):
+            for index in range(tables.tile_starts[kind], tables.tile_starts[kind + 1]):
                 tile = &tables.tiles[index]
                 if still.world.fates[tile.fate] != GONE:
                     found.append((name, tile.x, tile.y) + facing)

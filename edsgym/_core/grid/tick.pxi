@@ -109,7 +109,7 @@ cdef inline void apply_to_each(World* world, const Rule* rule) noexcept nogil:
     for kind in range(tables.kind_count):
         if not among(rule.first.members, kind):
             continue
-        for index in range(tables.kinds[kind].first_tile, tables.kinds[kind].last_tile):
+        for index in range(tables.tile_starts[kind], tables.tile_starts[kind + 1]):
             if world.fates[tables.tiles[index].fate] == STANDING and afford_effect(world, effect):
                 apply(world, effect, stand_in(world, index, &spare), NULL)
                 settle(world, effect, SCORED)

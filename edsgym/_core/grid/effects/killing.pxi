@@ -33,7 +33,7 @@ cdef int kill_all(World* world, const Effect* effect, Sprite* _it, Sprite* _othe
     cdef Sprite spare
     if kind == NONE:
         return SCORED
-    for index in range(world.tables.kinds[kind].first_tile, world.tables.kinds[kind].last_tile):
+    for index in range(world.tables.tile_starts[kind], world.tables.tile_starts[kind + 1]):
         if world.fates[world.tables.tiles[index].fate] != GONE:
             kill(world, stand_in(world, index, &spare))
     for index in range(world.herds[kind].start, world.herds[kind + 1].start):

@@ -122,7 +122,7 @@ cdef int transform_to_all(
     cdef Sprite spare
     if kind == NONE:
         return SCORED
-    for index in range(world.tables.kinds[kind].first_tile, world.tables.kinds[kind].last_tile):
+    for index in range(world.tables.tile_starts[kind], world.tables.tile_starts[kind + 1]):
         if world.fates[world.tables.tiles[index].fate] != GONE:
             transform(world, effect, stand_in(world, index, &spare), other, effect.spawns, True)
     for index in range(world.herds[kind].start, world.herds[kind + 1].start):

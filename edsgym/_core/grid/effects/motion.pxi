@@ -128,7 +128,7 @@ cdef int wrap_around(World* world, const Effect* effect, Sprite* it, Sprite* _ot
 
 cdef Sprite* nth_of_kind(World* world, int kind, int n, Sprite* spare) noexcept nogil:
     cdef int index
-    for index in range(world.tables.kinds[kind].first_tile, world.tables.kinds[kind].last_tile):
+    for index in range(world.tables.tile_starts[kind], world.tables.tile_starts[kind + 1]):
         if world.fates[world.tables.tiles[index].fate] != GONE:
             if n == 0:
                 return stand_in(world, index, spare)
