@@ -1,6 +1,9 @@
 """NumPy arrays without memoryviews, which are slow to pass and to compile."""
 
-from cpython.buffer cimport PyBUF_C_CONTIGUOUS, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport (
+    PyBUF_C_CONTIGUOUS, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+)
+from libc.stdint cimport int64_t
 
 
 cdef inline void* data_of(object array) except NULL:
@@ -10,3 +13,33 @@ cdef inline void* data_of(object array) except NULL:
     cdef void* data = view.buf
     PyBuffer_Release(&view)
     return data
+
+
+cdef inline void* sized(object array, Py_ssize_t size, bint writable) except NULL:
+    """The same, of an array that must have so many bytes."""
+    cdef Py_buffer view
+    PyObject_GetBuffer(array, &view, PyBUF_C_CONTIGUOUS | PyBUF_WRITABLE * writable)
+    cdef void* data = view.buf
+    cdef Py_ssize_t found = view.len
+    PyBuffer_Release(&view)
+    if found != size:
+        raise ValueError(f"an array does not fit: it has {found} bytes, and not {size}")
+    return data
+
+
+cdef struct Outputs:  # what a batch's step fills, for each environment
+    char* observations
+    double* rewards
+    double* scores
+    int64_t* ticks
+    char* over
+
+
+cdef inline Outputs outputs(tuple arrays, Py_ssize_t count, Py_ssize_t size) except *:
+    """`size` is that of one observation, in bytes."""
+    observations, rewards, scores, ticks, over = arrays
+    return Outputs(
+        <char*>sized(observations, count * size, True), <double*>sized(rewards, 8 * count, True),
+        <double*>sized(scores, 8 * count, True), <int64_t*>sized(ticks, 8 * count, True),
+        <char*>sized(over, count, True),
+    )

@@ -173,8 +173,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         observations: Any = np.empty(space.shape or count, self._fields or space.dtype)
         rewards = np.empty(count)
         scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)
-        flat = observations.reshape(count, -1)
-        self._pool.share(self._batch.step, actions, resting, flat, rewards, scores, ticks, over)
+        step = self._batch.step
+        self._pool.share(step, actions, resting, observations, rewards, scores, ticks, over)
         vars(self)["_played"], truncated = actions, np.zeros(count, bool)
         infos = {"score": scores, "_score": self._everyone.copy()}
         infos |= {"tick": ticks, "_tick": self._everyone.copy()}

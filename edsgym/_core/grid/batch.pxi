@@ -1,11 +1,11 @@
 """Many grid games, stepped and observed in one call without the GIL."""
 
-cimport cython
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, int8_t, uint8_t
+from libc.stdint cimport int64_t, int8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memchr, memset
 
+from edsgym._core.arrays cimport Outputs, outputs, sized
 from edsgym._core.buffer cimport Buffer
 from edsgym._core.grid.layout cimport ACTION_COUNT, Header
 from edsgym._core.model cimport UNDECIDED, expect_idle
@@ -27,8 +27,6 @@ cdef struct Slot:
     PyObject* planes
 
 
-@cython.boundscheck(False)
-@cython.wraparound(False)
 cdef class Slots:
     """Slots(count, size, actions)\n--\n
     A state and its planes for each environment of a batch.
@@ -71,23 +69,16 @@ cdef class Slots:
         slot[0] = Slot(<PyObject*>state, <PyObject*>planes)
         self.owners[index] = owner
 
-    def step(
-        self, int first, int last, const int64_t[::1] actions not None,
-        const uint8_t[::1] resting not None, int8_t[:, ::1] observations not None,
-        double[::1] rewards not None, double[::1] scores not None, int64_t[::1] ticks not None,
-        uint8_t[::1] over not None,
-    ):
+    def step(self, int first, int last, action_array, resting_array, *arrays):
         """Step the games from `first` to `last - 1`. Threads may take separate stretches."""
         cdef int index
         cdef char* claims = self.claims
         cdef Slot* slot
         cdef const Header* head
         cdef double before
-        if observations.shape[1] != self.size or self.count != min(
-            len(actions), len(resting), len(observations), len(rewards), len(scores), len(ticks),
-            len(over),
-        ):
-            raise ValueError("the arrays do not fit the batch")
+        cdef const int64_t* actions = <int64_t*>sized(action_array, 8 * self.count, False)
+        cdef const char* resting = <char*>sized(resting_array, self.count, False)
+        cdef Outputs out = outputs(arrays, self.count, self.size)
         if not 0 <= first <= last <= self.count:
             raise IndexError(f"the batch has {self.count} environments, not {first} to {last}")
         expect_idle(memchr(claims + first, True, last - first) != NULL, self)
@@ -107,11 +98,12 @@ cdef class Slots:
                             self.meanings[<size_t>actions[index] % self.action_count]
                         )
                     head = (<GridState>slot.state).world.head
-                    scores[index], ticks[index] = head.players[0].score, head.tick + 1
-                    rewards[index] = scores[index] - before
-                    over[index] = head.players[0].outcome != UNDECIDED
+                    out.scores[index], out.ticks[index] = head.players[0].score, head.tick + 1
+                    out.rewards[index] = out.scores[index] - before
+                    out.over[index] = head.players[0].outcome != UNDECIDED
                     (<Planes>slot.planes).write(
-                        &(<GridState>slot.state).world, &observations[index, 0]
+                        &(<GridState>slot.state).world,
+                        <int8_t*>out.observations + index * self.size,
                     )
         finally:
             memset(claims + first, False, last - first)

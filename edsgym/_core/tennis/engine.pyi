@@ -96,9 +96,9 @@ class TennisState(Model):
 def step_batch(states: list[TennisState], styles: list[int], *arrays: NDArray[Any]) -> None: ...
 def check_action(action: Any) -> Any: ...
 def nearest(
-    columns: NDArray[np.float32],
-    counts: NDArray[np.int64],
-    query: NDArray[np.float32],
-    weights: NDArray[np.float32],
+    column_array: NDArray[np.float32],
+    count_array: NDArray[np.int64],
+    query_array: NDArray[np.float32],
+    weight_array: NDArray[np.float32],
     wanted: int,
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]: ...

@@ -1,9 +1,10 @@
 """The cases nearest to a situation, in a few passes over flat arrays."""
 
-cimport cython
 from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
+
+from edsgym._core.arrays cimport data_of, sized
 
 import numpy as np
 
@@ -61,36 +62,30 @@ cdef uint32_t last_bin(
     return last
 
 
-@cython.boundscheck(False)
-@cython.wraparound(False)
-def nearest(
-    const float[:, ::1] columns not None,
-    const int64_t[::1] counts not None,
-    const float[::1] query not None,
-    const float[::1] weights not None,
-    int64_t wanted,
-):
+def nearest(column_array, count_array, query_array, weight_array, int64_t wanted):
     """The indices and squared distances of the nearest cases that hold `wanted` observations.
 
-    `columns` has a row for each feature, and at least a column for each of `counts`. Cases about
+    The first array has a row for each feature, and at least a column for each count. Cases about
     as far as the last one needed come too, so that ties are not broken by the order of learning.
     """
-    cdef Py_ssize_t index, found, taken = 0, size = counts.shape[0]
-    cdef int64_t[::1] chosen
-    cdef float[::1] gaps
+    cdef Py_ssize_t index, found, taken = 0, size = len(count_array), room = column_array.shape[1]
+    cdef int64_t* chosen
+    cdef float* gaps
     cdef uint32_t last
-    if not columns.shape[0] == query.shape[0] == weights.shape[0] == FEATURES:
-        raise ValueError(f"a situation has {FEATURES} features")
-    if not 0 < size <= columns.shape[1]:
-        raise ValueError(f"{size} counts do not fit {columns.shape[1]} cases")
+    if not 0 < size <= room:
+        raise ValueError(f"{size} counts do not fit {room} cases")
+    cdef const float* columns = <float*>sized(column_array, 4 * FEATURES * room, False)
+    cdef const int64_t* counts = <int64_t*>sized(count_array, 8 * size, False)
+    cdef const float* query = <float*>sized(query_array, 4 * FEATURES, False)
+    cdef const float* weights = <float*>sized(weight_array, 4 * FEATURES, False)
     cdef float* squared = <float*>malloc(size * sizeof(float))
     if squared == NULL:
         raise MemoryError
     try:
-        measure(&columns[0, 0], columns.shape[1], size, &query[0], &weights[0], squared)
-        last = last_bin(squared, &counts[0], size, wanted, &found)
+        measure(columns, room, size, query, weights, squared)
+        last = last_bin(squared, counts, size, wanted, &found)
         indices, distances = np.empty(found, np.int64), np.empty(found, np.float32)
-        chosen, gaps = indices, distances
+        chosen, gaps = <int64_t*>data_of(indices), <float*>data_of(distances)
         for index in range(size):
             if bin_of(squared[index]) <= last:
                 chosen[taken], gaps[taken] = index, squared[index]

@@ -3,6 +3,7 @@
 from libc.math cimport fabs
 from libc.stdint cimport uint64_t
 
+from edsgym._core.arrays cimport sized
 from edsgym._core.model cimport seed_word
 from edsgym._core.rng cimport random_unit
 from edsgym._core.tennis.layout cimport (
@@ -114,11 +115,10 @@ cdef void script(int style, const float* observation, uint64_t* rng, float* acti
         action[4] = 1
 
 
-def scripted_action(int style, const float[::1] observation not None, seed):
+def scripted_action(int style, observation, seed):
     """What a style does on seeing an observation. The seed settles its chances."""
-    if observation.shape[0] != OBSERVATION_SIZE:
-        raise ValueError(f"an observation has {OBSERVATION_SIZE} numbers, not {len(observation)}")
+    cdef const float* seen = <float*>sized(observation, OBSERVATION_SIZE * sizeof(float), False)
     cdef float[ACTION_SIZE] action
     cdef uint64_t rng = seed_word(seed)
-    script(checked_style(style), &observation[0], &rng, action)
+    script(checked_style(style), seen, &rng, action)
     return action

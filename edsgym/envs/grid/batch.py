@@ -17,11 +17,7 @@ class GridBatch:
     def __init__(self, game: "GridGame", count: int) -> None:
         self._game, self._count = game, count
         self._slots = Slots(count, game.layouts[0].bytes, game.actions)
-        self.step: Any = self._slots.step if game.observation == "planes" else self._step_bytes
-
-    def _step_bytes(self, first: int, last: int, *arrays: NDArray[Any]) -> None:
-        actions, resting, observations, *others = arrays
-        self._slots.step(first, last, actions, resting, observations.view(np.int8), *others)
+        self.step = self._slots.step
 
     def put(self, index: int, game: "GridGame", state: State, opponents: Sequence[Any]) -> bool:
         self._slots.put(index, state, game.planes(state, 0))
