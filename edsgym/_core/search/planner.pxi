@@ -35,7 +35,7 @@ cdef class Planner(Component):
     cdef double gathered  # along the way there, by a heuristic that is summed
     cdef Buffer memory
     cdef int* options  # as `list_options` left them
-    cdef int[LONGEST_LINE] moves  # of this simulation
+    cdef int[LONGEST_LINE + 1] moves  # of this simulation; the last slot takes all later ones
 
     # A search leaves its answer here. An action that it did not value has NaN.
     cdef int choice
@@ -47,8 +47,13 @@ cdef class Planner(Component):
     cdef int[LONGEST_LINE] line
     cdef int line_length
 
-    cdef inline int restart_with(self, uint64_t seed) except -1 nogil:
+    cdef inline void end_simulation(self) noexcept nogil:
+        if self.depth:
+            self.visits[self.moves[0]] += 1
         self.depth, self.gathered = 0, 0
+
+    cdef inline int restart_with(self, uint64_t seed) except -1 nogil:
+        self.end_simulation()
         self.state.load(self.root)
         return self.state.reseed(seed)
 
@@ -73,9 +78,7 @@ cdef class Planner(Component):
         return self.options[random_below(&self.rng, count)]
 
     cdef inline int play(self, int action) except -1 nogil:
-        if self.depth < LONGEST_LINE:
-            self.moves[self.depth] = action
-            self.visits[action] += self.depth == 0
+        self.moves[min(self.depth, <int>LONGEST_LINE)] = action
         self.state.advance(action)
         if self.root.player_count > 1:
             self.let_others_move()
@@ -150,6 +153,7 @@ cdef class Planner(Component):
             self.adopt(view.live())
             with nogil:
                 self.search()
+            self.end_simulation()
             values = {
                 action: self.values[action]
                 for action in range(self.root.action_count)
@@ -182,7 +186,7 @@ cdef class Planner(Component):
         require(&self.memory, self.root.action_count * (sizeof(double) + sizeof(int)))
         self.values = <double*>self.memory.data
         require(&self.visit_memory, self.root.action_count * sizeof(int64_t))
-        self.visits, self.line_length = <int64_t*>self.visit_memory.data, 0
+        self.visits, self.line_length, self.depth = <int64_t*>self.visit_memory.data, 0, 0
         for action in range(self.root.action_count):
             self.values[action], self.visits[action] = NAN, 0
         self.heuristic.prepare(self.root, self.player, random_word(&self.rng))
