@@ -125,7 +125,7 @@ def make_game(game: Any, /, **settings: Any) -> "Game":
 
 
 def select(names: Any, folder: str | os.PathLike[str] | None = None) -> "list[Game]":
-    """The named games. By default, the grid games that are built in, or those in `folder`."""
+    """The named games. By default, the ensemble paper's 28, or those in `folder`."""
     from edsgym import games
 
     if names is not None and (isinstance(names, str) or not isinstance(names, Iterable)):

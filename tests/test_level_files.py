@@ -127,9 +127,9 @@ def test_a_collection_has_limits(tmp_path, text, cause):
 
 
 def test_a_tournament_plays_a_collection_and_opens_again(tmp_path):
-    levels = vgdl.load_levels(saved(tmp_path, f"{FIRST}\n{SECOND}"))
+    levels = vgdl.load_levels(saved(tmp_path, f"{FIRST}\n{SECOND}\n{FIRST}"))
     for _ in range(2):
         table = tournament.run(
             tmp_path / "out", ["Council"], ["Sokoban"], levels=levels, workers=1, progress=False
         ).table
-        assert dict(zip(table.level, table.score, strict=True)) == {"set:0": 1, "set:1": 1}
+        assert list(table.level[table.outcome == "win"]) == ["set:0", "set:1", "set:2"]

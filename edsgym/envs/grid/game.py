@@ -243,7 +243,8 @@ class GridGame(vgdl.Game, Game):
     def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
         """Levels are spelt out, so that a record stands by itself."""
         for place, choice in enumerate(levels or self.level_numbers or [0]):
-            level = self._source.start(choice).level  # a mistake shows now, with its file and line
+            level = self._source.level(choice)  # a state's may be an equal one of another name
+            self._source.start(level)  # a mistake shows now, with its file and line
             label = f"level {place}" if level.file == Level.file else level.name
             spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
             settings = {"level": spelt, "size": [level.height, level.width]}
