@@ -72,7 +72,8 @@ def explore(start, goal=won, actions=WALKING, limit=20_000):
             health = state.players[0].health
             if (key := hash((poses, health))) not in seen:
                 seen.add(key)
-                niche = next(p for p in poses if p[0].startswith("avatar")), state.score, health
+                avatar = next(p for p in poses if p[0].startswith(("avatar", "nokey", "withkey")))
+                niche = avatar, state.score, health
                 visits[niche] += 1
                 heapq.heappush(queue, (visits[niche], -state.score, next(order), state))
     return start

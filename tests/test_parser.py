@@ -220,7 +220,7 @@ def test_a_scrambled_game_plays_or_raises_our_own_error(name, rng):
         place = -rng.randint(1, min(3, len(one), len(other)))
         one[place] = other[place]
     try:
-        rules = vgdl.parse_rules("\n".join(map(" ".join, lines)))
+        rules = vgdl.parse_rules("\n".join(map(" ".join, lines)), warn=False)
         state = vgdl.Game(rules).start(original.levels[0])
     except vgdl.VGDLError:
         return
