@@ -28,8 +28,8 @@ DIRECTIVES = {
 
 def extension(path: Path) -> Extension:
     flags = FLAGS
-    if path.parent.name == "drawing":  # builds in half the time, and levels take an eighth longer
-        flags = ["-O1" if flag == "-O3" else flag for flag in FLAGS]
+    if path.parent.name == "drawing":  # which gains nothing from the slower build
+        flags = ["-O2" if flag == "-O3" else flag for flag in FLAGS]
     name = ".".join(path.with_suffix("").parts)
     return Extension(name, [path.as_posix()], extra_compile_args=flags)
 

@@ -1,7 +1,6 @@
 """How winnable and how hard generated levels are. Each figure has a tournament, so runs resume."""
 
 import argparse
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -19,13 +18,6 @@ COLUMNS = {
     "OLETS-1": ("OLETS", 1.0),
     "Random": ("Random", 0.5),
 }
-
-
-def microseconds(name: str, count: int = 500) -> float:
-    start = time.process_time()
-    for seed in range(count):
-        generate(name, seed)
-    return (time.process_time() - start) / count * 1e6
 
 
 def play(name: str, column: str, args: argparse.Namespace) -> pd.DataFrame:
@@ -59,15 +51,14 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=2000, help="for each of Council's moves")
     parser.add_argument("--other-levels", type=int, default=100, help="for the other columns")
     parser.add_argument("--olets-steps", type=int, default=300, help="for each of OLETS's moves")
-    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--workers", type=int, default=-1)
     args = parser.parse_args()
 
-    print("game", "µs a level", "figure", *args.columns, sep=" | ")
+    print("game", "figure", *args.columns, sep=" | ")
     for name in args.games:
         tables = [play(name, column, args) for column in args.columns]
         for title, figure in ("wins, %", wins), ("score", score):
-            cost = f"{microseconds(name):.0f}" if figure is wins else ""
-            print(name, cost, title, *map(figure, tables), sep=" | ", flush=True)
+            print(name, title, *map(figure, tables), sep=" | ", flush=True)
 
 
 if __name__ == "__main__":

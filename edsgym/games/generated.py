@@ -8,7 +8,7 @@ from typing import SupportsIndex
 
 import numpy as np
 
-from edsgym.games.generators import checked_difficulty, generate
+from edsgym.games.generators import checked_difficulty, generate, generator
 from edsgym.vgdl import Level
 
 _NAME = re.compile(r"(?i)([a-z]+) seed (-?[0-9]{1,700})(?: \(difficulty ([0-9.e-]{1,30})\))?")
@@ -40,12 +40,11 @@ class Generated:
         if isinstance(difficulty, tuple | list) and len(difficulty) == 2:
             object.__setattr__(self, "difficulty", tuple(map(checked_difficulty, difficulty)))
         else:
-            checked_difficulty(difficulty)
+            object.__setattr__(self, "difficulty", checked_difficulty(difficulty))
 
     def draw(self, game_name: str, rng: np.random.Generator) -> Level:
         """From raw draws, which NumPy keeps stable."""
-        word, difficulty = int(rng.bit_generator.random_raw()), self.difficulty
-        seeds = self.seeds
+        word, seeds, difficulty = int(rng.bit_generator.random_raw()), self.seeds, self.difficulty
         if isinstance(seeds, range):  # which may be too long for `len`
             seed = seeds[word % ((seeds[-1] - seeds[0]) // seeds.step + 1)]
         else:
@@ -54,7 +53,7 @@ class Generated:
             low, high = sorted(difficulty)
             drawn = low + (high - low) * int(rng.bit_generator.random_raw()) / 2**64
             difficulty = min(max(round(drawn, 2), low), high)
-        return generate(game_name, seed, difficulty)
+        return generator(game_name, difficulty)(seed)
 
 
 def from_name(name: str) -> tuple[str, Level] | None:

@@ -80,9 +80,7 @@ class Game:
 
     def start(self, level: LevelChoice | None = None, seed: SupportsIndex = 0) -> "State":
         """The state before the first move. The seed means what it does in GVGAI."""
-        state = State(_stage(self, self.level(level)))
-        reseed(state, seed)
-        return state
+        return start_on(self, self.level(level), seed)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._digest == other._digest
@@ -134,6 +132,13 @@ class Stage(Board):
 
 _stages: dict[tuple[Any, ...], weakref.ref[Stage]] = {}
 _latest: collections.deque[Stage] = collections.deque(maxlen=64)  # which may be wanted again
+
+
+def start_on(game: Game, level: Level, seed: SupportsIndex) -> "State":
+    """On a level that is in the game's own characters."""
+    state = State(_stage(game, level))
+    reseed(state, seed)
+    return state
 
 
 def _stage(game: Game, level: Level) -> Stage:

@@ -1,6 +1,7 @@
 """Levels: rectangles of characters, each standing for the sprites in one cell."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
@@ -18,7 +19,7 @@ MAX_COLLECTION_LINES = 500_000
 EMPTY = " "
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Level:
     """Rows of characters. `file` and `first_line` only serve error messages.
 
@@ -34,19 +35,29 @@ class Level:
     width: ClassVar[int]  # no fields, as they follow from the rows
     height: ClassVar[int]
 
-    def __post_init__(self) -> None:
-        if isinstance(self.rows, str):
+    def __init__(
+        self,
+        rows: Iterable[str],
+        file: str = "<level>",
+        first_line: int = 1,
+        mapping: Iterable[tuple[str, str]] | Mapping[str, str] = (),
+        number: int | None = None,
+    ) -> None:
+        """Written out, as a frozen dataclass's own would take a tenth of generating a level."""
+        if isinstance(rows, str):
             raise TypeError("a Level takes a sequence of rows; vgdl.parse_level reads one text")
-        own = vars(self)  # as the class is frozen
-        own["rows"] = rows = tuple(self.rows)
-        own["mapping"] = tuple(sorted(dict(self.mapping).items())) if self.mapping else ()
-        own["width"], own["height"] = max(map(len, rows), default=0), len(rows)
-        if not self.width:
-            raise VGDLError(self.file, None, "the level is empty")
-        if max(self.height, self.width) > MAX_LEVEL_SIDE:
-            size = f"{self.width} by {self.height} cells"
-            cause = f"the level is {size}, and a side has at most {MAX_LEVEL_SIDE}"
-            raise VGDLError(self.file, None if self.number is None else self.first_line, cause)
+        rows, own = tuple(rows), self.__dict__
+        own["rows"], own["file"], own["first_line"], own["number"] = rows, file, first_line, number
+        own["mapping"] = tuple(sorted(dict(mapping).items())) if mapping else ()
+        own["width"] = width = max(map(len, rows)) if rows else 0
+        own["height"] = height = len(rows)
+        if not width:
+            raise VGDLError(file, None, "the level is empty")
+        if width > MAX_LEVEL_SIDE or height > MAX_LEVEL_SIDE:
+            cause = (
+                f"the level is {width} by {height} cells, and a side has at most {MAX_LEVEL_SIDE}"
+            )
+            raise VGDLError(file, None if number is None else first_line, cause)
 
     @property
     def name(self) -> str:

@@ -40,7 +40,8 @@ class _Legend(NamedTuple):
 
 def place(catalogue: Catalogue, level: Level) -> Placement:
     legend = _own_legend(catalogue, level) if level.mapping else _usual_legend(catalogue)
-    block = catalogue.rules.square_size or max(2, 800 // max(level.width, len(level.rows)))
+    side = level.width if level.width > level.height else level.height
+    block = catalogue.rules.square_size or 800 // side
     key = signature(level.rows, legend.special), block
     if (placement := legend.placements.get(key)) is None:
         placement = _place(catalogue, level, legend, block)

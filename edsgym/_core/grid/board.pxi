@@ -22,7 +22,7 @@ cdef struct Stack:
 
 cdef struct Placed:  # a level's sprites, by kind and then in reading order
     int starts[257]
-    int* cells
+    int* cells  # each as row << 8 | column, which spares divisions
     int avatars[MAX_PLAYERS]  # their cells
 
 
@@ -36,11 +36,15 @@ cdef void release(World* world) noexcept nogil:
     free(world.buckets.data)
 
 
-cdef void mark_cell(Tables* tables, int cell, uint32_t bit) noexcept:
-    cdef int x = 2 * (cell % tables.width), y = 2 * (cell // tables.width), row, column
-    for row in range(max(y - 1, 0), y + 2):
-        for column in range(max(x - 1, 0), x + 2):
-            tables.cell_masks[row * 2 * tables.width + column] |= bit
+cdef inline void mark_cell(Tables* tables, int x, int y, uint32_t bit) noexcept:
+    """The cell, and the half cells around it."""
+    cdef uint32_t* masks
+    cdef int row
+    for row in range(max(2 * y - 1, 0), 2 * y + 2):
+        masks = tables.cell_masks + 2 * (row * tables.width + x)
+        masks[-(x > 0)] |= bit
+        masks[0] |= bit
+        masks[1] |= bit
 
 
 cdef int read_stack(tuple kinds, int kind_count, Stack* stack) except -1:
@@ -139,7 +143,7 @@ cdef class Board:
                 stack = mapping.get(character, ())
                 if stack is None:
                     stack = special[len(special_cells)]
-                    special_cells.append(cell)
+                    special_cells.append(y << 8 | x)
                 elif character < 128:
                     known[<int>character] = &stacks[cell]
                 read_stack(stack, kinds, &stacks[cell])
@@ -148,7 +152,7 @@ cdef class Board:
         return stacks
 
     cdef int sort_sprites(self, const Stack* stacks, list scratch, Placed* placed) except -1:
-        cdef int cell, index, kind, kinds = self.tables.kind_count
+        cdef int x, y, cell, index, kind, kinds = self.tables.kind_count
         cdef int cells = self.tables.width * self.tables.height
         cdef int[256] ends
         memset(placed.starts, 0, (kinds + 1) * sizeof(int))
@@ -159,11 +163,12 @@ cdef class Board:
             ends[kind] = placed.starts[kind]
             placed.starts[kind + 1] += placed.starts[kind]
         placed.cells = <int*>allocate(scratch, placed.starts[kinds] * sizeof(int))
-        for cell in range(cells):
-            for index in range(stacks[cell].count):
-                kind = stacks[cell].kinds[index]
-                placed.cells[ends[kind]] = cell
-                ends[kind] += 1
+        for y in range(self.tables.height):
+            for x in range(self.tables.width):
+                for index in range(stacks.count):
+                    placed.cells[ends[stacks.kinds[index]]] = y << 8 | x
+                    ends[stacks.kinds[index]] += 1
+                stacks += 1
         return 0
 
     cdef int make_tables(self, size_t sprites) except -1:
@@ -185,26 +190,29 @@ cdef class Board:
     cdef int find_paths(self, Program program, const Placed* placed) except -1:
         cdef size_t cells = self.tables.width * self.tables.height
         cdef bytearray blocked = bytearray(cells)
-        cdef int kind, index
+        cdef int kind, index, cell
         for kind in range(self.tables.kind_count):
             for index in range(placed.starts[kind], placed.starts[kind + 1]):
-                (<char*>blocked)[placed.cells[index]] |= program.castings[kind].obstacle
+                cell = (placed.cells[index] >> 8) * self.tables.width + (placed.cells[index] & 255)
+                (<char*>blocked)[cell] |= program.castings[kind].obstacle
         return map_paths(&self.tables, blocked)
 
     cdef int lay_tiles(self, Program program, const Placed* placed) except -1:
+        """It leaves in `cell_starts` how many tiles of each cell some rule can meet."""
         cdef Tables* tables = &self.tables
-        cdef int kind, index, cell, count = 0, fates = 1
+        cdef int kind, index, x, y, count = 0, fates = 1, block = tables.block
+        cdef Casting casting
         for kind in range(tables.kind_count):
-            tables.tile_starts[kind] = count
-            if not program.castings[kind].tiled:
+            tables.tile_starts[kind], casting = count, program.castings[kind]
+            if not casting.tiled:
                 continue
             for index in range(placed.starts[kind], placed.starts[kind + 1]):
-                cell = placed.cells[index]
-                tables.tiles[count] = Tile(
-                    cell % tables.width * tables.block, cell // tables.width * tables.block, kind,
-                    fates * program.castings[kind].mortal,
-                )
-                count, fates = count + 1, fates + program.castings[kind].mortal
+                x, y = placed.cells[index] & 255, placed.cells[index] >> 8
+                tables.tiles[count] = Tile(x * block, y * block, kind, fates * casting.mortal)
+                count, fates = count + 1, fates + casting.mortal
+                if casting.tile_bit:
+                    mark_cell(tables, x, y, casting.tile_bit)
+                    tables.cell_starts[y * tables.width + x] += 1
         tables.tile_starts[tables.kind_count] = tables.tile_starts[tables.kind_count + 1] = count
         tables.fates_at = sizeof(Header) + (tables.kind_count + 2) * sizeof(Herd)
         tables.records_at = aligned(tables.fates_at + fates)
@@ -213,31 +221,28 @@ cdef class Board:
     cdef int index_tiles(self, Program program) except -1:
         """By cell, those that some rule can meet."""
         cdef Tables* tables = &self.tables
-        cdef int index, cell, cells = tables.width * tables.height
-        cdef int count = tables.tile_starts[tables.kind_count]
+        cdef int kind, index, cell, total = 0, most = 0, cells = tables.width * tables.height
+        cdef int* starts = tables.cell_starts
         cdef const Tile* tile
-        for index in range(count):
-            tile = &tables.tiles[index]
-            if program.castings[tile.kind].tile_bit:
-                mark_cell(tables, cell_of(tables, tile), program.castings[tile.kind].tile_bit)
-                tables.cell_starts[cell_of(tables, tile)] += 1
-        for cell in range(cells):  # each becomes its cell's end, and is then counted down
-            tables.most_tiles_under = max(tables.most_tiles_under, 4 * tables.cell_starts[cell])
-            tables.cell_starts[cell] += tables.cell_starts[cell - 1] if cell else 0
-        tables.cell_starts[cells] = tables.cell_starts[cells - 1]
-        for index in range(count - 1, -1, -1):
-            tile = &tables.tiles[index]
-            if program.castings[tile.kind].tile_bit:
-                cell = cell_of(tables, tile)
-                tables.cell_starts[cell] -= 1
-                tables.cell_tiles[tables.cell_starts[cell]] = index
+        for cell in range(cells + 1):  # each becomes its cell's end, and is then counted down
+            most, total = max(most, starts[cell]), total + starts[cell]
+            starts[cell] = total
+        tables.most_tiles_under = 4 * most
+        for kind in range(tables.kind_count - 1, -1, -1):
+            if not program.castings[kind].tile_bit:
+                continue
+            for index in range(tables.tile_starts[kind + 1] - 1, tables.tile_starts[kind] - 1, -1):
+                tile = &tables.tiles[index]
+                cell = in_cells(tables, tile.y) * tables.width + in_cells(tables, tile.x)
+                starts[cell] -= 1
+                tables.cell_tiles[starts[cell]] = index
         return 0
 
     cdef int populate(self, Program program, const Placed* placed, list avatars) except -1:
         cdef Tables* tables = &self.tables
         cdef World* world = &self.opening
         cdef Sprite* sprite
-        cdef int kind, index, cell
+        cdef int kind, index, cell, x, y
         world.tables, world.stride = tables, tables.stride
         if not make_room(world, tables.records_at):
             raise MemoryError
@@ -253,10 +258,8 @@ cdef class Board:
                 continue
             for index in range(placed.starts[kind], placed.starts[kind + 1]):
                 cell = placed.cells[index]
-                sprite = spawn(
-                    world, kind, cell % tables.width * tables.block,
-                    cell // tables.width * tables.block, True,
-                )
+                x, y = (cell & 255) * tables.block, (cell >> 8) * tables.block
+                sprite = spawn(world, kind, x, y, True)
                 if sprite != NULL and tables.kinds[kind].avatar:
                     is_first = cell == placed.avatars[0] and kind == avatars[0][0]
                     sprite.flags |= HEIR if is_first else HEIR | SECOND_PLAYERS
@@ -269,7 +272,3 @@ cdef class Board:
         if world.out_of_memory:
             raise MemoryError
         return 0
-
-
-cdef inline int cell_of(const Tables* tables, const Tile* tile) noexcept nogil:
-    return in_cells(tables, tile.y) * tables.width + in_cells(tables, tile.x)

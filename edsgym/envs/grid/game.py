@@ -23,6 +23,7 @@ from edsgym.files import StrPath
 from edsgym.game import Choose, Game, Json, Pixels, whole_action
 from edsgym.games.generated import Generated
 from edsgym.vgdl import Action, Level, State
+from edsgym.vgdl.game import start_on
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
 
 _WRITERS = {"planes": Planes, "full": FullPlanes, "sparse": SparsePlanes, "text": Planes}
@@ -185,7 +186,7 @@ class GridGame(vgdl.Game, Game):
         return state
 
     def _start(self, name: Name, level: Level, seed: int) -> State:
-        state = self._fitting(self._source.start(level, seed))
+        state = self._fitting(start_on(self._source, level, seed))
         state.level_name = name
         return state
 

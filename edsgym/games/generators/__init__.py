@@ -9,10 +9,10 @@ import importlib
 import numbers
 import operator
 from collections.abc import Callable
-from typing import SupportsIndex, cast
+from typing import SupportsIndex
 
 from edsgym._core.drawing.primitives import DEFAULT_DIFFICULTY as DEFAULT
-from edsgym._core.drawing.primitives import Difficulty, Rng, Sketch
+from edsgym._core.drawing.primitives import Difficulty, Rng
 from edsgym.vgdl import Level
 
 __all__ = ["NAMES", "generate"]
@@ -32,16 +32,26 @@ def generate(game_name: str, seed: SupportsIndex, difficulty: float = DEFAULT) -
     """
     if not isinstance(game_name, str):
         raise TypeError(f"give the game's name, such as 'Lemmings', not {game_name!r}")
+    if not hasattr(seed, "__index__"):  # `isinstance` with a protocol takes microseconds
+        raise TypeError(f"a seed is an integer, not {seed!r}")
+    return generator(game_name, checked_difficulty(difficulty))(operator.index(seed))
+
+
+@functools.lru_cache(maxsize=512)
+def generator(game_name: str, difficulty: float) -> Callable[[int], Level]:
+    """From a seed to its level, with all else looked up beforehand."""
     if (name := _BY_LOWER_CASE.get(game_name.lower())) is None:
         cause = f"{game_name[:100]!r} has no level generator"
         raise ValueError(f"{cause}; the games with one are {', '.join(NAMES)}")
-    if not hasattr(seed, "__index__"):  # `isinstance` with a protocol takes microseconds
-        raise TypeError(f"a seed is an integer, not {seed!r}")
-    seed, value = operator.index(seed), checked_difficulty(difficulty)
-    sketch = _draw_of(name)(Rng(seed), Difficulty(value))
-    label = seed if seed.bit_length() < 2000 else hex(seed)  # Python limits decimal digits
-    unusual = "" if value == DEFAULT else f" (difficulty {value})"
-    return Level(sketch.rows(), f"{name} seed {label}{unusual}")
+    draw = importlib.import_module(f"{__name__}.{name.lower()}").draw
+    setting = Difficulty(difficulty)
+    unusual = "" if difficulty == DEFAULT else f" (difficulty {difficulty + 0.0})"
+
+    def level(seed: int) -> Level:
+        label = seed if seed.bit_length() < 2000 else hex(seed)  # Python limits decimal digits
+        return Level(draw(Rng(seed), setting).rows(), f"{name} seed {label}{unusual}")
+
+    return level
 
 
 def checked_difficulty(difficulty: object) -> float:
@@ -53,9 +63,3 @@ def checked_difficulty(difficulty: object) -> float:
     if difficulty < 0 or not difficulty <= 1:  # NaN too
         raise ValueError(fault.format(difficulty))
     return float(difficulty)
-
-
-@functools.cache
-def _draw_of(name: str) -> Callable[[Rng, Difficulty], Sketch]:
-    module = importlib.import_module(f"{__name__}.{name.lower()}")
-    return cast("Callable[[Rng, Difficulty], Sketch]", module.draw)

@@ -34,8 +34,8 @@ def _add_lane(
     sketch: Sketch, rng: Rng, y: int, ground: str, mover: str, lengths: Span, gaps: Span
 ) -> None:
     (shortest, longest), (narrowest, widest) = lengths, gaps
-    lane = ""
-    while len(lane) + longest + narrowest <= WIDTH:
-        lane += mover * rng.between(shortest, longest) + ground * rng.between(narrowest, widest)
+    lane, between, last_start = "", rng.between, WIDTH - longest - narrowest
+    while len(lane) <= last_start:
+        lane += mover * between(shortest, longest) + ground * between(narrowest, widest)
     lane, shift = lane.ljust(WIDTH, ground)[:WIDTH], rng.between(0, WIDTH - 1)
     sketch.write((0, y), lane[-shift:] + lane[:-shift])
