@@ -33,6 +33,9 @@ CROWD = (
 )
 
 
+FORMS = ("planes", "planes", "full", "sparse", "text")
+
+
 def samples(folder=None):
     """The text of real games, each with that of a level."""
     built_in = map(games.load, games.BUILT_IN)
@@ -120,7 +123,8 @@ def run_case(number, real):
     try:
         with warnings.catch_warnings(action="ignore", category=vgdl.VGDLWarning):
             game, level = vgdl.Game(vgdl.parse_rules(game_text)), vgdl.parse_level(level_text)
-        env = GameEnv(game, level=level, radius=number % 4 or None)
+        form = FORMS[number // 4 % len(FORMS)]
+        env = GameEnv(game, level=level, radius=number % 4 or None, observation=form, capacity=9999)
     except vgdl.VGDLError:
         return None
     with contextlib.suppress(vgdl.CrowdingError):
@@ -131,6 +135,8 @@ def run_case(number, real):
 def play(env, number):
     game, rng = env.game, random.Random(number)
     observation, _ = env.reset(seed=number)
+    assert observation in env.observation_space
+    assert env.describe_rules()
     twin = env.clone_state()
     name = rng.choice(["OSLA", "BestFour", "MCTS", "Council"])
     agent = agents.make(name, env, steps=500 if name == "Council" else 20, seed=number)

@@ -5,6 +5,7 @@ import functools
 import logging
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -542,6 +543,8 @@ def test_a_table_through_pandas_ranks_alike_and_keeps_its_users_columns(original
         (lambda text: text.replace(",0,0,", ",7,0,").encode(), "the level '7' is not in this"),
         (lambda text: text.replace(",0,0,", ",0,1,").encode(), "the runs are 0 to 0, not 1"),
         (lambda text: text.replace("None", "0.1").encode(), "an earlier line has the same"),
+        (lambda text: re.sub(r"[0-9]+\.0,", '"1,234",', text).encode(), "may have thousands"),
+        (lambda text: re.sub(r"[0-9]+,\n", "2.000,\n", text).encode(), "not a whole number"),
         (lambda text: text.replace("ticks", "time").encode(), "one column 'ticks'"),
     ],
 )

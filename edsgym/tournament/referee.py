@@ -76,7 +76,7 @@ class Journal:
         outcome = VOID if self.rival_to_move else FAILED
         if self.rival_to_move:
             cause = f"the opponent {match.setup['rival']} failed: {cause}"
-        error = "".join(letter if letter.isprintable() else " " for letter in cause[:500])
+        error = "".join(letter if letter.isprintable() else " " for letter in cause[:500]).strip()
         return self.result(match, outcome, {}, error)
 
     def result(self, match: Match, outcome: str, measures: Json, error: str = "") -> Result:

@@ -92,7 +92,7 @@ def _parse(path: Path, data: bytes, settings: dict[str, Any]) -> Table:
         return Table()
     separator = max(_SEPARATORS, key=lambda each: len(_places(text[:100_000], each)))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
-    table, parse = Table(), _RowParser(settings)
+    table, parse = Table(), _RowParser(settings, decimal_comma=separator != ",")
     try:
         header = next(reader)
         headings = [cell.strip().lower() for cell in header]
@@ -129,7 +129,8 @@ def _places(text: str, separator: str) -> set[str]:
 class _RowParser:
     """Takes only rows that the schedule has."""
 
-    def __init__(self, settings: dict[str, Any]) -> None:
+    def __init__(self, settings: dict[str, Any], decimal_comma: bool) -> None:
+        self.decimal_comma = decimal_comma
         self.runs, self.entries = settings["runs"], settings["budgets"]
         self.agents, self.games = _Names("agent", self.entries), _Names("game", settings["levels"])
         self.levels = {game: _Names("level", each) for game, each in settings["levels"].items()}
@@ -143,9 +144,13 @@ class _RowParser:
             raise ValueError(f"the runs are 0 to {self.runs - 1}, not {run}")
         if (result := OUTCOMES.get(outcome.strip().lower())) is None:
             raise ValueError(f"the outcome {outcome!r} is none of {', '.join(OUTCOMES)}")
+        if "," in score and not self.decimal_comma:
+            raise ValueError(
+                f"the score {score!r} may have thousands or decimals; write it plainly"
+            )
         return Row(
             agent, game, self.levels[game][level], number, _whole("seed", seed), result,
-            _number("score", score), _whole("ticks", ticks), error.removeprefix("'"),
+            _number("score", score), _whole("ticks", ticks), error.strip().removeprefix("'"),
         )  # fmt: skip
 
 
@@ -159,7 +164,7 @@ class _Names(dict[str, str]):
             self.alike.setdefault(_likeness(name), []).append(name)
 
     def __missing__(self, cell: str) -> str:
-        names = self.alike.get(_likeness(cell.removeprefix("'")), [])
+        names = self.alike.get(_likeness(cell.strip().removeprefix("'")), [])
         if len(names) > 1:
             raise ValueError(f"the {self.what} {cell!r} could be any of {', '.join(names)}")
         if not names:
@@ -190,6 +195,6 @@ def _number(column: str, cell: str) -> float:
 
 def _whole(column: str, cell: str) -> int:
     number = _number(column, cell)
-    if not math.isfinite(number) or number % 1:
+    if not math.isfinite(number) or number % 1 or cell.rstrip()[-4:] in (".000", ",000"):
         raise ValueError(f"the {column} {cell!r} is not a whole number")
     return int(number)
