@@ -267,6 +267,10 @@ class Game(ABC):
     longest_episode: int | None = None  # in one player's steps
     has_action_logs: bool = False
 
+    def describe_rules(self, player: int) -> str:
+        """In plain sentences, for a language model."""
+        return self.description
+
     @property
     def default_agent(self) -> str:
         return "MCTS" if self.plannable else "Random"

@@ -150,7 +150,7 @@ def test_a_list_of_levels_is_drawn_from_and_an_option_lasts_one_episode():
 
 def test_rewards_add_up_to_the_score_and_the_last_step_has_the_outcome():
     env = maze("Acg", outcome_reward=10)
-    info = {"score": 1.0, "tick": 1, "level": env.state.level_name}
+    info = {"score": 1.0, "tick": 1, "level": env.state.level_name, "is_success": False}
     assert env.step(Action.RIGHT)[1:] == (1.0, False, False, info)
     info |= {"tick": 2, "outcome": "win", "is_success": True}
     assert env.step(np.array(4))[1:] == (10.0, True, False, info)

@@ -47,6 +47,11 @@ def test_every_kind_of_level_has_a_name_that_reset_takes_back(tmp_path):
     assert len([name for name in met if "seed" not in str(name)]) == 6
 
 
+def test_generated_levels_go_through_a_specs_json():
+    env = gym.make(ZELDA, level=games.Generated(range(5, 50), (0.2, 0.4)))
+    assert names(gym.make(type(env.spec).from_json(env.spec.to_json())), 5) == names(env, 5)
+
+
 def test_a_saved_state_keeps_its_levels_name():
     env = gym.make(ZELDA, level=games.Generated()).unwrapped
     name = env.reset(seed=0)[1]["level"]

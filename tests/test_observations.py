@@ -1,5 +1,6 @@
 """The full, sparse and text forms, in single and batched environments."""
 
+import pickle
 import random
 import string
 
@@ -144,12 +145,16 @@ def test_the_checkers_pass_and_a_planner_plays(form):
     assert all(each in pair.observation_space(who) for who, each in pair.reset(seed=0)[0].items())
 
 
-@pytest.mark.parametrize("settings", [{"observation": form, "radius": 2} for form in FORMS[:2]])
-def test_a_model_gets_the_form_that_it_was_trained_on(settings):
-    trained = gym.make("eds/Bait-v0", **settings)
+@pytest.mark.parametrize(
+    "settings",
+    [{"radius": 6}, {"size": (15, 15)}, {"shared": True, "radius": 3}, {"capacity": 400}],
+)
+@pytest.mark.parametrize("form", FORMS)
+def test_a_model_gets_the_form_that_it_was_trained_on(form, settings):
+    trained = gym.make("eds/Bait-v0", observation=form, **settings)
 
     class Model:
-        observation_space = trained.observation_space
+        observation_space = pickle.loads(pickle.dumps(trained.observation_space))
 
         def predict(self, observation):
             Model.seen = observation
@@ -205,7 +210,25 @@ def test_the_rules_come_as_sentences():
     text = vgdl.describe_rules(maze("A").game.rules)
     assert "You win when the number of goal is at most 0." in text
     assert "You lose after 31 moves." in text
-    assert "When avatar meets pit, avatar is killed. Your score changes by -1." in text
+    assert "When avatar meets pit, avatar is killed. With that, your score changes by -1." in text
+
+
+def test_the_rules_are_told_from_the_environments_seat():
+    rules = game(
+        "gem > Resource; one > MovingAvatar; two > MovingAvatar",
+        "gem one > killIfOtherHasMore resource=gem limit=1 scoreChange=1,7",
+        "g > gem; 1 > one; 2 > two",
+        "SpriteCounter stype=gem win=True,False",
+        heading="no_players=2",
+    )
+    text = grid_env(rules, level("1g2"), player=1).describe_rules()
+    assert "You lose when the number of gem" in text
+    assert "If so, your score changes by +7 and the other player's score changes by +1." in text
+
+
+def test_text_is_refused_where_gymnasium_would_give_blanks():
+    with pytest.raises(ValueError, match="shared_memory=False"):
+        gym.make_vec("eds/Zelda-v0", 1, "async", observation="text")
 
 
 def test_every_class_has_a_phrase_that_names_only_its_own_settings():

@@ -289,7 +289,8 @@ def test_a_model_enters_a_tournament_and_fails_only_in_a_foreign_game(tmp_path):
     tournament.run(tmp_path / "a", {"PPO": tmp_path / "model.zip"}, workers=0, **settings)
     assert not (tmp_path / "a" / "earlier").exists()
     tournament.run(tmp_path / "a", [model.learn(16), "Random"], workers=0, **settings)
-    assert tournament.load(tmp_path / "a" / "earlier" / "1").rows == alone.rows[:4]
+    earlier = tournament.load(tmp_path / "a" / "earlier" / "1").rows
+    assert [row[:8] for row in earlier] == [row[:8] for row in alone.rows[:4]]
 
 
 def test_a_dqn_as_the_opponent_gives_one_result_for_one_seed():

@@ -62,6 +62,13 @@ def test_sb3s_wrappers_train_and_its_log_has_the_success_rate(world):
     assert model.ep_success_buffer[-1] == (step[3][step[2].nonzero()[0][-1]]["outcome"] == "win")
 
 
+def test_an_episode_that_is_cut_short_is_no_success():
+    env = gym.make("eds/Zelda-v0", max_episode_steps=1)
+    env.reset(seed=0)
+    *_, truncated, info = env.step(0)
+    assert (truncated, info["is_success"]) == (True, False)
+
+
 @pytest.mark.parametrize("order", ["first", "last", "gymnasium"])
 def test_a_network_on_stacked_frames_trains_and_then_gets_them_as_an_agent(order):
     sb3 = pytest.importorskip("stable_baselines3")

@@ -55,6 +55,10 @@ class BaseEnv:
         self._adopt(varied)
         self._tell()
 
+    def describe_rules(self, player: int | None = None) -> str:
+        """The rules as a player needs them; by default, the one who is stepped, or the first."""
+        return self.game.describe_rules(getattr(self, "player", 0) if player is None else player)
+
     def ending(self, outcome: str) -> tuple[float, bool]:
         """What is added to the last reward, and whether the game was cut short."""
         bonus, cut_short = self.game.ending(outcome)

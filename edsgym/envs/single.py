@@ -122,7 +122,13 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         self.start(seed, options)
-        return self.observe(), self.game.info(self._state, self._player)
+        return self.observe(), self.info()
+
+    def info(self) -> dict[str, Any]:
+        """Every step has `is_success`, as Stable-Baselines3 must find it wherever a limit cuts."""
+        info = self.game.info(self.game_state, self._player)
+        info["is_success"] = info.get("outcome") == "win"
+        return info
 
     def start(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """`reset`, without its observation."""
@@ -182,11 +188,12 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         info = game.info(state, player)
         reward = info["score"] - before if self.pays_score else 0.0
         if "outcome" not in info:
+            info["is_success"] = False
             return game.observe(state, player), reward, False, False, info
         for seat, adapter in self._opponents.items():
             adapter.notice(self.situation_of(seat))
         bonus, cut_short = self.ending(info["outcome"])
-        info["is_success"] = info["outcome"] == "win"  # which Stable-Baselines3 logs
+        info["is_success"] = info["outcome"] == "win"
         return self.observe(), reward + bonus, not cut_short, cut_short, info
 
     def given(self, action: Any) -> dict[int, Any]:

@@ -113,17 +113,12 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         infos: Infos = {}
         for index in np.flatnonzero(mask).tolist():
             self.envs[index].start(seeds[index], options)
-            self._add_info(infos, self._info(index), index)
+            self._add_info(infos, self.envs[index].info(), index)
         return self.observe(), infos
 
     def observe(self) -> Any:
         """Fresh observations of the games as they stand."""
         return self._stacked([env.observe() for env in self.envs])
-
-    def _info(self, index: int) -> Infos:
-        env = self.envs[index]
-        info = env.game.info(env.state, env.player)
-        return info | {"is_success": info["outcome"] == "win"} if "outcome" in info else info
 
     def _stacked(self, observations: list[Any]) -> Any:
         space = self.single_observation_space
@@ -178,6 +173,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         vars(self)["_played"], truncated = actions, np.zeros(count, bool)
         infos = {"score": scores, "_score": self._everyone.copy()}
         infos |= {"tick": ticks, "_tick": self._everyone.copy()}
+        infos["is_success"], infos["_is_success"] = truncated.copy(), self._everyone.copy()
         if self._levels is not None:
             infos["level"], infos["_level"] = self._levels.copy(), self._everyone.copy()
         if self._unpaid:
@@ -186,7 +182,6 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             observations = {name: observations[name].copy() for name, _, _ in self._fields}
         if ended := over.nonzero()[0].tolist():
             infos["outcome"], infos["_outcome"] = np.empty(count, object), over.copy()
-            infos["is_success"], infos["_is_success"] = np.zeros(count, bool), over.copy()
         for index in ended:
             env = self.envs[index]
             infos["outcome"][index] = outcome = self._states[index].outcomes[env.player]
@@ -211,10 +206,10 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         steps: list[Any] = []
         for index, env in enumerate(self.envs):
             if resting[index]:
-                steps.append((env.observe(), 0.0, False, False, self._info(index)))
+                steps.append((env.observe(), 0.0, False, False, self.envs[index].info()))
             elif env.player not in env.state.movers and env.unpaid is None:  # as after Ctrl-C
                 env.let_others_move()
-                info = self._info(index)
+                info = self.envs[index].info()
                 steps.append((env.observe(), 0.0, "outcome" in info, False, info))
             else:
                 steps.append(env.step(actions[index]))
@@ -230,11 +225,11 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         for index in ended.nonzero()[0].tolist():
             env = self.envs[index]
             final[index] = env.observe()
-            self._add_info(last, self._info(index), index)
+            self._add_info(last, self.envs[index].info(), index)
             observation, info = env.reset()
             observations = _put(observations, index, observation)
             self._add_info(infos, info, index)
-        for key in ("outcome", "_outcome", "is_success", "_is_success"):
+        for key in ("outcome", "_outcome"):
             infos.pop(key, None)
         infos |= {"final_obs": final, "_final_obs": ended}
         infos |= {"final_info": last, "_final_info": ended.copy()}
@@ -270,7 +265,13 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def __getattr__(self, name: str) -> Any:
         """The game, its settings, and what it exposes."""
         game = self.envs[0].game if name != "envs" and "envs" in vars(self) else None
-        if game is None or name not in ("game", "reward", *game.settings, *game.exposed):
+        if game is None or name not in (
+            "game",
+            "reward",
+            "describe_rules",
+            *game.settings,
+            *game.exposed,
+        ):
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
         return getattr(self.envs[0], name)
 
@@ -301,7 +302,9 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def restore_state(self, index: int, saved: Any) -> Any:
         """Let one of the games go on from a copy of `saved`, and return its observation."""
         observation = self.envs[index].restore_state(saved)
-        self._ended[index] = "outcome" in self._info(index) and self.envs[index].unpaid is None
+        self._ended[index] = (
+            "outcome" in self.envs[index].info() and self.envs[index].unpaid is None
+        )
         return observation
 
     def action_masks(self) -> Flags:

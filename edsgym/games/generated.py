@@ -12,6 +12,7 @@ from edsgym.games.generators import checked_difficulty, generate, generator
 from edsgym.vgdl import Level
 
 _NAME = re.compile(r"(?i)([a-z]+) seed (-?[0-9]{1,700})(?: \(difficulty ([0-9.e-]{1,30})\))?")
+MOST_LISTED = 100_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class Generated:
 
     def __post_init__(self) -> None:
         seeds, difficulty = self.seeds, self.difficulty
-        if not isinstance(seeds, range | None):
+        # JSON, in which Gymnasium and Minari keep settings, has no ranges.
+        if seeds is not None and not (isinstance(seeds, range) and seeds[MOST_LISTED:]):
             if not isinstance(seeds, Iterable) or not hasattr(seeds, "__len__"):
                 raise TypeError(f"seeds is a range or a list of integers, not {seeds!r}")
             if wrong := [seed for seed in seeds if not isinstance(seed, SupportsIndex)]:

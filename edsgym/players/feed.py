@@ -71,7 +71,8 @@ def find_feed(
                 return feed
     raise ValueError(
         f"{name} observes {space}, and {now.game.name} gives {now.game.observation_space}; if it "
-        "was trained on this game under wrappers, give agents.Policy(model, wrappers=...)"
+        "was trained on this game, make the environment with its settings, and give any wrappers "
+        "as agents.Policy(model, wrappers=...)"
     )
 
 

@@ -8,14 +8,21 @@ from importlib import resources
 
 from edsgym.vgdl import terminations
 from edsgym.vgdl.catalogue import Catalogue
-from edsgym.vgdl.effects import AddTimer
+from edsgym.vgdl.effects import (
+    AddTimer,
+    KillIfAlive,
+    KillIfFast,
+    KillIfNotUpright,
+    KillIfScoreNegative,
+)
 from edsgym.vgdl.parameters import Part, for_player, items_of, parameters_of
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
 from edsgym.vgdl.sprites import MovingAvatar, Sprite
 
+_ALWAYS_SCORING = (KillIfAlive, KillIfFast, KillIfNotUpright, KillIfScoreNegative)
 _ANY_SPRITE = (
     "[ It moves {speed} cells a step.][ It acts once in {cooldown} ticks.]"
-    "[ It starts facing {orientation}.][ It starts with {health} health.]"
+    "[ It starts facing {orientation}.][ If the level places it, it has {health} health.]"
     "[ It lasts {time_to_live} ticks.][{singleton} There is at most one.]"
 )
 
@@ -27,7 +34,9 @@ def describe_rules(rules: Rules, player: int = 0) -> str:
         "The game ends by the first of these that holds": _endings(rules, player),
         "Sprites": _sprites(catalogue, player),
         "In each tick the avatar moves, then the other sprites, and then these rules apply": (
-            _interaction(each, player) for each in rules.interactions if each.effect.enabled
+            _interaction(each, player, rules.players)
+            for each in rules.interactions
+            if each.effect.enabled
         ),
     }
     return "\n\n".join("\n- ".join([f"{title}:", *lines]) for title, lines in sections.items())
@@ -37,7 +46,9 @@ def _endings(rules: Rules, player: int) -> Iterator[str]:
     for ending in rules.terminations:
         wins = (*ending.win, False) if isinstance(ending.win, tuple) else (ending.win, False)
         result = "You win" if wins[player] else "You lose"
-        result = "The higher score wins" if ending.by_score else result
+        if ending.by_score:
+            two = "The higher score wins, and both lose at 0 to 0,"
+            result = two if rules.players > 1 else "You win, unless your score is 0,"
         names = " and ".join(name for _, name in ending.references())
         match ending:
             case terminations.Timeout(use_counter=False):
@@ -66,7 +77,9 @@ def _sprites(catalogue: Catalogue, player: int) -> Iterator[str]:
         words = []
         if isinstance(node, Sprite) and name in makeable:
             is_avatar = isinstance(node, MovingAvatar)
-            words += ["You." if catalogue.rules.players == 1 else "A player."] * is_avatar
+            words += [
+                "You." if catalogue.rules.players == 1 else "A player: you, or the other one."
+            ] * is_avatar
             words.append(_filled(_phrase(node) + _ANY_SPRITE, node))
             words += ["A move in a new direction only turns it."] * _turns_first(node)
             words += ["It cannot be seen."] * for_player(node.invisible, player)
@@ -81,7 +94,7 @@ def _turns_first(kind: Sprite) -> bool:
     return kind.behaviour in ("walk_facing", "walk_and_shoot") and kind.rotate_in_place
 
 
-def _interaction(rule: When | Timed, player: int) -> str:
+def _interaction(rule: When | Timed, player: int, players: int) -> str:
     if isinstance(rule, Timed):
         again = f", and then every {rule.every} ticks" * bool(rule.every)
         cause, other = f"On tick {rule.start}{again}", "the other"
@@ -92,11 +105,25 @@ def _interaction(rule: When | Timed, player: int) -> str:
     effect, names = rule.effect, {"it": rule.first, "other": other}
     if isinstance(effect, AddTimer):
         names["then"] = _filled(_phrase(effect.then), effect.then, **names)
-    text = f"{cause}, {_filled(_phrase(effect), effect, **names)}"
-    text += f", and {other} is killed" * getattr(effect, "kill_second", False)
-    when = ", both at once and then" * isinstance(effect, AddTimer)
-    points = for_player(effect.score, player)
-    return text + "." + f" Your score changes by {points:+}{when}." * bool(points)
+    phrase = _phrase(effect)
+    text = f"{cause}, {_filled(phrase, effect, **names)}"
+    text += f", and {other} is killed" * getattr(effect, "kill_second", False) + "."
+    if isinstance(effect, AddTimer):
+        opening = "Both at once and then, "
+    elif isinstance(rule, Timed) or not re.search(r" (if|unless) ", phrase):
+        opening = "With that, "
+    else:
+        opening = "Either way, " if isinstance(effect, _ALWAYS_SCORING) else "If so, "
+    changes = {
+        opening: effect.score,
+        "If it is killed, instead ": getattr(effect, "score_if_killed", 0),
+    }
+    whose = {"your": player, "the other player's": 1 - player}
+    for opening, points in changes.items():
+        amounts = {name: for_player(points, n) for name, n in list(whose.items())[:players]}
+        if said := [f"{name} score changes by {n:+}" for name, n in amounts.items() if n]:
+            text += f" {opening}{' and '.join(said)}."
+    return text
 
 
 @functools.cache

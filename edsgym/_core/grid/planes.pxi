@@ -25,11 +25,14 @@ cdef enum:  # where an amount comes from, if not from a resource's slot
     ALARM = -5
     HELD = -6
     NOTHING = -7
-    FIRST_COUNTER = -8  # and downwards
+    AVATAR_X = -8
+    AVATAR_Y = -9
+    FIRST_COUNTER = -10  # and downwards
 
 SOURCES = {
     "health": <int>HEALTH, "score": <int>SCORE, "clock": <int>CLOCK, "alarm": <int>ALARM,
     "other score": <int>OTHER_SCORE, "held": <int>HELD, "nothing": <int>NOTHING,
+    "x": <int>AVATAR_X, "y": <int>AVATAR_Y,
     **{f"counter {number}": FIRST_COUNTER - number for number in range(MAX_COUNTERS)},
 }
 LARGEST_AMOUNT = 2**30
@@ -129,6 +132,10 @@ cdef inline double amount_of(const World* world, int player, int source) noexcep
         return world.head.counters[FIRST_COUNTER - source]
     if avatar == NONE or source == NOTHING:
         return 0
+    if source == AVATAR_X:
+        return record(world, avatar).x / <double>world.tables.block
+    if source == AVATAR_Y:
+        return record(world, avatar).y / <double>world.tables.block
     if source == HEALTH:
         return record(world, avatar).health
     return holdings(record(world, avatar))[source]

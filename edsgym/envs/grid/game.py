@@ -15,20 +15,19 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
 from edsgym import games, vgdl
-from edsgym._core.grid.engine import Form, FullPlanes, Planes, SparsePlanes
+from edsgym._core.grid.engine import LARGEST_AMOUNT, Form, FullPlanes, Planes, SparsePlanes
 from edsgym.envs.grid.batch import GridBatch
 from edsgym.envs.grid.levels import Choices, Levels, Name, Stream, as_list, is_drawn
 from edsgym.envs.grid.planes import SHARED_SIZE, Layout
 from edsgym.files import StrPath
 from edsgym.game import Choose, Game, Json, Pixels, whole_action
-from edsgym.games.generated import Generated
+from edsgym.games.generated import MOST_LISTED, Generated
 from edsgym.vgdl import Action, Level, State
 from edsgym.vgdl.game import start_on
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
 
 _WRITERS = {"planes": Planes, "full": FullPlanes, "sparse": SparsePlanes, "text": Planes}
 _PASSING_LEVELS = 64  # drawn, given to `reset` or restored, whose planes are kept
-_MOST_SEEDS = 100_000  # of a `Generated` that a tournament spells out
 _WIDEST_GUESS = 16  # the largest radius that is tried for a model on flattened observations
 
 
@@ -51,7 +50,7 @@ class GridGame(vgdl.Game, Game):
     world, trusted = "grid", True
     simultaneous = True
     reset_options = ("level",)
-    exposed = ("actions", "plane_names", "amount_names", "describe_rules")
+    exposed = ("actions", "plane_names", "amount_names")
     fps = 15
     window = "edsgym.cli.grid_window:play"
     default_agent = "Council"
@@ -153,11 +152,17 @@ class GridGame(vgdl.Game, Game):
     @functools.cached_property
     def observation_space(self) -> gym.Space[Any]:  # type: ignore[override]
         _ = self.sample  # a mistake in a level shows when the environment is made
+        space = self.layouts[0].space
         if self.observation == "text":
             from edsgym.envs.grid.text import text_space
 
-            return text_space(self, *self.layouts[0].shape[1:])
-        return self.layouts[0].space
+            space = text_space(self, *self.layouts[0].shape[1:])
+        # A model keeps its space, also in its file, and so tells `variants` what it was trained on.
+        form = {
+            name: getattr(self, name) for name in ("observation", "radius", "shared", "capacity")
+        }
+        vars(space)["edsgym_form"] = form | {"size": None if self.radius else self.size}
+        return space
 
     @property
     def plane_names(self) -> tuple[str, ...]:
@@ -283,26 +288,16 @@ class GridGame(vgdl.Game, Game):
         return self
 
     def variants(self, space: gym.Space[Any]) -> Iterator[Game]:
-        kinds = {gym.spaces.Dict: ["sparse"], gym.spaces.Text: ["text"]}.get(type(space))
-        indices = space.get("indices") if isinstance(space, gym.spaces.Dict) else None
-        if indices is None or self.observation_space == space:
+        told = getattr(space, "edsgym_form", None)
+        if told in (None, getattr(self.observation_space, "edsgym_form", None)):
             yield self
-        shape = space.shape or ()
-        forms: list[dict[str, Any]] = [{"radius": None, "size": None}]
-        if len(shape) >= 3:
-            forms += [{"radius": None, "size": shape[-2:]}, {"radius": shape[-1] // 2}]
-        forms += [{"radius": radius} for radius in range(1, _WIDEST_GUESS + 1)]
-        capacity = indices.shape[-1] if isinstance(indices, gym.spaces.Box) else None
-        for kind, shared, form in itertools.product(
-            kinds or ["planes", "full"], (False, True), forms
-        ):
+        for form in [told] if told else _guesses(space):
             try:
-                variant = self.varied(observation=kind, capacity=capacity, shared=shared, **form)
-                own: Any = variant.observation_space
+                variant = self.varied(**form)
+                _ = variant.observation_space
             except ValueError:  # the level does not fit
                 continue
-            if indices is None or own["indices"] == indices:  # a shape alone may be any layout's
-                yield variant
+            yield variant
 
     def text(self, state: State, player: int | None, names: Sequence[str]) -> str:
         from edsgym import render  # Pillow and the art load only when something is drawn
@@ -351,13 +346,13 @@ class GridGame(vgdl.Game, Game):
         for choice in choices:
             if not is_drawn(choice):
                 yield choice
-            elif isinstance(choice, Generated) and choice.seeds and not choice.seeds[_MOST_SEEDS:]:
+            elif isinstance(choice, Generated) and choice.seeds and not choice.seeds[MOST_LISTED:]:
                 for seed in choice.seeds:
                     one = Generated([seed], choice.difficulty)
                     yield one.draw(self._finder.generator, np.random.default_rng(abs(seed)))
             else:
                 raise ValueError(
-                    f"a tournament's levels are fixed: give up to {_MOST_SEEDS:,} seeds"
+                    f"a tournament's levels are fixed: give up to {MOST_LISTED:,} seeds"
                 )
 
     def saved(self) -> dict[str, Json]:
@@ -386,6 +381,25 @@ class GridGame(vgdl.Game, Game):
         for name in ("_painter", "_openings", "_forms", "sample"):
             kept.pop(name, None)
         return object.__new__, (type(self),), kept
+
+
+def _guesses(space: gym.Space[Any]) -> Iterator[dict[str, Any]]:
+    """The settings that may lie behind a space that a wrapper, or release 0.2, has made."""
+    if isinstance(space, gym.spaces.Text):
+        yield {"observation": "text"}
+    if not (shape := space.shape):
+        return
+    is_full = isinstance(space, gym.spaces.Box) and space.high.max() == LARGEST_AMOUNT
+    forms: list[dict[str, Any]] = [{"radius": None, "size": None}]
+    if len(shape) >= 3:
+        forms += [{"radius": None, "size": shape[-2:]}, {"radius": shape[-1] // 2}]
+    forms += [{"radius": radius} for radius in range(1, _WIDEST_GUESS + 1)]
+    for shared, form in itertools.product((False, True), forms):
+        yield form | {
+            "observation": "full" if is_full else "planes",
+            "capacity": None,
+            "shared": shared,
+        }
 
 
 def _whole(name: str, value: object, most: int = MAX_LEVEL_SIDE) -> int:

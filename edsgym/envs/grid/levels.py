@@ -97,6 +97,8 @@ class Levels:
         game = self._game
         if isinstance(choice, str) and (level := self._named(choice)):
             return choice, game.level(level)
+        if isinstance(choice, list | np.ndarray) and np.ndim(choice):
+            raise TypeError("reset takes one level; a vector's set_attr gives each its own")
         level = game.level(choice)
         if choice is None or isinstance(choice, numbers.Integral):
             return LevelNumber(game.level_numbers[0] if choice is None else choice), level

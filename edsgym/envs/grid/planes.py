@@ -113,14 +113,19 @@ class Layout:
     def _add_hidden_state(self, game: Game, cells: int, shared: bool) -> None:
         rules, catalogue = game.rules, game.catalogue
         self.amounts["next timer"] = "alarm"
+        if self.radius is not None:  # the table's places are the level's
+            self.amounts |= {"avatar x": "x", "avatar y": "y"}
         if shared or any(isinstance(ending, StopCounter) for ending in rules.terminations):
             self.amounts["endings held"] = "held"
         self.amounts |= {f"counter {n}": f"counter {n}" for n in range(rules.counters)}
         everything = [tuple(catalogue.numbers[kind.name] for kind in catalogue.makeable())]
-        self.bodied = shared or bool(Cast(catalogue, everything).bodied)
+        cast = Cast(catalogue, everything)
+        self.bodied = shared or bool(cast.bodied)
         stocks = [f"stock {slot}" for slot in range(self.stocks)] if shared else catalogue.resources
         fields = [*FIELDS, *stocks, *BODY_FIELDS * self.bodied]
-        layers = -(-(self.capacity or SPARE_ROOM) // cells)
+        stacks = () if shared else catalogue.mapping.values()
+        deepest = max((sum(kind not in cast.tiled for kind in each) for each in stacks), default=1)
+        layers = -(-(self.capacity or max(SPARE_ROOM, deepest * cells)) // cells)
         self.capacity = layers * cells
         self.names += [*self.amounts, *CELL_PLANES]
         self.names += [

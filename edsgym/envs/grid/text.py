@@ -1,8 +1,10 @@
 """Observations in words, for language models."""
 
 import string
+from typing import Any, NoReturn
 
 import gymnasium as gym
+from gymnasium.vector.utils import create_shared_memory
 
 from edsgym.render import characters
 from edsgym.render.lettering import numeral, printable
@@ -13,11 +15,20 @@ from edsgym.vgdl import Direction, Game, State
 _SENTENCES = 600  # characters, for all but the map and the names
 
 
+class Words(gym.spaces.Text):
+    """Gymnasium reads text from shared memory only once, and then gives blanks for ever."""
+
+
+@create_shared_memory.register(Words)
+def _refuse_shared_memory(space: Words, *_: Any, **__: Any) -> NoReturn:
+    raise gym.error.CustomSpaceError('text needs vector_kwargs={"shared_memory": False}')
+
+
 def text_space(game: Game, rows: int, columns: int) -> gym.spaces.Text:
     names = "".join(printable(name) + 30 * " " for name in game.catalogue.nodes)
     letters = {*string.printable[:95], "\n", *names, *"".join(characters.signs(game).values())}
     longest = rows * (columns + 1) + 3 * len(names) + _SENTENCES
-    return gym.spaces.Text(longest, charset="".join(sorted(letters)))
+    return Words(longest, charset="".join(sorted(letters)))
 
 
 def describe(state: State, player: int, window: tuple[int, int, int] | None) -> str:
