@@ -28,6 +28,7 @@ __all__ = [
 ]  # fmt: skip
 __version__ = "0.3.0"
 _MODULES = {"Game": "game", "State": "game", "GameError": "checker", "check_game": "checker"}
+_PACKAGES = "agents benchmark envs games learning render sb3 tournament vgdl wrappers".split()
 
 register_built_in()
 
@@ -36,6 +37,6 @@ def __getattr__(name: str) -> Any:
     """A package needs no import of its own, and costs nothing until it is used."""
     if name in _MODULES:
         return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
-    if name not in ("agents", "envs", "games", "render", "sb3", "tournament", "vgdl", "wrappers"):
+    if name not in _PACKAGES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return importlib.import_module(f"{__name__}.{name}")

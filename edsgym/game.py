@@ -12,7 +12,8 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym._core.model import Model, PythonModel
+from edsgym._core.model import Encoder, Model, PythonModel
+from edsgym._core.network.inference import ObservationEncoder
 from edsgym.files import StrPath
 from edsgym.reseeding import reseeded_copy
 
@@ -83,7 +84,10 @@ class State(ABC):
 
 
 class Batch(Protocol):
-    """Steps many environments of one game in a compiled call."""
+    """Steps many environments of one game in a compiled call.
+
+    It may also have `infos()`, with an array for each further key of the game's `info`.
+    """
 
     def put(self, index: int, game: Any, state: Any, opponents: Sequence[Any]) -> bool:
         """Hear of an environment's new state or settings. False if it cannot step that one."""
@@ -206,13 +210,22 @@ class Game(ABC):
         return own or isinstance(self.action_space, gym.spaces.Discrete)
 
     def forward_model(self, state: Any, player: int) -> Model:
+        return self._python_model(self.without_luck(state), player)
+
+    def _python_model(self, state: Any, player: int) -> Model:
         if not isinstance(space := self.action_space, gym.spaces.Discrete):
             raise ValueError(f"planners need Discrete actions, and {self.name} has {space}")
-        return PythonModel(self.without_luck(state), player, self.players, space.n)
+        return PythonModel(state, player, self.players, space.n)
 
     def search(self, state: Any, player: int, choose: Choose) -> Any:
         """An action, from as many searches of the forward model as it has parts."""
         return choose(self.forward_model(state, player), 1)
+
+    def react(self, state: Any, player: int, choose: Choose) -> Any:
+        """As `search`, for a player that only looks at the model, and so needs no copy."""
+        if type(self).forward_model is Game.forward_model:
+            return choose(self._python_model(state, player), 1)
+        return self.search(state, player, choose)
 
     def decision(self, model: Model, player: int, action: Any) -> int:
         """The forward model's next action on the way to a checked action."""
@@ -225,6 +238,24 @@ class Game(ABC):
     def variants(self, space: gym.Space[Any]) -> Iterator["Game"]:
         """This game, and then others that play alike and on which a model may have been trained."""
         yield self
+
+    # What `edsgym.learning` and its networks ask.
+
+    has_exact_model: bool = False  # whether a forward model plays on as the real game would
+
+    def encoder(self, settings: Json = None) -> Encoder:
+        """With the `settings` of a trained network, if it can. By default, the flat observation."""
+        space = self.observation_space
+        size = gym.spaces.flatdim(space)
+
+        def observe(model: Model, player: int) -> NDArray[np.float32]:
+            return np.array(gym.spaces.flatten(space, model.observed(self, player)), np.float32)
+
+        return ObservationEncoder(observe, size, {"world": self.world, "inputs": size})
+
+    def for_training(self) -> Self:
+        """With all its own levels, unless some were chosen."""
+        return self
 
     # What is drawn.
 

@@ -3,6 +3,7 @@
 from libc.stdint cimport int16_t, int32_t, uint64_t
 
 from edsgym._core.buffer cimport Buffer
+from edsgym._core.features cimport Features
 
 
 cdef enum Outcome:
@@ -70,6 +71,8 @@ cdef class Model:
     cdef int load(self, Model source) except -1 nogil
     cdef int reseed(self, uint64_t seed) except -1 nogil
     cdef int advance(self, int action) except -1 nogil  # nothing happens once it has ended
+    # The same, and then `others` play the other seats until this player is to move again.
+    cdef int advance_among(self, int action, Actor others) except -1 nogil
 
     cdef int legal(self, int* actions) except -1 nogil  # at least one, ascending; returns how many
     cdef int mover(self) noexcept nogil
@@ -92,6 +95,19 @@ cdef class Model:
     cdef int changes(self, Buffer* found) except -1 nogil
 
 
+cdef class Actor:
+    cdef int admit(self, Model state) except -1  # before it is given states of that kind
+    cdef int choose(self, Model state) except -1 nogil  # a legal action of the mover's
+
+
+cdef class Encoder:
+    cdef readonly int size
+    cdef readonly dict settings
+
+    cdef int admit(self, Model state) except -1
+    cdef int encode(self, Model state, int player, Features* found) except -1 nogil  # it appends
+
+
 cdef class View:
     cdef Model model  # None once a borrowed view has been taken back
     cdef readonly object _game  # which makes observations; no voice may read it
@@ -111,6 +127,12 @@ cdef inline int expect_idle(bint busy, object thing) except -1:
     """The one guard against a second thread. `busy` is set while work runs without the GIL."""
     if busy:
         raise RuntimeError(f"this {type(thing).__name__} is in use; give each thread its own")
+    return 0
+
+
+cdef inline int let_others_move(Model state, int player, Actor others) except -1 nogil:
+    while not state.ended() and state.mover() != player:
+        state.advance(others.choose(state))
     return 0
 
 

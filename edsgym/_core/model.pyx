@@ -26,6 +26,11 @@ cdef class Model:
         with gil:
             raise NotImplementedError
 
+    cdef int advance_among(self, int action, Actor others) except -1 nogil:
+        cdef int player = self.mover()
+        self.advance(action)
+        return let_others_move(self, player, others)
+
     cdef int legal(self, int* actions) except -1 nogil:
         cdef int action
         for action in range(self.action_count):
@@ -84,6 +89,10 @@ cdef class Model:
         """The `edsgym.State` that this model stands for."""
         return self
 
+    def observed(self, game, player):
+        """The player's observation."""
+        return game.observe(self.state, player)
+
 
 def reseed(Model model not None, seed):
     """Give a state other random numbers, in place."""
@@ -93,3 +102,4 @@ def reseed(Model model not None, seed):
 include "view.pxi"
 include "component.pxi"
 include "python_model.pxi"
+include "actors.pxi"

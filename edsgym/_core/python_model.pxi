@@ -147,3 +147,7 @@ cdef class PythonModel(Model):
     @property
     def state(self):
         return self.game_state.seen_by(self.player, random_word(&self.rng) >> 1)
+
+    def observed(self, game, player):
+        """Without the copy that `state` makes."""
+        return game.observe(self.game_state, player)

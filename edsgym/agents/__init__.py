@@ -9,6 +9,7 @@ from edsgym._core.search.planners import (
     MCTS,
     OLETS,
     OSLA,
+    PUCT,
     RHEA,
     RS,
     WMH,
@@ -18,6 +19,7 @@ from edsgym._core.search.planners import (
     EagerKEH,
     FadingLoss,
     LastRolloutRS,
+    NetworkValue,
     OwnSubtreeOLETS,
     Random,
     Score,
@@ -28,6 +30,7 @@ from edsgym._core.search.planners import (
     UnscaledMCTS,
 )
 from edsgym.agents.agent import Agent, make
+from edsgym.agents.batched_search import BatchedPUCT
 from edsgym.agents.council import Council
 from edsgym.agents.ensemble.appraiser import Appraiser
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central, InTurn
@@ -50,16 +53,17 @@ from edsgym.agents.imitation import record_dataset
 from edsgym.agents.named import NAMES
 from edsgym.agents.opponents import Against
 from edsgym.agents.published import as_published
+from edsgym.players.network import Network
 from edsgym.players.policy import Policy
 from edsgym.players.voice import Voice
 
 __all__ = [
-    "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "RHEA", "RS", "WMH", "Against", "Agent",
-    "Appraiser", "Arbitrator", "Asynchronous", "Bandit", "Budget", "Central", "Consensus",
-    "CornerDistance", "Council", "Distance", "EagerKDH", "EagerKEH", "Ensemble", "FadingLoss",
-    "InTurn", "LastRolloutRS", "Learned", "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel",
-    "Policy", "Portfolio", "Random", "Rationed", "Score", "Scout", "Seeker", "Solver", "Survivor",
-    "UnscaledMCTS", "View", "Voice", "as_published", "at_random", "by_range", "by_rank",
-    "diplomatic", "first_plurality", "highest_value", "make", "most_confident", "record_dataset",
-    "watch",
+    "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "PUCT", "RHEA", "RS", "WMH", "Against",
+    "Agent", "Appraiser", "Arbitrator", "Asynchronous", "Bandit", "BatchedPUCT", "Budget",
+    "Central", "Consensus", "CornerDistance", "Council", "Distance", "EagerKDH", "EagerKEH",
+    "Ensemble", "FadingLoss", "InTurn", "LastRolloutRS", "Learned", "Network", "NetworkValue",
+    "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel", "Policy", "Portfolio", "Random",
+    "Rationed", "Score", "Scout", "Seeker", "Solver", "Survivor", "UnscaledMCTS", "View", "Voice",
+    "as_published", "at_random", "by_range", "by_rank", "diplomatic", "first_plurality",
+    "highest_value", "make", "most_confident", "record_dataset", "watch",
 ]  # fmt: skip

@@ -27,7 +27,7 @@ class Agent:
 
     def __init__(self, player: Playable, env: Any, budget: Budget, seed: int | None = None) -> None:
         first, self.budget = adapt(player, budget, seed), budget
-        self._seats, self._wrapped = _seats_of(env)
+        self._seats, self._wrapped = seats_of(env)
         self._adapters = [first, *(first.fork() for _ in self._seats[1:])]
         for adapter in self._adapters:
             adapter.rng = first.rng
@@ -131,7 +131,7 @@ def make(
     return Agent(agent, env, budget_of(steps, ms), seed)
 
 
-def _seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
+def seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
     """What tells the situation in each game under any wrappers, and if those may alter it."""
     if hasattr(type(env), "situation"):
         return [functools.partial(operator.attrgetter("situation"), env)], False
@@ -145,10 +145,10 @@ def _seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
         ):
             cause = f"{type(env).__name__} changes the actions, which an agent cannot follow"
             raise ValueError(f"{cause}; make the agent without that wrapper")
-        seats, wrapped = _seats_of(inner)
+        seats, wrapped = seats_of(inner)
         return seats, wrapped or type(env).__name__ not in _KEEP_OBSERVATIONS
     if hasattr(env, "envs"):
-        each = list(map(_seats_of, env.envs))
+        each = list(map(seats_of, env.envs))
         return [seat for seats, _ in each for seat in seats], any(flag for _, flag in each)
     if hasattr(env, "get_attr"):  # in processes of their own
         return [functools.partial(_fetch, env, index) for index in range(env.num_envs)], True

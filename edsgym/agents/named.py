@@ -23,6 +23,7 @@ from edsgym.agents.ensemble.rationed import Rationed
 from edsgym.agents.ensemble.selection import diplomatic
 from edsgym.agents.published import as_published
 from edsgym.players import Playable
+from edsgym.players.network import Network
 from edsgym.players.voice import Voice
 from edsgym.vgdl.errors import unknown
 
@@ -37,6 +38,10 @@ def _tennis_player(name: str) -> Playable:
     from edsgym.agents.cases.player import named_player
 
     return named_player(name)
+
+
+def _of_a_network(make: Callable[..., Any], network: Network | str, **settings: Any) -> Any:
+    return make(Network.load(network) if isinstance(network, str) else network, **settings)
 
 
 def _territory_player(name: str, **settings: Any) -> Playable:
@@ -89,12 +94,15 @@ MAKERS: expressions.Makers = {
     **{name: getattr(planners, name) for name in _COMPILED},
     **{each.__name__: each for each in _CLASSES},
     **{each.__name__: _constant(each) for each in _FUNCTIONS},
+    "Network": Network.load,
+    "NetworkValue": functools.partial(_of_a_network, planners.NetworkValue),
+    "PUCT": functools.partial(_of_a_network, planners.PUCT),
 }
 
 
 def proper_name(text: str) -> str:
-    """An agent's text as we spell it, from any letter case. An avatar's file names itself."""
-    if text.lower().endswith(".cases"):
+    """An agent's text as we spell it, from any letter case. A file names itself."""
+    if text.lower().endswith((".cases", ".net")):
         return text
     if text.lower().endswith(PUBLISHED):
         name = text[: -len(PUBLISHED)]
@@ -115,12 +123,16 @@ def named(text: str) -> Playable:
     text = proper_name(text)
     if text.lower().endswith(".cases"):
         return _tennis_player(text)
+    if text.lower().endswith(".net"):
+        return Network.load(text)
     if text.endswith(PUBLISHED):
         return as_published(text.removesuffix(PUBLISHED))
     tree = expressions.parse(text, MAKERS)
     match tree:
         case ast.Name(id=name) | ast.Call(func=ast.Name(id=name)) if name in _AGENTS:
             return expressions.build(tree, MAKERS)
-        case ast.Call() | ast.Name() if isinstance(made := expressions.build(tree, MAKERS), Voice):
+        case ast.Call() | ast.Name() if isinstance(
+            made := expressions.build(tree, MAKERS), Voice | Network
+        ):
             return made
     raise ValueError(f"{text} is only a part of an agent, and cannot play")

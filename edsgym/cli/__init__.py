@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 import edsgym
-from edsgym.cli import bench, listing, play, replay, report, run, tournament
+from edsgym.cli import bench, benchmark, listing, play, replay, report, run, tournament, train
 
 COMMANDS = {
     "list": listing,
@@ -16,6 +16,8 @@ COMMANDS = {
     "tournament": tournament,
     "report": report,
     "replay": replay,
+    "train": train,
+    "benchmark": benchmark,
     "bench": bench,
 }
 

@@ -13,8 +13,8 @@ from edsgym.players import DEFAULT_STEPS, Playable, budget_of
 
 DEFAULT_OPPONENT = "MCTS"
 AGENT_HELP = (
-    'a name from `edsgym list`, "MCTS(depth=20)", BestFour:published, mine.py:voice or model.zip; '
-    "add @500 or @40ms for a budget of its own"
+    'a name from `edsgym list`, "MCTS(depth=20)", BestFour:published, mine.py:voice, model.zip '
+    "or aliens.net; add @500 or @40ms for a budget of its own"
 )
 LEVEL_HELP = "a grid game's level, by number or file; in the other worlds, the opponent"
 

@@ -75,6 +75,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
 
     def _make_batch(self) -> None:
         self._batch: Batch | None = self.envs[0].game.batch(self.num_envs, self.envs[0].player)
+        self._more_infos = getattr(self._batch, "infos", None)
         self._changed = set(range(self.num_envs))  # what the batch has yet to hear of
         self._states: list[Any] = [None] * self.num_envs  # what it has heard, quick to reach
         self._unpaid: set[int] = set()  # those that pay only the outcome
@@ -176,6 +177,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         infos["is_success"], infos["_is_success"] = truncated.copy(), self._everyone.copy()
         if self._levels is not None:
             infos["level"], infos["_level"] = self._levels.copy(), self._everyone.copy()
+        for key, values in self._more_infos().items() if self._more_infos else ():
+            infos[key], infos[f"_{key}"] = values, self._everyone.copy()
         if self._unpaid:
             rewards[list(self._unpaid) if len(self._unpaid) < count else slice(None)] = 0
         if self._fields:

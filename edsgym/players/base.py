@@ -9,7 +9,7 @@ from typing import Any, Self, SupportsIndex
 import gymnasium as gym
 import numpy as np
 
-from edsgym._core.model import Model, View
+from edsgym._core.model import Actor, Model, UniformActor, View
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.game import Game, Situation
 from edsgym.players.voice import Voice, consult
@@ -57,6 +57,10 @@ class Adapter(ABC):
         action = game.checked(self.act(Situation(game, state, player, 0, last_actions[player])))
         last_actions[player] = action
         state.apply(action)
+
+    def compiled(self, game: Game) -> Actor | None:
+        """What plays the rest of this episode in the same way inside a batch, if anything can."""
+        return None
 
     def explanation(self) -> Opinion | None:
         """The opinion on the last move. If that had several parts, it has `heard` one on each."""
@@ -169,6 +173,9 @@ class Uniform(Adapter):
 
     def begin(self, seed: int, generator: np.random.Generator | None = None) -> None:
         self.generator = generator or np.random.default_rng(seed)
+
+    def compiled(self, game: Game) -> Actor:
+        return UniformActor(self.generator.bit_generator)
 
     def act(self, now: Situation, observation: Any = None) -> Any:
         word = int(self.generator.bit_generator.random_raw())

@@ -17,6 +17,10 @@ def make_vec_env(env_id: Any, n_envs: int = 8, seed: int | None = None, **settin
     if spec and "game_type" not in spec.kwargs:
         raise TypeError(f"{env_id} is not an edsgym game; use Stable-Baselines3's own make_vec_env")
     envs = VectorGameEnv(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **settings)
+    return monitored(envs, seed)
+
+
+def monitored(envs: VectorGameEnv, seed: int | None) -> VecEnv:
     native = NativeVecEnv(envs)
     if seed is not None:
         native.seed(seed)

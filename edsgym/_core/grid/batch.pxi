@@ -7,8 +7,8 @@ from libc.string cimport memchr, memset
 
 from edsgym._core.arrays cimport Outputs, outputs, sized
 from edsgym._core.buffer cimport Buffer
-from edsgym._core.grid.layout cimport ACTION_COUNT, Header
-from edsgym._core.model cimport UNDECIDED, expect_idle
+from edsgym._core.grid.layout cimport ACTION_COUNT, MAX_PLAYERS, Header
+from edsgym._core.model cimport UNDECIDED, Actor, expect_idle
 
 
 cdef extern from *:
@@ -23,24 +23,27 @@ cdef extern from *:
 
 
 cdef struct Slot:
-    PyObject* state  # both are kept alive by Slots.owners
+    PyObject* state  # all are kept alive by Slots.owners
     PyObject* planes
+    PyObject* opponent  # NULL in a game for one
 
 
 cdef class Slots:
-    """Slots(count, size, actions)\n--\n
+    """Slots(count, size, actions, player=0)\n--\n
     A state and its planes for each environment of a batch.
     """
 
     cdef Slot* slots
     cdef list owners
     cdef bytearray claims  # who is being stepped; kept together, as visiting each state is slow
-    cdef int count
+    cdef public object replies  # actions for the opponents in the next step, or None
+    cdef int count, player
     cdef Py_ssize_t size
     cdef int[ACTION_COUNT] meanings
     cdef int action_count
 
-    def __cinit__(self, int count, Py_ssize_t size, actions):
+    def __cinit__(self, int count, Py_ssize_t size, actions, player=0):
+        self.player = range(MAX_PLAYERS).index(player)
         self.owners, self.count, self.size = [None] * count, count, size
         self.claims = bytearray(count)
         self.action_count = min(len(actions), <int>ACTION_COUNT)
@@ -53,12 +56,16 @@ cdef class Slots:
     def __dealloc__(self):
         free(self.slots)
 
-    def put(self, int index, GridState state not None, Planes planes not None):
+    def put(self, int index, GridState state not None, Planes planes not None, Actor opponent=None):
         if not 0 <= index < self.count:
             raise IndexError(f"the batch has environments 0 to {self.count - 1}, not {index}")
         if planes.board is not state.board or planes.scheme.size != self.size:
             raise ValueError("these planes are not for this state and batch")
-        owner = (state, planes)
+        if (opponent is None) != (state.world.tables.player_count == 1):
+            raise ValueError("a game for two needs an opponent, and a game for one has none")
+        if opponent is not None:
+            opponent.admit(state)
+        owner = (state, planes, opponent)
         cdef char* claim = <char*>self.claims + index
         cdef Slot* slot = &self.slots[index]
         expect_idle(claim[0], state)
@@ -66,18 +73,24 @@ cdef class Slots:
         if slot.state != NULL and (<GridState>slot.state).busy == claim:
             (<GridState>slot.state).busy = NULL
         state.busy, state.claims = claim, self.claims
-        slot[0] = Slot(<PyObject*>state, <PyObject*>planes)
+        slot[0] = Slot(<PyObject*>state, <PyObject*>planes, NULL)
+        if opponent is not None:
+            slot.opponent = <PyObject*>opponent
         self.owners[index] = owner
 
     def step(self, int first, int last, action_array, resting_array, *arrays):
         """Step the games from `first` to `last - 1`. Threads may take separate stretches."""
-        cdef int index
+        cdef int index, action, reply, player = self.player
         cdef char* claims = self.claims
         cdef Slot* slot
         cdef const Header* head
         cdef double before
         cdef const int64_t* actions = <int64_t*>sized(action_array, 8 * self.count, False)
         cdef const char* resting = <char*>sized(resting_array, self.count, False)
+        given = self.replies
+        cdef const int64_t* replies = NULL
+        if given is not None:
+            replies = <int64_t*>sized(given, 8 * self.count, False)
         cdef Outputs out = outputs(arrays, self.count, self.size)
         if not 0 <= first <= last <= self.count:
             raise IndexError(f"the batch has {self.count} environments, not {first} to {last}")
@@ -92,13 +105,18 @@ cdef class Slots:
                             raise ValueError(f"environment {index} is not reset in this batch")
                     if index + 2 < last:
                         prefetch_after(slot)
-                    before = (<GridState>slot.state).world.head.players[0].score
-                    if not resting[index]:
-                        (<GridState>slot.state).advance(
-                            self.meanings[<size_t>actions[index] % self.action_count]
-                        )
+                    before = (<GridState>slot.state).world.head.players[player].score
+                    action = self.meanings[<size_t>actions[index] % self.action_count]
+                    if not resting[index] and slot.opponent == NULL:
+                        (<GridState>slot.state).advance(action)
+                    elif not resting[index]:
+                        if replies == NULL:
+                            reply = (<GridState>slot.state).ask(<Actor>slot.opponent, 1 - player)
+                        else:
+                            reply = self.meanings[<size_t>replies[index] % self.action_count]
+                        (<GridState>slot.state).play_as(player, action, reply)
                     head = (<GridState>slot.state).world.head
-                    out.scores[index], out.ticks[index] = head.players[0].score, head.tick + 1
+                    out.scores[index], out.ticks[index] = head.players[player].score, head.tick + 1
                     out.rewards[index] = out.scores[index] - before
                     out.over[index] = head.players[0].outcome != UNDECIDED
                     (<Planes>slot.planes).write(

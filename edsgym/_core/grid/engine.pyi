@@ -3,7 +3,7 @@ from typing import Any, Literal, Self, SupportsIndex
 
 from numpy.typing import NDArray
 
-from edsgym._core.model import Model
+from edsgym._core.model import Actor, Encoder, Model
 
 LARGEST_AMOUNT: int
 
@@ -66,7 +66,15 @@ class Planes:
 class SparsePlanes(Planes): ...
 class FullPlanes(Planes): ...
 
+class GridEncoder(Encoder):
+    def __new__(
+        cls, settings: dict[str, Any], places: Sequence[Sequence[int]], sources: Sequence[str | int]
+    ) -> Self: ...
+
 class Slots:
-    def __new__(cls, count: int, size: int, actions: Sequence[int]) -> Self: ...
-    def put(self, index: int, state: GridState, planes: Planes) -> None: ...
+    replies: NDArray[Any] | None
+    def __new__(cls, count: int, size: int, actions: Sequence[int], player: int = 0) -> Self: ...
+    def put(
+        self, index: int, state: GridState, planes: Planes, opponent: Actor | None = None
+    ) -> None: ...
     def step(self, first: int, last: int, actions: NDArray[Any], *arrays: NDArray[Any]) -> None: ...

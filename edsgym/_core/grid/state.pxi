@@ -13,8 +13,8 @@ from edsgym._core.grid.layout cimport (
 )
 from edsgym._core.grid.sprites cimport gaze, holdings, in_cells, is_oriented, kind_of, record
 from edsgym._core.model cimport (
-    FIRED, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Category, Condition, Facing, Model, Outcome, Place,
-    Sighting, Touch, expect_idle, outcome_name, seed_word,
+    FIRED, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Actor, Category, Condition, Facing, Model, Outcome,
+    Place, Sighting, Touch, expect_idle, outcome_name, seed_word,
 )
 from edsgym._core.rng cimport digest_of, java_seed, random_below
 
@@ -148,7 +148,23 @@ cdef class GridState(Model):
             return GridState.play(self, action, NIL)
         cdef int count = list_actions(&self.world, 1 - self.seat, options)
         cdef int guess = options[random_below(&self.opponent_rng, count)]
-        return self.play(guess, action) if self.seat else self.play(action, guess)
+        return self.play_as(self.seat, action, guess)
+
+    cdef int advance_among(self, int action, Actor others) except -1 nogil:
+        if self.world.tables.player_count == 1:
+            return GridState.play(self, action, NIL)
+        return self.play_as(self.seat, action, self.ask(others, 1 - self.seat))
+
+    cdef int ask(self, Actor actor, int seat) except -1 nogil:
+        cdef int own = self.seat
+        self.seat = seat
+        try:
+            return actor.choose(self)
+        finally:
+            self.seat = own
+
+    cdef inline int play_as(self, int seat, int action, int reply) except -1 nogil:
+        return self.play(reply, action) if seat else self.play(action, reply)
 
     cdef int play(self, int action, int second_action) except -1 nogil:
         if self.world.head.players[0].outcome == UNDECIDED and not is_broken(&self.world):

@@ -4,7 +4,7 @@ from typing import Any, Literal, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym._core.model import Model
+from edsgym._core.model import Encoder, Model
 from edsgym._core.tennis.facts import Hit, Point, Scoreboard, Spot
 
 _Area = tuple[Spot, Spot]
@@ -102,3 +102,6 @@ def nearest(
     weight_array: NDArray[np.float32],
     wanted: int,
 ) -> tuple[NDArray[np.int64], NDArray[np.float32]]: ...
+
+class TennisEncoder(Encoder):
+    def __new__(cls) -> Self: ...

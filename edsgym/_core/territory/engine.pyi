@@ -4,7 +4,7 @@ from typing import Any, Literal, Self, SupportsIndex, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from edsgym._core.model import Component, Model
+from edsgym._core.model import Component, Encoder, Model
 from edsgym._core.territory.records import Army, ArmyOrder, Cell, Kind, Plan, Realm
 
 @final
@@ -138,3 +138,10 @@ class Swarm(Commander):
 PLANES: tuple[str, ...]
 
 def observe(state: State, player: int, *, fog: bool = True) -> dict[str, NDArray[Any]]: ...
+
+class TerritoryEncoder(Encoder):
+    def __new__(cls) -> Self: ...
+
+def step_batch(
+    states: list[State], opponents: list[Any], seat: int, *arrays: NDArray[Any]
+) -> None: ...

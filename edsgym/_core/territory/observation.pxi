@@ -34,6 +34,11 @@ cdef enum:
     OF_A_WAY = 6
     OF_ONESELF = 10
     OF_A_PLAYER = 7
+    ARMY_NUMBERS = SLOTS * (OF_AN_ARMY + 7 * OF_A_WAY)
+
+
+cdef struct Sizes:  # of an observation's parts, in bytes
+    int armies, planes, totals
 
 
 cdef struct Troops:
@@ -49,9 +54,30 @@ def observe(State state not None, player, *, bint fog=True):
 
     With `fog=False` nothing is hidden, even in a game with fog.
     """
-    cdef int other, slot, viewer = state.player_number(player)
+    cdef int viewer = state.player_number(player)
     cdef State seen = state.view(viewer) if fog else state.clone()
     cdef const World* world = &seen.world
+    planes = np.empty((len(PLANES), world.map.width, world.map.width), np.int8)
+    armies = np.empty(ARMY_NUMBERS, np.float32)
+    totals = np.empty(sizes_of(world).totals // sizeof(float), np.float32)
+    fill_observation(
+        world, viewer, <float*>data_of(armies), <int8_t*>data_of(planes), <float*>data_of(totals)
+    )
+    return {"armies": armies, "map": planes, "totals": totals}
+
+
+cdef inline Sizes sizes_of(const World* world) noexcept:
+    return Sizes(
+        ARMY_NUMBERS * sizeof(float),
+        (SLOT_PLANES + SLOTS) * world.map.cell_count,
+        (OF_ONESELF + OF_A_PLAYER * world.head.player_count) * sizeof(float),
+    )
+
+
+cdef void fill_observation(
+    const World* world, int viewer, float* armies, int8_t* planes, float* totals
+) noexcept:
+    cdef int other, slot
     cdef const Army* army
     cdef Troops troops
     memset(troops.friendly, 0, world.map.cell_count * sizeof(int))
@@ -63,13 +89,11 @@ def observe(State state not None, player, *, bint fog=True):
                 troops.friendly[army.cell] += army.strength
             else:
                 troops.hostile[army.cell] += army.strength
-    planes = np.zeros((len(PLANES), world.map.width, world.map.width), np.int8)
-    armies = np.zeros(SLOTS * (OF_AN_ARMY + 7 * OF_A_WAY), np.float32)
-    totals = np.empty(OF_ONESELF + OF_A_PLAYER * world.head.player_count, np.float32)
-    fill_planes(world, viewer, &troops, <int8_t*>data_of(planes))
-    fill_armies(world, viewer, &troops, <float*>data_of(armies))
-    fill_totals(world, viewer, <float*>data_of(totals))
-    return {"armies": armies, "map": planes, "totals": totals}
+    memset(armies, 0, sizes_of(world).armies)
+    memset(planes, 0, sizes_of(world).planes)
+    fill_planes(world, viewer, &troops, planes)
+    fill_armies(world, viewer, &troops, armies)
+    fill_totals(world, viewer, totals)
 
 
 cdef void fill_planes(

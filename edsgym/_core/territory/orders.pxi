@@ -1,10 +1,10 @@
 """Between a player's action, the engine's orders, and orders with a far target."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int8_t, int64_t
 
 from edsgym._core.territory.layout cimport (
-    ATTACK, CONQUER, DEFEND, FAR, LEVIES, NOWHERE, NO_ORDER, ORDERS, SLOTS, Orders, World, allowed,
-    friendly, has_diplomacy, own_order, own_way,
+    ATTACK, CONQUER, DEFEND, FAR, LEVIES, NOWHERE, NO_ORDER, ORDERS, PLAYING, SLOTS, Orders, World,
+    allowed, friendly, has_diplomacy, own_order, own_way, treaty_allowed,
 )
 
 
@@ -17,6 +17,19 @@ cdef inline int choices(const World* world, int entry) noexcept nogil:
     if entry < SLOTS:
         return ORDERS
     return world.head.player_count + 1 if entry == SLOTS and has_diplomacy(world) else LEVIES
+
+
+cdef void write_mask(const World* world, int player, int8_t* flags) noexcept nogil:
+    cdef int entry, choice
+    for entry in range(action_width(world)):
+        for choice in range(choices(world, entry)):
+            if entry < SLOTS:
+                flags[choice] = allowed(world, player, entry, own_order(world, player, choice))
+            elif entry == SLOTS and has_diplomacy(world):
+                flags[choice] = treaty_allowed(world, player, choice)
+            else:
+                flags[choice] = choice == 0 or world.players[player].status == PLAYING
+        flags += choices(world, entry)
 
 
 cdef inline void read_action(

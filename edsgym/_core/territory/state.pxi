@@ -11,8 +11,7 @@ from edsgym._core.rng cimport digest_of
 from edsgym._core.territory.land cimport transfer
 from edsgym._core.territory.layout cimport (
     ATTACK, CONQUER, DEFEND, NOBODY, NOWHERE, NO_ORDER, PLAYING, SLOTS, Army, Orders, Player, World,
-    allowed, flipped, has_diplomacy, kind_of, lay_out, own_order, treaty_allowed, treaty_for,
-    way_of, world_size,
+    allowed, flipped, has_diplomacy, kind_of, lay_out, treaty_for, way_of, world_size,
 )
 
 import zlib
@@ -226,21 +225,11 @@ cdef class State:
     def mask(self, player):
         """For each entry of an action in turn, 1 for each choice that is allowed."""
         cdef const World* world = &self.world
-        cdef int entry, choice, number = self.player_number(player)
-        cdef int size = 0
+        cdef int entry, size = 0, number = self.player_number(player)
         for entry in range(action_width(world)):
             size += choices(world, entry)
         mask = np.empty(size, INT8)
-        cdef int8_t* flags = <int8_t*>data_of(mask)
-        for entry in range(action_width(world)):
-            for choice in range(choices(world, entry)):
-                if entry < SLOTS:
-                    flags[choice] = allowed(world, number, entry, own_order(world, number, choice))
-                elif entry == SLOTS and has_diplomacy(world):
-                    flags[choice] = treaty_allowed(world, number, choice)
-                else:
-                    flags[choice] = choice == 0 or world.players[number].status == PLAYING
-            flags += choices(world, entry)
+        write_mask(world, number, <int8_t*>data_of(mask))
         return mask
 
     def observe(self, player):

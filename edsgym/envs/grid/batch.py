@@ -1,4 +1,4 @@
-"""Many grid games for one, stepped and observed by one compiled call."""
+"""Many grid games, stepped and observed by one compiled call."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -14,16 +14,27 @@ if TYPE_CHECKING:
 
 
 class GridBatch:
-    def __init__(self, game: "GridGame", count: int) -> None:
-        self._game, self._count = game, count
-        self._slots = Slots(count, game.layouts[0].bytes, game.actions)
+    def __init__(self, game: "GridGame", count: int, player: int) -> None:
+        self._game, self._count, self._player = game, count, player
+        self._slots = Slots(count, game.layouts[player].bytes, game.actions, player)
         self.step = self._slots.step
 
     def put(self, index: int, game: "GridGame", state: State, opponents: Sequence[Any]) -> bool:
-        self._slots.put(index, state, game.planes(state, 0))
+        opponent = opponents[0].compiled(game) if opponents else None
+        if opponents and opponent is None:
+            return False
+        self._slots.put(index, state, game.planes(state, self._player), opponent)
         return True
 
     def checked(self, actions: Any) -> NDArray[np.int64]:
+        if self._game.players > 1:
+            self._slots.replies = None
+            if np.shape(actions) == (self._count, 2):  # the opponents' actions are given too
+                actions, replies = zip(*actions, strict=True)
+                self._slots.replies = self._indices(replies)
+        return self._indices(actions)
+
+    def _indices(self, actions: Any) -> NDArray[np.int64]:
         game = self._game
         if isinstance(actions, list | tuple) or (array := np.asarray(actions)).dtype.kind == "U":
             array = np.asarray([self._index(action) for action in actions])

@@ -16,7 +16,9 @@ from numpy.typing import NDArray
 
 from edsgym import games, vgdl
 from edsgym._core.grid.engine import LARGEST_AMOUNT, Form, FullPlanes, Planes, SparsePlanes
+from edsgym._core.model import Encoder
 from edsgym.envs.grid.batch import GridBatch
+from edsgym.envs.grid.encoder import USUAL_RADIUS, grid_encoder
 from edsgym.envs.grid.levels import Choices, Levels, Name, Stream, as_list, is_drawn
 from edsgym.envs.grid.planes import SHARED_SIZE, Layout
 from edsgym.files import StrPath
@@ -48,7 +50,7 @@ class GridGame(vgdl.Game, Game):
     """
 
     world, trusted = "grid", True
-    simultaneous = True
+    simultaneous = has_exact_model = True
     reset_options = ("level",)
     exposed = ("actions", "plane_names", "amount_names")
     fps = 15
@@ -269,7 +271,16 @@ class GridGame(vgdl.Game, Game):
         return state
 
     def batch(self, count: int, player: int) -> GridBatch | None:
-        return GridBatch(self, count) if self.players == 1 and self.observation != "text" else None
+        return None if self.observation == "text" else GridBatch(self, count, player)
+
+    def encoder(self, settings: Json = None) -> Encoder:
+        usual = self.radius or USUAL_RADIUS
+        return grid_encoder(self, (settings or {}).get("radius", usual))
+
+    def for_training(self) -> Self:
+        if self.settings["level"] is None and self.levels:
+            return self.varied(level=self.level_numbers)
+        return self
 
     def search(self, state: State, player: int, choose: Choose) -> Action:
         return Action(choose(self.forward_model(state, player), 1))

@@ -8,7 +8,7 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym._core.tennis.engine import TennisState, check_action
+from edsgym._core.tennis.engine import TennisEncoder, TennisState, check_action
 from edsgym.envs.tennis.players import STYLES, Player, Style, style_name
 from edsgym.envs.tennis.sight import DISCRETE_ACTIONS, OBSERVATION_NAMES, Sight
 from edsgym.envs.tennis.single import StyleOpponent, TennisBatch
@@ -31,7 +31,7 @@ class TennisGame(Game):
 
     world, name, trusted = "tennis", "Tennis", True
     description = "A set of singles: choose where to run and where to hit."
-    players = 2
+    players, has_exact_model = 2, True
     fps, film_fps = 3, FILM_FPS
     window = "edsgym.cli.tennis_window:play"
     level_word = "opponent"
@@ -95,6 +95,9 @@ class TennisGame(Game):
 
     def batch(self, count: int, player: int) -> TennisBatch | None:
         return TennisBatch(count) if player == 0 else None
+
+    def encoder(self, settings: Json = None) -> TennisEncoder:
+        return TennisEncoder()
 
     def as_opponent(self, given: Any) -> Any:
         if given is None or (isinstance(given, str) and style_name(given)):

@@ -17,9 +17,11 @@ from edsgym._core.territory.engine import (
     Scripted,
     State,
     Swarm,
+    TerritoryEncoder,
     observe,
 )
 from edsgym._core.territory.records import WAYS
+from edsgym.envs.territory.batch import TerritoryBatch
 from edsgym.game import Choose, Game, Json, Pixels, Plies
 from edsgym.players import Policy
 
@@ -74,7 +76,7 @@ class TerritoryGame(Game):
         self.sample: State = State(Board(0, players, radius), **self._rules)  # checks the settings
         self.players, self.longest_episode = len(self.sample.players), self.sample.turns
         ends = [0, *itertools.accumulate(self.sample.action_sizes)]
-        self._by_entry = operator.itemgetter(*itertools.starmap(slice, itertools.pairwise(ends)))
+        self.by_entry = operator.itemgetter(*itertools.starmap(slice, itertools.pairwise(ends)))
         self.action_space = gym.spaces.MultiDiscrete(list(self.sample.action_sizes))
         seen = self.sample.observe(0)
         self.observation_space = gym.spaces.Dict(
@@ -106,7 +108,7 @@ class TerritoryGame(Game):
     def info(self, state: State, player: int) -> dict[str, Any]:
         mask, (lead, points, territory, power, outcome) = state.mask(player), state.figures(player)
         info = {
-            "action_mask": self._by_entry(mask),
+            "action_mask": self.by_entry(mask),
             "tick": state.turn,
             "score": lead,
             "points": points,
@@ -127,6 +129,16 @@ class TerritoryGame(Game):
     def overview(self, state: State) -> NDArray[np.float32]:
         views = [observe(state, player, fog=False) for player in range(self.players)]
         return np.concatenate([part.ravel() for view in views for part in view.values()])
+
+    def batch(self, count: int, player: int) -> TerritoryBatch | None:
+        return None if self._rules["joins"] else TerritoryBatch(self, count, player)
+
+    def encoder(self, settings: Json = None) -> TerritoryEncoder:
+        return TerritoryEncoder()
+
+    @property
+    def has_exact_model(self) -> bool:  # type: ignore[override]
+        return not (self.sample.fog or self._rules["joins"])
 
     def as_opponent(self, given: Any) -> Any:
         if given is None or (isinstance(given, str) and given.lower() in OPPONENTS):

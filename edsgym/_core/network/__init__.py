@@ -1,0 +1,1 @@
+"""Small networks, run without Torch or the GIL."""

@@ -1,0 +1,56 @@
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym._core.model import Actor, Encoder, Model
+
+SAMPLE: list[tuple[str, str]]
+PLACE_COUNT: int
+
+def action_count(model: Model) -> int: ...
+
+class Weights:
+    inputs: int
+    actions: int
+    def __new__(
+        cls,
+        layers: Sequence[tuple[NDArray[np.float32], NDArray[np.float32]]],
+        discount: float,
+        score_weight: float,
+    ) -> Self: ...
+
+class Evaluator(Actor):
+    def __new__(
+        cls, weights: Weights, encoder: Encoder, seed: int = 0, greedy: bool = False
+    ) -> Self: ...
+    def act(self, state: Model, share: float = 1) -> int: ...
+    def judge(self, state: Model) -> tuple[dict[int, float], float]: ...
+
+class ObservationEncoder(Encoder):
+    def __new__(
+        cls,
+        observe: Callable[[Model, int], NDArray[np.float32]],
+        size: int,
+        settings: dict[str, Any],
+    ) -> Self: ...
+
+class Experience:
+    count: int
+    def __new__(cls, learner: Evaluator, trace_decay: float = 1, seed: int = 0) -> Self: ...
+    def choose(self, state: Model, share: float = 1) -> int: ...
+    def label(self, state: Model, action: int) -> int: ...
+    def pay(self, gain: float, outcome: str | None) -> None: ...
+    def close(self, state: Model) -> None: ...
+    def play(
+        self,
+        state: Model,
+        others: Evaluator,
+        steps: int,
+        bonus: float,
+        places: bytearray,
+        restart: Callable[[float, str], tuple[Model, int]],
+    ) -> Model: ...
+    def begin(self, start: tuple[Model, int], others: Evaluator) -> Model: ...
+    def taken(self) -> tuple[bytes, bytes, bytes, bytes]: ...

@@ -1,0 +1,6 @@
+"""Networks and their experience, as one extension. The included files share this module's names."""
+
+include "layers.pxi"
+include "evaluator.pxi"
+include "observed.pxi"
+include "experience.pxi"

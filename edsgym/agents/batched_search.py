@@ -1,0 +1,124 @@
+"""PUCT with a Torch model of one's own, which values the leaves of many games in one call."""
+
+import math
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector.utils import concatenate, create_empty_array
+
+from edsgym._core.model import UniformActor
+from edsgym._core.network.inference import action_count
+from edsgym._core.opinion import Budget
+from edsgym._core.search.planners import GuidedTree
+from edsgym.agents.agent import seats_of
+from edsgym.extras import require
+from edsgym.game import Situation
+
+
+class BatchedPUCT:
+    """An agent for `env`, which is best a vector of many environments.
+
+    Args:
+        model: a Stable-Baselines3 model with a critic; or a Torch module, or any function, from a
+            batch of the game's observations, as float tensors, to the logits and the values.
+        steps: of the forward model, for each move in each environment.
+        discount: of the values. By default the model's `gamma`, or else 0.99.
+        score_weight, outcome_reward: a value counts each point so much, and a win or a loss so
+            much. By default, as the environment pays.
+    """
+
+    def __init__(
+        self,
+        model: Any,
+        env: Any,
+        *,
+        steps: int = 200,
+        exploration: float = 1.0,
+        discount: float | None = None,
+        score_weight: float | None = None,
+        outcome_reward: float | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self._seats, _ = seats_of(env)
+        paying = env.unwrapped
+        paying = getattr(paying, "venv", paying)  # Stable-Baselines3's
+        paying = paying.envs[0].unwrapped if hasattr(paying, "envs") else paying
+        if not isinstance(space := paying.game.action_space, gym.spaces.Discrete):
+            raise ValueError(f"this search needs Discrete actions, not {space}")
+        self._settings = (
+            exploration,
+            getattr(model, "gamma", 0.99) if discount is None else discount,
+            float(paying.pays_score) if score_weight is None else score_weight,
+            paying.ending("win")[0] if outcome_reward is None else outcome_reward,
+        )
+        if not all(0 <= each < math.inf for each in self._settings):
+            raise ValueError(f"the search's settings are numbers from 0 up, not {self._settings}")
+        self.model, self.steps = getattr(model, "policy", model), int(Budget(steps).steps or 0)
+        if hasattr(model, "policy") and not hasattr(self.model, "predict_values"):
+            self.model = model
+        if not callable(self.model):
+            raise TypeError(f"give a model with logits and values, not {model!r}")
+        self._rng, self._single = np.random.default_rng(seed), isinstance(env, gym.Env)
+
+    def predict(self, observation: Any = None, *_: Any, **__: Any) -> tuple[Any, None]:
+        """An action for each environment, from where it stands."""
+        situations = [seat() for seat in self._seats]
+        trees = [self._plant(now) for now in situations]
+        for _ in range(self.steps + 1):  # the first answers the roots
+            pairs = zip(situations, trees, strict=True)
+            leaves = [(now, tree, leaf) for now, tree in pairs if tree and (leaf := tree.leaf())]
+            if leaves:
+                self._answer(leaves)
+        actions = [
+            now.game.in_space(now.state, now.player, self._action(now, tree)) if tree else 0
+            for now, tree in zip(situations, trees, strict=True)
+        ]
+        return (actions[0] if self._single else np.array(actions)), None
+
+    def _plant(self, now: Situation) -> GuidedTree | None:
+        if now.state.outcomes[now.player]:  # a vector environment ignores the action, and resets
+            return None
+        root, seed = now.game.forward_model(now.state, now.player), int(self._rng.integers(2**63))
+        return GuidedTree(root, UniformActor(self._rng.bit_generator), seed, *self._settings)
+
+    @staticmethod
+    def _action(now: Situation, tree: GuidedTree) -> Any:
+        choice = tree.choice() or 0
+        return now.game.checked(now.game.react(now.state, now.player, lambda *_: choice))
+
+    def _answer(self, leaves: list[tuple[Situation, GuidedTree, Any]]) -> None:
+        (game, _, player, *_), _, sample = leaves[0]
+        space, count = game.observation_space, int(game.action_space.n)  # type: ignore[attr-defined]
+        seen = [leaf.observed(now.game, now.player) for now, _, leaf in leaves]
+        room: Any = create_empty_array(space, len(seen), np.empty)
+        logits, values = self._call(concatenate(space, seen, room))
+        if logits.shape != (len(seen), count) or values.size != len(seen):
+            wanted = f"logits of shape {(len(seen), count)} and {len(seen)} values"
+            raise ValueError(f"the model must give {wanted}, not {logits.shape} and {values.shape}")
+        if np.isnan(logits).any() or not np.isfinite(values).all():
+            raise ValueError("the model gave a logit or a value that is not a number")
+        numbers = [game.decision(sample, player, game.checked(n)) for n in range(count)]
+        spread = np.full((len(seen), action_count(sample)), -1e30)
+        spread[:, numbers] = logits.clip(-1e30, 1e30)
+        for (_, tree, _), row, value in zip(leaves, spread.tolist(), values.flat, strict=True):
+            tree.answer(row, value)
+
+    def _call(self, batch: Any) -> tuple[Any, Any]:
+        torch, model = require("torch", "train"), self.model
+        with torch.no_grad():
+            if hasattr(model, "predict_values"):
+                given = model.obs_to_tensor(batch)[0]
+                answer = model.get_distribution(given).distribution.logits, model.predict_values(given)
+            else:
+                device = next((each.device for each in getattr(model, "parameters", list)()), "cpu")
+
+                def tensor(array: Any) -> Any:
+                    return torch.as_tensor(array, dtype=torch.float32, device=device)
+
+                is_dict = isinstance(batch, dict)
+                answer = model({key: tensor(batch[key]) for key in batch} if is_dict else tensor(batch))
+        if not isinstance(answer, tuple | list) or len(answer) != 2:
+            raise TypeError("the model must return a pair: the logits and the values")
+        logits, values = (torch.as_tensor(each).cpu().double().numpy() for each in answer)
+        return logits, values

@@ -1,0 +1,95 @@
+"""Train a small network, which then plays as an agent or an opponent."""
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+from edsgym.agents.entrant import Entrant, load
+from edsgym.cli import options
+from edsgym.game import Game
+from edsgym.games import Generated
+from edsgym.players import adapt, budget_of
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    parser.add_argument("--out", type=Path, metavar="FILE", help="(default: the game's name, .net)")
+    budget = parser.add_mutually_exclusive_group()
+    budget.add_argument("--seconds", type=float, help="CPU time, over all cores (default: 60)")
+    budget.add_argument("--timesteps", type=options.positive, help="with which a seed repeats")
+    parser.add_argument(
+        "--level",
+        type=options.level,
+        nargs="+",
+        help=f"{options.LEVEL_HELP}; or `generated` for endless ones (default: all of the game's)",
+    )
+    parser.add_argument(
+        "--teacher", help="an agent to learn from, or `search` for PUCT with the network itself"
+    )
+    parser.add_argument("--opponent", help="in the other seats (default: itself, and past selves)")
+    parser.add_argument("--init", type=Path, metavar="FILE", help="a network to go on from")
+    parser.add_argument("--seed", type=int, default=0, help="(default: 0)")
+    parser.add_argument("--device", default="cpu", help="Torch's, for the updates (default: cpu)")
+    parser.add_argument(
+        "--workers", type=int, default=-1, help="threads for the teacher (default: every core)"
+    )
+    options.add_quiet(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from edsgym.learning import Trainer
+
+    game, opponent = _with_levels(options.chosen_game(args), args.level)
+    teacher = args.teacher
+    if teacher and teacher.strip().lower() != "search":
+        teacher = _player(teacher, game)
+    if args.opponent:
+        opponent = _player(args.opponent, game)
+    trainer = Trainer(
+        game,
+        seconds=args.seconds,
+        timesteps=args.timesteps,
+        teacher=teacher,
+        opponent=opponent,
+        init=args.init,
+        out=(out := args.out or Path(f"{game.name.lower()}.net")),
+        seed=args.seed,
+        device=args.device,
+        workers=args.workers,
+        progress=not args.quiet,
+    )
+    assert trainer.run_folder
+    folder = trainer.run_folder.folder
+    if trainer.steps:
+        print(f"Going on from {trainer.steps:,} steps, in {folder}", file=sys.stderr)
+    try:
+        trainer.run()
+    except KeyboardInterrupt:
+        print(f"\nThe run so far is in {folder}; the same command resumes.", file=sys.stderr)
+        raise
+    print(f"{game.name}: {trainer.curve.summary()}")
+    print(f"Wrote {out}, and its curve and logs in {folder}")
+    print(f"To play it, give `edsgym run` --agent {shlex.quote(str(out))}")
+
+
+def _player(text: str, game: Game) -> Any:
+    entrant = Entrant.of(text)
+    player = load(entrant.choice(game.name))
+    if entrant.steps or entrant.ms:
+        return adapt(player, budget_of(entrant.steps, entrant.ms))
+    return player
+
+
+def _with_levels(game: Game, levels: list[Any] | None) -> tuple[Game, Any]:
+    """With the opponents that a level names, in the worlds where it does."""
+    if not levels:
+        return game, None
+    if "level" in game.settings:
+        chosen = [Generated() if str(each).lower() == "generated" else each for each in levels]
+        return game.varied(level=chosen if len(chosen) > 1 else chosen[0]), None
+    if len(levels) > 1:
+        raise ValueError(f"{game.name} is trained on one level at a time")
+    [(_, setup)] = game.setups(levels)
+    return game.varied(**setup["settings"]), setup.get("opponents")

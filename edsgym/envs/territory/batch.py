@@ -1,0 +1,50 @@
+"""Many games of Territory against compiled opponents, stepped and observed by one call."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym._core.territory.engine import Commander, State, step_batch
+from edsgym.players.base import Adapter, ScriptAdapter
+
+if TYPE_CHECKING:
+    from edsgym.envs.territory.game import TerritoryGame
+
+
+class TerritoryBatch:
+    def __init__(self, game: "TerritoryGame", count: int, player: int) -> None:
+        self._game, self._player = game, player
+        self._states: list[Any] = [None] * count
+        self._opponents: list[Any] = [None] * count
+        self._masks = np.empty((count, sum(game.sample.action_sizes)), np.int8)
+        self._figures = np.empty((count, 3), np.int64)
+
+    def put(self, index: int, game: Any, state: State, opponents: Sequence[Adapter]) -> bool:
+        self._states[index] = state
+        self._opponents[index] = [_commander(each) or each.compiled(game) for each in opponents]
+        return all(self._opponents[index])
+
+    def checked(self, actions: Any) -> NDArray[np.int64]:
+        array = np.array([self._game.checked(action) for action in actions])
+        if len(array) != len(self._states):
+            raise ValueError(f"expected {len(self._states)} actions, not {len(array)}")
+        return array
+
+    def step(self, first: int, last: int, *arrays: NDArray[Any]) -> None:
+        part = slice(first, last)
+        actions, resting, *outputs = (array[part] for array in arrays)
+        games = self._states[part], self._opponents[part], self._player
+        step_batch(*games, actions, resting, self._masks[part], self._figures[part], *outputs)
+
+    def infos(self) -> dict[str, NDArray[Any]]:
+        masks = map(self._game.by_entry, self._masks.copy())
+        infos = dict(zip(("points", "territory", "power"), self._figures.T.copy(), strict=True))
+        return infos | {"action_mask": np.fromiter(masks, object, len(self._masks))}
+
+
+def _commander(adapter: Adapter) -> Commander | None:
+    """A subclass may have an `act` of its own."""
+    is_compiled = getattr(type(adapter.source), "act", None) is Commander.act
+    return adapter.source if is_compiled and type(adapter) is ScriptAdapter else None

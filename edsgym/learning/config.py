@@ -1,0 +1,58 @@
+"""The trainer's settings. The defaults are one configuration for every game."""
+
+import dataclasses
+import math
+import numbers
+
+
+@dataclasses.dataclass(frozen=True)
+class Config:
+    """The learning rate and the two bonuses fall to zero over the budget.
+
+    Args:
+        widths: of the hidden layers. Multiples of 32 are fastest.
+        envs, rollout: an update follows `rollout` decisions in each of `envs` games.
+        score_weight: a win is worth 1, and a change of score this times its symmetric logarithm.
+        novelty: the bonus for a cell that the avatar has not been to in this episode.
+        teacher_share: of the budget, that a teacher may take.
+        imitation: the weight of the teacher's labels in the loss.
+        lesson_starts: the share of episodes that start from a state of a game that the teacher won.
+        pool: the past opponents that self-play keeps.
+    """
+
+    widths: tuple[int, ...] = (128, 32)
+    envs: int = 128
+    rollout: int = 32
+    minibatch: int = 1024
+    epochs: int = 1
+    learning_rate: float = 3e-3
+    discount: float = 0.99
+    trace_decay: float = 0.9
+    clip: float = 0.2
+    value_weight: float = 1.0
+    entropy: float = 0.03
+    score_weight: float = 0.1
+    novelty: float = 0.01
+    teacher_share: float = 0.3
+    imitation: float = 0.5
+    lesson_starts: float = 0.3
+    pool: int = 16
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "widths", tuple(self.widths))
+        for field in dataclasses.fields(self):
+            given = getattr(self, field.name)
+            if field.type is float:
+                most = 1 if field.name in _SHARES else math.inf
+                if not (isinstance(given, numbers.Real) and 0 <= given <= most and given < math.inf):
+                    raise ValueError(f"{field.name} is a number from 0 to {most}, not {given!r}")
+                continue
+            most = 4096 if field.name == "widths" else 2**20
+            for each in given if field.name == "widths" else [given]:
+                if not (isinstance(each, int) and 1 <= each <= most):
+                    raise ValueError(f"{field.name} takes whole numbers from 1 to {most:,}: {each!r}")
+        if not 1 <= len(self.widths) <= 7 or self.envs * self.rollout > 2**22:
+            raise ValueError("there are 1 to 7 widths, and at most 2**22 decisions in a rollout")
+
+
+_SHARES = ("discount", "trace_decay", "teacher_share", "lesson_starts")

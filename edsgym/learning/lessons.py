@@ -1,0 +1,99 @@
+"""Lessons: the student plays, and a teacher takes over from a state that it has reached."""
+
+import dataclasses
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from edsgym._core.model import Encoder, Model
+from edsgym._core.network.inference import Experience
+from edsgym._core.opinion import CERTAIN, Opinion
+from edsgym.envs.single import GameEnv
+from edsgym.learning.samples import Samples
+from edsgym.players import adapt
+from edsgym.players.base import Adapter
+from edsgym.players.network import Network
+
+SHORT_LESSON = 60  # moves, from the middle of an episode
+WHOLE_LESSONS = 0.3  # the share that start at the beginning, and go on to the end
+LESSONS_ON_WINS = 0.2  # the share of the student's wins that get one
+KEPT_STATES = 20  # of a lesson that was won
+_RANKS = {"loss": -1, None: 0, "draw": 0, "win": 1}
+
+
+@dataclasses.dataclass
+class Lesson:
+    steps: int = 0  # the student's and the teacher's
+    moves: int = 0  # the teacher's
+    labels: Samples | None = None  # only if the teacher did better than the student
+    states: list[Any] = dataclasses.field(default_factory=list)  # only if it won
+
+
+def give_lesson(
+    env: GameEnv,
+    student: Network,
+    encoder: Encoder,
+    teacher: Adapter,
+    seed: int,
+    stopped: Callable[[], bool],
+) -> Lesson:
+    """A planner's plans last over many moves, so it plays on, and does not label single states."""
+    rng, game, player = np.random.default_rng(seed), env.game, env.player
+    env.start(seed)
+    opening, actor = env.clone_state(), student.evaluator(encoder, seed)
+    actions, standings = [], [_standing(env)]
+    while not env.state.outcomes[player] and not stopped():
+        actions.append(game.react(env.state, player, actor.act))
+        env.step(actions[-1])
+        standings.append(_standing(env))
+    lesson = Lesson(len(actions))
+    if not actions or (standings[-1][0] > 0 and rng.random() >= LESSONS_ON_WINS):
+        return lesson
+
+    whole = rng.random() < WHOLE_LESSONS
+    first = 0 if whole else _takeover(len(actions), rng)
+    env.restore_state(opening)
+    for action in actions[:first]:
+        env.step(action)
+    teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), []
+    while not env.state.outcomes[player] and not stopped():
+        if not whole and lesson.moves == SHORT_LESSON:
+            break
+        action = game.checked(teacher.act(env.situation))
+        if not _is_thinking(teacher.last_opinion, game.action_names):
+            states.append(env.state.copy())
+            game.react(env.state, player, functools.partial(_label, experience, env, action))
+        env.step(action)
+        lesson.moves += 1
+    lesson.steps += first + lesson.moves
+
+    ended = env.state.outcomes[player] is not None
+    rival = standings[-1 if ended else min(first + lesson.moves, len(actions))]
+    if experience.count and (_standing(env) > rival or _standing(env)[0] > max(rival[0], 0)):
+        lesson.labels = Samples.of(experience, encoder.size, student.actions)
+        if env.state.outcomes[player] == "win":
+            lesson.states = states[:: 1 + len(states) // KEPT_STATES]
+    return lesson
+
+
+def _standing(env: GameEnv) -> tuple[int, float]:
+    return _RANKS[env.state.outcomes[env.player]], env.state.scores[env.player]
+
+
+def _takeover(length: int, rng: np.random.Generator) -> int:
+    """Most often near the start, where a student goes astray, or near the end, where it dies."""
+    distance = int(length ** rng.random())
+    return min(distance, length - 1) if rng.random() < 0.5 else length - distance
+
+
+def _is_thinking(opinion: Opinion | None, names: dict[int, str]) -> bool:
+    """A voice that insists on idling, with no line beyond that, is only waiting for its plan."""
+    if opinion is None or opinion.confidence != CERTAIN:
+        return False
+    return len(opinion.line) <= 1 and names.get(opinion.action) == "NIL"
+
+
+def _label(experience: Experience, env: GameEnv, action: Any, model: Model, share: float) -> int:
+    return experience.label(model, env.game.decision(model, env.player, action))

@@ -1,0 +1,264 @@
+"""The training loop: play, take lessons, update, and keep a record."""
+
+import dataclasses
+import math
+import numbers
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import joblib
+import numpy as np
+import torch
+from tqdm import tqdm
+
+from edsgym._core.network.inference import action_count
+from edsgym._core.network.inference import Experience
+from edsgym.files import StrPath
+from edsgym.learning.config import Config
+from edsgym.learning.curve import Curve
+from edsgym.learning.module import ActorCritic
+from edsgym.learning.ppo import PPO
+from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts, Starts
+from edsgym.learning.runs import Run, described, labels_from, labels_state
+from edsgym.learning.samples import Samples
+from edsgym.learning.teacher import Teacher
+from edsgym.players import Playable
+from edsgym.players.network import Network
+from edsgym.registry import make_game
+
+USUAL_SECONDS = 60
+CHECKPOINT_SECONDS = 30
+TEACHING_ENDS = 0.7  # as a share of the budget; the rest is reinforcement
+FIRST_TEACHING = 0.15  # the share of the teacher's time that comes before any reinforcement
+STEPS_TO_A_LABEL = 100  # what a teacher's move is taken to cost, under a budget of steps
+
+
+class Trainer:
+    """Trains a `Network` for one game. The other keywords are the game's settings.
+
+    Args:
+        game: anything that `edsgym.make_game` takes. By default it has all its own levels.
+        seconds: the budget in CPU time, over all cores. By default 60.
+        timesteps: the budget in decisions instead, with which a seed repeats a run.
+        teacher: any player to learn from, or "search" for PUCT with the network itself.
+        teacher_steps: its budget for a move.
+        opponent: who has the other seats. By default the network and its past selves do.
+        init: a network, or its file, to go on from.
+        out: the file to write, ending in .net. Beside it, a folder gets the logs and checkpoints.
+            A run that was interrupted goes on from there.
+        device: Torch's, for the updates. The games are played on the CPU.
+        workers: threads for the teacher; -1 is one for every core.
+    """
+
+    def __init__(
+        self,
+        game: Any,
+        *,
+        seconds: float | None = None,
+        timesteps: int | None = None,
+        teacher: Playable = None,
+        teacher_steps: int | None = None,
+        opponent: Playable = None,
+        init: Network | StrPath | None = None,
+        out: StrPath | None = None,
+        seed: int = 0,
+        device: str | torch.device = "cpu",
+        workers: int = -1,
+        progress: bool = True,
+        config: Config | None = None,
+        **settings: Any,
+    ) -> None:
+        self.seconds, self.timesteps = _budget(seconds, timesteps)
+        self.game = game = make_game(game, **settings).for_training()
+        if not game.plannable:
+            raise ValueError(f"this trainer needs Discrete actions, and not {game.action_space}")
+        if opponent is not None and game.players == 1:
+            raise ValueError(f"{game.name} is a game for one, so it has no opponent")
+        if not isinstance(seed, numbers.Integral):
+            raise TypeError(f"a seed is an integer, not {seed!r}")
+        self.config, self.progress = config or Config(), progress
+        self.rng = np.random.default_rng(int(seed) % 2**64)
+        init = init if isinstance(init, Network | None) else Network.load(init)
+        self.encoder = init.encoder(game) if init else game.encoder()
+        self.actions = action_count(game.forward_model(game.sample, 0))
+        self.module = self._new_module(init).to(_device(device))
+        self.ppo = PPO(self.module, self.config, self.rng)
+        self.teacher = None
+        if teacher is not None:
+            threads = joblib.effective_n_jobs(workers)
+            self.teacher = Teacher(teacher, teacher_steps, game, opponent, threads)
+        self._starts = Starts(self.config.lesson_starts, self.rng)
+        self._rollouts: Rollouts = (
+            ModelRollouts(game, self.encoder, self.config.envs, self._starts)
+            if game.has_exact_model and opponent is None
+            else EnvRollouts(game, opponent, self.config.envs, self.rng)
+        )
+        self.pool: list[Network] = []
+        self.curve = Curve()
+        self.steps, self.spent, self._taught, self._clock = 0, 0.0, 0.0, 0.0
+        given = [game, seconds, timesteps, teacher, teacher_steps, opponent, init, seed, self.config]
+        self.run_folder = None if out is None else Run(out, described(given))
+        if self.run_folder and (saved := self.run_folder.checkpoint()):
+            self._restore(saved)
+
+    def _new_module(self, init: Network | None) -> ActorCritic:
+        if init:
+            widths = tuple(len(biases) for _, biases in init.layers[:-1])
+            self.config = dataclasses.replace(self.config, widths=widths)
+        with torch.random.fork_rng([]), torch.no_grad():
+            torch.default_generator.manual_seed(int(self.rng.integers(2**63)))
+            module = ActorCritic(self.encoder.size, self.actions, self.config.widths)
+            for own, given in zip(module.layers(), init.layers if init else (), strict=False):
+                for parameter, values in zip(own, given, strict=True):
+                    parameter.copy_(torch.tensor(values))
+        return module
+
+    def network(self) -> Network:
+        """As it is now."""
+        return self._network([[each.detach().cpu() for each in one] for one in self.module.layers()])
+
+    def _network(self, layers: list[list[torch.Tensor]]) -> Network:
+        arrays = [(weights.numpy(), biases.numpy()) for weights, biases in layers]
+        name = self.run_folder.out.stem if self.run_folder else "Network"
+        config = self.config
+        return Network(arrays, self.encoder.settings, config.discount, config.score_weight, name)
+
+    @property
+    def done(self) -> float:
+        """The share of the budget that is spent."""
+        return self.steps / self.timesteps if self.timesteps else self.spent / self.seconds
+
+    def _read_clock(self) -> float:
+        now = time.process_time()
+        self.spent, self._clock = self.spent + now - self._clock, now
+        return self.spent
+
+    def run(self) -> Network:
+        """Train until the budget is spent."""
+        folder, self._clock, saved_at = self.run_folder, time.process_time(), time.monotonic()
+        form = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
+        bar = tqdm(total=1, initial=self.done, bar_format=form, disable=not self.progress)
+        try:
+            with bar, _for_small_networks():
+                while self.done < 1:
+                    losses = self._iterate()
+                    self._read_clock()
+                    endings = self._rollouts.endings
+                    if point := self.curve.add(self.done, self.steps, self.spent, endings, losses):
+                        bar.set_postfix_str(self.curve.summary(), refresh=False)
+                        if folder:
+                            folder.log(point)
+                    bar.update(min(self.done, 1) - bar.n)
+                    if folder and time.monotonic() > saved_at + CHECKPOINT_SECONDS:
+                        folder.save(self._state(), self.network(), self.curve)
+                        saved_at = time.monotonic()
+        except KeyboardInterrupt:
+            if folder:
+                folder.save(self._state(), self.network(), self.curve)
+            raise
+        network = self.network()
+        if folder:
+            folder.finish(network, self.curve, self.game.name)
+        return network
+
+    def _iterate(self) -> dict[str, float]:
+        config, network = self.config, self.network()
+        if self.teacher:
+            self._take_lessons(self.teacher, network)
+        if self.game.players > 1 and len(self.pool) <= self.done * config.pool:
+            self.pool.append(network)
+        left = max(1 - self.done, 0)
+        # Half of the games are against the present network, and the rest against past ones.
+        pool = [each for past in self.pool for each in (network, past)] or [network]
+        seed = int(self.rng.integers(2**63))
+        experience = Experience(network.evaluator(self.encoder), config.trace_decay, seed)
+        self._rollouts.collect(experience, config.rollout, pool, config.novelty * left)
+        if not experience.count:
+            raise ValueError(f"{self.game.name} ends before the learner's first move")
+        self.steps += experience.count
+        rollout = Samples.of(experience, self.encoder.size, self.actions)
+        return self.ppo.update(rollout, self.teacher and self.teacher.labels, left)
+
+    def _take_lessons(self, teacher: Teacher, student: Network) -> None:
+        """The teacher's share is spread over the first part of the budget."""
+        share = self.config.teacher_share
+        due = share * min(FIRST_TEACHING + self.done / TEACHING_ENDS, 1) - self._taught
+        if due <= 0 or self.done > TEACHING_ENDS:
+            return
+        before = self._read_clock()
+        deadline = self._clock + (share - self._taught) * self.seconds
+
+        def out_of_time() -> bool:
+            return time.process_time() > deadline
+
+        lessons = teacher.teach(student, self.encoder, self.rng, due * self.seconds, out_of_time)
+        steps, moves = sum(each.steps for each in lessons), sum(each.moves for each in lessons)
+        self.steps += steps
+        if self.timesteps:
+            self._taught += (steps + STEPS_TO_A_LABEL * moves) / self.timesteps
+        else:
+            self._taught += (self._read_clock() - before) / self.seconds
+        self._starts.states += [each.states for each in lessons if each.states]
+        del self._starts.states[:-1000]
+
+    def _state(self) -> dict[str, Any]:
+        """Only tensors and plain data. Episodes under way are not kept."""
+        return {
+            "module": self.module.state_dict(),
+            "optimiser": self.ppo.optimiser.state_dict(),
+            "rng": self.rng.bit_generator.state,
+            "progress": [self.steps, self.spent, self._taught],
+            "curve": self.curve.points,
+            "pool": [[list(map(torch.tensor, one)) for one in each.layers] for each in self.pool],
+            "labels": labels_state(self.teacher and self.teacher.labels),
+        }
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        self.module.load_state_dict(saved["module"])
+        self.ppo.optimiser.load_state_dict(saved["optimiser"])
+        self.rng.bit_generator.state = saved["rng"]
+        self.steps, self.spent, self._taught = saved["progress"]
+        self.curve.points, self.pool = saved["curve"], list(map(self._network, saved["pool"]))
+        if self.teacher:
+            self.teacher.labels = labels_from(saved["labels"], self.encoder.size)
+
+
+def train(game: Any, **keywords: Any) -> Network:
+    """A trained network for the game. The keywords are those of `Trainer`."""
+    return Trainer(game, **keywords).run()
+
+
+def _budget(seconds: Any, timesteps: Any) -> tuple[float, int | None]:
+    if timesteps is None:
+        seconds = USUAL_SECONDS if seconds is None else seconds
+        if not (isinstance(seconds, numbers.Real) and 0 < seconds < math.inf):
+            raise ValueError(f"seconds must be a number above zero, not {seconds!r}")
+        return float(seconds), None
+    if seconds is not None:
+        raise ValueError("a budget is either seconds or timesteps")
+    if not (isinstance(timesteps, numbers.Real) and 1 <= timesteps < 2**62):
+        raise ValueError(f"timesteps must be a number from 1 up, not {timesteps!r}")
+    return math.inf, int(float(timesteps))
+
+
+def _device(given: str | torch.device) -> torch.device:
+    try:
+        torch.zeros(1, device=given).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise ValueError(f"Torch cannot use the device {given!r}: {error}") from None
+    return torch.device(given)
+
+
+@contextmanager
+def _for_small_networks() -> Iterator[None]:
+    """More threads only spin, and oneDNN takes longer to set a product up than to work it out."""
+    threads, uses_onednn = torch.get_num_threads(), torch.backends.mkldnn.enabled
+    torch.set_num_threads(1)
+    torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+        torch.backends.mkldnn.enabled = uses_onednn

@@ -1,0 +1,135 @@
+"""A small trained network, which plays without Torch."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from edsgym._core.model import Encoder, View
+from edsgym._core.network.inference import Evaluator, Weights
+from edsgym._core.opinion import Budget, Opinion
+from edsgym.files import StrPath
+from edsgym.game import Game, Json, Situation
+from edsgym.players import network_file
+from edsgym.players.base import Adapter
+
+
+class Network:
+    """A policy and a value, as `edsgym.learning.train` gives them. It never changes.
+
+    Args:
+        layers: pairs of weights, shaped (inputs, outputs), and biases, with a ReLU between pairs.
+            The last gives a logit for each of the forward model's actions, and then the value.
+        observation: the `settings` of the game's `encoder`, which say what the inputs mean.
+        discount, score_weight: the value is the discounted sum of 1 for a win, -1 for a loss,
+            and `score_weight` times the symmetric logarithm of each change in the score.
+        deterministic: play the likeliest action, and do not sample one.
+    """
+
+    def __init__(
+        self,
+        layers: Sequence[tuple[ArrayLike, ArrayLike]],
+        observation: dict[str, Json],
+        discount: float,
+        score_weight: float,
+        name: str = "Network",
+        deterministic: bool = False,
+    ) -> None:
+        self.layers = tuple((_frozen(weights), _frozen(biases)) for weights, biases in layers)
+        if not (0 <= discount <= 1 and np.isfinite(score_weight)):
+            raise ValueError("the discount is from 0 to 1, and the score's weight is finite")
+        self.observation, self.discount, self.score_weight = observation, discount, score_weight
+        self.name, self.deterministic = name, deterministic
+        self._weights = Weights(self.layers, discount, score_weight)
+
+    @property
+    def actions(self) -> int:
+        return self._weights.actions
+
+    @classmethod
+    def load(cls, path: StrPath, deterministic: bool = False) -> Self:
+        """Its name is the file's. Loading runs no code."""
+        layers, settings = network_file.read(path)
+        try:
+            return cls(layers, **settings, name=Path(path).stem, deterministic=deterministic)
+        except (ValueError, TypeError, OverflowError) as error:
+            raise ValueError(f"{path} is damaged: {error}") from None
+
+    def save(self, path: StrPath) -> None:
+        settings = {name: getattr(self, name) for name in network_file.SETTINGS}
+        network_file.write(path, self.layers, settings)
+
+    def encoder(self, game: Game) -> Encoder:
+        encoder = game.encoder(self.observation)
+        if encoder.settings != self.observation:
+            raise ValueError(
+                f"{self.name} was not trained on {game.name}: it observes "
+                f"{self.observation!s:.300}, and this game gives {encoder.settings!s:.300}"
+            )
+        return encoder
+
+    def evaluator(self, game: Game | Encoder, seed: int = 0) -> Evaluator:
+        encoder = game if isinstance(game, Encoder) else self.encoder(game)
+        return Evaluator(self._weights, encoder, seed, self.deterministic)
+
+    def as_adapter(self) -> Adapter:
+        return NetworkAdapter(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(value for name, value in vars(self).items() if name[0] != "_")
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        weights = b"".join(array.tobytes() for layer in self.layers for array in layer)
+        return f"Network({self.name}, weights {hashlib.sha256(weights).hexdigest()[:16]})"
+
+
+def _frozen(given: ArrayLike) -> np.ndarray[Any, Any]:
+    array = np.array(given, np.float32, order="C")
+    if not np.isfinite(array).all():
+        raise ValueError("a network's weights must be finite")
+    array.flags.writeable = False
+    return array
+
+
+class NetworkAdapter(Adapter):
+    """Its draws follow from one seed for each episode, so a batch repeats them without Python."""
+
+    source: Network
+    _seed: int | None = None
+    _fitted: tuple[Game, Encoder] | None = None
+
+    def reset(self) -> None:
+        self._seed = None
+
+    def compiled(self, game: Game) -> Evaluator:
+        if self._seed is None:
+            self._seed = self.rng.getrandbits(64)
+        return self._evaluator(game, self._seed)
+
+    def _evaluator(self, game: Game, seed: int) -> Evaluator:
+        if self._fitted is None or self._fitted[0] is not game:
+            self._fitted = game, self.source.encoder(game)
+        return self.source.evaluator(self._fitted[1], seed)
+
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        return now.game.react(now.state, now.player, self.compiled(now.game).act)
+
+    def opinion(self, view: View, budget: Budget) -> Opinion:
+        """Its `values` are the chances of the actions."""
+        if view._game is None:
+            raise ValueError(f"{self.name} needs a view from an agent, and not a bare View(state)")
+        evaluator, model = self._evaluator(view._game, int(view.random() * 2**53)), view._model()
+        chances, value = evaluator.judge(model)
+        return Opinion(evaluator.act(model), value, chances, self.name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: each for name, each in vars(self).items() if name != "_fitted"}
+
+    def memory(self) -> dict[str, Any]:
+        return self._copied({"rng": self.rng, "_seed": self._seed})

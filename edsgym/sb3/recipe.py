@@ -1,0 +1,53 @@
+"""Settings with which Stable-Baselines3 trains quickly on a CPU."""
+
+from typing import Any, TypeVar
+
+import gymnasium as gym
+from stable_baselines3 import A2C, DQN, PPO
+from stable_baselines3.common.base_class import BaseAlgorithm
+from torch import nn, optim
+
+from edsgym.sb3.sparse import SparseExtractor
+
+Algorithm = TypeVar("Algorithm", bound=BaseAlgorithm)
+
+# They assume a few hundred environments, as each call of Torch has a fixed cost.
+SETTINGS: dict[type, dict[str, Any]] = {
+    PPO: {
+        "n_steps": 16, "batch_size": 1024, "n_epochs": 1, "learning_rate": 2e-3,
+        "gae_lambda": 0.9, "ent_coef": 0.02, "vf_coef": 0.25,
+    },
+    A2C: {
+        "n_steps": 8, "learning_rate": 2e-3, "gae_lambda": 0.9, "ent_coef": 0.02,
+        "vf_coef": 0.25, "normalize_advantage": True,
+    },
+    DQN: {
+        "buffer_size": 100_000, "batch_size": 512, "train_freq": 2, "learning_rate": 2e-3,
+        "learning_starts": 5000, "target_update_interval": 5000, "exploration_fraction": 0.3,
+        "n_steps": 3,
+    },
+}  # fmt: skip
+
+
+def tuned(algorithm: type[Algorithm], envs: Any, **changes: Any) -> Algorithm:
+    """A model of PPO, A2C, DQN or a subclass. Keywords replace the recipe's, or add to them."""
+    if not (isinstance(algorithm, type) and (base := _base(algorithm))):
+        raise TypeError(f"there are settings for PPO, A2C and DQN, and not for {algorithm!r}")
+    space, settings = envs.observation_space, dict(SETTINGS[base])
+    network: dict[str, Any] = {"net_arch": [64], "activation_fn": nn.ReLU}
+    network |= {"optimizer_class": optim.Adam, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
+    is_dict = isinstance(space, gym.spaces.Dict)
+    if is_dict and space.keys() == {"amounts", "indices"}:
+        network |= {"features_extractor_class": SparseExtractor, "net_arch": [32]}
+    if base is PPO:
+        rollout = changes.get("n_steps", settings["n_steps"]) * getattr(envs, "num_envs", 1)
+        settings["batch_size"] = next(n for n in range(1024, 0, -1) if rollout % n == 0)
+    settings |= {"policy": "MultiInputPolicy" if is_dict else "MlpPolicy", "device": "cpu"}
+    settings |= changes | {"policy_kwargs": network | (changes.get("policy_kwargs") or {})}
+    return algorithm(env=envs, **settings)
+
+
+def _base(algorithm: type) -> type | None:
+    """sb3-contrib's MaskablePPO is no subclass of PPO, but takes its settings."""
+    bases = (each for each in SETTINGS if issubclass(algorithm, each))
+    return PPO if algorithm.__name__ == "MaskablePPO" else next(bases, None)
