@@ -34,7 +34,7 @@ class BatchedPUCT:
         env: Any,
         *,
         steps: int = 200,
-        exploration: float = 1.0,
+        exploration: float = 0.5,
         discount: float | None = None,
         score_weight: float | None = None,
         outcome_reward: float | None = None,
@@ -109,7 +109,10 @@ class BatchedPUCT:
         with torch.no_grad():
             if hasattr(model, "predict_values"):
                 given = model.obs_to_tensor(batch)[0]
-                answer = model.get_distribution(given).distribution.logits, model.predict_values(given)
+                answer = (
+                    model.get_distribution(given).distribution.logits,
+                    model.predict_values(given),
+                )
             else:
                 device = next((each.device for each in getattr(model, "parameters", list)()), "cpu")
 
@@ -117,7 +120,9 @@ class BatchedPUCT:
                     return torch.as_tensor(array, dtype=torch.float32, device=device)
 
                 is_dict = isinstance(batch, dict)
-                answer = model({key: tensor(batch[key]) for key in batch} if is_dict else tensor(batch))
+                answer = model(
+                    {key: tensor(batch[key]) for key in batch} if is_dict else tensor(batch)
+                )
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise TypeError("the model must return a pair: the logits and the values")
         logits, values = (torch.as_tensor(each).cpu().double().numpy() for each in answer)

@@ -49,7 +49,9 @@ class Scores:
         for game, rows in self.table.groupby("game"):
             low, high = (reference()[str(game)][name][measure] for name in ("Random", "Council"))
             if high > low:
-                values = rows.pivot(index="training_seed", columns="level", values=MEASURES[measure])
+                values = rows.pivot(
+                    index="training_seed", columns="level", values=MEASURES[measure]
+                )
                 found[str(game)] = (values.to_numpy() - low) / (high - low)
         return found
 

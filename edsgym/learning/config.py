@@ -16,26 +16,28 @@ class Config:
         novelty: the bonus for a cell that the avatar has not been to in this episode.
         teacher_share: of the budget, that a teacher may take.
         imitation: the weight of the teacher's labels in the loss.
-        lesson_starts: the share of episodes that start from a state of a game that the teacher won.
+        starts: the share of episodes that start from a state of a game that was won.
+        dropping: the chance that an episode is dropped after a rollout in which nothing happened.
         pool: the past opponents that self-play keeps.
     """
 
-    widths: tuple[int, ...] = (128, 32)
+    widths: tuple[int, ...] = (96, 32)
     envs: int = 128
     rollout: int = 32
     minibatch: int = 1024
     epochs: int = 1
     learning_rate: float = 3e-3
-    discount: float = 0.99
+    discount: float = 0.985
     trace_decay: float = 0.9
     clip: float = 0.2
-    value_weight: float = 1.0
-    entropy: float = 0.03
-    score_weight: float = 0.1
+    value_weight: float = 3.0
+    entropy: float = 0.04
+    score_weight: float = 0.05
     novelty: float = 0.01
     teacher_share: float = 0.3
     imitation: float = 0.5
-    lesson_starts: float = 0.3
+    starts: float = 0.3
+    dropping: float = 0.3
     pool: int = 16
 
     def __post_init__(self) -> None:
@@ -44,15 +46,19 @@ class Config:
             given = getattr(self, field.name)
             if field.type is float:
                 most = 1 if field.name in _SHARES else math.inf
-                if not (isinstance(given, numbers.Real) and 0 <= given <= most and given < math.inf):
+                if not (
+                    isinstance(given, numbers.Real) and 0 <= given <= most and given < math.inf
+                ):
                     raise ValueError(f"{field.name} is a number from 0 to {most}, not {given!r}")
                 continue
             most = 4096 if field.name == "widths" else 2**20
             for each in given if field.name == "widths" else [given]:
                 if not (isinstance(each, int) and 1 <= each <= most):
-                    raise ValueError(f"{field.name} takes whole numbers from 1 to {most:,}: {each!r}")
+                    raise ValueError(
+                        f"{field.name} takes whole numbers from 1 to {most:,}: {each!r}"
+                    )
         if not 1 <= len(self.widths) <= 7 or self.envs * self.rollout > 2**22:
             raise ValueError("there are 1 to 7 widths, and at most 2**22 decisions in a rollout")
 
 
-_SHARES = ("discount", "trace_decay", "teacher_share", "lesson_starts")
+_SHARES = ("discount", "trace_decay", "teacher_share", "starts", "dropping")

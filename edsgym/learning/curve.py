@@ -15,7 +15,12 @@ class Curve:
         self.points: list[dict[str, float]] = []
 
     def add(
-        self, done: float, steps: int, seconds: float, endings: list[Ending], losses: dict[str, float]
+        self,
+        done: float,
+        steps: int,
+        seconds: float,
+        endings: list[Ending],
+        losses: dict[str, float],
     ) -> dict[str, float] | None:
         """A point, if one is due. It then empties `endings`."""
         if done < 1 and self.points and int(done * POINTS) <= int(self.points[-1]["done"] * POINTS):
@@ -37,7 +42,9 @@ class Curve:
     def summary(self) -> str:
         """The speed so far, and the results of the last five points that had any."""
         last, ended = self.points[-1], [each for each in self.points if each["episodes"]][-5:]
-        text = f"{last['steps']:,} steps, {last['steps'] / max(last['seconds'], 1e-9):,.0f} a second"
+        text = (
+            f"{last['steps']:,} steps, {last['steps'] / max(last['seconds'], 1e-9):,.0f} a second"
+        )
         if count := sum(each["episodes"] for each in ended):
             wins, score = (
                 sum(each[key] * each["episodes"] for each in ended) / count

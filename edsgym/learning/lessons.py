@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from edsgym._core.model import Encoder, Model
+from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Experience
 from edsgym._core.opinion import CERTAIN, Opinion
 from edsgym.envs.single import GameEnv
@@ -27,6 +27,7 @@ _RANKS = {"loss": -1, None: 0, "draw": 0, "win": 1}
 class Lesson:
     steps: int = 0  # the student's and the teacher's
     moves: int = 0  # the teacher's
+    whole: bool = False
     labels: Samples | None = None  # only if the teacher did better than the student
     states: list[Any] = dataclasses.field(default_factory=list)  # only if it won
 
@@ -52,17 +53,18 @@ def give_lesson(
     if not actions or (standings[-1][0] > 0 and rng.random() >= LESSONS_ON_WINS):
         return lesson
 
-    whole = rng.random() < WHOLE_LESSONS
+    whole = lesson.whole = rng.random() < WHOLE_LESSONS
     first = 0 if whole else _takeover(len(actions), rng)
     env.restore_state(opening)
     for action in actions[:first]:
         env.step(action)
+    idle = View(game.forward_model(env.state, player)).idle_action
     teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), []
     while not env.state.outcomes[player] and not stopped():
         if not whole and lesson.moves == SHORT_LESSON:
             break
         action = game.checked(teacher.act(env.situation))
-        if not _is_thinking(teacher.last_opinion, game.action_names):
+        if not _is_thinking(teacher.last_opinion, idle):
             states.append(env.state.copy())
             game.react(env.state, player, functools.partial(_label, experience, env, action))
         env.step(action)
@@ -71,7 +73,7 @@ def give_lesson(
 
     ended = env.state.outcomes[player] is not None
     rival = standings[-1 if ended else min(first + lesson.moves, len(actions))]
-    if experience.count and (_standing(env) > rival or _standing(env)[0] > max(rival[0], 0)):
+    if experience.count and _standing(env) > rival:
         lesson.labels = Samples.of(experience, encoder.size, student.actions)
         if env.state.outcomes[player] == "win":
             lesson.states = states[:: 1 + len(states) // KEPT_STATES]
@@ -88,11 +90,11 @@ def _takeover(length: int, rng: np.random.Generator) -> int:
     return min(distance, length - 1) if rng.random() < 0.5 else length - distance
 
 
-def _is_thinking(opinion: Opinion | None, names: dict[int, str]) -> bool:
+def _is_thinking(opinion: Opinion | None, idle: int | None) -> bool:
     """A voice that insists on idling, with no line beyond that, is only waiting for its plan."""
     if opinion is None or opinion.confidence != CERTAIN:
         return False
-    return len(opinion.line) <= 1 and names.get(opinion.action) == "NIL"
+    return len(opinion.line) <= 1 and opinion.action == idle
 
 
 def _label(experience: Experience, env: GameEnv, action: Any, model: Model, share: float) -> int:

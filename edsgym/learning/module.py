@@ -69,4 +69,7 @@ class ActorCritic(nn.Module):
     def layers(self) -> list[tuple[Tensor, Tensor]]:
         """Views of the parameters, shaped as a `Network` has them."""
         rest: list[Any] = list(self.rest)
-        return [(self.first.weight, self.first.bias), *((each.weight.T, each.bias) for each in rest)]
+        return [
+            (self.first.weight, self.first.bias),
+            *((each.weight.T, each.bias) for each in rest),
+        ]

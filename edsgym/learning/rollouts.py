@@ -1,5 +1,7 @@
 """The learner's games. Compiled worlds play theirs in one call; any other through environments."""
 
+import dataclasses
+import functools
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -9,10 +11,13 @@ from edsgym._core.model import Encoder, Model
 from edsgym._core.network.inference import PLACE_COUNT, Experience
 from edsgym.envs.single import GameEnv
 from edsgym.game import Game
+from edsgym.learning.config import Config
+from edsgym.learning.starts import Starts
 from edsgym.players import Playable
 from edsgym.players.network import Network
 
 Ending = tuple[float, str]  # an episode's score and outcome
+COUNTED = 8  # one in so many games is always played from its start to its end
 
 
 class Rollouts(Protocol):
@@ -24,57 +29,67 @@ class Rollouts(Protocol):
         """So many steps in each game. In self-play, the games share out the pool as opponents."""
 
 
-class Starts:
-    """States that the teacher has won from. Some episodes start there, as Salimans and Chen's."""
-
-    def __init__(self, share: float, rng: np.random.Generator) -> None:
-        self.share, self.rng = share, rng
-        self.states: list[list[Any]] = []  # for each lesson
-
-    def draw(self) -> Any:
-        if not self.states or self.rng.random() >= self.share:
-            return None
-        states = self.states[self.rng.integers(len(self.states))]
-        return states[self.rng.integers(len(states))].copy(int(self.rng.integers(2**63)))
+@dataclasses.dataclass
+class _Episode:
+    model: Model | None = None
+    places: bytearray = dataclasses.field(default_factory=lambda: bytearray(PLACE_COUNT))
+    whole: bool = True  # it began at the beginning
+    trail: list[Any] = dataclasses.field(default_factory=list)  # a state from each stretch
 
 
 class ModelRollouts:
-    """On forward models that play as the real game does."""
+    """On forward models that play as the real game does.
 
-    def __init__(self, game: Game, encoder: Encoder, count: int, starts: Starts) -> None:
+    Most episodes of a game for one may be dropped while nothing happens in them, as a spoilt
+    puzzle would fill the rollouts until its time ran out. The others give the `endings`.
+    """
+
+    def __init__(self, game: Game, encoder: Encoder, config: Config, starts: Starts) -> None:
         self.game, self.encoder, self.starts = game, encoder, starts
         self.endings: list[Ending] = []
-        self._models: list[Model | None] = [None] * count
-        self._places = [bytearray(PLACE_COUNT) for _ in range(count)]
-        self._whole = [False] * count  # whether its episode began at the beginning
-        self._index = 0
+        self._episodes = [_Episode() for _ in range(config.envs)]
+        self._alone = game.players == 1
+        self._dropping = config.dropping if self._alone else 0
 
     def collect(
         self, experience: Experience, steps: int, pool: Sequence[Network], bonus: float
     ) -> None:
         opponents = [each.evaluator(self.encoder) for each in pool]
-        for self._index, model in enumerate(self._models):  # noqa: B020
-            others, places = opponents[self._index % len(pool)], self._places[self._index]
-            model = model or experience.begin(self._start(), others)
-            model = experience.play(model, others, steps, bonus, places, self._restart)
-            self._models[self._index] = model
+        drops = (self.starts.rng.random(len(self._episodes)) < self._dropping).tolist()
+        for index, episode in enumerate(self._episodes):
+            others, events = opponents[index % len(pool)], experience.events
+            counted = not self._dropping or index % COUNTED == 0
+            model = episode.model or experience.begin(self._start(episode, counted), others)
+            if self._alone:
+                episode.trail.append(model.state.copy())
+            restart = functools.partial(self._restart, episode, counted)
+            episode.model = experience.play(model, others, steps, bonus, episode.places, restart)
+            if drops[index] and not counted and experience.events == events:
+                self._episodes[index] = _Episode()
 
-    def _start(self) -> tuple[Model, int]:
-        game, rng, state = self.game, self.starts.rng, self.starts.draw()
-        self._whole[self._index] = state is None
-        seat = int(rng.integers(game.players)) if game.players > 1 else 0
+    def _start(self, episode: _Episode, counted: bool) -> tuple[Model, int]:
+        game, rng = self.game, self.starts.rng
+        state = self.starts.draw() if self._alone and not counted else None
+        episode.whole, episode.trail = state is None, []
+        seat = 0 if self._alone else int(rng.integers(game.players))
         return game.forward_model(game.new_state(rng) if state is None else state, seat), seat
 
-    def _restart(self, score: float, outcome: str) -> tuple[Model, int]:
-        if self._whole[self._index]:
+    def _restart(
+        self, episode: _Episode, counted: bool, score: float, outcome: str
+    ) -> tuple[Model, int]:
+        if counted:
             self.endings.append((score, outcome))
-        return self._start()
+        if episode.whole and outcome == "win":
+            self.starts.add_win(episode.trail, "learner", whole=True)
+        return self._start(episode, counted)
 
 
 class EnvRollouts:
     """On environments, which take any world and any opponent."""
 
-    def __init__(self, game: Game, opponent: Playable, count: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, game: Game, opponent: Playable, count: int, rng: np.random.Generator
+    ) -> None:
         self.endings: list[Ending] = []
         self._self_play = opponent is None and game.players > 1
         self._envs = [GameEnv(game, n % game.players, opponent) for n in range(count)]

@@ -50,20 +50,26 @@ class Teacher:
         seeds, lessons = rng.integers(2**63, size=count).tolist(), [Lesson()] * count
         deadline = time.process_time() + seconds
 
+        finished = [threading.Event() for _ in self._envs]
+
         def stopped() -> bool:
             return halted.is_set() or out_of_time()
 
         def work(first: int, last: int) -> None:
             env = self._envs[first]
-            if self._self_play:
-                env.opponent = student
             try:
+                if self._self_play:
+                    env.opponent = student
                 for n in range(first, count, len(self._envs)):
                     if n == first or time.process_time() < deadline:
                         lessons[n] = give_lesson(env, student, encoder, adapter, seeds[n], stopped)
+                for other in () if first else finished[1:]:  # here, where Ctrl-C halts them
+                    other.wait()
             except BaseException:
                 halted.set()
                 raise
+            finally:
+                finished[first].set()
 
         threads = ThreadPool(len(self._envs), len(self._envs))
         try:

@@ -13,16 +13,16 @@ import numpy as np
 import torch
 from tqdm import tqdm
 
-from edsgym._core.network.inference import action_count
-from edsgym._core.network.inference import Experience
+from edsgym._core.network.inference import Experience, action_count
 from edsgym.files import StrPath
 from edsgym.learning.config import Config
 from edsgym.learning.curve import Curve
 from edsgym.learning.module import ActorCritic
 from edsgym.learning.ppo import PPO
-from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts, Starts
+from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts
 from edsgym.learning.runs import Run, described, labels_from, labels_state
 from edsgym.learning.samples import Samples
+from edsgym.learning.starts import Starts
 from edsgym.learning.teacher import Teacher
 from edsgym.players import Playable
 from edsgym.players.network import Network
@@ -89,16 +89,26 @@ class Trainer:
         if teacher is not None:
             threads = joblib.effective_n_jobs(workers)
             self.teacher = Teacher(teacher, teacher_steps, game, opponent, threads)
-        self._starts = Starts(self.config.lesson_starts, self.rng)
+        self._starts = Starts(self.config.starts, self.rng)
         self._rollouts: Rollouts = (
-            ModelRollouts(game, self.encoder, self.config.envs, self._starts)
+            ModelRollouts(game, self.encoder, self.config, self._starts)
             if game.has_exact_model and opponent is None
             else EnvRollouts(game, opponent, self.config.envs, self.rng)
         )
         self.pool: list[Network] = []
         self.curve = Curve()
         self.steps, self.spent, self._taught, self._clock = 0, 0.0, 0.0, 0.0
-        given = [game, seconds, timesteps, teacher, teacher_steps, opponent, init, seed, self.config]
+        given = [
+            game,
+            seconds,
+            timesteps,
+            teacher,
+            teacher_steps,
+            opponent,
+            init,
+            seed,
+            self.config,
+        ]
         self.run_folder = None if out is None else Run(out, described(given))
         if self.run_folder and (saved := self.run_folder.checkpoint()):
             self._restore(saved)
@@ -117,7 +127,9 @@ class Trainer:
 
     def network(self) -> Network:
         """As it is now."""
-        return self._network([[each.detach().cpu() for each in one] for one in self.module.layers()])
+        return self._network(
+            [[each.detach().cpu() for each in one] for one in self.module.layers()]
+        )
 
     def _network(self, layers: list[list[torch.Tensor]]) -> Network:
         arrays = [(weights.numpy(), biases.numpy()) for weights, biases in layers]
@@ -200,8 +212,8 @@ class Trainer:
             self._taught += (steps + STEPS_TO_A_LABEL * moves) / self.timesteps
         else:
             self._taught += (self._read_clock() - before) / self.seconds
-        self._starts.states += [each.states for each in lessons if each.states]
-        del self._starts.states[:-1000]
+        for lesson in lessons:
+            self._starts.add_win(lesson.states, "teacher", lesson.whole)
 
     def _state(self) -> dict[str, Any]:
         """Only tensors and plain data. Episodes under way are not kept."""

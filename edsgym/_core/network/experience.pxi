@@ -43,6 +43,7 @@ cdef class Experience:
     cdef Features features
     cdef Buffer samples, masks
     cdef readonly size_t count
+    cdef readonly size_t events  # the steps of `play` that changed the score, or found a new place
     cdef size_t closed  # samples that have their advantage
     cdef bint busy  # a world in Python lets other threads run
 
@@ -138,17 +139,18 @@ cdef class Experience:
         cdef object held = memoryview(places)
         cdef char* seen = <char*>sized(held, PLACES, True)
         cdef int _, place, player = state.mover()
-        cdef double before, amount
+        cdef double before, gain, amount
         self.learner.admit(state)
         others.admit(state)
         for _ in range(steps):
             before, others.seed = state.score_of(player), random_word(&self.rng)
             state.advance_among(self.record(state, -1), others)
-            amount = reward_of(rewards, state.score_of(player) - before, state.outcome_of(player))
-            if bonus and state.columns:
-                place = place_key(state, player) % PLACES
-                amount += 0 if seen[place] else bonus
-                seen[place] = True
+            gain, place = state.score_of(player) - before, place_of(state, player) % PLACES
+            amount = reward_of(rewards, gain, state.outcome_of(player))
+            self.events += gain != 0 or not seen[place]
+            if state.columns and not seen[place]:
+                amount += bonus
+            seen[place] = True
             self.reward(amount, state.ended())
             if state.ended():
                 memset(seen, False, PLACES)
@@ -184,7 +186,7 @@ cdef bytes copied(const Buffer* buffer, size_t size):
     return buffer.data[:size] if size else b""
 
 
-cdef uint64_t place_key(Model state, int player) noexcept:
+cdef uint64_t place_of(Model state, int player) noexcept:
     cdef Condition avatar = state.condition_of(player)
     cdef uint64_t key = scramble(state.place_of(player).cell + (<uint64_t>avatar.kind << 32))
     return digest_of(<char*>avatar.holdings, 4 * avatar.slots, key)

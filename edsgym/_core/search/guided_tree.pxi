@@ -14,6 +14,7 @@ cdef enum:
     CHANCE_DEPTH = 2  # moves from the root within which an action is tried with other luck too
 
 cdef double UNIFORM_SHARE = 0.1  # of the priors, so that a sure network can still be corrected
+cdef double SHARPNESS = 100  # a value higher by a hundredth of the scale makes e times the chance
 
 
 cdef struct Branch:  # an action from a position
@@ -124,14 +125,14 @@ cdef class GuidedTree:
 
     cdef int least_visited(self, int outcome) noexcept nogil:
         """For how often it was drawn."""
-        cdef const Position* all = self.positions
+        cdef const Position* known = self.positions
         cdef int best = outcome
         while outcome:
-            if <double>all[outcome].visits * all[best].draws < (
-                <double>all[best].visits * all[outcome].draws
+            if <double>known[outcome].visits * known[best].draws < (
+                <double>known[best].visits * known[outcome].draws
             ):
                 best = outcome
-            outcome = all[outcome].sibling
+            outcome = known[outcome].sibling
         return best
 
     cdef inline double scale(self) noexcept nogil:
@@ -176,7 +177,8 @@ cdef class GuidedTree:
             position.total += value
             if index == 0:
                 return
-            value, branch = position.reward + self.rewards.discount * value, &self.branches[position.branch]
+            value = position.reward + self.rewards.discount * value
+            branch = &self.branches[position.branch]
             branch.visits += 1
             branch.total += value
             self.low = min(self.low, branch.total / branch.visits)
@@ -189,12 +191,6 @@ cdef class GuidedTree:
         cdef Evaluation improved
         cdef double top = -INFINITY, total = 0, sharpness = SHARPNESS / self.scale()
         cdef int index
-        if SHARPNESS == 0:
-            improved.count = 0
-            for index in range(root.count):
-                if self.branches[index].visits > self.branches[improved.count].visits:
-                    improved.count = index
-            return improved.count
         for index in range(root.count):
             top = max(top, self.worth(root, &self.branches[index]))
         for index in range(root.count):
@@ -231,11 +227,3 @@ cdef class GuidedTree:
     def choice(self):
         """The action to play, or None if the root was never answered."""
         return self.branches[self.conclude()].action if self.positions[0].count else None
-
-
-cdef double SHARPNESS = 0
-
-
-def tune(a, b):
-    global SHARPNESS, UNIFORM_SHARE
-    SHARPNESS, UNIFORM_SHARE = a, b

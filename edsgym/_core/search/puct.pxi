@@ -45,7 +45,7 @@ cdef class NetworkValue(Heuristic):
 
 
 cdef class PUCT(Planner):
-    """PUCT(network, *, exploration=1.0)\n--\n
+    """PUCT(network, *, exploration=0.5)\n--\n
     Tree search with a network's priors and values. The network also plays the other seats.
     """
 
@@ -53,7 +53,7 @@ cdef class PUCT(Planner):
     cdef Evaluator evaluator
     cdef double exploration
 
-    def __init__(self, network, *, double exploration=1.0):
+    def __init__(self, network, *, double exploration=0.5):
         if not 0 <= exploration < INFINITY:
             raise ValueError(f"exploration must be a number from 0 up, not {exploration}")
         self.configure(NetworkValue(network), True, {})
