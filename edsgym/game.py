@@ -223,7 +223,7 @@ class Game(ABC):
 
     def react(self, state: Any, player: int, choose: Choose) -> Any:
         """As `search`, for a player that only looks at the model, and so needs no copy."""
-        if type(self).forward_model is Game.forward_model:
+        if (type(self).forward_model, type(self).search) == (Game.forward_model, Game.search):
             return choose(self._python_model(state, player), 1)
         return self.search(state, player, choose)
 

@@ -13,7 +13,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.evaluation import evaluate_policy
 
 from edsgym import games
-from edsgym.sb3 import make_vec_env
+from edsgym.sb3 import make_vec_env, tuned
 
 GAME, LEVELS = "Zelda", 200
 
@@ -58,15 +58,15 @@ class LevelReplay(BaseCallback):
         self.rollout.clear()
 
 
-steps = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
-settings = {"seed": 0, "radius": 4, "max_episode_steps": 200}
+steps = int(sys.argv[1]) if len(sys.argv) > 1 else 20_000
+settings = {"seed": 0, "observation": "sparse", "radius": 4, "max_episode_steps": 200}
 replay = LevelReplay()
 for name, level, callback in [
     ("Uniform", games.Generated(range(LEVELS)), None),
     ("Prioritized", replay.sample, replay),
 ]:
-    training = make_vec_env(f"eds/{GAME}-v0", 32, level=level, **settings)
-    model = PPO("MlpPolicy", training, n_steps=64, batch_size=512, n_epochs=3, seed=0)
+    training = make_vec_env(f"eds/{GAME}-v0", 128, level=level, **settings)
+    model = tuned(PPO, training, seed=0)
     model.learn(steps, callback)
     unseen = make_vec_env(f"eds/{GAME}-v0", 32, level=games.Generated(), **settings)
     mean, deviation = evaluate_policy(model, unseen, 64, deterministic=False)

@@ -5,6 +5,7 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector.utils import concatenate, create_empty_array
 
 from edsgym._core.model import UniformActor
@@ -40,7 +41,7 @@ class BatchedPUCT:
         outcome_reward: float | None = None,
         seed: int | None = None,
     ) -> None:
-        self._seats, _ = seats_of(env)
+        self._seats, self._wrapped = seats_of(env)
         paying = env.unwrapped
         paying = getattr(paying, "venv", paying)  # Stable-Baselines3's
         paying = paying.envs[0].unwrapped if hasattr(paying, "envs") else paying
@@ -61,9 +62,11 @@ class BatchedPUCT:
             raise TypeError(f"give a model with logits and values, not {model!r}")
         self._rng, self._single = np.random.default_rng(seed), isinstance(env, gym.Env)
 
-    def predict(self, observation: Any = None, *_: Any, **__: Any) -> tuple[Any, None]:
+    def predict(self, observation: Any = None, *unused: Any, **ignored: Any) -> tuple[Any, None]:
         """An action for each environment, from where it stands."""
         situations = [seat() for seat in self._seats]
+        if self._wrapped and observation is not None:
+            self._expect_own(observation, situations)
         trees = [self._plant(now) for now in situations]
         for _ in range(self.steps + 1):  # the first answers the roots
             pairs = zip(situations, trees, strict=True)
@@ -75,6 +78,13 @@ class BatchedPUCT:
             for now, tree in zip(situations, trees, strict=True)
         ]
         return (actions[0] if self._single else np.array(actions)), None
+
+    def _expect_own(self, observation: Any, situations: list[Situation]) -> None:
+        own = [now.game.observe(now.state, now.player) for now in situations]
+        expected = own[0] if self._single else _stacked(situations[0].game.observation_space, own)
+        if not data_equivalence(observation, expected, exact=True):
+            cause = "a wrapper changes the observations, and a search has only the game's own"
+            raise ValueError(f"{cause}; let the model make that change")
 
     def _plant(self, now: Situation) -> GuidedTree | None:
         if now.state.outcomes[now.player]:  # a vector environment ignores the action, and resets
@@ -91,8 +101,7 @@ class BatchedPUCT:
         (game, _, player, *_), _, sample = leaves[0]
         space, count = game.observation_space, int(game.action_space.n)  # type: ignore[attr-defined]
         seen = [leaf.observed(now.game, now.player) for now, _, leaf in leaves]
-        room: Any = create_empty_array(space, len(seen), np.empty)
-        logits, values = self._call(concatenate(space, seen, room))
+        logits, values = self._call(_stacked(space, seen))
         if logits.shape != (len(seen), count) or values.size != len(seen):
             wanted = f"logits of shape {(len(seen), count)} and {len(seen)} values"
             raise ValueError(f"the model must give {wanted}, not {logits.shape} and {values.shape}")
@@ -127,3 +136,8 @@ class BatchedPUCT:
             raise TypeError("the model must return a pair: the logits and the values")
         logits, values = (torch.as_tensor(each).cpu().double().numpy() for each in answer)
         return logits, values
+
+
+def _stacked(space: gym.Space[Any], observations: list[Any]) -> Any:
+    room: Any = create_empty_array(space, len(observations), np.empty)
+    return concatenate(space, observations, room)

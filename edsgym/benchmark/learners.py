@@ -25,9 +25,9 @@ def sb3(task: Task) -> Playable:
     from edsgym.sb3 import tuned  # first, as it names the extra that is missing
     from edsgym.sb3.recipe import PPO  # type: ignore[attr-defined]
 
-    envs = task.make_sb3_vec(256, observation="sparse", radius=4, outcome_reward=5)
+    envs = task.make_sb3_vec(128, observation="sparse", radius=4, outcome_reward=5)
     model = tuned(PPO, envs, seed=task.seed)
-    return model.learn(task.timesteps - task.timesteps % (256 * model.n_steps))
+    return model.learn(task.timesteps - task.timesteps % (128 * model.n_steps))
 
 
 LEARNERS: dict[str, Learner] = {"ppo": ppo, "student": student, "sb3": sb3}

@@ -159,7 +159,10 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
                 if self._levels is None:
                     self._levels = np.empty(self.num_envs, object)
                 self._levels[index] = level
-            if self._batch and not self._batch.put(index, game, state, [*env.opponents.values()]):
+            if self._batch and not (
+                env.unpaid is None
+                and self._batch.put(index, game, state, [*env.opponents.values()])
+            ):
                 self._batch = self._played = None
         self._changed.clear()
 
@@ -321,7 +324,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             self._pool.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_batch": None}
+        return vars(self) | {"_batch": None, "_more_infos": None}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import numbers
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,9 +45,7 @@ class Config:
             given = getattr(self, field.name)
             if field.type is float:
                 most = 1 if field.name in _SHARES else math.inf
-                if not (
-                    isinstance(given, numbers.Real) and 0 <= given <= most and given < math.inf
-                ):
+                if not (isinstance(given, int | float) and 0 <= given <= most and given < math.inf):
                     raise ValueError(f"{field.name} is a number from 0 to {most}, not {given!r}")
                 continue
             most = 4096 if field.name == "widths" else 2**20

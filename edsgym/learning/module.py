@@ -18,7 +18,7 @@ class _SparseProduct(torch.autograd.Function):
         return torch.from_numpy(inputs @ weights.detach().numpy())
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return torch.from_numpy(context.inputs.T @ gradient.numpy()), None
 
 

@@ -24,7 +24,7 @@ VERSION = 1
 
 
 class Run:
-    """`aliens.net` has its runs in `aliens.runs/1`, `2` and so on, so that none replaces another."""
+    """`aliens.net` has its runs in `aliens.runs/1`, `2` and so on, and none replaces another."""
 
     def __init__(self, out: StrPath, description: str) -> None:
         self.out = Path(out).expanduser()

@@ -30,6 +30,7 @@ class Teacher:
         self.searches = isinstance(player, str) and player.strip().lower() == SEARCH
         self.budget = budget_of(steps or (SEARCH_STEPS if self.searches else None))
         self.adapter = None if self.searches else adapt(player, self.budget if steps else None)
+        self.budget = (self.adapter and self.adapter.budget) or self.budget
         self.labels: Samples | None = None
         self._self_play = opponent is None and game.players > 1
         self._envs = [GameEnv(game, n % game.players, opponent) for n in range(workers)]

@@ -2,11 +2,8 @@
 
 import dataclasses
 import math
-import numbers
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Any, SupportsFloat, SupportsIndex
 
 import joblib
 import numpy as np
@@ -17,6 +14,7 @@ from edsgym._core.network.inference import Experience, action_count
 from edsgym.files import StrPath
 from edsgym.learning.config import Config
 from edsgym.learning.curve import Curve
+from edsgym.learning.device import for_small_networks, usable_device
 from edsgym.learning.module import ActorCritic
 from edsgym.learning.ppo import PPO
 from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts
@@ -76,14 +74,14 @@ class Trainer:
             raise ValueError(f"this trainer needs Discrete actions, and not {game.action_space}")
         if opponent is not None and game.players == 1:
             raise ValueError(f"{game.name} is a game for one, so it has no opponent")
-        if not isinstance(seed, numbers.Integral):
+        if not isinstance(seed, SupportsIndex):
             raise TypeError(f"a seed is an integer, not {seed!r}")
         self.config, self.progress = config or Config(), progress
         self.rng = np.random.default_rng(int(seed) % 2**64)
         init = init if isinstance(init, Network | None) else Network.load(init)
         self.encoder = init.encoder(game) if init else game.encoder()
         self.actions = action_count(game.forward_model(game.sample, 0))
-        self.module = self._new_module(init).to(_device(device))
+        self.module = self._new_module(init).to(usable_device(device))
         self.ppo = PPO(self.module, self.config, self.rng)
         self.teacher = None
         if teacher is not None:
@@ -98,17 +96,8 @@ class Trainer:
         self.pool: list[Network] = []
         self.curve = Curve()
         self.steps, self.spent, self._taught, self._clock = 0, 0.0, 0.0, 0.0
-        given = [
-            game,
-            seconds,
-            timesteps,
-            teacher,
-            teacher_steps,
-            opponent,
-            init,
-            seed,
-            self.config,
-        ]
+        given = [game, self.encoder.settings, seconds, timesteps, seed, self.config, init, opponent]
+        given += [teacher, self.teacher and self.teacher.budget]
         self.run_folder = None if out is None else Run(out, described(given))
         if self.run_folder and (saved := self.run_folder.checkpoint()):
             self._restore(saved)
@@ -142,6 +131,10 @@ class Trainer:
         """The share of the budget that is spent."""
         return self.steps / self.timesteps if self.timesteps else self.spent / self.seconds
 
+    @property
+    def _labels(self) -> Samples | None:
+        return self.teacher.labels if self.teacher else None
+
     def _read_clock(self) -> float:
         now = time.process_time()
         self.spent, self._clock = self.spent + now - self._clock, now
@@ -153,7 +146,7 @@ class Trainer:
         form = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
         bar = tqdm(total=1, initial=self.done, bar_format=form, disable=not self.progress)
         try:
-            with bar, _for_small_networks():
+            with bar, for_small_networks():
                 while self.done < 1:
                     losses = self._iterate()
                     self._read_clock()
@@ -191,7 +184,7 @@ class Trainer:
             raise ValueError(f"{self.game.name} ends before the learner's first move")
         self.steps += experience.count
         rollout = Samples.of(experience, self.encoder.size, self.actions)
-        return self.ppo.update(rollout, self.teacher and self.teacher.labels, left)
+        return self.ppo.update(rollout, self._labels, left)
 
     def _take_lessons(self, teacher: Teacher, student: Network) -> None:
         """The teacher's share is spread over the first part of the budget."""
@@ -224,7 +217,7 @@ class Trainer:
             "progress": [self.steps, self.spent, self._taught],
             "curve": self.curve.points,
             "pool": [[list(map(torch.tensor, one)) for one in each.layers] for each in self.pool],
-            "labels": labels_state(self.teacher and self.teacher.labels),
+            "labels": labels_state(self._labels),
         }
 
     def _restore(self, saved: dict[str, Any]) -> None:
@@ -245,32 +238,11 @@ def train(game: Any, **keywords: Any) -> Network:
 def _budget(seconds: Any, timesteps: Any) -> tuple[float, int | None]:
     if timesteps is None:
         seconds = USUAL_SECONDS if seconds is None else seconds
-        if not (isinstance(seconds, numbers.Real) and 0 < seconds < math.inf):
+        if not (isinstance(seconds, SupportsFloat) and 0 < float(seconds) < math.inf):
             raise ValueError(f"seconds must be a number above zero, not {seconds!r}")
         return float(seconds), None
     if seconds is not None:
         raise ValueError("a budget is either seconds or timesteps")
-    if not (isinstance(timesteps, numbers.Real) and 1 <= timesteps < 2**62):
+    if not (isinstance(timesteps, SupportsFloat) and 1 <= float(timesteps) < 2**62):
         raise ValueError(f"timesteps must be a number from 1 up, not {timesteps!r}")
     return math.inf, int(float(timesteps))
-
-
-def _device(given: str | torch.device) -> torch.device:
-    try:
-        torch.zeros(1, device=given).cpu()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        raise ValueError(f"Torch cannot use the device {given!r}: {error}") from None
-    return torch.device(given)
-
-
-@contextmanager
-def _for_small_networks() -> Iterator[None]:
-    """More threads only spin, and oneDNN takes longer to set a product up than to work it out."""
-    threads, uses_onednn = torch.get_num_threads(), torch.backends.mkldnn.enabled
-    torch.set_num_threads(1)
-    torch.backends.mkldnn.enabled = False  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
-        torch.backends.mkldnn.enabled = uses_onednn

@@ -1,6 +1,7 @@
 """The one adapter: whatever can play, in any seat of any world, or as a voice of an ensemble."""
 
 import inspect
+import os
 import pkgutil
 from typing import Any
 
@@ -25,8 +26,8 @@ def budget_of(steps: int | None = None, ms: float | None = None) -> Budget:
 
 def adapt(given: Playable, budget: Budget | None = None, seed: int | None = None) -> Adapter:
     """With a `seed` of its own, the player pays no heed to an episode's."""
-    if isinstance(given, str):
-        given = pkgutil.resolve_name(_NAMED)(given)
+    if isinstance(given, str | os.PathLike):
+        given = pkgutil.resolve_name(_NAMED)(os.fspath(given))
     if isinstance(given, type):
         raise TypeError(f"give an instance, {given.__name__}(), and not the class")
     adapter: Adapter

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from edsgym._core.model import Encoder, View
+from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Evaluator, Weights
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.files import StrPath
@@ -118,13 +118,22 @@ class NetworkAdapter(Adapter):
         return self.source.evaluator(self._fitted[1], seed)
 
     def act(self, now: Situation, observation: Any = None) -> Any:
-        return now.game.react(now.state, now.player, self.compiled(now.game).act)
+        evaluator = self.compiled(now.game)
+
+        def choose(model: Model, share: float) -> int:
+            self.last_opinion = self._opinion(evaluator, model)
+            return self.last_opinion.action
+
+        return now.game.react(now.state, now.player, choose)
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
-        """Its `values` are the chances of the actions."""
         if view._game is None:
             raise ValueError(f"{self.name} needs a view from an agent, and not a bare View(state)")
-        evaluator, model = self._evaluator(view._game, int(view.random() * 2**53)), view._model()
+        evaluator = self._evaluator(view._game, int(view.random() * 2**53))
+        return self._opinion(evaluator, view._model())
+
+    def _opinion(self, evaluator: Evaluator, model: Model) -> Opinion:
+        """Its `values` are the chances of the actions."""
         chances, value = evaluator.judge(model)
         return Opinion(evaluator.act(model), value, chances, self.name)
 

@@ -11,20 +11,16 @@ from edsgym.sb3.sparse import SparseExtractor
 
 Algorithm = TypeVar("Algorithm", bound=BaseAlgorithm)
 
-# They assume a few hundred environments, as each call of Torch has a fixed cost.
+# They assume about 128 environments, as each call of Torch has a fixed cost. With many more, and
+# shorter rollouts, all start their episodes in step, and an update sees only one part of the game.
+_ON_POLICY = {"learning_rate": 3e-3, "gamma": 0.98, "gae_lambda": 0.9, "vf_coef": 0.25}
 SETTINGS: dict[type, dict[str, Any]] = {
-    PPO: {
-        "n_steps": 16, "batch_size": 1024, "n_epochs": 1, "learning_rate": 2e-3,
-        "gae_lambda": 0.9, "ent_coef": 0.02, "vf_coef": 0.25,
-    },
-    A2C: {
-        "n_steps": 8, "learning_rate": 2e-3, "gae_lambda": 0.9, "ent_coef": 0.02,
-        "vf_coef": 0.25, "normalize_advantage": True,
-    },
+    PPO: _ON_POLICY | {"n_steps": 32, "batch_size": 512, "n_epochs": 1, "ent_coef": 0.03},
+    A2C: _ON_POLICY | {"n_steps": 8, "ent_coef": 0.05, "normalize_advantage": True},
     DQN: {
-        "buffer_size": 100_000, "batch_size": 512, "train_freq": 2, "learning_rate": 2e-3,
-        "learning_starts": 5000, "target_update_interval": 5000, "exploration_fraction": 0.3,
-        "n_steps": 3,
+        "learning_rate": 2e-3, "gamma": 0.98, "buffer_size": 100_000, "batch_size": 256,
+        "train_freq": 2, "learning_starts": 5000, "target_update_interval": 2000,
+        "exploration_fraction": 0.3,
     },
 }  # fmt: skip
 
@@ -41,10 +37,14 @@ def tuned(algorithm: type[Algorithm], envs: Any, **changes: Any) -> Algorithm:
         network |= {"features_extractor_class": SparseExtractor, "net_arch": [32]}
     if base is PPO:
         rollout = changes.get("n_steps", settings["n_steps"]) * getattr(envs, "num_envs", 1)
-        settings["batch_size"] = next(n for n in range(1024, 0, -1) if rollout % n == 0)
+        sizes = range(settings["batch_size"], 0, -1)
+        settings["batch_size"] = next(size for size in sizes if rollout % size == 0)
     settings |= {"policy": "MultiInputPolicy" if is_dict else "MlpPolicy", "device": "cpu"}
     settings |= changes | {"policy_kwargs": network | (changes.get("policy_kwargs") or {})}
-    return algorithm(env=envs, **settings)
+    model = algorithm(env=envs, **settings)
+    if critic := getattr(getattr(model, "policy", None), "value_net", None):
+        critic.weight.data *= 0.01  # or the policy first chases the critic's random values
+    return model
 
 
 def _base(algorithm: type) -> type | None:

@@ -10,7 +10,10 @@ from edsgym.learning.module import SparseLinear
 
 
 class SparseExtractor(BaseFeaturesExtractor):
-    """Adds up an embedding of each index, and a linear layer on the logarithms of the amounts."""
+    """Adds up an embedding of each index, and a linear layer on the logarithms of the amounts.
+
+    The sum is normalised, or the floor's many indices, which all move alike, would swamp it.
+    """
 
     def __init__(self, observation_space: gym.Space[object], features_dim: int = 64) -> None:
         super().__init__(observation_space, features_dim)
@@ -22,6 +25,7 @@ class SparseExtractor(BaseFeaturesExtractor):
             raise ValueError("this observation has too many cells; give the environment a radius")
         self.amounts = gym.spaces.flatdim(parts["amounts"])
         self.embedding = SparseLinear(self.marks, features_dim)
+        torch.nn.init.normal_(self.embedding.weight, std=0.2)
         self.scales = torch.nn.Parameter(torch.zeros(self.amounts, features_dim))
 
     def forward(self, observations: dict[str, torch.Tensor]) -> torch.Tensor:
@@ -34,4 +38,5 @@ class SparseExtractor(BaseFeaturesExtractor):
         parts = np.ones(len(indices), np.float32), indices, starts
         marks = self.embedding(csr_array(parts, shape=(len(padded), self.marks)))
         amounts = observations["amounts"].flatten(1)
-        return torch.addmm(marks, amounts.sign() * amounts.abs().log1p() / 4, self.scales).relu()
+        sums = torch.addmm(marks, amounts.sign() * amounts.abs().log1p() / 4, self.scales)
+        return torch.nn.functional.layer_norm(sums, sums.shape[1:]).relu()
