@@ -28,7 +28,7 @@ DIRECTIVES = {
 
 def extension(path: Path) -> Extension:
     flags = FLAGS
-    if path.parent.name == "drawing":  # which gains nothing from the slower build
+    if path.parent.name in ("_core", "drawing"):  # which gain nothing from the slower build
         flags = ["-O2" if flag == "-O3" else flag for flag in FLAGS]
     name = ".".join(path.with_suffix("").parts)
     return Extension(name, [path.as_posix()], extra_compile_args=flags)

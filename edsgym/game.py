@@ -354,6 +354,10 @@ class Game(ABC):
         """More Matplotlib figures for the report, by title. `measures()` reads each agent's."""
         return {}
 
+    def trace(self, state: Any, actions: Mapping[int, Any]) -> list[str]:
+        """For `--trace`: lines that tell what the movers' actions would set off."""
+        raise NotImplementedError
+
     def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
         raise ValueError(f"GVGAI's action logs are for grid games for one, not {self.name}")
 

@@ -112,6 +112,8 @@ def in_window(display, tmp_path, arguments, keys, game="maze.txt"):
             for key in keys:
                 xdotool("key", key)
             printed = process.stdout.readline()
+            while not printed.endswith(" ticks\n") and (line := process.stdout.readline()):
+                printed += line
             xdotool("key", "Escape")
             assert process.wait(60) == 0
         finally:
@@ -124,7 +126,9 @@ def test_a_person_wins_in_the_window_with_real_keys(display, tmp_path):
 
 
 def test_an_agent_is_watched_in_the_window(display, tmp_path):
-    assert "maze: win, score 2," in in_window(display, tmp_path, ["--agent", "BestExpSc"], [])
+    printed = in_window(display, tmp_path, ["--agent", "BestExpSc", "--trace"], [])
+    assert "maze: win, score 2," in printed
+    assert "  Ended by SpriteCounter" in printed
 
 
 def test_a_game_for_two_is_played_in_the_window(display, tmp_path):

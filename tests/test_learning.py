@@ -279,7 +279,9 @@ def test_the_recipe_trains_and_its_model_plays_from_a_file(name, tmp_path):
     level = vgdl.parse_level("wwwww\nwgAkw\nwwwww")
     settings = {"level": level, "observation": "sparse", "radius": 2, "outcome_reward": 5}
     envs = edsgym.sb3.make_vec_env("eds/Bait-v0", 32, 0, **settings)
-    edsgym.sb3.tuned(algorithm, envs, seed=0).learn(25_000).save(tmp_path / "model.zip")
+    sooner = {"train_freq": 1, "learning_starts": 1000, "target_update_interval": 500}
+    model = edsgym.sb3.tuned(algorithm, envs, seed=0, **sooner if name == "DQN" else {})
+    model.learn(20_000 if name == "DQN" else 40_000).save(tmp_path / "model.zip")
     assert wins(algorithm.load(tmp_path / "model.zip"), "Bait", most=6, level=level) >= 15
     assert wins("Random", "Bait", most=6, level=level) < 5
 

@@ -53,6 +53,7 @@ from edsgym.agents.imitation import record_dataset
 from edsgym.agents.named import NAMES
 from edsgym.agents.opponents import Against
 from edsgym.agents.published import as_published
+from edsgym.agents.solving import Solution, solve
 from edsgym.players.network import Network
 from edsgym.players.policy import Policy
 from edsgym.players.voice import Voice
@@ -63,7 +64,8 @@ __all__ = [
     "Central", "Consensus", "CornerDistance", "Council", "Distance", "EagerKDH", "EagerKEH",
     "Ensemble", "FadingLoss", "InTurn", "LastRolloutRS", "Learned", "Network", "NetworkValue",
     "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel", "Policy", "Portfolio", "Random",
-    "Rationed", "Score", "Scout", "Seeker", "Solver", "Survivor", "UnscaledMCTS", "View", "Voice",
-    "as_published", "at_random", "by_range", "by_rank", "diplomatic", "first_plurality",
-    "highest_value", "make", "most_confident", "record_dataset", "watch",
+    "Rationed", "Score", "Scout", "Seeker", "Solution", "Solver", "Survivor", "UnscaledMCTS",
+    "View", "Voice", "as_published", "at_random", "by_range", "by_rank", "diplomatic",
+    "first_plurality", "highest_value", "make", "most_confident", "record_dataset", "solve",
+    "watch",
 ]  # fmt: skip

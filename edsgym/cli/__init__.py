@@ -7,7 +7,18 @@ import warnings
 from collections.abc import Sequence
 
 import edsgym
-from edsgym.cli import bench, benchmark, listing, play, replay, report, run, tournament, train
+from edsgym.cli import (
+    bench,
+    benchmark,
+    listing,
+    play,
+    replay,
+    report,
+    run,
+    solve,
+    tournament,
+    train,
+)
 
 COMMANDS = {
     "list": listing,
@@ -16,6 +27,7 @@ COMMANDS = {
     "tournament": tournament,
     "report": report,
     "replay": replay,
+    "solve": solve,
     "train": train,
     "benchmark": benchmark,
     "bench": bench,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from edsgym import render
 from edsgym.agents import Agent, Opinion
+from edsgym.cli import options
 from edsgym.cli.play import env_to_play, watched
 from edsgym.envs.grid import GridGame
 from edsgym.envs.single import GameEnv
@@ -68,6 +69,9 @@ class GridWindow(Window):
             *_, info = self.env.step(self._keyed_action())
         else:
             *_, info = self.env.step(self.agent.predict(self.env.observe())[0])
+        if self.env.history:
+            options.print_trace(self.env.game, self.env.history)
+            self.env.history.clear()
         if "outcome" in info:
             self._report(info["outcome"])
 

@@ -8,7 +8,7 @@ from edsgym import registry
 from edsgym._core.opinion import Budget
 from edsgym.agents.entrant import Entrant, load
 from edsgym.envs.recording import paired, without_opponents
-from edsgym.game import Game, Json
+from edsgym.game import Game, Json, Plies
 from edsgym.players import DEFAULT_STEPS, Playable, budget_of
 
 DEFAULT_OPPONENT = "MCTS"
@@ -69,6 +69,8 @@ def chosen_game(args: argparse.Namespace) -> Game:
     [game] = (
         registry.select([args.game]) if args.game else registry.select([args.name], args.folder)
     )
+    if vars(args).get("trace") and type(game).trace is Game.trace:
+        raise ValueError(f"--trace tells of a grid game's rules, and {game.name} is not one")
     if game.players == 1 and (vars(args).get("opponent") or vars(args).get("seat")):
         raise ValueError(
             f"--opponent and --seat are for games with several players, not {game.name}"
@@ -112,3 +114,19 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
 
 def add_quiet(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quiet", action="store_true", help="show no progress bar")
+
+
+def add_trace(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--trace", action="store_true", help="print the rules that fire, and what ends the game"
+    )
+
+
+def print_trace(game: Game, plies: Plies) -> None:
+    for state, actions in plies:
+        if actions:
+            print(*game.trace(state, actions), sep="\n", flush=True)
+
+
+def numbered(path: Path, number: int, total: int) -> Path:
+    return path.with_stem(f"{path.stem}-{number}") if total > 1 else path

@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--level", type=options.level, help=options.LEVEL_HELP)
     parser.add_argument("--fps", type=options.positive, help="the pace, in frames a second")
     options.add_budget(parser)
+    options.add_trace(parser)
     options.add_opponent(parser)
     parser.add_argument_group("Territory", "--level names the opponents, as in swarm+scripted+fog.")
     tennis = parser.add_argument_group("Tennis", "--level names the opponent's style.")
@@ -38,6 +39,7 @@ def run(args: argparse.Namespace) -> None:
 def env_to_play(game: Game, args: argparse.Namespace) -> GameEnv:
     [(_, setup)] = options.setups(game, None if args.level is None else [args.level], args)
     env = setup_env(game, setup)
+    env.history = [] if args.trace else None
     if "rival" in setup:
         env.opponent = adapt(*options.player(args.opponent or setup["rival"], game.name, args))
     return env

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from edsgym import vgdl
 from edsgym.cli import options
+from edsgym.vgdl.logs import logged_plies
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -13,13 +13,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
     parser.add_argument("--level", type=options.level, help="a number or a file")
     parser.add_argument("--gif", type=options.gif_path, metavar="FILE", help="draw the episode")
+    options.add_trace(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     game: Any = options.chosen_game(args)
     if not game.has_action_logs:
         raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
-    states = vgdl.replay_log(args.log, game, args.level)
+    plies = logged_plies(args.log, game, args.level)
+    states = [state for state, _ in plies]
+    if args.trace:
+        options.print_trace(game, [(state, {0: move}) for state, move in plies[:-1]])
     last = states[-1]
     outcome = last.players[0].outcome or "unfinished"
     print(f"{game.name}: {outcome}, score {last.score:.12g}, {last.tick} ticks")

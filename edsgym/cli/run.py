@@ -4,7 +4,6 @@ import argparse
 import copy
 import itertools
 import sys
-from pathlib import Path
 
 from tqdm import tqdm
 
@@ -35,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--log", type=options.log_path, metavar="FILE", help="write it as GVGAI's action log"
     )
+    options.add_trace(parser)
     options.add_opponent(parser)
     options.add_quiet(parser)
 
@@ -57,6 +57,7 @@ def run(args: argparse.Namespace) -> None:
         label, setup = setups[(number - 1) // args.episodes]
         seed = (args.seed + number - 1) % 2**64
         env, episode, opinions = setup_env(game, setup), Recording(game, setup, seed), []
+        env.history = [] if args.trace else None
         own_seed, rival_seed = seeds_of(seed)
         player = agents.Agent(copy.deepcopy(chosen), env, budget, own_seed)
         if rival:
@@ -67,8 +68,11 @@ def run(args: argparse.Namespace) -> None:
             total=game.longest_episode,
             unit="tick",
             leave=False,
-            disable=args.quiet,
+            disable=args.quiet or args.trace,
         ):
+            if env.history:
+                options.print_trace(game, env.history)
+                env.history.clear()
             if args.voices:
                 opinions.append(player.as_adapter().explanation())
         info = episode.info
@@ -80,15 +84,13 @@ def run(args: argparse.Namespace) -> None:
             flush=True,
         )
         if args.gif:
-            path = _numbered(args.gif, number, total)
+            path = options.numbered(args.gif, number, total)
             episode.save_gif(path, opinions if args.voices else None)
             print(f"Wrote {path}", file=sys.stderr)
         if args.log:
-            env.game.save_log(path := _numbered(args.log, number, total), seed, episode.moves)
+            env.game.save_log(
+                path := options.numbered(args.log, number, total), seed, episode.moves
+            )
             print(f"Wrote {path}", file=sys.stderr)
     if total > 1:
         print(f"Won {wins} of {total}, mean score {score / total:.2f}")
-
-
-def _numbered(path: Path, number: int, total: int) -> Path:
-    return path.with_stem(f"{path.stem}-{number}") if total > 1 else path

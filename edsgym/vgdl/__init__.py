@@ -10,6 +10,7 @@ from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.prose import describe_rules
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
 from edsgym.vgdl.space import load_parameters
+from edsgym.vgdl.tracing import trace
 from edsgym.vgdl.writer import write_rules
 
 __all__ = [
@@ -37,5 +38,6 @@ __all__ = [
     "parse_rules",
     "replay_log",
     "save_log",
+    "trace",
     "write_rules",
 ]

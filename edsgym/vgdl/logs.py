@@ -31,6 +31,13 @@ def save_log(
 
 def replay_log(path: StrPath, game: Game, level: LevelChoice | None = None) -> list[State]:
     """Each state of a logged episode. Raises `VGDLError` unless it ends as the log says."""
+    return [state for state, _ in logged_plies(path, game, level)]
+
+
+def logged_plies(
+    path: StrPath, game: Game, level: LevelChoice | None = None
+) -> list[tuple[State, Action | None]]:
+    """The same, each with the move that follows it."""
     file, most = str(path), max(MAX_FILE_SIZE, 20 * game.rules.last_tick)
     if len(text := read_text(path, most)) > most:
         raise VGDLError(file, None, f"a log of {game.name} has at most {most:,} characters")
@@ -41,19 +48,21 @@ def replay_log(path: StrPath, game: Game, level: LevelChoice | None = None) -> l
         seed, won, score, clock = int(words[0]), int(words[1]), float(words[2]), int(words[3])
     except (ValueError, IndexError):
         raise VGDLError(file, first, "expected the seed, 0 or 1, the score and the tick") from None
-    states = [_start(game, level, seed)]
+    states, moves = [_start(game, level, seed)], []
     for number, line in lines:
         if (word := line.strip().upper()) == _ABORT:
-            return states  # GVGAI logs a disqualification's score for it, not the game's
+            break
         if word not in _WORDS:
             raise VGDLError(file, number, unknown("action", line.strip(), _WORDS))
         states.append(states[-1].copy())
         states[-1].step(_WORDS[word])
+        moves.append(_WORDS[word])
     found = (*_as_reported(states[-1]), states[-1].tick - 1)
-    if found != (won, score, clock):
+    aborted = len(moves) < len(lines)  # GVGAI logs a disqualification's score for it
+    if found != (won, score, clock) and not aborted:
         cause = f"the log has win, score and tick {won, score, clock}, and its moves give {found}"
         raise VGDLError(file, first, f"{cause}; is it of this game and level?")
-    return states
+    return list(zip(states, [*moves, None], strict=True))
 
 
 def _start(game: Game, level: LevelChoice | None, seed: int) -> State:

@@ -11,6 +11,7 @@ from edsgym.vgdl.parameters import Part, items_of, parameters_of
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.rules import Rules, Timed, When
 from edsgym.vgdl.sprites import Sprite, SpriteType
+from edsgym.vgdl.terminations import Termination
 
 INDENT = "    "
 
@@ -20,11 +21,8 @@ def write_rules(rules: Rules) -> str:
     Catalogue(rules)
     sections = {
         "SpriteSet": [line for node in rules.sprites for line in _sprite(node, set())],
-        "InteractionSet": [_interaction(interaction) for interaction in rules.interactions],
-        "TerminationSet": [
-            _words(type(ending).__name__, _settings(ending, {"win", "limit"}))
-            for ending in rules.terminations
-        ],
+        "InteractionSet": [interaction_line(interaction) for interaction in rules.interactions],
+        "TerminationSet": [ending_line(ending) for ending in rules.terminations],
         "LevelMapping": [f"{character} > {names}" for character, names in rules.mapping.items()],
     }
     lines = [_words("BasicGame", _settings(rules))]
@@ -75,7 +73,11 @@ def _sprite(node: SpriteType, inherited: set[str], has_class: bool = False) -> I
             yield INDENT + line
 
 
-def _interaction(interaction: When | Timed) -> str:
+def ending_line(ending: Termination) -> str:
+    return _words(type(ending).__name__, _settings(ending, {"win", "limit"}))
+
+
+def interaction_line(interaction: When | Timed) -> str:
     effect = interaction.effect
     name, settings = effect_name(type(effect)), _settings(effect)
     if isinstance(effect, AddTimer):

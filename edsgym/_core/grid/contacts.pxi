@@ -66,7 +66,7 @@ cdef inline bint touches(const World* world, Sprite* it, const Sprite* other) no
 
 cdef void collide_shapes(World* world, const Rule* rule) noexcept nogil:
     cdef int first = world.herds[rule.second.low].start, last = world.herds[rule.second.high].start
-    cdef int index, slot, count
+    cdef int index, slot, count, report
     cdef Sprite* it
     cdef Sprite* other
     if not reserve(&world.seconds, (last - first) * sizeof(Sprite*)):
@@ -88,7 +88,8 @@ cdef void collide_shapes(World* world, const Rule* rule) noexcept nogil:
             continue
         world.head.pending |= rule.bit
         if rule.effect.batch:
-            settle(world, &rule.effect, (<ApplyToAll>rule.effect.apply)(world, it, others, count))
+            report = (<ApplyToAll>rule.effect.apply)(world, &rule.effect, it, others, count)
+            settle(world, &rule.effect, report)
         for slot in range(count):
             if not rule.effect.batch:
                 if it.flags & DOOMED or not touches(world, it, others[slot]):

@@ -254,4 +254,6 @@ cdef struct World:  # a state, and the scratch space for stepping it
 ctypedef void (*Turn)(World* world, const Kind* kind, Sprite* first, int count) noexcept nogil
 # Returns a report, such as SCORED. A sprite that the effect does not need may be NULL.
 ctypedef int (*Apply)(World* world, const Effect* effect, Sprite* it, Sprite* other) noexcept nogil
-ctypedef int (*ApplyToAll)(World* world, Sprite* it, Sprite** others, int count) noexcept nogil
+ctypedef int (*ApplyToAll)(
+    World* world, const Effect* effect, Sprite* it, Sprite** others, int count
+) noexcept nogil

@@ -8,8 +8,8 @@ from libc.string cimport memcmp, memcpy
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.grid.layout cimport (
-    ACTION_COUNT, DISABLED, FROM_AVATAR, GONE, MAX_WORK, NIL, NONE, Kind, Sprite, Tables, Tile,
-    World,
+    ACTION_COUNT, DISABLED, FROM_AVATAR, GONE, MAX_WORK, NIL, NONE, Header, Kind, Sprite, Tables,
+    Tile, World,
 )
 from edsgym._core.grid.sprites cimport gaze, holdings, in_cells, is_oriented, kind_of, record
 from edsgym._core.model cimport (
@@ -424,6 +424,15 @@ cdef class GridState(Model):
                 if not sprite.flags & DISABLED:
                     found.append((name, sprite.x, sprite.y) + facing)
         return found
+
+    def _essence(self, bint clock, bint score):
+        """The bytes that decide its future, with its luck; the clock and the score if wanted."""
+        cdef Py_ssize_t size = write_canonical(self.idle(), &self.canonical)
+        cdef Header* head = <Header*>self.canonical.data
+        head.rng, head.tick = self.world.head.rng, head.tick if clock else 0
+        if not score:
+            head.players[0].score = head.players[1].score = 0
+        return self.canonical.data[:size]
 
     def _dump(self):
         return self.idle().state.data[:state_size(&self.world)]

@@ -5,7 +5,7 @@ import itertools
 import math
 import numbers
 import operator
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Self, SupportsFloat, SupportsIndex
 
@@ -381,6 +381,9 @@ class GridGame(vgdl.Game, Game):
             ours = games.load(name)
             game = ours if vgdl.write_rules(ours.rules) == vgdl.write_rules(rules) else game
         return cls(game, radius=saved.get("radius"), shared="shared" in saved)
+
+    def trace(self, state: State, actions: Mapping[int, Any]) -> list[str]:
+        return vgdl.trace(state, *(actions[player] for player in state.movers))
 
     def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
         game_seed = self._draw(seeding.np_random(seed)[0])[1]

@@ -81,7 +81,9 @@ cdef void part(World* world, Sprite* it, Sprite** others, int count) noexcept no
             place(world, others[index], others[index].last_x, others[index].last_y)
 
 
-cdef int wall_bounce(World* world, Sprite* it, Sprite** others, int count) noexcept nogil:
+cdef int wall_bounce(
+    World* world, const Effect* _effect, Sprite* it, Sprite** others, int count
+) noexcept nogil:
     cdef Box wall
     cdef int report = wall_of(world, it, others, count, &wall)
     cdef Face hit = face_hit(world, it, wall)
@@ -101,7 +103,9 @@ cdef void slide(World* world, Sprite* it, double x, double y) noexcept nogil:
     face(it, x, y)
 
 
-cdef int wall_reverse(World* world, Sprite* it, Sprite** others, int count) noexcept nogil:
+cdef int wall_reverse(
+    World* world, const Effect* _effect, Sprite* it, Sprite** others, int count
+) noexcept nogil:
     cdef Box wall
     cdef int report = wall_of(world, it, others, count, &wall)
     slide(world, it, it.facing_x if face_hit(world, it, wall) == TOP_OR_BOTTOM else -it.facing_x, 0)

@@ -1,0 +1,42 @@
+"""The Solver's width search, run to its end on one state with that state's own luck."""
+
+from libc.stdint cimport uint16_t
+from libc.stdlib cimport free
+
+from edsgym._core.buffer cimport Buffer
+from edsgym._core.model cimport NO_ACTION, Model
+
+
+def width_search(Model state not None, budget, double restless_share):
+    """A winning line or None, the nodes that it made, and whether anything moves by itself.
+
+    Where something does, it takes only that share of the budget. It passes over states that merely
+    look alike, so finding no line proves nothing.
+    """
+    cdef Model origin = state.clone()
+    cdef Probe probe = Probe(origin)
+    cdef WidthSearch tree = WidthSearch(origin, True)
+    cdef SearchBudget allowance
+    cdef Buffer route = Buffer(NULL, 0)
+    cdef int index, count, nodes = 0, phases = 1, player = origin.mover()
+    start(&allowance, budget)
+    with nogil:
+        probe.begin(origin, player, 0)
+        while not probe.done and origin.idle_action != NO_ACTION and affords(&allowance, 2):
+            probe.idle(&allowance)
+        if not probe.still:
+            ration(&allowance, restless_share)
+        while phases <= MOST_PHASES and tree.verdict != SOLVED and affords(&allowance, 1):
+            tree.begin(origin, player, probe.restless, phases)
+            tree.run(&allowance)
+            nodes += tree.node_count
+            phases *= 3
+            if tree.verdict == FULL:
+                break
+    if tree.verdict != SOLVED:
+        return None, nodes, not probe.still
+    try:
+        count = tree.trace(tree.best, 0, &route)
+        return [(<uint16_t*>route.data)[index] for index in range(count)], nodes, not probe.still
+    finally:
+        free(route.data)
