@@ -35,7 +35,7 @@ ROWS = {
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--rows", nargs="+", default=list(ROWS), choices=ROWS)
-parser.add_argument("--games", nargs="+", default=games.NAMES)
+parser.add_argument("--games", nargs="+", default=games.NAMES, help="the defaults take 9 s a game")
 args = parser.parse_args()
 torch.set_num_threads(1)
 for row in args.rows:

@@ -186,6 +186,12 @@ def test_the_command_resumes_after_ctrl_c_and_keeps_every_run(tmp_path, monkeypa
     assert (run / "b.net").read_bytes() == first != (tmp_path / "b.net").read_bytes()
 
 
+def test_a_file_from_elsewhere_is_not_lost(tmp_path):
+    (tmp_path / "a.net").write_bytes(b"someone's")
+    trainer("Bait", timesteps=1, out=tmp_path / "a.net").run()
+    assert (tmp_path / "a.runs" / "1" / "replaced-a.net").read_bytes() == b"someone's"
+
+
 def test_a_run_goes_on_from_a_network():
     network = trainer("Aliens", radius=2, timesteps=300).run()
     training = trainer("Aliens", init=network, timesteps=1, config=learning.Config())

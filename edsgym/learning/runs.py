@@ -69,6 +69,10 @@ class Run:
         self._write(network, curve)
 
     def finish(self, network: Network, curve: Curve, title: str) -> None:
+        if self.out.is_file():
+            old, copies = self.out.read_bytes(), self.folder.parent.glob("*/*.net")
+            if all(each.read_bytes() != old for each in copies):  # it came from elsewhere
+                write_file(self.folder / f"replaced-{self.out.name}", old)
         self._write(network, curve)
         network.save(self.out)
         self._checkpoint.unlink(missing_ok=True)

@@ -18,7 +18,7 @@ SETTINGS: dict[type, dict[str, Any]] = {
     PPO: _ON_POLICY | {"n_steps": 32, "batch_size": 512, "n_epochs": 1, "ent_coef": 0.03},
     A2C: _ON_POLICY | {"n_steps": 8, "ent_coef": 0.05, "normalize_advantage": True},
     DQN: {
-        "learning_rate": 2e-3, "gamma": 0.98, "buffer_size": 100_000, "batch_size": 256,
+        "learning_rate": 2e-3, "gamma": 0.98, "buffer_size": 100_000, "batch_size": 192,
         "train_freq": 2, "learning_starts": 5000, "target_update_interval": 2000,
         "exploration_fraction": 0.3,
     },
