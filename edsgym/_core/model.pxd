@@ -77,6 +77,7 @@ cdef class Model:
     cdef int legal(self, int* actions) except -1 nogil  # at least one, ascending; returns how many
     cdef int mover(self) noexcept nogil
     cdef int steps_taken(self) noexcept nogil
+    cdef int crowding(self) noexcept nogil  # how many more steps the last one should count as
     cdef bint ended(self) noexcept nogil
     cdef double score_of(self, int player) noexcept nogil
     cdef Outcome outcome_of(self, int player) noexcept nogil

@@ -65,6 +65,9 @@ cdef class Model:
     cdef Condition condition_of(self, int player) noexcept nogil:
         return Condition(0, 0, 0, 0, NULL)
 
+    cdef int crowding(self) noexcept nogil:
+        return 0
+
     cdef int touches(self, const Touch** found) noexcept nogil:
         return 0
 

@@ -180,6 +180,10 @@ cdef class GridState(Model):
     cdef int steps_taken(self) noexcept nogil:
         return self.world.head.tick + 1
 
+    cdef int crowding(self) noexcept nogil:
+        """One for about each 20 microseconds."""
+        return (self.world.work + self.world.herds[self.world.tables.kind_count].start) >> 10
+
     cdef bint ended(self) noexcept nogil:
         return self.world.head.players[0].outcome != UNDECIDED
 

@@ -3,6 +3,8 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport INT64_MAX, int64_t
 
+from edsgym._core.model cimport Model
+
 from contextvars import ContextVar
 
 from edsgym._core.clock import budget_clock
@@ -24,6 +26,19 @@ cdef inline int spend(SearchBudget* budget) except -1 nogil:
     if budget.steps >= budget.next_check:
         check(budget)
     return 0
+
+
+cdef inline int spend_on(Model state, SearchBudget* budget) except -1 nogil:
+    """A crowded step counts as several, so that a budget of steps bounds the time too."""
+    cdef int extra = 0 if budget.seconds else state.crowding()
+    if extra:
+        budget.steps = min(budget.steps + extra, budget.limit - 1)
+    return spend(budget)
+
+
+cdef inline int take_step(Model state, int action, SearchBudget* budget) except -1 nogil:
+    state.advance(action)
+    return spend_on(state, budget)
 
 
 cdef inline bint affords(const SearchBudget* budget, int steps) noexcept nogil:

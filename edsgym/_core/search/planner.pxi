@@ -85,7 +85,7 @@ cdef class Planner(Component):
         self.depth += 1
         if self.heuristic.summed:
             self.gathered += self.heuristic.value(self.state, self.depth)
-        return spend(&self.budget)
+        return spend_on(self.state, &self.budget)
 
     cdef inline void intend(self) noexcept nogil:
         """Make this simulation's moves the opinion's line."""

@@ -1,8 +1,8 @@
-"""Experiments that show whether a game is deterministic, and what happens if its player idles."""
+"""Experiments that show what in a game is random, and what happens if its player idles."""
 
 from libc.stdint cimport uint64_t, uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport LOSS, NO_ACTION, WIN, Model, Place, Sighting
@@ -14,53 +14,86 @@ cdef enum:
     WALKS = 4
     WALK_LENGTH = 30
     SETTLING = 20  # what moves only in the first idle ticks, as a rock that falls, is not restless
+    RESTLESS_STIRS = 3  # nor is what changes only once or twice, as a fruit that ripens
     PAIRED_IDLING = 300  # ticks for which a second copy idles beside the first, to show chance
     LONGEST_IDLING = 2000
     GLANCE_EVERY = 13  # ticks, once it has settled; a prime, so as not to keep time with a cycle
+    TICKS_FOR_A_RETRY = 40
 
 
 cdef class Probe:
-    """Takes two steps at a time, so that it can be spread over several moves."""
+    """Takes two steps at a time, so that it can be spread over several moves.
+
+    What it learns of each kind of sprite goes into the observer's traits.
+    """
 
     cdef bint done
-    cdef bint random  # the same moves have led to different sights
     cdef int safe_until  # the tick up to which idling is known to cost neither life nor score
     cdef bint idling_wins
-    cdef bint still  # nothing that shows changes by itself
-    cdef uint8_t* restless  # for each kind, and last for the score: whether it changes by itself
 
+    cdef Observer observer
+    cdef uint8_t* traits  # the observer's
+    cdef Checkpoints checkpoints
     cdef Model start, one, other
-    cdef int player, walks, depth, action
+    cdef bint paired  # the two have had the same moves, and their avatars the same fate
+    cdef int player, parts, walks, depth, action
+    cdef double score  # below which idling has done harm
     cdef uint64_t rng
-    cdef uint64_t* digests  # of each kind and the score: now, and at the last look
+    cdef uint64_t* digests  # of each kind and the score: in `one`, in `other`, at the last glance
+    cdef int* stirs  # how often each has changed by itself
+    cdef int* stirred_at  # and on which tick it was last seen to
     cdef int* actions
     cdef Buffer memory, seen
 
-    def __cinit__(self, Model real not None):
+    def __cinit__(self, Model real not None, Observer observer not None):
         cdef int parts = real.kind_count + 1
+        self.observer, self.player, self.parts = observer, observer.player, parts
         self.start, self.one, self.other = real.clone(), real.clone(), real.clone()
-        require(&self.memory, parts * (2 * sizeof(uint64_t) + 1) + real.action_count * sizeof(int))
+        self.traits, self.checkpoints = observer.traits, Checkpoints()
+        require(
+            &self.memory,
+            3 * parts * sizeof(uint64_t) + (2 * parts + real.action_count) * sizeof(int),
+        )
         self.digests = <uint64_t*>self.memory.data
-        self.actions = <int*>(self.digests + 2 * parts)
-        self.restless = <uint8_t*>(self.actions + real.action_count)
+        self.stirs = <int*>(self.digests + 3 * parts)
+        self.stirred_at, self.actions = self.stirs + parts, self.stirs + 2 * parts
 
     def __dealloc__(self):
         free(self.memory.data)
         free(self.seen.data)
 
-    cdef int begin(self, Model real, int player, uint64_t seed) except -1 nogil:
+    cdef int begin(self, Model real, uint64_t seed) except -1 nogil:
+        cdef int part
         self.start.load(real)
-        self.player, self.rng, self.safe_until = player, seed, real.steps_taken()
-        self.done = self.random = self.idling_wins = self.walks = 0
-        self.still = True
-        memset(self.restless, 0, real.kind_count + 1)
+        self.rng, self.safe_until, self.score = seed, real.steps_taken(), real.score_of(self.player)
+        self.done = self.observer.random = self.idling_wins = self.walks = 0
+        for part in range(self.parts):
+            self.traits[part] &= MET
+            self.stirs[part] = self.stirred_at[part] = 0
         return self.restart()
 
+    cdef bint is_still(self) noexcept nogil:
+        """Whether nothing that shows changes by itself, but for what is random."""
+        cdef int part
+        for part in range(self.parts):
+            if self.traits[part] & (STIRRED | RANDOM) == STIRRED:
+                return False
+        return True
+
+    cdef int last_event(self) noexcept nogil:
+        """The tick by which all that happens only once or twice has happened."""
+        cdef int part, tick = 0
+        for part in range(self.parts):
+            if not self.traits[part] & (RESTLESS | RANDOM):
+                tick = max(tick, self.stirred_at[part])
+        return tick
+
     cdef int restart(self) except -1 nogil:
-        self.depth = 0
+        self.depth, self.paired = 0, True
         self.one.load(self.start)
         self.other.load(self.start)
         self.one.reseed(random_word(&self.rng))
+        self.checkpoints.begin(self.one, 0)
         return self.other.reseed(random_word(&self.rng))
 
     cdef int advance(self, SearchBudget* budget) except -1 nogil:
@@ -70,66 +103,94 @@ cdef class Probe:
             self.done = True
         else:
             self.idle(budget)
-        self.done |= self.random
+        self.done |= self.observer.random and not self.start.kind_count  # none to put it down to
         return 0
 
     cdef int walk(self, SearchBudget* budget) except -1 nogil:
         if self.depth == 0 or random_word(&self.rng) & 1:
             self.action = self.actions[random_below(&self.rng, self.one.legal(self.actions))]
-        self.one.advance(self.action)
-        self.other.advance(self.action)
-        spend(budget)
-        spend(budget)
+        take_step(self.one, self.action, budget)
+        take_step(self.other, self.action, budget)
+        self.observer.met_chance(self.one)
+        self.observer.met_chance(self.other)
+        self.digest(self.one, self.digests)
         self.compare()
         self.depth += 1
-        if self.depth == WALK_LENGTH or self.one.ended():
+        if self.depth == WALK_LENGTH or not self.paired or self.one.ended():
             self.walks += 1
             self.restart()
         return 0
 
     cdef int idle(self, SearchBudget* budget) except -1 nogil:
-        cdef int part, parts = self.start.kind_count + 1
-        cdef uint64_t* last = self.digests + parts
-        self.one.advance(self.start.idle_action)
-        spend(budget)
+        take_step(self.one, self.start.idle_action, budget)
         self.depth += 1
-        if self.depth <= PAIRED_IDLING:
-            self.other.advance(self.start.idle_action)
-            spend(budget)
+        self.paired &= self.depth <= PAIRED_IDLING
+        if self.paired:
+            take_step(self.other, self.start.idle_action, budget)
+        if self.observer.random and self.excuse_accident():
+            return 0
         self.done = self.one.ended() or self.depth == LONGEST_IDLING
         self.idling_wins = self.one.outcome_of(self.player) == WIN
         cdef bint harmless = self.one.outcome_of(self.player) != LOSS
-        harmless &= self.one.score_of(self.player) >= self.start.score_of(self.player)
+        harmless &= self.one.score_of(self.player) >= self.score
         self.safe_until += harmless and self.safe_until + 1 == self.one.steps_taken()
-        if self.one.ended() or (self.depth > 2 * SETTLING and self.depth % GLANCE_EVERY):
-            return 0
-        if self.depth <= PAIRED_IDLING:
-            self.compare()
+        if not self.one.ended() and (self.depth <= 2 * SETTLING or self.depth % GLANCE_EVERY == 0):
+            self.glance()
+        return 0
+
+    cdef bint excuse_accident(self) except -1 nogil:
+        """What something random does to the avatar could have been dodged. True if it went back."""
+        cdef int depth = -1
+        if self.observer.met_chance(self.one):
+            self.score = min(self.score, self.one.score_of(self.player))
+            if self.one.outcome_of(self.player) == LOSS:
+                depth = self.checkpoints.retry(
+                    self.one, random_word(&self.rng), self.depth // TICKS_FOR_A_RETRY
+                )
+        if depth < 0:
+            self.checkpoints.passed(self.one, self.depth)
         else:
-            self.look_at(self.one)
-        if self.depth == SETTLING:
-            memset(self.restless, 0, parts)
-        for part in range(parts):
+            self.depth, self.paired = depth, False
+        return depth >= 0
+
+    cdef int glance(self) except -1 nogil:
+        cdef int part
+        cdef uint64_t* last = self.digests + 2 * self.parts
+        self.digest(self.one, self.digests)
+        if self.paired:
+            self.compare()
+        for part in range(self.parts):
+            if self.depth == SETTLING:
+                self.stirs[part] = 0
+                self.traits[part] &= ~RESTLESS
             if self.depth > 1 and self.digests[part] != last[part]:
-                self.restless[part], self.still = True, False
-            last[part] = self.digests[part]
+                self.stirs[part] += 1
+                self.stirred_at[part] = self.one.steps_taken()
+                self.traits[part] |= STIRRED
+                self.traits[part] |= RESTLESS * (self.stirs[part] >= RESTLESS_STIRS)
+        memcpy(last, self.digests, self.parts * sizeof(uint64_t))
         return 0
 
     cdef int compare(self) except -1 nogil:
-        self.random |= self.look_at(self.other) != self.look_at(self.one)
-        self.random |= self.other.ended() != self.one.ended()
+        """Once the avatars have parted, what they do differently is no sign of chance."""
+        cdef Place here = self.one.place_of(self.player), there = self.other.place_of(self.player)
+        cdef int part
+        self.paired = hash_at(self.one.ended(), here.x, here.y) == (
+            hash_at(self.other.ended(), there.x, there.y)
+        )
+        self.observer.random |= not self.paired
+        self.digest(self.other, self.digests + self.parts)
+        for part in range(self.parts if self.paired else 0):
+            if self.digests[part] != self.digests[self.parts + part]:
+                self.traits[part] |= RANDOM
+                self.observer.random = True
         return 0
 
-    cdef uint64_t look_at(self, Model state) except? 0 nogil:
-        """A hash of all that shows. Its parts are left in `digests`."""
+    cdef int digest(self, Model state, uint64_t* digests) except -1 nogil:
         cdef int index, count = state.changes(&self.seen)
         cdef Sighting* seen = <Sighting*>self.seen.data
-        cdef Place place = state.place_of(self.player)
-        cdef uint64_t whole = hash_at(-1, place.x, place.y)
-        memset(self.digests, 0, state.kind_count * sizeof(uint64_t))
-        self.digests[state.kind_count] = hash_score(state.score_of(self.player))
+        memset(digests, 0, state.kind_count * sizeof(uint64_t))
+        digests[state.kind_count] = hash_score(state.score_of(self.player))
         for index in range(count):
-            self.digests[seen[index].kind] += hash_sighting(&seen[index])
-        for index in range(state.kind_count + 1):
-            whole += self.digests[index]
-        return whole
+            digests[seen[index].kind] += hash_sighting(&seen[index])
+        return 0

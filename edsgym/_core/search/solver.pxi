@@ -1,6 +1,7 @@
-"""The voice that solves deterministic games."""
+"""The voice that solves puzzles."""
 
-from libc.stdint cimport uint16_t
+from libc.math cimport isnan
+from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport Buffer
@@ -12,6 +13,7 @@ cdef enum Task:
     REST
     PROBE
     SEARCH
+    REPAIR
     FOLLOW
 
 cdef enum:
@@ -20,147 +22,220 @@ cdef enum:
     FIRST_WAIT = 8
     MOST_PHASES = 27
     LONGEST_REST = 64
+    REHEARSALS = 3  # in a game of chance, of which one must win
+    SETBACKS = 4  # routes that luck undoes, before it retires
+    WARY_TRIALS = 24  # of each action
 
 cdef double HURRIED_SHARE = 0.5  # of the budget, while other voices have the move to make
+cdef double WARY_SHARE = 0.25  # while a hazard is near
+cdef double WARY = 0.95  # confidence, which lets a veto be heard
 
 
 cdef class Solver(Specialist):
     """Solver()\n--\n
-    Best-first width search, for games that it observes to be deterministic.
+    Best-first width search, on what the avatar can affect.
 
     While idling is safe, it idles and grows one tree over many moves. It is certain while it does
-    so, and while it follows a route that it has found. At all other times it abstains.
+    so, and while it follows a route that it has found, unless something random that it could meet
+    is near. It checks a route under other luck, and repairs it. At all other times it abstains.
     """
 
     cdef Task task
+    cdef Observer observer
     cdef Probe probe
     cdef WidthSearch tree
+    cdef Route route
     cdef Model origin  # of the search: the state as it will be on the tick of `departure`
-    cdef int now, rest, rest_until, wait, departure, deadline, phases
-    cdef bint planted, may_wait
-    cdef Buffer route
-    cdef int route_length, route_taken
+    cdef int now, rest, rest_until, wait, departure, deadline, phases, planted_at
+    cdef int setbacks, followed  # since the last probe
+    cdef bint planted, may_wait, threatened
+    cdef bint futile  # standing to think has been found to be so
+    cdef Buffer traced
 
     def __init__(self):
         self.specialise({})
 
     def __dealloc__(self):
-        free(self.route.data)
+        free(self.traced.data)
 
     cdef int forget(self) except -1:
-        self.probe = self.tree = self.origin = None
-        self.task, self.rest, self.rest_until = REST, 1, 0
+        self.observer = self.probe = self.tree = self.route = self.origin = None
+        self.task, self.rest, self.rest_until, self.futile = REST, 1, 0, False
         return 0
 
     cdef int adopt(self, Model real) except -1:
         Specialist.adopt(self, real)
         if self.probe is None:
-            self.probe, self.origin = Probe(real), real.clone()
+            self.observer, self.origin = Observer(real, self.player), real.clone()
+            self.route = Route(real, self.observer)
+            self.probe = Probe(real, self.observer)
         return 0
 
     cdef int follow(self, int action) except -1:
         if self.confidence and action != self.choice:  # overruled
-            self.task, self.rest_until = REST, 0
+            if self.probe is None or not self.observer.random:
+                self.task, self.rest_until = REST, 0
         return 0
 
     cdef tuple intended(self):
-        cdef const uint16_t* route = <uint16_t*>self.route.data
-        if not (self.task == FOLLOW and self.route_taken):
+        if not (self.task == FOLLOW and self.route.taken):
             return ()
-        return tuple([route[index] for index in range(self.route_taken - 1, self.route_length)])
+        return tuple([
+            self.route.waypoints[index].move
+            for index in range(self.route.taken - 1, self.route.length)
+        ])
 
     cdef int search(self) except -1 nogil:
         self.now, self.confidence = self.root.steps_taken(), 0
         if self.root.player_count > 1 or self.root.action_count > 0xFFFF:
             return 0
+        self.threatened = self.observer.is_threatened(self.root)
         if self.task == REST and self.now >= self.rest_until:
-            self.probe.begin(self.root, self.player, random_word(&self.rng))
-            self.task = PROBE
+            self.probe.begin(self.root, random_word(&self.rng))
+            self.task, self.setbacks, self.followed = PROBE, 0, 0
         if self.task == PROBE:
             self.investigate()
-        if self.task == SEARCH:
-            self.think()
-        if self.task == FOLLOW:
-            self.go_on()
+        while self.task >= SEARCH and not self.confidence:
+            if self.task == FOLLOW:
+                self.go_on()
+            else:
+                self.think()
+        if self.confidence and self.observer.is_threatened(self.root):
+            self.beware()
         return 0
+
+    cdef void allow(self, bint all) noexcept nogil:
+        ration(&self.budget, WARY_SHARE if self.threatened else 1 if all else HURRIED_SHARE)
 
     cdef void insist(self, int action) noexcept nogil:
         if self.allows(action):
             self.choice, self.confidence = action, 1
             self.worth = self.values[action] = 1
+        else:
+            self.task, self.rest_until = REST, self.now + 1
+
+    cdef int beware(self) except -1 nogil:
+        """Value the ways to dodge: best to idle, then to walk, and last to change something."""
+        cdef Look here, there
+        cdef int trial, index, action
+        cdef uint64_t seed
+        self.confidence = WARY
+        ration(&self.budget, HURRIED_SHARE)
+        self.observer.observe(self.root, &here)
+        for trial in range(WARY_TRIALS):
+            seed = random_word(&self.rng)
+            for index in range(self.menu_size if affords(&self.budget, self.menu_size) else 0):
+                action = self.menu[index]
+                self.restart_with(seed)
+                self.play(action)
+                if isnan(self.values[action]):
+                    self.observer.observe(self.state, &there)
+                    self.values[action] = 0.4 * (here.world == there.world)
+                    self.values[action] += 0.1 * (action == self.root.idle_action)
+                self.values[action] -= self.state.outcome_of(self.player) == LOSS
+        for index in range(self.menu_size):
+            if self.values[self.menu[index]] > self.values[self.choice]:
+                self.choice = self.menu[index]
+        self.worth = self.values[self.choice]
+        return 0
 
     cdef void retire(self) noexcept nogil:
         """Leave the game to others, for longer each time."""
         self.rest = min(2 * self.rest, <int>LONGEST_REST)
-        self.task, self.rest_until = REST, self.now + self.rest
         if self.may_wait and self.now <= self.deadline:  # it may have left them no budget
             self.insist(self.root.idle_action)
+        self.task, self.rest_until = REST, self.now + self.rest
 
     cdef int investigate(self) except -1 nogil:
-        cdef int safe, patience
         self.may_wait = False
-        ration(&self.budget, HURRIED_SHARE)
+        self.allow(False)
         while not self.probe.done and affords(&self.budget, 2):
             self.probe.advance(&self.budget)
-            if not self.may_wait and self.probe.safe_until - self.now > LEISURE:
-                self.may_wait = True
-                self.deadline = self.now
-                ration(&self.budget, 1)
-        if self.probe.random or self.probe.idling_wins:
+            if not (self.may_wait or self.futile) and self.probe.safe_until - self.now > LEISURE:
+                self.may_wait, self.deadline = True, self.now
+                self.allow(not self.observer.chance_matters())
+        if self.probe.idling_wins or (self.observer.random and not self.root.kind_count):
             self.rest = LONGEST_REST
             self.retire()
         elif self.probe.done:
-            safe = self.probe.safe_until - self.now
-            # Where time is short it still risks a little, on its first attempt.
-            patience = safe // 2 if self.may_wait else safe // 8 if self.rest == 1 else 0
-            self.deadline = self.now + patience
+            self.deadline = self.now + self.patience()
             self.may_wait = self.deadline > self.now
-            if not self.probe.still:
-                self.deadline = min(self.deadline, self.now + LONGEST_RESTLESS_WAIT)
-            self.task, self.phases, self.wait = SEARCH, 1, 0
-            self.set_out(self.now)
+            self.set_out(SEARCH, self.now)
         elif self.may_wait:
             self.insist(self.root.idle_action)
         elif self.allows(self.root.idle_action):
             self.choice = self.root.idle_action
         return 0
 
-    cdef int set_out(self, int departure) except -1 nogil:
+    cdef int patience(self) noexcept nogil:
+        """Where time is short it still risks a little, on its first attempt."""
+        cdef int safe = self.probe.safe_until - self.now
+        cdef int ticks = safe // 2 if self.may_wait else safe // 8 if self.rest == 1 else 0
+        return ticks if self.probe.is_still() else min(ticks, <int>LONGEST_RESTLESS_WAIT)
+
+    cdef int set_out(self, Task task, int departure) except -1 nogil:
+        if task != self.task:
+            self.task, self.phases, self.wait = task, 1, 0
         self.departure, self.planted = departure, False
-        return self.origin.load(self.root)
+        self.origin.load(self.root)
+        return self.origin.reseed(random_word(&self.rng))
 
     cdef int think(self) except -1 nogil:
+        cdef int began = self.probe.start.steps_taken()
         if self.tree is None or self.may_wait > self.tree.large:
             with gil:
-                self.tree = WidthSearch(self.root, self.may_wait)
-        if self.now > self.departure and not self.probe.still:  # the tree is of a time gone by
+                self.tree = WidthSearch(self.root, self.observer, self.may_wait)
+                self.tree.aim = self.route
+        if self.now > self.departure and not self.probe.is_still():  # the tree is of a time gone by
             self.wait = max(4 * self.wait, <int>FIRST_WAIT)
-            self.set_out(min(self.now + self.wait, self.deadline))
-        ration(&self.budget, 1 if self.may_wait else HURRIED_SHARE)
+            self.set_out(self.task, min(self.now + self.wait, self.deadline))
+        self.allow(self.may_wait or self.task == REPAIR)
         self.grow()
+        cdef bint chancy = self.observer.chance_matters()
+        if self.task == SEARCH and self.is_too_large():
+            self.futile, self.deadline = True, self.now
+        elif self.task == SEARCH and chancy:
+            self.deadline = min(self.deadline, began + LONGEST_RESTLESS_WAIT)
         cdef Verdict verdict = self.tree.verdict if self.planted else SEARCHING
-        cdef bint thorough = self.planted and self.now > self.probe.start.steps_taken() + FIRST_WAIT
+        cdef bint thorough = self.planted and self.now > began + FIRST_WAIT
         thorough |= verdict == EXHAUSTED and self.root.idle_action == NO_ACTION
         if verdict == SEARCHING and self.now < self.deadline:
             self.insist(self.root.idle_action)
-        elif verdict == SOLVED or (thorough and self.tree.best):  # to a win, or else to a gain
-            self.route_length = self.tree.trace(self.tree.best, 0, &self.route)
-            self.task, self.route_taken = FOLLOW, 0
+        elif verdict == SOLVED:
+            self.take_up(True)
+        elif self.task == REPAIR:
+            self.give_up()
+        elif thorough and self.tree.best and not chancy:
+            self.take_up(False)
         else:
             self.retire()
             if self.may_wait:  # thinking has had its turn
                 self.rest_until += (self.probe.safe_until - self.now) // 4
+                self.futile |= chancy and self.now > began + FIRST_WAIT
         return 0
+
+    cdef bint is_too_large(self) noexcept nogil:
+        """Whether the search is too slow to matter, or the game too long to leave time for it."""
+        cdef int spent = self.now - self.planted_at, left = self.deadline - self.now
+        if not (self.may_wait and self.planted and self.tree.verdict == SEARCHING):
+            return False
+        if self.now + 2 * self.tree.foreseen_length > self.probe.safe_until:
+            return True
+        cdef double nodes = <double>self.tree.opened_count * (spent + left) / (spent + 1)
+        return spent >= FIRST_WAIT and left > LEISURE and nodes < QUEUES * self.tree.breadth
 
     cdef int grow(self) except -1 nogil:
         cdef int most_phases = 1 if self.root.idle_action == NO_ACTION else MOST_PHASES
         while affords(&self.budget, 1):
             if self.origin.steps_taken() < self.departure and not self.origin.ended():
-                self.origin.advance(self.root.idle_action)
-                spend(&self.budget)
+                take_step(self.origin, self.root.idle_action, &self.budget)
+            elif self.origin.ended() and self.observer.random:
+                self.set_out(self.task, self.departure)
             elif not self.planted:
-                self.tree.begin(self.origin, self.player, self.probe.restless, self.phases)
-                self.planted = True
+                self.origin.reseed(random_word(&self.rng))
+                self.tree.begin(self.origin, self.phases, self.probe.last_event())
+                self.tree.aiming = self.task == REPAIR
+                self.planted, self.planted_at = True, self.now
             elif self.tree.verdict == SEARCHING:
                 self.tree.run(&self.budget)
             elif self.tree.verdict == EXHAUSTED and self.phases < most_phases:
@@ -169,25 +244,63 @@ cdef class Solver(Specialist):
                 break
         return 0
 
+    cdef int take_up(self, bint winning) except -1 nogil:
+        cdef int count = self.tree.trace(self.tree.best, 0, &self.traced)
+        self.task, self.route.winning = FOLLOW, winning
+        return self.route.lay(self.origin, <uint16_t*>self.traced.data, count, self.tree.joined)
+
     cdef int go_on(self) except -1 nogil:
-        """Rehearse the rest of the route with fresh luck, and take a step if it still works."""
-        cdef const uint16_t* route = <uint16_t*>self.route.data
-        cdef int index = self.route_taken
-        cdef bint early = self.route_taken == 0 and self.now < self.departure
-        self.restart()
-        while index < self.route_length and affords(&self.budget, 1):
-            self.play(route[index])
-            index += 1
-        cdef bint works = self.state.outcome_of(self.player) == WIN
-        if self.tree.verdict != SOLVED and self.state.outcome_of(self.player) != LOSS:
-            works |= self.state.score_of(self.player) >= self.tree.best_score
-        if works or (index < self.route_length and not early):
-            self.insist(route[self.route_taken])
-            self.route_taken += 1
-            if self.route_taken == self.route_length:
+        """Take the route's next step, if the rest still works."""
+        cdef Look look
+        cdef bint early = self.route.taken == 0 and self.now < self.departure, astray = False
+        cdef int found
+        if self.observer.random:
+            self.allow(self.may_wait or self.followed)
+            if not self.route.survey(&self.budget):
+                self.insist(self.root.idle_action)
+                return 0
+            self.observer.observe(self.root, &look)
+            found = self.route.find(&look, self.route.taken)
+            astray = found == OFF_ROUTE
+            self.route.taken = self.route.taken if astray else found
+        if not astray and self.works(early):
+            self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
+            self.insist(self.route.waypoints[self.route.taken - 1].move)
+            if self.route.taken == self.route.length and not (self.observer.random and self.route.winning):
                 self.task, self.rest_until = REST, 0
         elif early:
             self.insist(self.root.idle_action)
+        elif not self.observer.random:
+            self.retire()
+        elif self.route.winning and self.route.joined_by(&look) == OFF_ROUTE:
+            self.deadline = max(self.deadline, self.now + FIRST_WAIT) if self.followed else (
+                self.deadline
+            )
+            self.set_out(REPAIR, self.now)
+        else:
+            self.give_up()
+        return 0
+
+    cdef bint works(self, bint early) except -1 nogil:
+        """A route that the budget is too small to rehearse is trusted, once it is due."""
+        cdef int _
+        for _ in range(REHEARSALS if self.observer.random else 1):
+            if not self.route.rehearse(self.root, &self.rng, &self.budget):
+                return not early
+            if self.route.state.outcome_of(self.player) == WIN:
+                return True
+            if not self.route.winning and self.route.state.outcome_of(self.player) != LOSS:
+                return self.route.state.score_of(self.player) >= self.tree.best_score
+        return False
+
+    cdef int give_up(self) except -1 nogil:
+        """Luck has undone the route."""
+        self.setbacks += 1
+        if self.followed > FIRST_WAIT:
+            self.insist(self.root.idle_action)
+            self.task, self.rest_until = REST, 0
+        elif self.setbacks < SETBACKS and self.now < self.deadline:
+            self.set_out(SEARCH, self.now)
         else:
             self.retire()
         return 0

@@ -14,29 +14,32 @@ def width_search(Model state not None, budget, double restless_share):
     look alike, so finding no line proves nothing.
     """
     cdef Model origin = state.clone()
-    cdef Probe probe = Probe(origin)
-    cdef WidthSearch tree = WidthSearch(origin, True)
+    cdef Observer observer = Observer(origin, origin.mover())
+    cdef Probe probe = Probe(origin, observer)
+    cdef WidthSearch tree = WidthSearch(origin, observer, True)
     cdef SearchBudget allowance
     cdef Buffer route = Buffer(NULL, 0)
-    cdef int index, count, nodes = 0, phases = 1, player = origin.mover()
+    cdef int index, count, nodes = 0, phases = 1
+    cdef bint restless
     start(&allowance, budget)
     with nogil:
-        probe.begin(origin, player, 0)
+        probe.begin(origin, 0)
         while not probe.done and origin.idle_action != NO_ACTION and affords(&allowance, 2):
             probe.idle(&allowance)
-        if not probe.still:
+        restless = observer.chance_matters() or not probe.is_still()
+        if restless:
             ration(&allowance, restless_share)
         while phases <= MOST_PHASES and tree.verdict != SOLVED and affords(&allowance, 1):
-            tree.begin(origin, player, probe.restless, phases)
+            tree.begin(origin, phases, probe.last_event())
             tree.run(&allowance)
             nodes += tree.node_count
             phases *= 3
             if tree.verdict == FULL:
                 break
     if tree.verdict != SOLVED:
-        return None, nodes, not probe.still
+        return None, nodes, restless
     try:
         count = tree.trace(tree.best, 0, &route)
-        return [(<uint16_t*>route.data)[index] for index in range(count)], nodes, not probe.still
+        return [(<uint16_t*>route.data)[index] for index in range(count)], nodes, restless
     finally:
         free(route.data)

@@ -1,21 +1,19 @@
-"""Best-first width search of a deterministic game, with duplicate detection.
+"""Best-first width search of a game with its luck fixed, with duplicate detection.
 
 A node is a state in which something has just happened, such as a push. Opening it walks the avatar
 breadth first to everywhere that it can go without changing anything else. Nodes keep moves, not
 states, so a million fit in 100 MB; the walk repays the replay that this needs.
 """
 
-from libc.limits cimport INT_MAX
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t, uint8_t
+from libc.math cimport log2
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from edsgym._core.arrays cimport data_of
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport (
-    AVATAR, DRAW, FIRED, NO_ACTION, UNSEEN, WIN, Condition, Model, Place, Sighting,
-)
-from edsgym._core.search.looks cimport hash_at, hash_holdings, hash_score, hash_sighting, mixed
+from edsgym._core.model cimport DRAW, NO_ACTION, WIN, Model
+from edsgym._core.search.looks cimport hash_at, mixed
 
 import mmap
 
@@ -33,15 +31,6 @@ cdef enum:
 
 cdef struct Key:
     uint32_t slot, tag
-
-
-cdef struct Look:
-    uint64_t world  # all that a mere walk leaves as it is, but for shots
-    uint64_t shots  # 0 for none
-    uint64_t place
-    Key key
-    int merit
-    int feature_count
 
 
 cdef struct WidthNode:  # a state in which something has just happened
@@ -67,19 +56,35 @@ cdef enum:
     LONGEST_WALK = 1 << 16
     LONGEST_FLIGHT = 32
 
-cdef enum:  # the lowest bit of a tag in the table
-    QUEUED
-    WALKED
+cdef enum:
+    LONG_WAIT = 128  # ticks for which it idles in a node, in case something comes of it
+    NODES_FOR_A_WAIT = 64  # while no such wait has paid
+    SAMPLE = 8  # sprites of a kind that a route must take, to tell how long all would take
+
+cdef enum:  # the lowest bits of a tag in the table
+    QUEUED = 0
+    WALKED = 1
+    HEALTH_BITS = 0b1111110
+
+
+cdef inline uint32_t health_bits(int health) noexcept nogil:
+    """Exact while it is low."""
+    return 2 * min(max(health, 0) if health < 32 else <int>(8 * log2(health)) - 8, 63)
 
 
 cdef class WidthSearch:
     cdef Verdict verdict
     cdef int best  # the node that wins, or else has the best score
     cdef double best_score
+    cdef Route aim
+    cdef bint aiming  # to join that route is as good as to win
+    cdef int joined  # at which waypoint
+    cdef int breadth  # the nodes that the first leads to
+    cdef double foreseen_length  # of the game, at the pace of the best node; 0 if not known
 
     cdef Model origin, state
-    cdef int player, phases
-    cdef const uint8_t* restless
+    cdef Observer observer
+    cdef int player, phases, last_event
     cdef SearchBudget* budget
     cdef Frontier frontier
     cdef StatePool kept, walked
@@ -89,22 +94,30 @@ cdef class WidthSearch:
     cdef uint32_t* table
     cdef uint32_t slot_mask
     cdef uint64_t salt
-    cdef Buffer nodes, moves, strides, trail, seen, features, options
+    cdef Buffer nodes, moves, strides, trail, options
     cdef int node_count, move_count, opened_count
+    cdef int waits_left
 
     # Where the search stands, so that it can stop after any step.
     cdef int node  # the one that is open, or -1
     cdef Look look  # at that node
     cdef int trail_count, replayed
     cdef int stride_count, stride, option
+    cdef int waited, longest_wait
+
+    cdef inline int play(self, int action) except -1 nogil:
+        return take_step(self.state, action, self.budget)
 
     cdef inline void mark(self, Key key, int how) noexcept nogil:
         self.table[key.slot] = key.tag | how
 
     cdef inline bint is_marked(self, Key key, int how) noexcept nogil:
-        return self.table[key.slot] == key.tag | how
+        """With as much health, or more."""
+        cdef uint32_t found = self.table[key.slot], sought = key.tag | how
+        return (found ^ sought) & ~HEALTH_BITS == 0 and found >= sought
 
-    def __cinit__(self, Model real not None, bint large):
+    def __cinit__(self, Model real not None, Observer observer not None, bint large):
+        self.observer, self.player = observer, observer.player
         self.large, self.slot_mask = large, (LARGE_TABLE if large else SMALL_TABLE) - 1
         self.origin, self.state = real.clone(), real.clone()
         self.frontier, self.kept, self.walked = Frontier(), StatePool(), StatePool()
@@ -118,24 +131,21 @@ cdef class WidthSearch:
         free(self.moves.data)
         free(self.strides.data)
         free(self.trail.data)
-        free(self.seen.data)
-        free(self.features.data)
         free(self.options.data)
 
-    cdef int begin(
-        self, Model origin, int player, const uint8_t* restless, int phases
-    ) except -1 nogil:
-        """What is `restless` is ignored. Instead, a place counts anew in each of so many ticks."""
+    cdef int begin(self, Model origin, int phases, int last_event) except -1 nogil:
+        """What is restless is ignored. Instead, a place counts anew in each of so many ticks."""
         cdef Look look
         self.origin.load(origin)
         self.state.load(origin)
-        self.player, self.restless, self.phases = player, restless, phases
+        self.phases, self.last_event, self.aiming = phases, last_event, False
         self.salt += 1  # which empties the table
         self.frontier.clear()
         self.keepers[0] = 0
-        self.verdict, self.node = SEARCHING, -1
-        self.best, self.best_score = 0, origin.score_of(player)
-        self.node_count = self.move_count = self.opened_count = self.stride = 0
+        self.verdict, self.node, self.joined = SEARCHING, -1, OFF_ROUTE
+        self.best, self.best_score, self.foreseen_length = 0, origin.score_of(self.player), 0
+        self.node_count = self.move_count = self.opened_count = self.stride = self.breadth = 0
+        self.waits_left = SAMPLE
         self.observe(&look)
         return self.add_node(&look, NO_ACTION, 0)
 
@@ -148,6 +158,8 @@ cdef class WidthSearch:
                 self.replay()
             elif self.stride < self.stride_count:
                 self.walk()
+            elif self.waited < self.longest_wait:
+                self.wait()
             else:
                 self.node = -1
         return 0
@@ -191,17 +203,39 @@ cdef class WidthSearch:
     cdef int replay(self) except -1 nogil:
         """Take a step towards the open node's state; once there, start the walk."""
         if self.replayed < self.trail_count:
-            self.state.advance((<uint16_t*>self.trail.data)[self.replayed])
             self.replayed += 1
-            return spend(self.budget)
+            return self.play((<uint16_t*>self.trail.data)[self.replayed - 1])
         cdef int slot = self.opened_count % KEPT
         self.opened_count += 1
         (<WidthNode*>self.nodes.data)[self.node].slot, self.keepers[slot] = slot, self.node
         self.kept.put(slot, self.state)
         self.walked.put(0, self.state)
         self.observe(&self.look)
-        self.mark(self.look.key, WALKED)
+        self.mark(self.key_of(&self.look), WALKED)
         self.stride_count, self.stride, self.option = 1, 0, 0
+        self.waited = self.longest_wait = 0
+        self.waits_left += self.phases > 1 or self.opened_count % NODES_FOR_A_WAIT == 0
+        if self.waits_left and self.state.idle_action != NO_ACTION:
+            self.waits_left -= 1
+            self.longest_wait = max(<int>LONG_WAIT, self.last_event - self.state.steps_taken())
+        return 0
+
+    cdef int wait(self) except -1 nogil:
+        """Idle in the open node for one more tick, until something happens."""
+        cdef Look look
+        if self.waited == 0:
+            self.kept.get((<WidthNode*>self.nodes.data)[self.node].slot, self.state)
+            self.stride = self.stride_count = 1
+        self.play(self.state.idle_action)
+        self.waited += 1
+        if self.waited % 4 and not self.state.ended():
+            return 0
+        self.observe(&look)
+        if self.state.ended() or not same_world(&look, &self.look):
+            self.waits_left += SAMPLE * (self.waited > 4 and not self.state.ended())
+            self.stride = 0
+            self.arrive(&look, self.state.idle_action, self.waited - 1)
+            self.node = -1
         return 0
 
     cdef int walk(self) except -1 nogil:
@@ -214,15 +248,13 @@ cdef class WidthSearch:
             self.stride and count > 1 and not self.look.shots
         )
         if not pointless:
-            self.state.advance(action)
-            spend(self.budget)
+            self.play(action)
             self.observe(&look)
             if look.shots and not self.look.shots and self.state.idle_action != NO_ACTION:
                 waits = self.await_shots(&look)
                 if waits < 0:  # it needs more than waiting, as a bomb does
                     self.walked.get(self.stride % FRONT, self.state)
-                    self.state.advance(action)
-                    spend(self.budget)
+                    self.play(action)
                     waits = self.observe(&look)
             self.arrive(&look, action, waits)
         self.option += 1
@@ -231,29 +263,42 @@ cdef class WidthSearch:
         return 0
 
     cdef int arrive(self, const Look* look, int action, int waits) except -1 nogil:
-        if self.state.outcome_of(self.player) == WIN:
+        if self.aiming and not self.state.ended():
+            self.joined = self.aim.joined_by(look)
+        if self.state.outcome_of(self.player) == WIN or self.joined != OFF_ROUTE:
             self.verdict, self.best = SOLVED, self.node_count
             return self.add_node(look, action, waits)
         cdef bint best = self.state.score_of(self.player) > self.best_score
         if self.state.ended() and not (best and self.state.outcome_of(self.player) == DRAW):
             return 0
-        if self.is_marked(look.key, WALKED):
+        cdef Key key = self.key_of(look)
+        if self.is_marked(key, WALKED):
             return 0
-        if look.world == self.look.world and look.shots == self.look.shots:
+        if same_world(look, &self.look) and look.shots == self.look.shots:
             if waits:  # a shot that missed
                 return 0
             if self.stride_count < min(self.stride + FRONT, <int>LONGEST_WALK):
-                self.mark(look.key, WALKED)
+                self.mark(key, WALKED)
                 require(&self.strides, (self.stride_count + 1) * sizeof(Stride))
                 (<Stride*>self.strides.data)[self.stride_count] = Stride(self.stride, action)
                 self.stride_count += 1
                 return self.walked.put((self.stride_count - 1) % FRONT, self.state)
-        if not self.is_marked(look.key, QUEUED):
-            self.mark(look.key, QUEUED)
-            if best:
-                self.best, self.best_score = self.node_count, self.state.score_of(self.player)
+        if not self.is_marked(key, QUEUED):
+            self.mark(key, QUEUED)
             self.add_node(look, action, waits)
+            if best:
+                self.best, self.best_score = self.node_count - 1, self.state.score_of(self.player)
+                self.foresee_length()
         return 0
+
+    cdef void foresee_length(self) noexcept nogil:
+        cdef int kind, taken, ticks = self.state.steps_taken() - self.origin.steps_taken()
+        cdef double share = 0
+        for kind in range(self.state.kind_count):
+            taken = self.origin.population(kind) - self.state.population(kind)
+            if taken >= SAMPLE:
+                share = max(share, <double>taken / self.origin.population(kind))
+        self.foreseen_length = ticks / share if share else 0
 
     cdef int await_shots(self, Look* look) except -2 nogil:
         """Idle until the avatar's shots are gone, and return the ticks; -1 if that fails."""
@@ -263,8 +308,7 @@ cdef class WidthSearch:
                 return -1
             if not affords(self.budget, 2):
                 return waits
-            self.state.advance(self.state.idle_action)
-            spend(self.budget)
+            self.play(self.state.idle_action)
             self.observe(look)
             waits += 1
         cdef bint lost = self.state.ended() and self.state.outcome_of(self.player) != WIN
@@ -288,45 +332,26 @@ cdef class WidthSearch:
                 moves[index], stride = strides[stride].action, strides[stride].parent
         cdef WidthNode* node = &nodes[self.node_count]
         node.parent, node.depth = self.node, nodes[self.node].depth + 1 if self.node_count else 0
-        node.first_move, node.move_count, node.slot, node.key = self.move_count, count, -1, look.key
+        node.first_move, node.move_count = self.move_count, count
+        node.slot, node.key = -1, self.key_of(look)
+        cdef double gain = self.state.score_of(self.player) - self.origin.score_of(self.player)
         self.frontier.add(
-            self.node_count, node.depth, look.merit, look.place,
-            <uint64_t*>self.features.data, look.feature_count,
+            self.node_count, node.depth,
+            <int>max(-30000.0, min(4 * gain, 30000.0)) + look.vanished,
+            hash_at(-1, look.place.x, look.place.y),
+            self.observer.features, self.observer.feature_count,
         )
+        self.breadth += node.depth == 1
         self.node_count, self.move_count = self.node_count + 1, self.move_count + count
         return 0
 
-    cdef int observe(self, Look* look) except -1 nogil:
-        cdef int index, count = self.state.changes(&self.seen)
-        cdef const Sighting* seen = <Sighting*>self.seen.data
-        cdef Condition avatar = self.state.condition_of(self.player)
-        cdef Place place = self.state.place_of(self.player)
-        cdef double gain = self.state.score_of(self.player) - self.origin.score_of(self.player)
-        require(&self.features, (count + 1) * sizeof(uint64_t))
-        cdef uint64_t* features = <uint64_t*>self.features.data
-        cdef uint64_t feature, world = hash_holdings(&avatar, INT_MAX), shots = 0
-        cdef int merit = <int>max(-30000.0, min(4 * gain, 30000.0)), feature_count = 1
-        features[0] = mixed(world, avatar.kind)
-        for index in range(count):
-            if self.restless[seen[index].kind] or seen[index].category == AVATAR:
-                continue
-            feature = hash_sighting(&seen[index])
-            if seen[index].category == FIRED:
-                shots += feature
-            else:
-                world += feature
-                features[feature_count], feature_count = feature, feature_count + 1
-                merit += seen[index].category == UNSEEN
-        if not self.restless[self.state.kind_count]:
-            world += hash_score(gain)
-        look.world, look.shots, look.merit, look.feature_count = world, shots, merit, feature_count
-        look.place = hash_at(-1, place.x, place.y)
-        # The cells of one walk get neighbouring slots, which spares the cache.
-        cdef int phase = self.state.steps_taken() % self.phases
-        cdef uint64_t pose = hash_at(avatar.kind, avatar.facing, phase)
-        cdef uint64_t scene = mixed(world + shots + self.salt, pose)
-        if self.state.cell_size:
-            scene += hash_at(0, place.x % self.state.cell_size, place.y % self.state.cell_size)
-        look.key.slot = (scene + place.cell) & self.slot_mask
-        look.key.tag = (scene + look.place) >> 32 & ~1
-        return 0
+    cdef inline int observe(self, Look* look) except -1 nogil:
+        return self.observer.observe(self.state, look)
+
+    cdef inline Key key_of(self, const Look* look) noexcept nogil:
+        """Of the state just observed. The cells of a walk get slots in a row, to spare the cache."""
+        cdef int phase = self.state.steps_taken() % self.phases, size = self.state.cell_size
+        cdef uint64_t scene = mixed(look.world + look.score + look.shots + self.salt, look.pose)
+        scene += hash_at(phase, look.place.x % size, look.place.y % size) if size else mixed(phase, 0)
+        cdef uint32_t tag = (scene + hash_at(-1, look.place.x, look.place.y)) >> 39 << 7
+        return Key((scene + look.place.cell) & self.slot_mask, tag | health_bits(look.health))

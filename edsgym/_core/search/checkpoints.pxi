@@ -1,0 +1,46 @@
+"""Going back a little after an accident, to try again with other luck.
+
+A simulation does not dodge. One that needs few such retries stands for a player who would get by.
+"""
+
+from libc.stdint cimport uint64_t
+
+from edsgym._core.model cimport Model
+
+
+cdef enum:
+    SPAN = 8  # steps between checkpoints
+    FREE_RETRIES = 3
+
+
+cdef class Checkpoints:
+    cdef StatePool pool
+    cdef int[2] marks  # the caller's number for each of the two states
+    cdef int older, since, retries
+
+    def __cinit__(self):
+        self.pool = StatePool()
+
+    cdef int begin(self, Model state, int mark) except -1 nogil:
+        self.older = self.since = self.retries = 0
+        self.marks[0] = mark
+        return self.pool.put(0, state)
+
+    cdef int passed(self, Model state, int mark) except -1 nogil:
+        """After each step that went well."""
+        self.since += 1
+        if self.since == 2 * SPAN:
+            self.older, self.since = 1 - self.older, SPAN
+        if self.since == SPAN:
+            self.marks[1 - self.older] = mark
+            self.pool.put(1 - self.older, state)
+        return 0
+
+    cdef int retry(self, Model state, uint64_t seed, int earned) except -2 nogil:
+        """The mark of the state that it has gone back to, or -1 if it has no retry left."""
+        if self.retries >= FREE_RETRIES + earned:
+            return -1
+        self.retries, self.since = self.retries + 1, 0
+        self.pool.get(self.older, state)
+        state.reseed(seed)
+        return self.marks[self.older]

@@ -1,0 +1,119 @@
+"""How the Solver tells states apart: by what shows, less whatever moves by itself."""
+
+from libc.limits cimport INT_MAX
+from libc.stdint cimport uint64_t, uint8_t
+from libc.stdlib cimport abs, free
+from libc.string cimport memset
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport AVATAR, FIRED, UNSEEN, Condition, Model, Place, Sighting, Touch
+from edsgym._core.search.looks cimport hash_at, hash_holdings, hash_score, hash_sighting, mixed
+
+
+cdef enum:  # the traits of a kind of sprite, or of the score
+    RESTLESS = 1  # it keeps changing by itself
+    RANDOM = 2  # the same moves have left it in different ways
+    MET = 4  # the avatar, or a shot, has collided with it
+    STIRRED = 8  # it has changed by itself at least once
+
+cdef enum:
+    NEAR = 3  # cells
+
+
+cdef struct Look:
+    uint64_t world  # all that a mere walk leaves as it is, but for shots and the score
+    uint64_t shots  # 0 for none
+    uint64_t score  # 0 if it is restless or random
+    uint64_t pose  # the avatar's form and facing
+    Place place
+    int health
+    int vanished  # sprites
+
+
+cdef inline bint same_world(const Look* one, const Look* other) noexcept nogil:
+    return one.world == other.world and one.score == other.score
+
+
+cdef inline uint64_t scene_of(const Look* look) noexcept nogil:
+    return mixed(look.world + look.pose, hash_at(-1, look.place.x, look.place.y))
+
+
+cdef class Observer:
+    cdef int player, kind_count
+    cdef bint random  # the same moves have led to different sights
+    cdef uint8_t* traits  # of each kind, and last of the score
+    cdef uint64_t* features  # the parts of the last look's world
+    cdef int feature_count
+    cdef Buffer trait_memory, feature_memory, seen
+
+    def __cinit__(self, Model real not None, int player):
+        self.player, self.kind_count = player, real.kind_count
+        require(&self.trait_memory, real.kind_count + 1)
+        self.traits = <uint8_t*>self.trait_memory.data
+        memset(self.traits, 0, real.kind_count + 1)
+
+    def __dealloc__(self):
+        free(self.trait_memory.data)
+        free(self.feature_memory.data)
+        free(self.seen.data)
+
+    cdef int observe(self, Model state, Look* look) except -1 nogil:
+        cdef int index, count = state.changes(&self.seen), feature_count = 1, vanished = 0
+        cdef const Sighting* seen = <Sighting*>self.seen.data
+        cdef Condition avatar = state.condition_of(self.player)
+        require(&self.feature_memory, (count + 1) * sizeof(uint64_t))
+        cdef uint64_t* features = <uint64_t*>self.feature_memory.data
+        cdef uint64_t feature, world = hash_holdings(&avatar, INT_MAX), shots = 0
+        features[0] = mixed(world, avatar.kind)
+        for index in range(count):
+            if self.traits[seen[index].kind] & (RESTLESS | RANDOM) or seen[index].category == AVATAR:
+                continue
+            feature = hash_sighting(&seen[index])
+            if seen[index].category == FIRED:
+                shots += feature
+            else:
+                world += feature
+                features[feature_count], feature_count = feature, feature_count + 1
+                vanished += seen[index].category == UNSEEN
+        self.features, self.feature_count = features, feature_count
+        look.world, look.shots, look.vanished, look.health = world, shots, vanished, avatar.health
+        look.pose, look.place = hash_at(avatar.kind, avatar.facing, 0), state.place_of(self.player)
+        look.score = 0
+        if not self.traits[self.kind_count] & (RESTLESS | RANDOM):
+            look.score = hash_score(state.score_of(self.player))
+        if self.random:
+            self.met_chance(state)
+        return 0
+
+    cdef bint met_chance(self, Model state) noexcept nogil:
+        """Note the last step's collisions. True if the avatar itself met something random."""
+        cdef const Touch* touches = NULL
+        cdef int index, count = state.touches(&touches)
+        cdef bint met = False
+        for index in range(count):
+            self.traits[touches[index].kind] |= MET
+            if self.traits[touches[index].kind] & RANDOM and not touches[index].fired:
+                met = True
+        return met
+
+    cdef inline bint is_hazard(self, int kind) noexcept nogil:
+        return self.traits[kind] & (RANDOM | MET) == RANDOM | MET
+
+    cdef bint chance_matters(self) noexcept nogil:
+        cdef int kind
+        for kind in range(self.kind_count):
+            if self.is_hazard(kind):
+                return True
+        return self.traits[self.kind_count] & RANDOM
+
+    cdef bint is_threatened(self, Model state) except -1 nogil:
+        cdef int index, count = state.changes(&self.seen) if self.random else 0
+        cdef const Sighting* seen = <Sighting*>self.seen.data
+        cdef Place place = state.place_of(self.player)
+        for index in range(count):
+            if self.is_hazard(seen[index].kind) and seen[index].category != UNSEEN:
+                if abs(seen[index].x - place.x) + abs(seen[index].y - place.y) <= (
+                    NEAR * state.cell_size
+                ):
+                    return True
+        return False

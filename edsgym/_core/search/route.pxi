@@ -1,0 +1,114 @@
+"""A line of moves, and in a game of chance the scene before each, so that it can be found again."""
+
+from libc.stdint cimport int32_t, uint16_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memmove
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport WIN, Model
+from edsgym._core.rng cimport random_word
+from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
+
+
+cdef enum:
+    OFF_ROUTE = -1
+    MOVES_FOR_A_RETRY = 12
+
+
+cdef struct Waypoint:
+    uint64_t scene
+    int32_t health, move
+
+
+cdef class Route:
+    cdef Observer observer
+    cdef Checkpoints checkpoints
+    cdef Model state  # where the survey, or the last rehearsal, has got to
+    cdef Waypoint* waypoints
+    cdef int length, taken
+    cdef bint winning  # it leads to a win, and not just to a gain
+    cdef int surveyed, new  # of the waypoints at its start
+    cdef KeySet scenes
+    cdef Buffer memory
+
+    def __cinit__(self, Model real not None, Observer observer not None):
+        self.state, self.observer, self.checkpoints = real.clone(), observer, Checkpoints()
+
+    def __dealloc__(self):
+        free(self.memory.data)
+        forget_keys(&self.scenes)
+
+    cdef int lay(self, Model origin, const uint16_t* moves, int count, int joined) except -1 nogil:
+        """The moves lead from the origin to the end, or to the waypoint `joined`."""
+        cdef int index, kept = 0 if joined == OFF_ROUTE else self.length - joined
+        require(&self.memory, (count + kept + 1) * sizeof(Waypoint))
+        self.waypoints = <Waypoint*>self.memory.data
+        memmove(self.waypoints + count, self.waypoints + max(joined, 0), kept * sizeof(Waypoint))
+        forget_keys(&self.scenes)
+        for index in range(count):
+            self.waypoints[index] = Waypoint(0, 0, moves[index])
+        for index in range(count, count + kept):
+            add_key(&self.scenes, self.waypoints[index].scene)
+        self.length, self.taken = count + kept, 0
+        self.surveyed, self.new = 0, count if self.observer.random else 0
+        return self.state.load(origin)
+
+    cdef bint survey(self, SearchBudget* budget) except -1 nogil:
+        """Note the scenes along the new moves. False if the budget ends first."""
+        cdef Look look
+        cdef Waypoint* waypoint
+        while self.surveyed < self.new and affords(budget, 1):
+            self.observer.observe(self.state, &look)
+            waypoint = &self.waypoints[self.surveyed]
+            waypoint.scene, waypoint.health = scene_of(&look), look.health
+            add_key(&self.scenes, waypoint.scene)
+            take_step(self.state, waypoint.move, budget)
+            self.surveyed += 1
+        return self.surveyed == self.new
+
+    cdef int find(self, const Look* look, int near) noexcept nogil:
+        """The waypoint with that scene that is closest to `near`, or OFF_ROUTE."""
+        cdef uint64_t scene = scene_of(look)
+        cdef int gap
+        for gap in range(self.length + 1 if has_key(&self.scenes, scene) else 0):
+            if near + gap < self.length and self.waypoints[near + gap].scene == scene:
+                return near + gap
+            if 0 < gap <= near and self.waypoints[near - gap].scene == scene:
+                return near - gap
+        return OFF_ROUTE
+
+    cdef int joined_by(self, const Look* look) noexcept nogil:
+        """As `find`, if the avatar is no weaker than it was meant to be there."""
+        cdef int found = self.find(look, self.taken)
+        if found != OFF_ROUTE and look.health >= self.waypoints[found].health:
+            return found
+        return OFF_ROUTE
+
+    cdef bint rehearse(self, Model real, uint64_t* rng, SearchBudget* budget) except -1 nogil:
+        """Play the rest with fresh luck, into `state`. False if the budget ends first."""
+        cdef Look look
+        cdef int index = self.taken, reached = index, player = self.observer.player
+        cdef int steps = 4 * (self.length - index) + 8 * SPAN
+        self.state.load(real)
+        self.state.reseed(random_word(rng))
+        if self.observer.random:
+            self.checkpoints.begin(self.state, index)
+        while 0 <= index < self.length and steps and self.state.outcome_of(player) != WIN:
+            if not affords(budget, 1):
+                return False
+            take_step(self.state, self.waypoints[index].move, budget)
+            index, steps = index + 1, steps - 1
+            if not self.observer.random or self.state.outcome_of(player) == WIN:
+                continue
+            if index == self.length and not self.winning:
+                break
+            self.observer.observe(self.state, &look)
+            index = OFF_ROUTE if self.state.ended() else self.find(&look, index)
+            reached = max(reached, index)
+            if index != OFF_ROUTE:
+                self.checkpoints.passed(self.state, index)
+            else:
+                index = self.checkpoints.retry(
+                    self.state, random_word(rng), (reached - self.taken) // MOVES_FOR_A_RETRY
+                )
+        return True
