@@ -9,7 +9,7 @@ import numpy as np
 
 from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Experience
-from edsgym._core.opinion import CERTAIN, Opinion
+from edsgym._core.opinion import Opinion
 from edsgym.envs.single import GameEnv
 from edsgym.learning.samples import Samples
 from edsgym.players import adapt
@@ -17,9 +17,11 @@ from edsgym.players.base import Adapter
 from edsgym.players.network import Network
 
 SHORT_LESSON = 60  # moves, from the middle of an episode
+LONGEST_SHORT_LESSON = 240  # with the moves in which the teacher only thinks
 WHOLE_LESSONS = 0.3  # the share that start at the beginning, and go on to the end
 LESSONS_ON_WINS = 0.2  # the share of the student's wins that get one
 KEPT_STATES = 20  # of a lesson that was won
+INSISTENT = 0.95  # the Solver's confidence, at the least, while it thinks
 _RANKS = {"loss": -1, None: 0, "draw": 0, "win": 1}
 
 
@@ -61,7 +63,7 @@ def give_lesson(
     idle = View(game.forward_model(env.state, player)).idle_action
     teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), []
     while not env.state.outcomes[player] and not stopped():
-        if not whole and lesson.moves == SHORT_LESSON:
+        if not whole and (len(states) == SHORT_LESSON or lesson.moves == LONGEST_SHORT_LESSON):
             break
         action = game.checked(teacher.act(env.situation))
         if not _is_thinking(teacher.last_opinion, idle):
@@ -92,7 +94,7 @@ def _takeover(length: int, rng: np.random.Generator) -> int:
 
 def _is_thinking(opinion: Opinion | None, idle: int | None) -> bool:
     """A voice that insists on idling, with no line beyond that, is only waiting for its plan."""
-    if opinion is None or opinion.confidence != CERTAIN:
+    if opinion is None or opinion.confidence < INSISTENT:
         return False
     return len(opinion.line) <= 1 and opinion.action == idle
 

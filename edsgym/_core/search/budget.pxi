@@ -19,6 +19,7 @@ cdef struct SearchBudget:
     double seconds_at_check
     int64_t whole_limit  # before rationing
     double whole_seconds
+    bint weighted  # a crowded step counts as several, so that a budget of steps bounds the time too
 
 
 cdef inline int spend(SearchBudget* budget) except -1 nogil:
@@ -29,8 +30,7 @@ cdef inline int spend(SearchBudget* budget) except -1 nogil:
 
 
 cdef inline int spend_on(Model state, SearchBudget* budget) except -1 nogil:
-    """A crowded step counts as several, so that a budget of steps bounds the time too."""
-    cdef int extra = 0 if budget.seconds else state.crowding()
+    cdef int extra = state.crowding() if budget.weighted else 0
     if extra:
         budget.steps = min(budget.steps + extra, budget.limit - 1)
     return spend(budget)
@@ -55,6 +55,7 @@ HALTS = ContextVar("HALTS", default=())
 
 cdef int start(SearchBudget* budget, object given) except -1:
     cdef double spare
+    budget.weighted = False
     budget.steps, budget.seconds_at_check, budget.started = 0, 0, budget_clock()()
     if given.ms is None:
         budget.whole_limit, budget.whole_seconds = given.steps, 0

@@ -59,6 +59,12 @@ cdef inline bint has_gained(const Stance* before, const Stance* after) noexcept 
     return after.kind != before.kind or after.stock > before.stock
 
 
+cdef inline bint has_stayed(const Stance* before, const Stance* after) noexcept nogil:
+    return after.place.x == before.place.x and after.place.y == before.place.y and (
+        after.facing == before.facing
+    )
+
+
 cdef enum:
     MOST_TALLIED = 1 << 30
     MOST_BUMPS = 40
@@ -93,6 +99,8 @@ cdef class CostMap:
     cdef int[HEADINGS] moves  # the action for each heading, or NO_ACTION
     cdef int tool  # the action that fires, or NO_ACTION
     cdef int pace  # in pixels
+    cdef int last_action  # that was really played since the last survey, or NO_ACTION
+    cdef bint really_bumped
 
     # The simulation under way.
     cdef Stance real, before, after
@@ -140,7 +148,7 @@ cdef class CostMap:
         self.cell_count = real.cell_count if real.columns else 0
         self.rows = self.cell_count // max(1, real.columns)
         self.kind_count, self.action_count = real.kind_count, real.action_count
-        self.idle_action = real.idle_action
+        self.idle_action, self.last_action = real.idle_action, NO_ACTION
         require(
             &self.memory,
             self.cell_count * sizeof(Cell) + kinds * (4 * sizeof(Belief) + 2 * sizeof(int))
@@ -165,7 +173,11 @@ cdef class CostMap:
     cdef int survey(self, Model real, int player) except -1 nogil:
         """Redraw the map from the real state, with all that has been learned."""
         cdef int kind
+        cdef Stance last = self.real
         self.player, self.real, self.sprite_count = player, stance_in(real, player), 0
+        self.really_bumped = self.last_action != NO_ACTION and has_stayed(&last, &self.real)
+        self.really_bumped &= self.heading_of(self.last_action) < HEADINGS
+        self.last_action = NO_ACTION
         for kind in range(self.kind_count if self.cell_count else 0):
             self.populations[kind] = real.population(kind)
             if self.populations[kind] and real.category_of(kind) not in (AVATAR, FIRED):
@@ -228,7 +240,7 @@ cdef class CostMap:
     cdef void begin(self) noexcept nogil:
         """A simulation starts from the real state."""
         self.before = self.after = self.real
-        self.bumped, self.typical = False, True
+        self.bumped, self.typical = self.really_bumped, True
         memcpy(self.remaining, self.populations, self.kind_count * sizeof(int))
 
     cdef void note(self, Model state, int action) noexcept nogil:
@@ -279,10 +291,10 @@ cdef class CostMap:
         heading = self.heading_of(action)
         if heading == HEADINGS:
             return
-        self.bumped = distance == 0 and self.after.facing == self.before.facing
+        self.bumped = has_stayed(&self.before, &self.after)
         if not self.typical:
             return
-        if self.met[TOUCH].count:
+        if self.met[TOUCH].count and (distance or self.bumped):  # a turn on the spot tells nothing
             blame(self.blocks, &self.met[TOUCH], self.bumped)
         if self.bumped or distance > 2 * self.cell_size:
             ahead = self.cell_at(self.before.place.x, self.before.place.y)

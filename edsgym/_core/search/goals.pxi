@@ -41,7 +41,8 @@ cdef struct Haunt:  # what the real avatar has had to do with a cell
 cdef enum:
     ENOUGH_TRIALS = 60
     STALE_AFTER = 400  # ticks, after which a kind is worth another try
-    BORED_AFTER = 120  # ticks without a gain, after which lost points count for nothing
+    BORED_AFTER = 120  # ticks without a change of score, after which it will pay to try something
+    DESPERATE_AFTER = 1000  # ticks without a gain, after which it goes on paying
     WANDERING = 85  # the cost of a goal, less the way there, beyond which it is better to explore
 
 cdef float BEST_GOAL = 5  # the most that a goal is worth
@@ -92,7 +93,7 @@ cdef class Goals:
     cdef Buffer memory
     cdef KeySet lived  # conditions of the avatar, and populations, that have really occurred
     cdef uint64_t[FOOTSTEPS] footsteps
-    cdef int now, last_gain, best_health, goal_kind, goal_cell
+    cdef int now, last_gain, last_change, best_health, goal_kind, goal_cell
     cdef Stance last  # in the real state of the last review
     cdef float caution  # the weight of a lost point
 
@@ -120,7 +121,10 @@ cdef class Goals:
         self.now = real.steps_taken()
         if self.cost_map.real.score > self.last.score:
             self.last_gain = self.now
-        self.caution = max(0.0, min(1.0, 2 - 2.0 * (self.now - self.last_gain) / BORED_AFTER))
+        if self.cost_map.real.score != self.last.score:
+            if self.now - self.last_gain < DESPERATE_AFTER:
+                self.last_change = self.now
+        self.caution = max(0.0, min(1.0, 2 - 2.0 * (self.now - self.last_change) / BORED_AFTER))
         if self.cost_map.cell_count:
             self.take_stock(real)
             self.choose_goals()

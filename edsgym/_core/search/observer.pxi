@@ -7,6 +7,7 @@ from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport AVATAR, FIRED, UNSEEN, Condition, Model, Place, Sighting, Touch
+from edsgym._core.search.keyset cimport KeySet, add_key
 from edsgym._core.search.looks cimport hash_at, hash_holdings, hash_score, hash_sighting, mixed
 
 
@@ -84,6 +85,17 @@ cdef class Observer:
         if self.random:
             self.met_chance(state)
         return 0
+
+    cdef bint track(self, Model state, KeySet* tracked) except -1 nogil:
+        """Add the cells that hold something restless but not random. True if one is new."""
+        cdef int index, count = state.changes(&self.seen), size = max(state.cell_size, 1), new = 0
+        cdef const Sighting* seen = <Sighting*>self.seen.data
+        for index in range(count):
+            if self.traits[seen[index].kind] & (RESTLESS | RANDOM) == RESTLESS:
+                new += add_key(
+                    tracked, hash_at(seen[index].kind, seen[index].x // size, seen[index].y // size)
+                )
+        return new > 0
 
     cdef bint met_chance(self, Model state) noexcept nogil:
         """Note the last step's collisions. True if the avatar itself met something random."""

@@ -242,6 +242,7 @@ cdef class Specialist(Planner):
 
     cdef int adopt(self, Model real) except -1:
         Planner.adopt(self, real)
+        self.budget.weighted = not self.budget.seconds
         require(&self.menu_memory, real.action_count * sizeof(int))
         self.menu = <int*>self.menu_memory.data
         self.menu_size = real.legal(self.menu)

@@ -90,7 +90,7 @@ cdef class PUCT(Planner):
                 break
             self.evaluator.seed = random_word(&self.rng)
             self.tree.descend()
-            spend_on(self.tree.state, &self.budget)
+            spend(&self.budget)
         for index in range(self.tree.positions[0].count):
             branch = &self.tree.branches[index]
             if branch.visits:

@@ -1,11 +1,11 @@
 """The far-sighted voice."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memmove
+from libc.string cimport memmove, memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport LOSS, NO_ACTION, WIN, Model, Sighting
+from edsgym._core.model cimport LOSS, NO_ACTION, NPC, WIN, Model, Sighting
 from edsgym._core.rng cimport random_below, random_word
 from edsgym._core.search.looks cimport mixed
 
@@ -23,6 +23,7 @@ cdef enum:
 cdef double SCOUT_DISCOUNT = 0.997
 cdef double SCOUT_VICTORY = 1e6
 cdef double TOIL = 1e-4  # for each tick of an errand, so that useless ones are dropped
+cdef double FREEING = 1  # for each character that it lets go further, which may lead to a gain
 cdef double WINNING = 0.9, GAINING = 0.1  # confidence
 
 
@@ -63,7 +64,7 @@ cdef class Scout(Specialist):
     cdef ScoutPlan plan
     cdef Trial idling
     cdef uint64_t[FUTURES] seeds
-    cdef Buffer routes
+    cdef Buffer routes, roamed, seen  # `roamed` marks the cells that characters get to unaided
     cdef int[ROUTES] route_ends
     cdef uint64_t terrain  # a hash of the map that the routes were laid on
 
@@ -74,6 +75,8 @@ cdef class Scout(Specialist):
 
     def __dealloc__(self):
         free(self.routes.data)
+        free(self.roamed.data)
+        free(self.seen.data)
 
     cdef int forget(self) except -1:
         self.cost_map, self.horizon = None, min(self.longest, <int>SHORTEST)
@@ -86,6 +89,8 @@ cdef class Scout(Specialist):
         if self.cost_map is None:
             self.cost_map = CostMap(real)
             require(&self.routes, ROUTES * self.cost_map.cell_count * sizeof(RouteStep))
+            require(&self.roamed, self.cost_map.cell_count + 1)
+            memset(self.roamed.data, 0, self.roamed.capacity)
         return 0
 
     cdef int follow(self, int action) except -1:
@@ -95,6 +100,8 @@ cdef class Scout(Specialist):
             if plan.trials[0].first_errand_ticks <= 1:
                 drop_errand(plan, 0)
         plan.trial_count = 0
+        if self.cost_map is not None:
+            self.cost_map.last_action = action
         return 0
 
     cdef int search(self) except -1 nogil:
@@ -102,9 +109,15 @@ cdef class Scout(Specialist):
         cdef int index
         self.confidence = self.plan.trial_count = nothing.count = 0
         self.look_around()
+        self.count_freed(self.root, True)
         for index in range(FUTURES):
             self.seeds[index] = random_word(&self.rng)
-        if not (self.try_out(&nothing, 0, &self.idling) and self.try_again(&self.plan)):
+        if not self.try_out(&nothing, 0, &self.idling):
+            return 0
+        if not self.plan.count:
+            self.plan.trials[0] = self.idling
+            self.record(&self.plan)
+        elif not self.try_again(&self.plan):
             return 0
         self.intend()
         while affords(&self.budget, 1) and self.challenge():
@@ -138,19 +151,22 @@ cdef class Scout(Specialist):
         return 0
 
     cdef bint challenge(self) except -1 nogil:
-        """A mutant takes the plan's place if it leads in every future. False if the budget ends."""
+        """A mutant takes the plan's place if it leads in every future that the budget allows.
+
+        False if the budget ends.
+        """
         cdef ScoutPlan mutant = self.plan
         cdef double worth, lead = 0
         cdef int future, action
-        mutant.trial_count = mutant.wins = mutant.gains = 0
+        mutant.trial_count = 0
         self.mutate(&mutant)
         while random_word(&self.rng) & 1:
             self.mutate(&mutant)
         for future in range(FUTURES):
             if self.plan.trial_count == future and not self.try_again(&self.plan):
-                return False
+                break
             if not self.try_again(&mutant):
-                return False
+                break
             if future == 0:
                 action, worth = mutant.trials[0].first_action, mutant.trials[0].worth
                 if self.allows(action) and not worth <= self.values[action]:  # which may be NaN
@@ -158,19 +174,25 @@ cdef class Scout(Specialist):
             lead += mutant.trials[future].worth - self.plan.trials[future].worth
             if lead <= 0:
                 return True
-        self.plan = mutant
-        self.intend()
-        return True
+        if mutant.trial_count:
+            self.plan = mutant
+            self.line_length = 0
+        if mutant.trial_count == FUTURES:
+            self.intend()
+        return mutant.trial_count == FUTURES
 
     cdef bint try_again(self, ScoutPlan* plan) except -1 nogil:
-        cdef Trial* trial = &plan.trials[plan.trial_count]
-        if not self.try_out(plan, plan.trial_count, trial):
+        if not self.try_out(plan, plan.trial_count, &plan.trials[plan.trial_count]):
             return False
+        self.record(plan)
+        return True
+
+    cdef void record(self, ScoutPlan* plan) noexcept nogil:
+        cdef const Trial* trial = &plan.trials[plan.trial_count]
         plan.trial_count += 1
         plan.wins = plan.wins << 1 | (trial.won and not self.idling.won)
         cdef bint better = trial.worth > self.idling.worth + 0.1
         plan.gains = plan.gains << 1 | (better and trial.farsighted and not trial.died)
-        return True
 
     cdef void mutate(self, ScoutPlan* plan) noexcept nogil:
         cdef int way = random_below(&self.rng, 4), at = random_below(&self.rng, plan.count + 1)
@@ -196,6 +218,8 @@ cdef class Scout(Specialist):
                     chosen = start + random_below(&self.rng, index - start)
                 start = index
         cdef int cell = self.cost_map.cell_at(sprites[chosen].x, sprites[chosen].y)
+        if cell >= 0 and sprites[chosen].category == NPC and random_word(&self.rng) & 3:
+            cell = self.cost_map.beside(cell, random_below(&self.rng, HEADINGS))  # it may be stuck
         return Errand(cell, self.idle_action(), 1)
 
     cdef const RouteStep* route_to(self, int cell) except NULL nogil:
@@ -239,7 +263,26 @@ cdef class Scout(Specialist):
         trial.won = self.state.outcome_of(self.player) == WIN
         trial.died = self.state.outcome_of(self.player) == LOSS
         trial.worth += SCOUT_VICTORY * discount * trial.won
+        cdef int freed = self.count_freed(self.state, trial == &self.idling)
+        trial.worth += FREEING * freed * SCOUT_DISCOUNT ** (2 * last_errand)  # or it would dawdle
         return True
+
+    cdef int count_freed(self, Model state, bint unaided) except -1 nogil:
+        """The characters that are where none has got to by itself."""
+        cdef uint8_t* roamed = <uint8_t*>self.roamed.data
+        cdef Sighting* seen
+        cdef int kind, index, cell, count = 0
+        for kind in range(self.cost_map.kind_count if self.cost_map.cell_count else 0):
+            if not state.population(kind) or state.category_of(kind) != NPC:
+                continue
+            require(&self.seen, state.population(kind) * sizeof(Sighting))
+            seen = <Sighting*>self.seen.data
+            for index in range(state.sightings(kind, seen)):
+                cell = self.cost_map.cell_at(seen[index].x, seen[index].y)
+                if cell >= 0 and self.cost_map.kills[kind].value < 0.5:
+                    roamed[cell] |= unaided
+                    count += not roamed[cell]
+        return count
 
     cdef int next_action(self, ScoutPlan* plan, Progress* progress) except -2 nogil:
         """NO_ACTION once all errands are run. Those with nothing left to do at the root are cut."""

@@ -21,6 +21,7 @@ cdef double SEEKER_VICTORY = 30
 cdef double MEDDLING = 0.02  # a shot at nothing may do harm beyond the end of the plan
 cdef double DEATH = 2, SUDDEN_DEATH = 30
 cdef double REPRIEVE = 0.8  # of a sudden death's cost, for each move: a later one may be dodged
+cdef double CRAMP = 0.7  # for each factor of e by which foes leave it short of room
 cdef double BUSY = 0.3, IDLE = 0.03  # confidence
 
 
@@ -41,6 +42,7 @@ cdef class Seeker(Specialist):
 
     cdef CostMap cost_map
     cdef Goals goals
+    cdef Room room
     cdef Buffer pool
     cdef SeekerPlan* plans
     cdef SeekerPlan kept  # the rest of the one whose first action was played
@@ -55,7 +57,7 @@ cdef class Seeker(Specialist):
         free(self.pool.data)
 
     cdef int forget(self) except -1:
-        self.cost_map = self.goals = None
+        self.cost_map = self.goals = self.room = None
         self.plan_count, self.usual_steps = 0, 0
         fill(&self.kept, 0, LONGEST, ON_ROUTE)
         return 0
@@ -64,7 +66,7 @@ cdef class Seeker(Specialist):
         Specialist.adopt(self, real)
         if self.goals is None:
             self.cost_map = CostMap(real)
-            self.goals = Goals(self.cost_map)
+            self.room, self.goals = Room(self.cost_map), Goals(self.cost_map)
         return 0
 
     cdef int follow(self, int action) except -1:
@@ -76,6 +78,8 @@ cdef class Seeker(Specialist):
             if moves[0] == action:
                 memcpy(self.kept.moves, moves + 1, (self.length - 1) * sizeof(int32_t))
         self.plan_count = 0
+        if self.cost_map is not None:
+            self.cost_map.last_action = action
         return 0
 
     cdef int search(self) except -1 nogil:
@@ -236,6 +240,8 @@ cdef class Seeker(Specialist):
                 worth -= DEATH + shock
                 plan.fatal = self.depth - 1
             discount, shock = discount * SEEKER_DISCOUNT, shock * REPRIEVE
+        if not self.state.ended():
+            worth -= CRAMP * self.room.cramp(self.state, self.goals.heals)
         plan.worths[future] = worth
         plan.total += worth
         return True

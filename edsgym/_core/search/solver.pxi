@@ -1,5 +1,6 @@
 """The voice that solves puzzles."""
 
+from libc.limits cimport INT_MAX
 from libc.math cimport isnan
 from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport free
@@ -19,14 +20,15 @@ cdef enum Task:
 cdef enum:
     LEISURE = 200  # it stands and thinks only if idling is safe for this many ticks
     LONGEST_RESTLESS_WAIT = 170  # where things move meanwhile, more may be lost than shows
+    LONGEST_CHANCY_WAIT = 100  # where chance matters, the game is seldom a puzzle
     FIRST_WAIT = 8
-    MOST_PHASES = 27
     LONGEST_REST = 64
-    REHEARSALS = 3  # in a game of chance, of which one must win
+    REHEARSALS = 3  # in a game of chance, of which two must win at first, and then one
     SETBACKS = 4  # routes that luck undoes, before it retires
     WARY_TRIALS = 24  # of each action
 
 cdef double HURRIED_SHARE = 0.5  # of the budget, while other voices have the move to make
+cdef double CAREFUL_SHARE = 0.95  # in a game of chance, where the move must be tried out too
 cdef double WARY_SHARE = 0.25  # while a hazard is near
 cdef double WARY = 0.95  # confidence, which lets a veto be heard
 
@@ -46,9 +48,11 @@ cdef class Solver(Specialist):
     cdef WidthSearch tree
     cdef Route route
     cdef Model origin  # of the search: the state as it will be on the tick of `departure`
-    cdef int now, rest, rest_until, wait, departure, deadline, phases, planted_at
+    cdef int now, rest, rest_until, wait, departure, deadline, attempt, planted_at
     cdef int setbacks, followed  # since the last probe
+    cdef int least_left, gained_at  # the fewest moves that the route has had left, and when
     cdef bint planted, may_wait, threatened
+    cdef bint guarding  # it leaves the dodging to others, and vetoes what would spoil its search
     cdef bint futile  # standing to think has been found to be so
     cdef Buffer traced
 
@@ -86,7 +90,7 @@ cdef class Solver(Specialist):
         ])
 
     cdef int search(self) except -1 nogil:
-        self.now, self.confidence = self.root.steps_taken(), 0
+        self.now, self.confidence, self.guarding = self.root.steps_taken(), 0, False
         if self.root.player_count > 1 or self.root.action_count > 0xFFFF:
             return 0
         self.threatened = self.observer.is_threatened(self.root)
@@ -100,12 +104,13 @@ cdef class Solver(Specialist):
                 self.go_on()
             else:
                 self.think()
-        if self.confidence and self.observer.is_threatened(self.root):
+        if self.confidence and self.observer.random and self.is_at_risk():
             self.beware()
         return 0
 
     cdef void allow(self, bint all) noexcept nogil:
-        ration(&self.budget, WARY_SHARE if self.threatened else 1 if all else HURRIED_SHARE)
+        cdef double most = CAREFUL_SHARE if self.observer.random else 1
+        ration(&self.budget, WARY_SHARE if self.threatened else most if all else HURRIED_SHARE)
 
     cdef void insist(self, int action) noexcept nogil:
         if self.allows(action):
@@ -114,12 +119,33 @@ cdef class Solver(Specialist):
         else:
             self.task, self.rest_until = REST, self.now + 1
 
+    cdef bint is_at_risk(self) except -1 nogil:
+        """Whether a hazard is near, or the choice and the move after it can lose."""
+        cdef int _, after = self.root.idle_action
+        if self.task == FOLLOW and 0 < self.route.taken < self.route.length:
+            after = self.route.waypoints[self.route.taken].move
+        ration(&self.budget, 1)
+        for _ in range(WARY_TRIALS):
+            if self.threatened or not affords(&self.budget, 2):
+                break
+            self.restart()
+            self.play(self.choice)
+            self.observer.met_chance(self.state)
+            if after != NO_ACTION and not self.state.ended():
+                self.play(after)
+                self.observer.met_chance(self.state)
+            self.threatened = self.state.outcome_of(self.player) == LOSS
+        return self.threatened
+
     cdef int beware(self) except -1 nogil:
-        """Value the ways to dodge: best to idle, then to walk, and last to change something."""
+        """Value the ways to dodge: best to idle, then to walk, and last to change something.
+
+        If it has no route, and some action can lose, others choose among those that change nothing.
+        """
         cdef Look here, there
         cdef int trial, index, action
         cdef uint64_t seed
-        self.confidence = WARY
+        cdef bint lethal = False
         ration(&self.budget, HURRIED_SHARE)
         self.observer.observe(self.root, &here)
         for trial in range(WARY_TRIALS):
@@ -132,12 +158,24 @@ cdef class Solver(Specialist):
                     self.observer.observe(self.state, &there)
                     self.values[action] = 0.4 * (here.world == there.world)
                     self.values[action] += 0.1 * (action == self.root.idle_action)
-                self.values[action] -= self.state.outcome_of(self.player) == LOSS
+                if self.state.outcome_of(self.player) == LOSS:
+                    self.values[action] -= 1
+                    lethal |= self.observer.met_chance(self.state)
         for index in range(self.menu_size):
             if self.values[self.menu[index]] > self.values[self.choice]:
                 self.choice = self.menu[index]
-        self.worth = self.values[self.choice]
+        self.worth, self.confidence = self.values[self.choice], WARY
+        if lethal and self.task != FOLLOW:
+            self.confidence, self.guarding = 0, True
         return 0
+
+    cdef frozenset vetoes(self):
+        cdef int action
+        return frozenset([
+            action
+            for action in range(self.root.action_count if self.guarding else 0)
+            if self.values[action] < min(0.4, self.worth)
+        ])
 
     cdef void retire(self) noexcept nogil:
         """Leave the game to others, for longer each time."""
@@ -171,17 +209,19 @@ cdef class Solver(Specialist):
         """Where time is short it still risks a little, on its first attempt."""
         cdef int safe = self.probe.safe_until - self.now
         cdef int ticks = safe // 2 if self.may_wait else safe // 8 if self.rest == 1 else 0
+        if self.futile:
+            return 0
         return ticks if self.probe.is_still() else min(ticks, <int>LONGEST_RESTLESS_WAIT)
 
     cdef int set_out(self, Task task, int departure) except -1 nogil:
         if task != self.task:
-            self.task, self.phases, self.wait = task, 1, 0
+            self.task, self.attempt, self.wait = task, 0, 0
         self.departure, self.planted = departure, False
         self.origin.load(self.root)
         return self.origin.reseed(random_word(&self.rng))
 
     cdef int think(self) except -1 nogil:
-        cdef int began = self.probe.start.steps_taken()
+        cdef int patience, began = self.probe.start.steps_taken()
         if self.tree is None or self.may_wait > self.tree.large:
             with gil:
                 self.tree = WidthSearch(self.root, self.observer, self.may_wait)
@@ -195,7 +235,8 @@ cdef class Solver(Specialist):
         if self.task == SEARCH and self.is_too_large():
             self.futile, self.deadline = True, self.now
         elif self.task == SEARCH and chancy:
-            self.deadline = min(self.deadline, began + LONGEST_RESTLESS_WAIT)
+            patience = min((self.probe.safe_until - began) // 6, <int>LONGEST_CHANCY_WAIT)
+            self.deadline = min(self.deadline, began + patience)
         cdef Verdict verdict = self.tree.verdict if self.planted else SEARCHING
         cdef bint thorough = self.planted and self.now > began + FIRST_WAIT
         thorough |= verdict == EXHAUSTED and self.root.idle_action == NO_ACTION
@@ -211,7 +252,7 @@ cdef class Solver(Specialist):
             self.retire()
             if self.may_wait:  # thinking has had its turn
                 self.rest_until += (self.probe.safe_until - self.now) // 4
-                self.futile |= chancy and self.now > began + FIRST_WAIT
+                self.futile |= self.observer.random and self.now > began + FIRST_WAIT
         return 0
 
     cdef bint is_too_large(self) noexcept nogil:
@@ -225,7 +266,7 @@ cdef class Solver(Specialist):
         return spent >= FIRST_WAIT and left > LEISURE and nodes < QUEUES * self.tree.breadth
 
     cdef int grow(self) except -1 nogil:
-        cdef int most_phases = 1 if self.root.idle_action == NO_ACTION else MOST_PHASES
+        cdef int attempts = 1 if self.root.idle_action == NO_ACTION else ATTEMPTS_AT_WIDTH
         while affords(&self.budget, 1):
             if self.origin.steps_taken() < self.departure and not self.origin.ended():
                 take_step(self.origin, self.root.idle_action, &self.budget)
@@ -233,19 +274,21 @@ cdef class Solver(Specialist):
                 self.set_out(self.task, self.departure)
             elif not self.planted:
                 self.origin.reseed(random_word(&self.rng))
-                self.tree.begin(self.origin, self.phases, self.probe.last_event())
+                self.tree.begin(self.origin, self.attempt, self.probe.last_event())
                 self.tree.aiming = self.task == REPAIR
                 self.planted, self.planted_at = True, self.now
             elif self.tree.verdict == SEARCHING:
                 self.tree.run(&self.budget)
-            elif self.tree.verdict == EXHAUSTED and self.phases < most_phases:
-                self.phases, self.planted = 3 * self.phases, False  # timing may be what it lacks
+            elif self.tree.verdict == EXHAUSTED and self.attempt + 1 < attempts:
+                self.attempt, self.planted = self.attempt + 1, False  # timing may be what it lacks
             else:
                 break
         return 0
 
     cdef int take_up(self, bint winning) except -1 nogil:
         cdef int count = self.tree.trace(self.tree.best, 0, &self.traced)
+        if self.task == SEARCH:
+            self.least_left = INT_MAX
         self.task, self.route.winning = FOLLOW, winning
         return self.route.lay(self.origin, <uint16_t*>self.traced.data, count, self.tree.joined)
 
@@ -263,6 +306,10 @@ cdef class Solver(Specialist):
             found = self.route.find(&look, self.route.taken)
             astray = found == OFF_ROUTE
             self.route.taken = self.route.taken if astray else found
+        if self.route.length - self.route.taken < self.least_left or early:
+            self.least_left, self.gained_at = self.route.length - self.route.taken, self.now
+        if self.now > self.gained_at + LONGEST_REST:  # something stays in the way
+            return self.give_up()
         if not astray and self.works(early):
             self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
             self.insist(self.route.waypoints[self.route.taken - 1].move)
@@ -273,9 +320,8 @@ cdef class Solver(Specialist):
         elif not self.observer.random:
             self.retire()
         elif self.route.winning and self.route.joined_by(&look) == OFF_ROUTE:
-            self.deadline = max(self.deadline, self.now + FIRST_WAIT) if self.followed else (
-                self.deadline
-            )
+            if self.followed and not self.futile:
+                self.deadline = max(self.deadline, self.now + FIRST_WAIT)
             self.set_out(REPAIR, self.now)
         else:
             self.give_up()
@@ -283,11 +329,12 @@ cdef class Solver(Specialist):
 
     cdef bint works(self, bint early) except -1 nogil:
         """A route that the budget is too small to rehearse is trusted, once it is due."""
-        cdef int _
+        cdef int _, wins = 0, enough = 2 if self.observer.random and not self.followed else 1
         for _ in range(REHEARSALS if self.observer.random else 1):
             if not self.route.rehearse(self.root, &self.rng, &self.budget):
                 return not early
-            if self.route.state.outcome_of(self.player) == WIN:
+            wins += self.route.state.outcome_of(self.player) == WIN
+            if wins == enough:
                 return True
             if not self.route.winning and self.route.state.outcome_of(self.player) != LOSS:
                 return self.route.state.score_of(self.player) >= self.tree.best_score
@@ -302,5 +349,6 @@ cdef class Solver(Specialist):
         elif self.setbacks < SETBACKS and self.now < self.deadline:
             self.set_out(SEARCH, self.now)
         else:
+            self.futile |= self.setbacks >= SETBACKS
             self.retire()
         return 0

@@ -19,7 +19,7 @@ def width_search(Model state not None, budget, double restless_share):
     cdef WidthSearch tree = WidthSearch(origin, observer, True)
     cdef SearchBudget allowance
     cdef Buffer route = Buffer(NULL, 0)
-    cdef int index, count, nodes = 0, phases = 1
+    cdef int index, count, nodes = 0, attempt = 0
     cdef bint restless
     start(&allowance, budget)
     with nogil:
@@ -29,11 +29,11 @@ def width_search(Model state not None, budget, double restless_share):
         restless = observer.chance_matters() or not probe.is_still()
         if restless:
             ration(&allowance, restless_share)
-        while phases <= MOST_PHASES and tree.verdict != SOLVED and affords(&allowance, 1):
-            tree.begin(origin, phases, probe.last_event())
+        while attempt < ATTEMPTS_AT_WIDTH and tree.verdict != SOLVED and affords(&allowance, 1):
+            tree.begin(origin, attempt, probe.last_event())
             tree.run(&allowance)
             nodes += tree.node_count
-            phases *= 3
+            attempt += 1
             if tree.verdict == FULL:
                 break
     if tree.verdict != SOLVED:

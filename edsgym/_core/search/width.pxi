@@ -13,6 +13,7 @@ from libc.string cimport memcpy
 from edsgym._core.arrays cimport data_of
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport DRAW, NO_ACTION, WIN, Model
+from edsgym._core.search.keyset cimport KeySet, forget_keys
 from edsgym._core.search.looks cimport hash_at, mixed
 
 import mmap
@@ -38,6 +39,7 @@ cdef struct WidthNode:  # a state in which something has just happened
     int32_t depth  # in nodes
     uint32_t first_move, move_count  # that lead here from the parent, among `moves`
     int32_t slot  # where its state was shelved, or -1 if it has not been opened
+    uint32_t epoch  # states of different epochs are never taken for the same
     Key key
 
 
@@ -57,6 +59,7 @@ cdef enum:
     LONGEST_FLIGHT = 32
 
 cdef enum:
+    ATTEMPTS_AT_WIDTH = 5
     LONG_WAIT = 128  # ticks for which it idles in a node, in case something comes of it
     NODES_FOR_A_WAIT = 64  # while no such wait has paid
     SAMPLE = 8  # sprites of a kind that a route must take, to tell how long all would take
@@ -97,9 +100,13 @@ cdef class WidthSearch:
     cdef Buffer nodes, moves, strides, trail, options
     cdef int node_count, move_count, opened_count
     cdef int waits_left
+    cdef bint slides  # some change has gone on by itself
+    cdef bint tracking
+    cdef KeySet tracked  # the cells that restless sprites have been in
 
     # Where the search stands, so that it can stop after any step.
     cdef int node  # the one that is open, or -1
+    cdef uint32_t epoch
     cdef Look look  # at that node
     cdef int trail_count, replayed
     cdef int stride_count, stride, option
@@ -132,13 +139,21 @@ cdef class WidthSearch:
         free(self.strides.data)
         free(self.trail.data)
         free(self.options.data)
+        forget_keys(&self.tracked)
 
-    cdef int begin(self, Model origin, int phases, int last_event) except -1 nogil:
-        """What is restless is ignored. Instead, a place counts anew in each of so many ticks."""
+    cdef int begin(self, Model origin, int attempt, int last_event) except -1 nogil:
+        """What is restless is ignored, so later attempts tell more states apart by their timing.
+
+        A place counts anew in each of 3, then 9 and 27 ticks. On the last attempt, everything
+        counts anew whenever something restless gets to a cell for the first time.
+        """
         cdef Look look
         self.origin.load(origin)
         self.state.load(origin)
-        self.phases, self.last_event, self.aiming = phases, last_event, False
+        self.tracking, self.last_event, self.aiming = attempt == ATTEMPTS_AT_WIDTH - 1, last_event, False
+        self.phases = 3 if self.tracking else <int>(3.0 ** attempt)
+        self.epoch = 0
+        forget_keys(&self.tracked)
         self.salt += 1  # which empties the table
         self.frontier.clear()
         self.keepers[0] = 0
@@ -198,6 +213,7 @@ cdef class WidthSearch:
                 self.state.load(self.origin)
             self.node, self.trail_count = node, self.trace(node, ancestor, &self.trail)
             self.replayed = self.stride_count = 0
+            self.epoch = nodes[node].epoch
         return 0
 
     cdef int replay(self) except -1 nogil:
@@ -228,10 +244,12 @@ cdef class WidthSearch:
             self.stride = self.stride_count = 1
         self.play(self.state.idle_action)
         self.waited += 1
-        if self.waited % 4 and not self.state.ended():
+        if self.waited % 4 and not (self.state.ended() or self.tracking):
             return 0
         self.observe(&look)
-        if self.state.ended() or not same_world(&look, &self.look):
+        if self.begin_epoch(&look, self.state.idle_action, self.waited - 1, 0):
+            self.node = -1
+        elif self.state.ended() or not same_world(&look, &self.look):
             self.waits_left += SAMPLE * (self.waited > 4 and not self.state.ended())
             self.stride = 0
             self.arrive(&look, self.state.idle_action, self.waited - 1)
@@ -250,8 +268,8 @@ cdef class WidthSearch:
         if not pointless:
             self.play(action)
             self.observe(&look)
-            if look.shots and not self.look.shots and self.state.idle_action != NO_ACTION:
-                waits = self.await_shots(&look)
+            if self.has_launched(&look):
+                waits = self.settle(&look)
                 if waits < 0:  # it needs more than waiting, as a bomb does
                     self.walked.get(self.stride % FRONT, self.state)
                     self.play(action)
@@ -271,6 +289,7 @@ cdef class WidthSearch:
         cdef bint best = self.state.score_of(self.player) > self.best_score
         if self.state.ended() and not (best and self.state.outcome_of(self.player) == DRAW):
             return 0
+        self.begin_epoch(look, action, waits, self.stride)
         cdef Key key = self.key_of(look)
         if self.is_marked(key, WALKED):
             return 0
@@ -291,6 +310,17 @@ cdef class WidthSearch:
                 self.foresee_length()
         return 0
 
+    cdef bint begin_epoch(self, const Look* look, int action, int waits, int stride) except -1 nogil:
+        if not self.tracking or self.state.ended():
+            return False
+        if not self.observer.track(self.state, &self.tracked):
+            return False
+        cdef uint32_t epoch = self.epoch
+        self.epoch, self.stride = self.node_count, stride
+        self.add_node(look, action, waits)
+        self.epoch = epoch
+        return True
+
     cdef void foresee_length(self) noexcept nogil:
         cdef int kind, taken, ticks = self.state.steps_taken() - self.origin.steps_taken()
         cdef double share = 0
@@ -300,19 +330,43 @@ cdef class WidthSearch:
                 share = max(share, <double>taken / self.origin.population(kind))
         self.foreseen_length = ticks / share if share else 0
 
-    cdef int await_shots(self, Look* look) except -2 nogil:
-        """Idle until the avatar's shots are gone, and return the ticks; -1 if that fails."""
+    cdef bint has_launched(self, const Look* look) noexcept nogil:
+        """Whether the step fired a shot, or made a new change that is worth watching."""
+        if self.state.idle_action == NO_ACTION or self.state.ended():
+            return False
+        if look.shots or self.look.shots:
+            return not self.look.shots
+        if self.phases > 1 or same_world(look, &self.look):
+            return False
+        cdef Key key = self.key_of(look)
+        if self.is_marked(key, QUEUED) or self.is_marked(key, WALKED):
+            return False
+        return self.slides or self.node_count < NODES_FOR_A_WAIT or self.node_count % SAMPLE == 0
+
+    cdef int settle(self, Look* look) except -2 nogil:
+        """Idle until shots are gone and nothing slides, and return the ticks; -1 if that fails."""
+        cdef Look last
+        cdef Key key = self.key_of(look)
         cdef int waits = 0
-        while look.shots and not self.state.ended():
+        cdef bint shot = look.shots != 0, moving = True
+        while moving and not self.state.ended():
             if waits == LONGEST_FLIGHT:
                 return -1
             if not affords(self.budget, 2):
                 return waits
+            last = look[0]
             self.play(self.state.idle_action)
             self.observe(look)
             waits += 1
-        cdef bint lost = self.state.ended() and self.state.outcome_of(self.player) != WIN
-        return -1 if waits and lost else waits
+            moving = look.shots or (self.phases == 1 and not same_world(look, &last))
+        if self.state.ended():
+            return waits if self.state.outcome_of(self.player) == WIN else -1
+        if not shot and waits == 1 and scene_of(look) == scene_of(&last):
+            return 0
+        if not shot:
+            self.slides = True
+            self.mark(key, WALKED)
+        return waits
 
     cdef int add_node(self, const Look* look, int action, int waits) except -1 nogil:
         """The node is reached by the walk so far, the action, and so many idle moves."""
@@ -333,7 +387,7 @@ cdef class WidthSearch:
         cdef WidthNode* node = &nodes[self.node_count]
         node.parent, node.depth = self.node, nodes[self.node].depth + 1 if self.node_count else 0
         node.first_move, node.move_count = self.move_count, count
-        node.slot, node.key = -1, self.key_of(look)
+        node.slot, node.epoch, node.key = -1, self.epoch, self.key_of(look)
         cdef double gain = self.state.score_of(self.player) - self.origin.score_of(self.player)
         self.frontier.add(
             self.node_count, node.depth,
@@ -352,6 +406,7 @@ cdef class WidthSearch:
         """Of the state just observed. The cells of a walk get slots in a row, to spare the cache."""
         cdef int phase = self.state.steps_taken() % self.phases, size = self.state.cell_size
         cdef uint64_t scene = mixed(look.world + look.score + look.shots + self.salt, look.pose)
+        scene += self.epoch * 0x9E3779B97F4A7C15ULL
         scene += hash_at(phase, look.place.x % size, look.place.y % size) if size else mixed(phase, 0)
         cdef uint32_t tag = (scene + hash_at(-1, look.place.x, look.place.y)) >> 39 << 7
         return Key((scene + look.place.cell) & self.slot_mask, tag | health_bits(look.health))

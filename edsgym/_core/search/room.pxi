@@ -1,0 +1,85 @@
+"""How much room an avatar has, among characters that would harm it.
+
+A plan of a few moves cannot see a chaser close a dead end. The room left at its end shows that.
+"""
+
+from libc.math cimport logf
+from libc.stdint cimport uint32_t
+from libc.stdlib cimport abs, free
+from libc.string cimport memset
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport NO_ACTION, NPC, Model, Sighting
+from edsgym._core.search.beliefs cimport Belief
+
+
+cdef enum:
+    AMPLE = 48  # cells
+    WITHIN_SIGHT = 10  # cells; foes further off are ignored
+
+
+cdef class Room:
+    cdef CostMap cost_map
+    cdef uint32_t* stamps  # for each cell: the last count in which it was taken
+    cdef uint32_t stamp
+    cdef Buffer memory, seen
+
+    def __cinit__(self, CostMap cost_map not None):
+        self.cost_map = cost_map
+        require(&self.memory, (cost_map.cell_count + 1) * sizeof(uint32_t))
+        memset(self.memory.data, 0, self.memory.capacity)
+        self.stamps = <uint32_t*>self.memory.data
+
+    def __dealloc__(self):
+        free(self.memory.data)
+        free(self.seen.data)
+
+    cdef float cramp(self, Model state, const Belief* heals) except -1 nogil:
+        """0 with ample room, and 1 more for each factor of e by which it falls short."""
+        cdef int kind, foes = 0
+        cdef int start = self.cost_map.cell_at(
+            self.cost_map.after.place.x, self.cost_map.after.place.y
+        ) if self.cost_map.cell_count else -1
+        self.stamp += 1
+        for kind in range(self.cost_map.kind_count if start >= 0 else 0):
+            if self.cost_map.kills[kind].value > 0.5 or heals[kind].value < -0.5:
+                if state.population(kind) and state.category_of(kind) == NPC:
+                    foes += self.bar_around(state, kind)
+        return logf(<float>AMPLE / self.count_from(start)) if foes else 0
+
+    cdef int bar_around(self, Model state, int kind) except -1 nogil:
+        """Take the cells at and beside those foes. Returns how many are in sight."""
+        require(&self.seen, state.population(kind) * sizeof(Sighting))
+        cdef Sighting* seen = <Sighting*>self.seen.data
+        cdef int index, heading, cell, other, distance, foes = 0
+        for index in range(state.sightings(kind, seen)):
+            distance = abs(seen[index].x - self.cost_map.after.place.x)
+            distance += abs(seen[index].y - self.cost_map.after.place.y)
+            cell = self.cost_map.cell_at(seen[index].x, seen[index].y)
+            if cell < 0 or distance > WITHIN_SIGHT * self.cost_map.cell_size:
+                continue
+            self.stamps[cell], foes = self.stamp, foes + 1
+            for heading in range(HEADINGS):
+                other = self.cost_map.beside(cell, heading)
+                if other >= 0:
+                    self.stamps[other] = self.stamp
+        return foes
+
+    cdef int count_from(self, int start) noexcept nogil:
+        cdef int[AMPLE + HEADINGS] cells
+        cdef int heading, other, index = 0, count = 1
+        cells[0], self.stamps[start] = start, self.stamp
+        while index < count < AMPLE:
+            for heading in range(HEADINGS):
+                other = self.cost_map.beside(cells[index], heading)
+                if other < 0 or self.stamps[other] == self.stamp:
+                    continue
+                if self.cost_map.moves[heading] != NO_ACTION and self.is_open(other):
+                    cells[count], self.stamps[other], count = other, self.stamp, count + 1
+            index += 1
+        return min(count, <int>AMPLE)
+
+    cdef inline bint is_open(self, int cell) noexcept nogil:
+        return self.cost_map.cells[cell].entry_cost - self.cost_map.cells[cell].bumps < (
+            DEADLY_COST // 2
+        )
