@@ -29,6 +29,14 @@ from edsgym.players import Playable
 from edsgym.tournament.ranking import by_game, for_reading, ranking
 
 DECEPTIVE = ("sistersavior", "lemmings", "invest")
+# Half of GVGAI's games beyond the paper's. They only judge Council; never develop on them.
+UNSEEN = """
+angelsdemons boloadventures bomber cakybaky catapults chipschallenge circuit clusters colourescape
+cookmepasta deceptizelda defem defender deflection donkeykong dungeon eggomania explore
+factorymanager firecaster fireman firestorms ghostbuster glow grow islands jaws labyrinth mirrors
+painter plants racebet2 racebet roadfighter sheriff shipwreck slide sokoban superman themole
+thesnowman towerdefense witnessprotected witnessprotection x-racer
+"""
 
 
 def voices() -> dict[str, Playable]:
@@ -62,12 +70,15 @@ EXPERIMENTS = {
     "paper": lambda: {name: name for name in ("Council", *GridGame.default_agents)},
     "voices": voices,
     "parts": parts,
-    "unseen": lambda: {"Council": "Council", "OLETS": "OLETS"},
+    "practice": lambda: {name: name for name in ("Council", "OLETS", "Random")},
+    "unseen": lambda: {name: name for name in ("Council", "OLETS", "Random")},
 }
 
 
-def unseen_games(folder: Path) -> list[str]:
-    known = {name.lower() for name in games.NAMES}
+def games_of(experiment: str, folder: Path) -> list[str]:
+    if experiment != "practice":
+        return UNSEEN.split() if experiment == "unseen" else list(games.NAMES)
+    known = {name.lower() for name in (*games.NAMES, *UNSEEN.split())}
     names = (file.stem.removesuffix("_lvl0") for file in sorted(folder.glob("*_lvl0.txt")))
     return [
         name for name in names if name.lower() not in known and (folder / f"{name}.txt").exists()
@@ -89,14 +100,12 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--agents", nargs="+", help="only these of the experiment's")
-    parser.add_argument("--without", nargs="+", default=[], help="games to leave out")
     budget = parser.add_mutually_exclusive_group(required=True)
     budget.add_argument("--ms", type=float)
     budget.add_argument("--steps", type=int)
     args = parser.parse_args()
 
-    names = unseen_games(args.examples) if args.experiment == "unseen" else games.NAMES
-    names = [name for name in names if name not in args.without]
+    names = games_of(args.experiment, args.examples)
     tables = [
         tournament.run(
             args.out / name, {name: entrant}, names,

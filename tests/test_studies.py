@@ -119,6 +119,17 @@ def test_a_python_voice_does_not_inherit_rows_of_format_1(tmp_path):
     assert {row.agent for row in tournament.load(folder / "earlier" / "1").rows} == {"Random"}
 
 
+def test_council_does_not_inherit_the_rows_of_the_council_of_format_1(tmp_path):
+    folder = shutil.copytree(SAVED / "tournament-1", tmp_path / "old")
+    settings = (folder / "settings.json").read_text()
+    described = settings.replace("Random(idle=False)", repr(agents.Council()))
+    (folder / "settings.json").write_text(described)
+    old = tournament.load(folder)
+    play(folder, {"Random": "Council"}, "Butterflies", levels=[0, 4], steps=500)
+    earlier = tournament.load(folder / "earlier" / "1")
+    assert earlier.rows == [row for row in old.rows if row.agent == "Random"]
+
+
 VOICE = """
 import helper
 LIMIT = {"depth": 3}

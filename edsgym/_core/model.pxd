@@ -63,6 +63,7 @@ cdef class Model:
 
     # Kinds of sprite are told apart by number alone. A world without a map has one cell.
     cdef int action_count, player_count, cell_count, kind_count
+    cdef bint guesses_others  # `advance` also makes moves for players who move at the same time
     cdef int idle_action  # the action that does nothing, or NO_ACTION
     cdef int columns, cell_size  # of a map of square cells, so many pixels wide; else 0
 

@@ -104,6 +104,7 @@ cdef class GridState(Model):
         self.cell_count = board.tables.width * board.tables.height
         self.columns, self.cell_size = board.tables.width, board.tables.block
         self.kind_count = board.tables.kind_count
+        self.guesses_others = board.tables.player_count > 1
         self.take(&board.opening if source is None else source.idle())
         if source is not None:
             self.seat, self.opponent_rng = source.seat, source.opponent_rng

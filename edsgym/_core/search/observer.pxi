@@ -67,7 +67,9 @@ cdef class Observer:
         cdef uint64_t feature, world = hash_holdings(&avatar, INT_MAX), shots = 0
         features[0] = mixed(world, avatar.kind)
         for index in range(count):
-            if self.traits[seen[index].kind] & (RESTLESS | RANDOM) or seen[index].category == AVATAR:
+            if self.traits[seen[index].kind] & (RESTLESS | RANDOM):
+                continue
+            if seen[index].category == AVATAR:
                 continue
             feature = hash_sighting(&seen[index])
             if seen[index].category == FIRED:

@@ -9,7 +9,7 @@ from libc.stdlib cimport abs, free
 from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport NO_ACTION, NPC, Model, Sighting
+from edsgym._core.model cimport NO_ACTION, NPC, Model, Place, Sighting
 from edsgym._core.search.beliefs cimport Belief
 
 
@@ -37,9 +37,8 @@ cdef class Room:
     cdef float cramp(self, Model state, const Belief* heals) except -1 nogil:
         """0 with ample room, and 1 more for each factor of e by which it falls short."""
         cdef int kind, foes = 0
-        cdef int start = self.cost_map.cell_at(
-            self.cost_map.after.place.x, self.cost_map.after.place.y
-        ) if self.cost_map.cell_count else -1
+        cdef Place place = self.cost_map.after.place
+        cdef int start = self.cost_map.cell_at(place.x, place.y)
         self.stamp += 1
         for kind in range(self.cost_map.kind_count if start >= 0 else 0):
             if self.cost_map.kills[kind].value > 0.5 or heals[kind].value < -0.5:
@@ -80,6 +79,5 @@ cdef class Room:
         return min(count, <int>AMPLE)
 
     cdef inline bint is_open(self, int cell) noexcept nogil:
-        return self.cost_map.cells[cell].entry_cost - self.cost_map.cells[cell].bumps < (
-            DEADLY_COST // 2
-        )
+        cdef const Cell* found = &self.cost_map.cells[cell]
+        return found.entry_cost - found.bumps < DEADLY_COST // 2

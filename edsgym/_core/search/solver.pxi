@@ -91,7 +91,8 @@ cdef class Solver(Specialist):
 
     cdef int search(self) except -1 nogil:
         self.now, self.confidence, self.guarding = self.root.steps_taken(), 0, False
-        if self.root.player_count > 1 or self.root.action_count > 0xFFFF:
+        cdef bint alone = self.root.player_count == 1 and not self.root.guesses_others
+        if not alone or self.root.action_count > 0xFFFF:
             return 0
         self.threatened = self.observer.is_threatened(self.root)
         if self.task == REST and self.now >= self.rest_until:
@@ -313,8 +314,9 @@ cdef class Solver(Specialist):
         if not astray and self.works(early):
             self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
             self.insist(self.route.waypoints[self.route.taken - 1].move)
-            if self.route.taken == self.route.length and not (self.observer.random and self.route.winning):
-                self.task, self.rest_until = REST, 0
+            if self.route.taken == self.route.length:
+                if not (self.observer.random and self.route.winning):  # its last step may fail
+                    self.task, self.rest_until = REST, 0
         elif early:
             self.insist(self.root.idle_action)
         elif not self.observer.random:

@@ -5,18 +5,14 @@ breadth first to everywhere that it can go without changing anything else. Nodes
 states, so a million fit in 100 MB; the walk repays the replay that this needs.
 """
 
-from libc.math cimport log2
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from edsgym._core.arrays cimport data_of
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport DRAW, NO_ACTION, WIN, Model
 from edsgym._core.search.keyset cimport KeySet, forget_keys
-from edsgym._core.search.looks cimport hash_at, mixed
-
-import mmap
+from edsgym._core.search.looks cimport hash_at
 
 
 cdef enum Verdict:
@@ -30,16 +26,12 @@ cdef enum:
     KEPT = 512  # states of the nodes opened last
 
 
-cdef struct Key:
-    uint32_t slot, tag
-
-
 cdef struct WidthNode:  # a state in which something has just happened
     int32_t parent
     int32_t depth  # in nodes
     uint32_t first_move, move_count  # that lead here from the parent, among `moves`
     int32_t slot  # where its state was shelved, or -1 if it has not been opened
-    uint32_t epoch  # states of different epochs are never taken for the same
+    uint32_t epoch
     Key key
 
 
@@ -49,9 +41,6 @@ cdef struct Stride:  # a step of the walk around the open node
 
 
 cdef enum:
-    # Slots in the table. A new state takes the slot of an old one, which may be searched again.
-    SMALL_TABLE = 1 << 16  # for one move's search, which has no time to touch much fresh memory
-    LARGE_TABLE = 1 << 22
     MOST_NODES = 1 << 20
     MOST_MOVES = 1 << 25
     FRONT = 256  # states of a walk that wait to be gone on from
@@ -62,17 +51,7 @@ cdef enum:
     ATTEMPTS_AT_WIDTH = 5
     LONG_WAIT = 128  # ticks for which it idles in a node, in case something comes of it
     NODES_FOR_A_WAIT = 64  # while no such wait has paid
-    SAMPLE = 8  # sprites of a kind that a route must take, to tell how long all would take
-
-cdef enum:  # the lowest bits of a tag in the table
-    QUEUED = 0
-    WALKED = 1
-    HEALTH_BITS = 0b1111110
-
-
-cdef inline uint32_t health_bits(int health) noexcept nogil:
-    """Exact while it is low."""
-    return 2 * min(max(health, 0) if health < 32 else <int>(8 * log2(health)) - 8, 63)
+    SAMPLE = 8  # of waits, of changes that may slide, and of sprites that show the pace of a game
 
 
 cdef class WidthSearch:
@@ -87,26 +66,22 @@ cdef class WidthSearch:
 
     cdef Model origin, state
     cdef Observer observer
-    cdef int player, phases, last_event
+    cdef int player, last_event
     cdef SearchBudget* budget
     cdef Frontier frontier
     cdef StatePool kept, walked
     cdef int[KEPT] keepers
     cdef bint large
-    cdef object pages
-    cdef uint32_t* table
-    cdef uint32_t slot_mask
-    cdef uint64_t salt
+    cdef Transpositions table
     cdef Buffer nodes, moves, strides, trail, options
     cdef int node_count, move_count, opened_count
     cdef int waits_left
     cdef bint slides  # some change has gone on by itself
-    cdef bint tracking
+    cdef bint tracking  # on the last attempt
     cdef KeySet tracked  # the cells that restless sprites have been in
 
     # Where the search stands, so that it can stop after any step.
     cdef int node  # the one that is open, or -1
-    cdef uint32_t epoch
     cdef Look look  # at that node
     cdef int trail_count, replayed
     cdef int stride_count, stride, option
@@ -115,23 +90,12 @@ cdef class WidthSearch:
     cdef inline int play(self, int action) except -1 nogil:
         return take_step(self.state, action, self.budget)
 
-    cdef inline void mark(self, Key key, int how) noexcept nogil:
-        self.table[key.slot] = key.tag | how
-
-    cdef inline bint is_marked(self, Key key, int how) noexcept nogil:
-        """With as much health, or more."""
-        cdef uint32_t found = self.table[key.slot], sought = key.tag | how
-        return (found ^ sought) & ~HEALTH_BITS == 0 and found >= sought
-
     def __cinit__(self, Model real not None, Observer observer not None, bint large):
         self.observer, self.player = observer, observer.player
-        self.large, self.slot_mask = large, (LARGE_TABLE if large else SMALL_TABLE) - 1
+        self.large, self.table = large, Transpositions(large)
         self.origin, self.state = real.clone(), real.clone()
         self.frontier, self.kept, self.walked = Frontier(), StatePool(), StatePool()
         require(&self.options, real.action_count * sizeof(int))
-        # Mapped pages are cleared as they are touched. Clearing all at once would take a move.
-        self.pages = mmap.mmap(-1, (self.slot_mask + 1) * sizeof(uint32_t), access=mmap.ACCESS_COPY)
-        self.table = <uint32_t*>data_of(self.pages)
 
     def __dealloc__(self):
         free(self.nodes.data)
@@ -150,11 +114,10 @@ cdef class WidthSearch:
         cdef Look look
         self.origin.load(origin)
         self.state.load(origin)
-        self.tracking, self.last_event, self.aiming = attempt == ATTEMPTS_AT_WIDTH - 1, last_event, False
-        self.phases = 3 if self.tracking else <int>(3.0 ** attempt)
-        self.epoch = 0
+        self.tracking, self.aiming = attempt == ATTEMPTS_AT_WIDTH - 1, False
+        self.last_event = last_event
+        self.table.clear(3 if self.tracking else <int>(3.0 ** attempt))
         forget_keys(&self.tracked)
-        self.salt += 1  # which empties the table
         self.frontier.clear()
         self.keepers[0] = 0
         self.verdict, self.node, self.joined = SEARCHING, -1, OFF_ROUTE
@@ -204,7 +167,7 @@ cdef class WidthSearch:
             self.verdict = EXHAUSTED
         elif self.node_count > MOST_NODES or self.move_count > MOST_MOVES:
             self.verdict = FULL
-        elif nodes[node].slot < 0 and not self.is_marked(nodes[node].key, WALKED):
+        elif nodes[node].slot < 0 and not self.table.is_marked(nodes[node].key, WALKED):
             while ancestor and self.keepers[max(nodes[ancestor].slot, 0)] != ancestor:
                 ancestor = nodes[ancestor].parent
             if ancestor:
@@ -213,7 +176,7 @@ cdef class WidthSearch:
                 self.state.load(self.origin)
             self.node, self.trail_count = node, self.trace(node, ancestor, &self.trail)
             self.replayed = self.stride_count = 0
-            self.epoch = nodes[node].epoch
+            self.table.epoch = nodes[node].epoch
         return 0
 
     cdef int replay(self) except -1 nogil:
@@ -227,10 +190,10 @@ cdef class WidthSearch:
         self.kept.put(slot, self.state)
         self.walked.put(0, self.state)
         self.observe(&self.look)
-        self.mark(self.key_of(&self.look), WALKED)
+        self.table.mark(self.table.key_of(self.state, &self.look), WALKED)
         self.stride_count, self.stride, self.option = 1, 0, 0
         self.waited = self.longest_wait = 0
-        self.waits_left += self.phases > 1 or self.opened_count % NODES_FOR_A_WAIT == 0
+        self.waits_left += self.table.phases > 1 or self.opened_count % NODES_FOR_A_WAIT == 0
         if self.waits_left and self.state.idle_action != NO_ACTION:
             self.waits_left -= 1
             self.longest_wait = max(<int>LONG_WAIT, self.last_event - self.state.steps_taken())
@@ -247,13 +210,14 @@ cdef class WidthSearch:
         if self.waited % 4 and not (self.state.ended() or self.tracking):
             return 0
         self.observe(&look)
-        if self.begin_epoch(&look, self.state.idle_action, self.waited - 1, 0):
+        self.stride = 0  # as the moves to a new node do not include a walk
+        if self.begin_epoch(&look, self.state.idle_action, self.waited - 1):
             self.node = -1
         elif self.state.ended() or not same_world(&look, &self.look):
             self.waits_left += SAMPLE * (self.waited > 4 and not self.state.ended())
-            self.stride = 0
             self.arrive(&look, self.state.idle_action, self.waited - 1)
             self.node = -1
+        self.stride = 1
         return 0
 
     cdef int walk(self) except -1 nogil:
@@ -262,7 +226,7 @@ cdef class WidthSearch:
         cdef Look look
         self.walked.get(self.stride % FRONT, self.state)
         cdef int count = self.state.legal(options), action = options[self.option], waits = 0
-        cdef bint pointless = action == self.state.idle_action and self.phases == 1 and (
+        cdef bint pointless = action == self.state.idle_action and self.table.phases == 1 and (
             self.stride and count > 1 and not self.look.shots
         )
         if not pointless:
@@ -289,36 +253,37 @@ cdef class WidthSearch:
         cdef bint best = self.state.score_of(self.player) > self.best_score
         if self.state.ended() and not (best and self.state.outcome_of(self.player) == DRAW):
             return 0
-        self.begin_epoch(look, action, waits, self.stride)
-        cdef Key key = self.key_of(look)
-        if self.is_marked(key, WALKED):
+        self.begin_epoch(look, action, waits)
+        cdef Key key = self.table.key_of(self.state, look)
+        if self.table.is_marked(key, WALKED):
             return 0
         if same_world(look, &self.look) and look.shots == self.look.shots:
             if waits:  # a shot that missed
                 return 0
             if self.stride_count < min(self.stride + FRONT, <int>LONGEST_WALK):
-                self.mark(key, WALKED)
+                self.table.mark(key, WALKED)
                 require(&self.strides, (self.stride_count + 1) * sizeof(Stride))
                 (<Stride*>self.strides.data)[self.stride_count] = Stride(self.stride, action)
                 self.stride_count += 1
                 return self.walked.put((self.stride_count - 1) % FRONT, self.state)
-        if not self.is_marked(key, QUEUED):
-            self.mark(key, QUEUED)
+        if not self.table.is_marked(key, QUEUED):
+            self.table.mark(key, QUEUED)
             self.add_node(look, action, waits)
             if best:
                 self.best, self.best_score = self.node_count - 1, self.state.score_of(self.player)
                 self.foresee_length()
         return 0
 
-    cdef bint begin_epoch(self, const Look* look, int action, int waits, int stride) except -1 nogil:
+    cdef bint begin_epoch(self, const Look* look, int action, int waits) except -1 nogil:
+        """Make a node of the state, if it is tracking and something restless is somewhere new."""
         if not self.tracking or self.state.ended():
             return False
         if not self.observer.track(self.state, &self.tracked):
             return False
-        cdef uint32_t epoch = self.epoch
-        self.epoch, self.stride = self.node_count, stride
+        cdef uint32_t epoch = self.table.epoch
+        self.table.epoch = self.node_count
         self.add_node(look, action, waits)
-        self.epoch = epoch
+        self.table.epoch = epoch
         return True
 
     cdef void foresee_length(self) noexcept nogil:
@@ -336,17 +301,17 @@ cdef class WidthSearch:
             return False
         if look.shots or self.look.shots:
             return not self.look.shots
-        if self.phases > 1 or same_world(look, &self.look):
+        if self.table.phases > 1 or same_world(look, &self.look):
             return False
-        cdef Key key = self.key_of(look)
-        if self.is_marked(key, QUEUED) or self.is_marked(key, WALKED):
+        cdef Key key = self.table.key_of(self.state, look)
+        if self.table.is_marked(key, QUEUED) or self.table.is_marked(key, WALKED):
             return False
         return self.slides or self.node_count < NODES_FOR_A_WAIT or self.node_count % SAMPLE == 0
 
     cdef int settle(self, Look* look) except -2 nogil:
         """Idle until shots are gone and nothing slides, and return the ticks; -1 if that fails."""
         cdef Look last
-        cdef Key key = self.key_of(look)
+        cdef Key key = self.table.key_of(self.state, look)
         cdef int waits = 0
         cdef bint shot = look.shots != 0, moving = True
         while moving and not self.state.ended():
@@ -358,14 +323,14 @@ cdef class WidthSearch:
             self.play(self.state.idle_action)
             self.observe(look)
             waits += 1
-            moving = look.shots or (self.phases == 1 and not same_world(look, &last))
+            moving = look.shots or (self.table.phases == 1 and not same_world(look, &last))
         if self.state.ended():
             return waits if self.state.outcome_of(self.player) == WIN else -1
         if not shot and waits == 1 and scene_of(look) == scene_of(&last):
             return 0
         if not shot:
             self.slides = True
-            self.mark(key, WALKED)
+            self.table.mark(key, WALKED)
         return waits
 
     cdef int add_node(self, const Look* look, int action, int waits) except -1 nogil:
@@ -387,7 +352,8 @@ cdef class WidthSearch:
         cdef WidthNode* node = &nodes[self.node_count]
         node.parent, node.depth = self.node, nodes[self.node].depth + 1 if self.node_count else 0
         node.first_move, node.move_count = self.move_count, count
-        node.slot, node.epoch, node.key = -1, self.epoch, self.key_of(look)
+        node.slot, node.epoch = -1, self.table.epoch
+        node.key = self.table.key_of(self.state, look)
         cdef double gain = self.state.score_of(self.player) - self.origin.score_of(self.player)
         self.frontier.add(
             self.node_count, node.depth,
@@ -401,12 +367,3 @@ cdef class WidthSearch:
 
     cdef inline int observe(self, Look* look) except -1 nogil:
         return self.observer.observe(self.state, look)
-
-    cdef inline Key key_of(self, const Look* look) noexcept nogil:
-        """Of the state just observed. The cells of a walk get slots in a row, to spare the cache."""
-        cdef int phase = self.state.steps_taken() % self.phases, size = self.state.cell_size
-        cdef uint64_t scene = mixed(look.world + look.score + look.shots + self.salt, look.pose)
-        scene += self.epoch * 0x9E3779B97F4A7C15ULL
-        scene += hash_at(phase, look.place.x % size, look.place.y % size) if size else mixed(phase, 0)
-        cdef uint32_t tag = (scene + hash_at(-1, look.place.x, look.place.y)) >> 39 << 7
-        return Key((scene + look.place.cell) & self.slot_mask, tag | health_bits(look.health))

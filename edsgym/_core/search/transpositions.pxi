@@ -1,0 +1,64 @@
+"""The states that a width search has met. A new one takes the slot of an old, which may recur."""
+
+from libc.math cimport log2
+from libc.stdint cimport uint32_t, uint64_t
+
+from edsgym._core.arrays cimport data_of
+from edsgym._core.model cimport Model
+from edsgym._core.search.looks cimport hash_at, mixed
+
+import mmap
+
+
+cdef enum:  # slots
+    SMALL_TABLE = 1 << 16  # for one move's search, which has no time to touch much fresh memory
+    LARGE_TABLE = 1 << 22
+
+cdef enum:  # the lowest bits of a tag
+    QUEUED = 0
+    WALKED = 1
+    HEALTH_BITS = 0b1111110
+
+
+cdef struct Key:
+    uint32_t slot, tag
+
+
+cdef inline uint32_t health_bits(int health) noexcept nogil:
+    """Exact while it is low."""
+    return 2 * min(max(health, 0) if health < 32 else <int>(8 * log2(health)) - 8, 63)
+
+
+cdef class Transpositions:
+    cdef object pages
+    cdef uint32_t* tags
+    cdef uint32_t slot_mask
+    cdef uint64_t salt
+    cdef int phases  # a place counts anew in each of so many ticks
+    cdef uint32_t epoch  # states of different epochs are never taken for the same
+
+    def __cinit__(self, bint large):
+        self.slot_mask = (LARGE_TABLE if large else SMALL_TABLE) - 1
+        # Mapped pages are cleared as they are touched. Clearing all at once would take a move.
+        self.pages = mmap.mmap(-1, (self.slot_mask + 1) * sizeof(uint32_t), access=mmap.ACCESS_COPY)
+        self.tags = <uint32_t*>data_of(self.pages)
+
+    cdef inline void clear(self, int phases) noexcept nogil:
+        self.salt, self.phases, self.epoch = self.salt + 1, phases, 0
+
+    cdef inline Key key_of(self, Model state, const Look* look) noexcept nogil:
+        """The cells of one walk get neighbouring slots, which spares the cache."""
+        cdef int phase = state.steps_taken() % self.phases, size = max(state.cell_size, 1)
+        cdef uint64_t scene = mixed(look.world + look.score + look.shots + self.salt, look.pose)
+        scene += self.epoch * 0x9E3779B97F4A7C15ULL
+        scene += hash_at(phase, look.place.x % size, look.place.y % size)
+        cdef uint32_t tag = (scene + hash_at(-1, look.place.x, look.place.y)) >> 39 << 7
+        return Key((scene + look.place.cell) & self.slot_mask, tag | health_bits(look.health))
+
+    cdef inline void mark(self, Key key, int how) noexcept nogil:
+        self.tags[key.slot] = key.tag | how
+
+    cdef inline bint is_marked(self, Key key, int how) noexcept nogil:
+        """With as much health, or more."""
+        cdef uint32_t found = self.tags[key.slot], sought = key.tag | how
+        return (found ^ sought) & ~HEALTH_BITS == 0 and found >= sought
