@@ -48,8 +48,7 @@ cdef enum:
 cdef float BEST_GOAL = 5  # the most that a goal is worth
 cdef float CURIOUS = 0.3
 cdef float NOTABLE = 0.15  # a lesser worth may be coincidence
-cdef float NEW_CONDITION = 0.8  # a form, or a count of a resource, that the avatar has never had
-cdef float RESOURCE_GAIN = 0.5, RESOURCE_LOSS = 0.15
+cdef float FORM = 0.8  # that the avatar has never had
 cdef float HEALTH = 6  # for each factor of e
 cdef float CLEARING = 0.8
 cdef float WASTE = 3  # of shooting what is better touched
@@ -268,11 +267,10 @@ cdef class Goals:
         cdef const Stance* after = &self.cost_map.after
         cdef Outcome outcome = state.outcome_of(self.cost_map.player)
         cdef float points = felt(after.score - before.score)
-        cdef float stock = felt(after.stock - before.stock)
-        cdef float worth = stock * (RESOURCE_GAIN if stock > 0 else RESOURCE_LOSS)
+        cdef float worth = felt(max(after.stock - before.stock, 0))
         cdef int cell
-        if self.cost_map.met[TOUCH].count and has_gained(before, after):
-            worth += NEW_CONDITION * self.is_new(condition_key(state, self.cost_map.player))
+        if self.cost_map.met[TOUCH].count and after.kind != before.kind:
+            worth += FORM * self.is_new(condition_key(state, self.cost_map.player))
         self.learn(points + worth + BEST_GOAL * (outcome == WIN))
         if outcome == LOSS:
             return 0

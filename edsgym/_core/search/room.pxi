@@ -5,7 +5,7 @@ A plan of a few moves cannot see a chaser close a dead end. The room left at its
 
 from libc.math cimport logf
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport abs, free
+from libc.stdlib cimport free
 from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
@@ -15,7 +15,6 @@ from edsgym._core.search.beliefs cimport Belief
 
 cdef enum:
     AMPLE = 48  # cells
-    WITHIN_SIGHT = 10  # cells; foes further off are ignored
 
 
 cdef class Room:
@@ -47,15 +46,13 @@ cdef class Room:
         return logf(<float>AMPLE / self.count_from(start)) if foes else 0
 
     cdef int bar_around(self, Model state, int kind) except -1 nogil:
-        """Take the cells at and beside those foes. Returns how many are in sight."""
+        """Take the cells at and beside those foes. Returns how many there are."""
         require(&self.seen, state.population(kind) * sizeof(Sighting))
         cdef Sighting* seen = <Sighting*>self.seen.data
-        cdef int index, heading, cell, other, distance, foes = 0
+        cdef int index, heading, cell, other, foes = 0
         for index in range(state.sightings(kind, seen)):
-            distance = abs(seen[index].x - self.cost_map.after.place.x)
-            distance += abs(seen[index].y - self.cost_map.after.place.y)
             cell = self.cost_map.cell_at(seen[index].x, seen[index].y)
-            if cell < 0 or distance > WITHIN_SIGHT * self.cost_map.cell_size:
+            if cell < 0:
                 continue
             self.stamps[cell], foes = self.stamp, foes + 1
             for heading in range(HEADINGS):

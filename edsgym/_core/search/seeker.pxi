@@ -18,7 +18,6 @@ cdef enum:
 
 cdef double SEEKER_DISCOUNT = 0.95
 cdef double SEEKER_VICTORY = 30
-cdef double MEDDLING = 0.02  # a shot at nothing may do harm beyond the end of the plan
 cdef double DEATH = 2, SUDDEN_DEATH = 30
 cdef double REPRIEVE = 0.8  # of a sudden death's cost, for each move: a later one may be dodged
 cdef double CRAMP = 0.7  # for each factor of e by which foes leave it short of room
@@ -232,8 +231,6 @@ cdef class Seeker(Specialist):
             self.play(action)
             self.cost_map.note(self.state, action)
             worth += discount * self.goals.reward(self.state)
-            if self.cost_map.may_fire(action):
-                worth -= discount * MEDDLING
             if self.state.outcome_of(self.player) == WIN:
                 worth += discount * SEEKER_VICTORY
             elif self.state.outcome_of(self.player) == LOSS:

@@ -23,7 +23,7 @@ cdef enum:
     LONGEST_CHANCY_WAIT = 100  # where chance matters, the game is seldom a puzzle
     FIRST_WAIT = 8
     LONGEST_REST = 64
-    REHEARSALS = 3  # in a game of chance, of which two must win at first, and then one
+    REHEARSALS = 5  # in a game of chance, of which two must win at first, and then one
     SETBACKS = 4  # routes that luck undoes, before it retires
     WARY_TRIALS = 24  # of each action
 
@@ -50,6 +50,7 @@ cdef class Solver(Specialist):
     cdef Model origin  # of the search: the state as it will be on the tick of `departure`
     cdef int now, rest, rest_until, wait, departure, deadline, attempt, planted_at
     cdef int setbacks, followed  # since the last probe
+    cdef int hopeful_at  # the tick of the probe, or of the last step along a route
     cdef int least_left, gained_at  # the fewest moves that the route has had left, and when
     cdef bint planted, may_wait, threatened
     cdef bint guarding  # it leaves the dodging to others, and vetoes what would spoil its search
@@ -97,7 +98,7 @@ cdef class Solver(Specialist):
         self.threatened = self.observer.is_threatened(self.root)
         if self.task == REST and self.now >= self.rest_until:
             self.probe.begin(self.root, random_word(&self.rng))
-            self.task, self.setbacks, self.followed = PROBE, 0, 0
+            self.task, self.setbacks, self.followed, self.hopeful_at = PROBE, 0, 0, self.now
         if self.task == PROBE:
             self.investigate()
         while self.task >= SEARCH and not self.confidence:
@@ -214,6 +215,9 @@ cdef class Solver(Specialist):
             return 0
         return ticks if self.probe.is_still() else min(ticks, <int>LONGEST_RESTLESS_WAIT)
 
+    cdef inline int chancy_patience(self) noexcept nogil:
+        return min((self.probe.safe_until - self.hopeful_at) // 6, <int>LONGEST_CHANCY_WAIT)
+
     cdef int set_out(self, Task task, int departure) except -1 nogil:
         if task != self.task:
             self.task, self.attempt, self.wait = task, 0, 0
@@ -222,7 +226,7 @@ cdef class Solver(Specialist):
         return self.origin.reseed(random_word(&self.rng))
 
     cdef int think(self) except -1 nogil:
-        cdef int patience, began = self.probe.start.steps_taken()
+        cdef int began = self.probe.start.steps_taken()
         if self.tree is None or self.may_wait > self.tree.large:
             with gil:
                 self.tree = WidthSearch(self.root, self.observer, self.may_wait)
@@ -236,8 +240,7 @@ cdef class Solver(Specialist):
         if self.task == SEARCH and self.is_too_large():
             self.futile, self.deadline = True, self.now
         elif self.task == SEARCH and chancy:
-            patience = min((self.probe.safe_until - began) // 6, <int>LONGEST_CHANCY_WAIT)
-            self.deadline = min(self.deadline, began + patience)
+            self.deadline = min(self.deadline, self.hopeful_at + self.chancy_patience())
         cdef Verdict verdict = self.tree.verdict if self.planted else SEARCHING
         cdef bint thorough = self.planted and self.now > began + FIRST_WAIT
         thorough |= verdict == EXHAUSTED and self.root.idle_action == NO_ACTION
@@ -314,6 +317,9 @@ cdef class Solver(Specialist):
         if not astray and self.works(early):
             self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
             self.insist(self.route.waypoints[self.route.taken - 1].move)
+            if self.may_wait and self.observer.random:  # a route that works shows it to be a puzzle
+                self.hopeful_at = self.now
+                self.deadline = max(self.deadline, self.now + self.chancy_patience())
             if self.route.taken == self.route.length:
                 if not (self.observer.random and self.route.winning):  # its last step may fail
                     self.task, self.rest_until = REST, 0
