@@ -26,7 +26,8 @@ from edsgym.agents import (
 )  # fmt: skip
 from edsgym.envs.grid import GridGame
 from edsgym.players import Playable
-from edsgym.tournament.ranking import by_game, for_reading, ranking
+from edsgym.tournament import readable
+from edsgym.tournament.ranking import by_game, ranking
 
 DECEPTIVE = ("sistersavior", "lemmings", "invest")
 # Half of GVGAI's games beyond the paper's. They only judge Council; never develop on them.
@@ -86,7 +87,7 @@ def games_of(experiment: str, folder: Path) -> list[str]:
 
 
 def summarise(table: pd.DataFrame) -> None:
-    print(for_reading(ranking(table)).to_string(index=False))
+    print(readable.ranking(ranking(table)).to_string(index=False))
     print(by_game(table).win_rate.unstack().mul(100).round().to_string())
     deceptive = table[table.game.str.lower().isin(DECEPTIVE)]
     scores = deceptive.groupby(["game", "agent"]).score.agg(["mean", "sem"])

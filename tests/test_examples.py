@@ -1,5 +1,7 @@
 """The examples, the notebooks and the code in the docs all run."""
 
+import ast
+import pkgutil
 import re
 import runpy
 import subprocess
@@ -64,3 +66,11 @@ def test_links_lead_to_files(page):
 def test_a_page_that_is_made_from_the_code_is_up_to_date(name):
     made = runpy.run_path(str(ROOT / f"docs/make_{name}_page.py"))["page"]()
     assert (ROOT / f"docs/{name}.md").read_text("utf-8") == made
+
+
+@pytest.mark.parametrize("script", sorted(ROOT.glob("benchmarks/*.py")), ids=lambda path: path.stem)
+def test_all_that_a_benchmark_imports_from_edsgym_exists(script):
+    for node in ast.walk(ast.parse(script.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("edsgym"):
+            for name in node.names:
+                assert pkgutil.resolve_name(f"{node.module}.{name.name}") is not None

@@ -10,7 +10,6 @@ from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport NO_ACTION, NPC, Model, Place, Sighting
-from edsgym._core.search.beliefs cimport Belief
 
 
 cdef enum:
@@ -19,13 +18,14 @@ cdef enum:
 
 cdef class Room:
     cdef CostMap cost_map
+    cdef Goals goals
     cdef uint32_t* stamps  # for each cell: the last count in which it was taken
     cdef uint32_t stamp
     cdef Buffer memory, seen
 
-    def __cinit__(self, CostMap cost_map not None):
-        self.cost_map = cost_map
-        require(&self.memory, (cost_map.cell_count + 1) * sizeof(uint32_t))
+    def __cinit__(self, Goals goals not None):
+        self.cost_map, self.goals = goals.cost_map, goals
+        require(&self.memory, (self.cost_map.cell_count + 1) * sizeof(uint32_t))
         memset(self.memory.data, 0, self.memory.capacity)
         self.stamps = <uint32_t*>self.memory.data
 
@@ -33,14 +33,16 @@ cdef class Room:
         free(self.memory.data)
         free(self.seen.data)
 
-    cdef float cramp(self, Model state, const Belief* heals) except -1 nogil:
+    cdef float cramp(self, Model state) except -1 nogil:
         """0 with ample room, and 1 more for each factor of e by which it falls short."""
         cdef int kind, foes = 0
         cdef Place place = self.cost_map.after.place
         cdef int start = self.cost_map.cell_at(place.x, place.y)
         self.stamp += 1
         for kind in range(self.cost_map.kind_count if start >= 0 else 0):
-            if self.cost_map.kills[kind].value > 0.5 or heals[kind].value < -0.5:
+            if kind == self.goals.goal_kind:  # which it may now be able to beat
+                continue
+            if self.cost_map.kills[kind].value > 0.5 or self.goals.heals[kind].value < -0.5:
                 if state.population(kind) and state.category_of(kind) == NPC:
                     foes += self.bar_around(state, kind)
         return logf(<float>AMPLE / self.count_from(start)) if foes else 0

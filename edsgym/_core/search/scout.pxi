@@ -22,6 +22,7 @@ cdef enum:
 
 cdef double SCOUT_DISCOUNT = 0.997
 cdef double SCOUT_VICTORY = 1e6
+cdef double HASTE = 10  # points that a win gains by being soon
 cdef double TOIL = 1e-4  # for each tick of an errand, so that useless ones are dropped
 cdef double FREEING = 1  # for each character that it lets go further, which may lead to a gain
 cdef double WINNING = 0.9, GAINING = 0.1  # confidence
@@ -37,6 +38,7 @@ cdef struct Progress:
 
 cdef struct Trial:
     double worth
+    double leak  # points lost, but for those that its own shots cost
     bint won, died
     bint farsighted  # its score fell on the way, or rose long after its last errand
     int first_action, first_errand_ticks
@@ -237,7 +239,7 @@ cdef class Scout(Specialist):
         cdef Progress progress = Progress(0, 0, 0)
         cdef int action, last_errand = 0
         cdef double gain, discount = 1, score = self.cost_map.real.score
-        trial[0] = Trial(0, False, False, False, NO_ACTION, 0)
+        trial[0] = Trial(0, 0, False, False, False, NO_ACTION, 0)
         self.restart_with(self.seeds[future])
         self.cost_map.begin()
         while self.depth < self.horizon and not self.state.ended():
@@ -258,13 +260,16 @@ cdef class Scout(Specialist):
                 trial.worth -= TOIL + SCOUT_VICTORY * (self.state.outcome_of(self.player) == LOSS)
             gain = self.state.score_of(self.player) - score
             trial.worth += discount * gain
+            if gain < 0 and (action == NO_ACTION or not self.cost_map.met[HIT].count):
+                trial.leak -= gain
             trial.farsighted |= gain < 0 or (gain > 0 and self.depth > last_errand + LATE)
             score, discount = score + gain, discount * SCOUT_DISCOUNT
         trial.won = self.state.outcome_of(self.player) == WIN
         trial.died = self.state.outcome_of(self.player) == LOSS
-        trial.worth += SCOUT_VICTORY * discount * trial.won
+        trial.worth += (SCOUT_VICTORY + HASTE * discount) * trial.won
         cdef int freed = self.count_freed(self.state, trial == &self.idling)
-        trial.worth += FREEING * freed * SCOUT_DISCOUNT ** (2 * last_errand)  # or it would dawdle
+        if trial.leak <= self.idling.leak:  # the discount keeps it from dawdling
+            trial.worth += FREEING * freed * SCOUT_DISCOUNT ** (2 * last_errand)
         return True
 
     cdef int count_freed(self, Model state, bint unaided) except -1 nogil:

@@ -18,6 +18,7 @@ cdef enum:
 
 cdef double SEEKER_DISCOUNT = 0.95
 cdef double SEEKER_VICTORY = 30
+cdef double MEDDLING = 0.04  # a shot at nothing may do harm beyond the end of the plan
 cdef double DEATH = 2, SUDDEN_DEATH = 30
 cdef double REPRIEVE = 0.8  # of a sudden death's cost, for each move: a later one may be dodged
 cdef double CRAMP = 0.7  # for each factor of e by which foes leave it short of room
@@ -65,7 +66,8 @@ cdef class Seeker(Specialist):
         Specialist.adopt(self, real)
         if self.goals is None:
             self.cost_map = CostMap(real)
-            self.room, self.goals = Room(self.cost_map), Goals(self.cost_map)
+            self.goals = Goals(self.cost_map)
+            self.room = Room(self.goals)
         return 0
 
     cdef int follow(self, int action) except -1:
@@ -231,6 +233,8 @@ cdef class Seeker(Specialist):
             self.play(action)
             self.cost_map.note(self.state, action)
             worth += discount * self.goals.reward(self.state)
+            if self.cost_map.may_fire(action):
+                worth -= discount * MEDDLING
             if self.state.outcome_of(self.player) == WIN:
                 worth += discount * SEEKER_VICTORY
             elif self.state.outcome_of(self.player) == LOSS:
@@ -238,7 +242,7 @@ cdef class Seeker(Specialist):
                 plan.fatal = self.depth - 1
             discount, shock = discount * SEEKER_DISCOUNT, shock * REPRIEVE
         if not self.state.ended():
-            worth -= CRAMP * self.room.cramp(self.state, self.goals.heals)
+            worth -= CRAMP * self.room.cramp(self.state)
         plan.worths[future] = worth
         plan.total += worth
         return True
