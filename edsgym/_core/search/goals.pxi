@@ -42,7 +42,7 @@ cdef enum:
     ENOUGH_TRIALS = 60
     STALE_AFTER = 400  # ticks, after which a kind is worth another try
     BORED_AFTER = 120  # ticks without a change of score, after which it will pay to try something
-    DESPERATE_AFTER = 1000  # ticks without a gain, after which it goes on paying
+    USUAL_LENGTH = 2000  # ticks; with no gain for half of those that were left, it goes on paying
     WANDERING = 85  # the cost of a goal, less the way there, beyond which it is better to explore
 
 cdef float BEST_GOAL = 5  # the most that a goal is worth
@@ -121,7 +121,7 @@ cdef class Goals:
         if self.cost_map.real.score > self.last.score:
             self.last_gain = self.now
         if self.cost_map.real.score != self.last.score:
-            if self.now - self.last_gain < DESPERATE_AFTER:
+            if self.now - self.last_gain < max(USUAL_LENGTH - self.now, 1):
                 self.last_change = self.now
         self.caution = max(0.0, min(1.0, 2 - 2.0 * (self.now - self.last_change) / BORED_AFTER))
         if self.cost_map.cell_count:

@@ -22,9 +22,9 @@ cdef enum:
 
 cdef double SCOUT_DISCOUNT = 0.997
 cdef double SCOUT_VICTORY = 1e6
-cdef double HASTE = 10  # points that a win gains by being soon
+cdef double HASTE = 30  # points that a win gains by being soon
 cdef double TOIL = 1e-4  # for each tick of an errand, so that useless ones are dropped
-cdef double FREEING = 1  # for each character that it lets go further, which may lead to a gain
+cdef double FREEING = 0.5  # for each character that it lets go further, which may lead to a gain
 cdef double WINNING = 0.9, GAINING = 0.1  # confidence
 
 
@@ -62,6 +62,7 @@ cdef class Scout(Specialist):
     """
 
     cdef int longest, horizon
+    cdef double freeing  # which grows while the score stands still
     cdef CostMap cost_map
     cdef ScoutPlan plan
     cdef Trial idling
@@ -83,7 +84,7 @@ cdef class Scout(Specialist):
     cdef int forget(self) except -1:
         self.cost_map, self.horizon = None, min(self.longest, <int>SHORTEST)
         self.plan.count = self.plan.wins = self.plan.gains = self.plan.trial_count = 0
-        self.terrain = 0
+        self.terrain, self.freeing = 0, FREEING
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -139,7 +140,10 @@ cdef class Scout(Specialist):
         cdef uint64_t terrain = 1
         cdef const Cell* cell
         cdef int index
+        cdef double score = self.cost_map.real.score
         self.cost_map.survey(self.root, self.player)
+        self.freeing *= score == self.cost_map.real.score
+        self.freeing = max(FREEING, self.freeing + FREEING / 150)
         for index in range(self.cost_map.cell_count):
             cell = &self.cost_map.cells[index]
             # A small change is ignored.
@@ -269,7 +273,7 @@ cdef class Scout(Specialist):
         trial.worth += (SCOUT_VICTORY + HASTE * discount) * trial.won
         cdef int freed = self.count_freed(self.state, trial == &self.idling)
         if trial.leak <= self.idling.leak:  # the discount keeps it from dawdling
-            trial.worth += FREEING * freed * SCOUT_DISCOUNT ** (2 * last_errand)
+            trial.worth += self.freeing * freed * SCOUT_DISCOUNT ** (2 * last_errand)
         return True
 
     cdef int count_freed(self, Model state, bint unaided) except -1 nogil:
