@@ -164,12 +164,34 @@ cdef class Solver(Specialist):
                     self.values[action] -= 1
                     lethal |= self.observer.met_chance(self.state)
         for index in range(self.menu_size):
+            if self.values[self.menu[index]] >= 0:
+                self.values[self.menu[index]] -= self.deaths_after(self.menu[index])
+        for index in range(self.menu_size):
             if self.values[self.menu[index]] > self.values[self.choice]:
                 self.choice = self.menu[index]
         self.worth, self.confidence = self.values[self.choice], WARY
         if lethal and self.task != FOLLOW:
             self.confidence, self.guarding = 0, True
         return 0
+
+    cdef int deaths_after(self, int action) except -1 nogil:
+        """With the best second move, chosen blind. The Survivor's escapes know their luck."""
+        cdef int _, index, deaths, fewest = WARY_TRIALS
+        for index in range(self.menu_size):
+            deaths = 0
+            for _ in range(WARY_TRIALS // 2):
+                if not affords(&self.budget, 2):
+                    return 0
+                self.restart()
+                self.play(action)
+                self.play(self.menu[index])
+                deaths += self.state.outcome_of(self.player) == LOSS
+                if deaths == fewest:
+                    break
+            fewest = min(fewest, deaths)
+            if not fewest:
+                break
+        return fewest
 
     cdef frozenset vetoes(self):
         cdef int action
