@@ -70,6 +70,7 @@ def test_a_page_that_is_made_from_the_code_is_up_to_date(name):
 
 @pytest.mark.parametrize("script", sorted(ROOT.glob("benchmarks/*.py")), ids=lambda path: path.stem)
 def test_all_that_a_benchmark_imports_from_edsgym_exists(script):
+    pytest.importorskip("stable_baselines3")
     for node in ast.walk(ast.parse(script.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("edsgym"):
             for name in node.names:

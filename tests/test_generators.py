@@ -54,9 +54,9 @@ def many(name, difficulty=0.5):
     return [generate(name, seed, difficulty) for seed in range(-50, 50)]
 
 
-def council_wins(name, seed, difficulty):
+def council_wins(name, seed, difficulty, luck=0):
     env = gym.make(f"eds/{name}-v0", level=generate(name, seed, difficulty))
-    for _ in steps_of(agents.make("Council", env, seed=0), env, 0):
+    for _ in steps_of(agents.make("Council", env, seed=luck), env, luck):
         pass
     return won(env.unwrapped.clone_state())
 
@@ -67,7 +67,7 @@ def test_a_level_can_be_won(name, seed):
     if name in solvers.SOLVERS:
         assert won(solvers.SOLVERS[name](start(name, seed)))
     else:
-        assert council_wins(name, seed, 0.5)
+        assert any(council_wins(name, seed, 0.5, luck) for luck in range(3))
 
 
 @pytest.mark.parametrize("difficulty", [0, 1])

@@ -339,6 +339,7 @@ cdef class Solver(Specialist):
         if not astray and self.works(early):
             self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
             self.insist(self.route.waypoints[self.route.taken - 1].move)
+            self.visits[self.choice] += 1  # for the rehearsal
             if self.may_wait and self.observer.random:  # a route that works shows it to be a puzzle
                 self.hopeful_at = self.now
                 self.deadline = max(self.deadline, self.now + self.chancy_patience())
