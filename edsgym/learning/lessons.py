@@ -61,7 +61,7 @@ def give_lesson(
     for action in actions[:first]:
         env.step(action)
     idle = View(game.forward_model(env.state, player)).idle_action
-    teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), []
+    teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), list[Any]()
     while not env.state.outcomes[player] and not stopped():
         if not whole and (len(states) == SHORT_LESSON or lesson.moves == LONGEST_SHORT_LESSON):
             break
