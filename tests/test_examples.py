@@ -18,6 +18,8 @@ OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distribut
 def skip_without_what_it_needs(code):
     if re.search(r"\blearning\b[.,]", code):
         pytest.importorskip("torch")
+    if "record_dataset" in code:
+        pytest.importorskip("minari")
     for module in OPTIONAL:
         if module in code:
             pytest.importorskip(module)
