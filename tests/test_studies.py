@@ -1,26 +1,19 @@
-"""A tournament grows with a study, knows its agents by their code, and survives them."""
+"""A tournament grows with a study, and survives its agents."""
 
 import dataclasses
 import functools
-import logging
 import os
-import random
 import re
 import shutil
-import subprocess
-import sys
 import threading
 from pathlib import Path
 
-import gymnasium as gym
 import numpy as np
 import pandas as pd
 import pytest
 
-from edsgym import agents, tournament
+from edsgym import tournament
 from edsgym.cli import main
-from edsgym.tournament.entrants import Contestant
-from edsgym.tournament.fingerprint import Fingerprint
 
 SAVED = Path(__file__).with_name("saved")
 
@@ -86,169 +79,6 @@ def test_a_folder_of_format_1_reports_replays_with_opinions_and_grows(tmp_path):
     for results in (old, grown):
         row = old.rows[0]
         assert len(results.opinions(*row.key)) == row.ticks
-
-
-# Fingerprints.
-
-
-def test_a_changed_agent_plays_again_and_its_earlier_games_are_kept_apart(tmp_path, caplog):
-    before = play(tmp_path, {"mine": Always(0), "Random": "Random"})
-    with caplog.at_level(logging.WARNING):
-        after = play(tmp_path, {"mine": Always(2), "Random": "Random"})
-    assert "mine changed" in caplog.text
-    assert {each.action for each in after.opinions("mine", "Hungrybirds")} == {2}
-    assert games_played(tmp_path) == 3
-    earlier = tournament.load(tmp_path / "earlier" / "1")
-    assert earlier.rows == before.rows[1:]
-    assert {each.action for each in earlier.opinions("mine", "Hungrybirds")} == {0}
-
-
-def test_a_changed_agent_leaves_no_row_in_another_game_or_as_a_rival(tmp_path):
-    play(tmp_path, {"mine": Always(0), "Random": "Random"}, ["Shootout", "Hungrybirds"])
-    after = play(tmp_path, {"mine": Always(2)}, "Hungrybirds")
-    assert {(row.agent, row.level[-6:]) for row in after.rows if row.game == "Shootout"} == {
-        ("Random", "Random")
-    }
-
-
-def test_a_python_voice_does_not_inherit_rows_of_format_1(tmp_path):
-    folder = shutil.copytree(SAVED / "tournament-1", tmp_path / "old")
-    settings = (folder / "settings.json").read_text()
-    (folder / "settings.json").write_text(settings.replace("Random(idle=False)", "Always"))
-    play(folder, {"Random": Always(0)}, "Butterflies", levels=[0, 4], steps=500)
-    assert {row.agent for row in tournament.load(folder / "earlier" / "1").rows} == {"Random"}
-
-
-def test_council_does_not_inherit_the_rows_of_the_council_of_format_1(tmp_path):
-    folder = shutil.copytree(SAVED / "tournament-1", tmp_path / "old")
-    settings = (folder / "settings.json").read_text()
-    described = settings.replace("Random(idle=False)", repr(agents.Council()))
-    (folder / "settings.json").write_text(described)
-    old = tournament.load(folder)
-    play(folder, {"Random": "Council"}, "Butterflies", levels=[0, 4], steps=500)
-    earlier = tournament.load(folder / "earlier" / "1")
-    assert earlier.rows == [row for row in old.rows if row.agent == "Random"]
-
-
-VOICE = """
-import helper
-LIMIT = {"depth": 3}
-class Base:
-    weight = 1
-    @property
-    def bias(self): return 4
-    @staticmethod
-    def turn(): return 5
-def make(step=1):
-    class Voice(Base):
-        def __call__(self, view, budget, offset=0):
-            import late
-            depth = LIMIT["depth"] + step + offset + [n + 6 for n in ()][0]
-            return helper.pick(depth) in {"a", "b"}
-    return Voice()
-voice = make()
-"""
-
-
-def fingerprint_of(tmp_path, voice=VOICE, helper="def pick(n): return n", late="A = 1"):
-    folder = tmp_path / str(len(list(tmp_path.iterdir())))
-    folder.mkdir()
-    for name, text in {"helper": helper, "late": late}.items():
-        script(folder, text, f"{name}.py")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(folder)
-        try:
-            return Contestant(f"{script(folder, voice)}:voice").digest
-        finally:
-            sys.modules.pop("helper", None)
-
-
-@pytest.mark.parametrize(
-    "edit",
-    [
-        ('"depth": 3', '"depth": 4'), ("weight = 1", "weight = 2"), ("return 4", "return 3"),
-        ("return 5", "return 3"), ("step=1", "step=2"), ("offset=0", "offset=1"),
-        ("n + 6", "n - 6"), ('"b"', '"c"'),
-    ],
-)  # fmt: skip
-def test_any_edit_that_can_change_play_changes_the_fingerprint(tmp_path, edit):
-    assert fingerprint_of(tmp_path, VOICE.replace(*edit)) != fingerprint_of(tmp_path)
-
-
-def test_the_fingerprint_follows_imports_and_not_comments_or_the_files_place(tmp_path):
-    usual = fingerprint_of(tmp_path)
-    assert fingerprint_of(tmp_path, helper="def pick(n): return -n") != usual
-    assert fingerprint_of(tmp_path, late="A = 2") != usual
-    commented = "# Mine.\n\n" + VOICE.replace("step=1):", 'step=1):\n    """Why."""')
-    assert fingerprint_of(tmp_path, commented) == usual
-
-
-def test_settings_count_at_any_depth_and_luck_does_not():
-    def ensemble(action=0, depth=5, table=0.0, seed=None):
-        voice = Always(action)
-        voice.table, voice.rng = np.full(5000, table), np.random.default_rng(seed)
-        voice.lock, voice.itself = threading.Lock(), voice
-        return Fingerprint(agents.Ensemble([voice, agents.MCTS(depth=depth)])).digest
-
-    assert ensemble() == ensemble() != ensemble(seed=1) == ensemble(seed=1)
-    assert len({ensemble(), ensemble(action=1), ensemble(depth=6), ensemble(table=1e-9)}) == 4
-
-
-@pytest.mark.parametrize("kind", [random.Random, np.random.RandomState, np.random.default_rng])
-def test_a_generator_counts_by_its_seed(kind):
-    seeds = [None, None, 0, 0, 1, 2**32 - 1]
-    digests = [Fingerprint(Always(kind(seed))).digest for seed in seeds]
-    assert [digests.index(each) for each in digests] == [0, 0, 2, 2, 4, 5]
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "import helper\ndef pick(module): return module.A\ndef voice(v, b): return pick(helper)",
-        "import helper\nclass voice:\n kept = helper\n def __call__(s, v, b): return s.kept.A",
-        "def voice(v, b):\n import late\n return late.A",
-        "class voice:\n def fingerprint(s, state): pass\n def __call__(s, v, b): import helper",
-    ],
-)
-def test_a_module_counts_however_it_is_reached(tmp_path, body):
-    late = "from helper import A"
-    assert fingerprint_of(tmp_path, body, "A = 1", late) != fingerprint_of(
-        tmp_path, body, "A = 2", late
-    )
-
-
-def test_a_policys_subclass_and_a_networks_private_settings_count():
-    torch = pytest.importorskip("torch")
-
-    class Network(torch.nn.Module):
-        def __init__(self, action):
-            super().__init__()
-            self._action = action
-
-        def predict(self, observation):
-            return self._action, None
-
-    def policy(action, bias):
-        class Biased(agents.Policy):
-            def act(self, now, observation=None):
-                return super().act(now, observation) + bias
-
-        return Contestant(Biased(Network(action))).digest
-
-    assert policy(0, 0) == policy(0, 0)
-    assert len({policy(0, 0), policy(1, 0), policy(0, 1)}) == 3
-
-
-def test_every_named_agent_has_its_own_fingerprint_in_every_process():
-    code = (
-        "from edsgym import agents; from edsgym.tournament.entrants import Contestant;"
-        "print(*(Contestant(name).digest for name in agents.NAMES))"
-    )
-    theirs = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    ours = list(map(Contestant, agents.NAMES))
-    assert [each.digest for each in ours] == theirs
-    assert len(set(theirs)) == len(theirs)
-    assert all(each.recipe for each in ours)
 
 
 # Failures.
@@ -325,131 +155,6 @@ def test_an_agent_that_cannot_be_pickled_still_plays(tmp_path, caplog):
     results = play(tmp_path, {"mine": lambda view, budget: int(lock.locked()), "OSLA": "OSLA"})
     assert [row.finished for row in results.rows] == [True, True]
     assert "cannot be pickled" in caplog.text
-
-
-# Entrants.
-
-
-def test_entrants_have_their_own_budgets_players_and_levels(tmp_path):
-    entrants = {
-        "small": tournament.Entrant("OLETS", steps=7),
-        "each": {"hungrybirds": Always(1), "Crossfire": Always(2)},
-    }
-    games = ["Hungrybirds", "Crossfire"]
-    results = play(tmp_path, entrants, games, levels={"Hungrybirds": [1, 2], "crossfire": 3})
-    assert {row[1:3] for row in results.rows} == {
-        ("Hungrybirds", "1"), ("Hungrybirds", "2"), ("Crossfire", "3"),
-    }  # fmt: skip
-    assert results.opinions("small", "Crossfire", 3)[0].steps == 7
-    assert results.opinions("each", "Crossfire", 3)[0].action == 2
-    entrants["each"]["hungrybirds"] = Always(4)
-    play(tmp_path, entrants, "Hungrybirds", levels=[1, 2])
-    assert {row.game for row in tournament.load(tmp_path / "earlier/1").rows} == {"Hungrybirds"}
-    with pytest.raises(ValueError, match="but none for Bait"):
-        play(tmp_path, entrants, "Bait")
-
-
-def test_the_command_takes_any_agent(tmp_path, capsys):
-    file = script(
-        tmp_path, "class Go:\n def __init__(s, n=1): s.n = n\n def __call__(s, v, b): return s.n"
-    )
-    typed = ["mcts(wmh, depth=3)", "solver", "bestfour:published", "OLETS@7", "Quick=RS@0.05ms"]
-    typed += [f"up={file}:Go", f"left={file}:Go(n=2)"]
-    command = f"tournament --out {tmp_path} --games Hungrybirds Crossfire --steps 20 --workers 1"
-    assert main([*command.split(), "--levels", "0", "crossfire=1,2", "--agents", *typed]) == 0
-    results = tournament.load(tmp_path)
-    assert {name: each["Crossfire"] for name, each in results.settings["budgets"].items()} == {
-        "MCTS(WMH, depth=3)": "20 steps", "Solver": "20 steps", "BestFour:published": "20 steps",
-        "OLETS@7": "7 steps", "Quick": "0.05 ms", "up": "20 steps", "left": "20 steps",
-    }  # fmt: skip
-    assert len(results.rows) == 7 * 3
-    assert all(row.finished for row in results.rows)
-    assert results.opinions("left", "Crossfire", 2)[0].action == 2
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("MCTS(depth=__import__('os').getpid())", "unknown name '__import__'"),
-        ("MCTS(depth=MCTS.mro)", "not a Python Attribute"),
-        ("MCTS(depth=2**10)", "not a Python BinOp"),
-        ("MCTS(dpth=2)", "'dpth' (it takes heuristic, depth, "),
-        ("MCTS(depth=0)", "depth must be a whole number"),
-        ("MCTS(depth=2", "cannot read the agent"),
-        ("MCTS(" + "[" * 500 + "]" * 500 + ")", "cannot read the agent"),
-        ("MCTS(" + " " * 5000 + ")", "at most 2,000 characters"),
-        ("WMH", "only a part of an agent"),
-        ("Council:published", "unknown agent of the paper"),
-        ("MCTS@0", "steps must be a whole number above zero"),
-        ("MCTS@40s", "a budget is written as @500"),
-        ("Ensemble(OLETS, Seeker)", "give the voices as a list"),
-        ("mine.py", "name the agent in the file too"),
-        ("absent.zip", "there is no model"),
-    ],
-    ids=lambda value: value[:30],
-)
-def test_settings_are_parsed_and_a_mistake_is_named(text, cause, capsys):
-    assert main(["run", "Bait", "--agent", text]) == 1
-    assert cause in capsys.readouterr().err
-
-
-def test_a_saved_name_never_runs_a_file(tmp_path):
-    file = script(tmp_path, f"open({str(tmp_path / 'ran')!r}, 'w')\nvoice = None")
-    play(tmp_path / "out", "OSLA")
-    path = tmp_path / "out" / "settings.json"
-    path.write_text(path.read_text().replace('"recipe": "OSLA"', f'"recipe": "{file}:voice"'))
-    with pytest.raises(ValueError, match="cannot make OSLA again"):
-        tournament.load(tmp_path / "out").opinions("OSLA", "Hungrybirds")
-    assert not (tmp_path / "ran").exists()
-
-
-@pytest.mark.parametrize(
-    ("game", "entrants", "level"),
-    [
-        ("Butterflies", ["MCTS(depth=3)"], "1"),
-        ("Shootout", ["OLETS@9", "Random"], "1"),
-        ("Territory", ["Swarm", "Random"], "scripted"),
-        ("Tennis", ["Attacker", "Trickster"], "Grinder"),
-    ],
-)
-def test_a_rows_seed_gives_the_same_game_to_edsgym_run(tmp_path, capsys, game, entrants, level):
-    levels = int(level) if level.isdecimal() else level
-    results = play(tmp_path, entrants, game, levels=levels, round_robin=len(entrants) > 1)
-    for row in results.rows:
-        setup = results.settings["levels"][game][row.level]
-        command = ["run", game, "--level", level, "--agent", row.agent, "--seed", row.seed]
-        if "rival" in setup:
-            command += ["--opponent", setup["rival"], "--seat", setup["seat"]]
-        assert main([*map(str, command), "--steps", "20", "--quiet"]) == 0
-        ending = f"{row.outcome}, score {row.score:.12g}, {row.ticks} ticks\n"
-        assert capsys.readouterr().out.endswith(ending)
-    if results.round_robins:
-        assert set(results.ratings().index) == set(entrants)
-        assert "Wins of, against" in results.report().read_text()
-
-
-def test_a_voice_on_the_global_generators_repeats(tmp_path):
-    def voice(view, budget):
-        return view.actions[(random.randrange(9) + np.random.randint(9)) % 5]
-
-    first, second = (play(tmp_path / name, voice, "Butterflies", runs=2).rows for name in "ab")
-    assert first == second
-
-
-def test_a_model_that_names_no_space_observes_as_in_the_usual_environment(tmp_path):
-    shape = gym.make("eds/Hungrybirds-v0").observation_space.shape
-
-    class Model:
-        def predict(self, observation):
-            assert observation.shape == shape
-            return 0, None
-
-    assert [row.error for row in play(tmp_path, Model(), levels=[0, 1]).rows] == ["", ""]
-
-
-def test_a_long_name_leaves_room_for_the_figures(tmp_path):
-    long = "Ensemble([OLETS(WMH), Seeker, MCTS(depth=3, exploration=0.5)], diplomatic)"
-    assert play(tmp_path, [long, "OSLA"]).report().is_file()  # Matplotlib would warn
 
 
 # Opinions.

@@ -103,6 +103,15 @@ def add_opponent(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seat", type=int, default=0, help="(default: 0)")
 
 
+def add_gifs(parser: argparse.ArgumentParser, subject: str) -> None:
+    parser.add_argument(
+        "--gif",
+        type=gif_path,
+        metavar="FILE",
+        help=f"draw the {subject}; several are numbered NAME-1.gif, NAME-2.gif, ...",
+    )
+
+
 def add_budget(parser: argparse.ArgumentParser) -> None:
     budget = parser.add_mutually_exclusive_group()
     budget.add_argument(

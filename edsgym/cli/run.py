@@ -22,12 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--episodes", type=options.positive, default=1, help="on each level (default: 1)"
     )
     options.add_budget(parser)
-    parser.add_argument(
-        "--gif",
-        type=options.gif_path,
-        metavar="FILE",
-        help="draw the episode; several are numbered NAME-1.gif, NAME-2.gif, ...",
-    )
+    options.add_gifs(parser, "episode")
     parser.add_argument(
         "--voices", action="store_true", help="with --gif, draw each voice's opinion under the game"
     )

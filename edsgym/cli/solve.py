@@ -28,12 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--seconds", type=float, default=1.0, help="CPU time for a level (default: 1)"
     )
     parser.add_argument("--seed", type=int, default=0, help="of the game's luck (default: 0)")
-    parser.add_argument(
-        "--gif",
-        type=options.gif_path,
-        metavar="FILE",
-        help="draw the win; several are numbered NAME-1.gif, NAME-2.gif, ...",
-    )
+    options.add_gifs(parser, "win")
     parser.add_argument("--workers", type=int, default=-1, help="processes (default: every core)")
 
 

@@ -248,6 +248,12 @@ cdef class Specialist(Planner):
         self.menu_size = real.legal(self.menu)
         return 0
 
+    cdef frozenset valued_below(self, double least):
+        cdef int action
+        return frozenset([
+            action for action in range(self.root.action_count) if self.values[action] < least
+        ])
+
     cdef int specialise(self, dict settings) except -1:
         self.configure(Score(), True, {})
         self.settings = settings

@@ -194,12 +194,7 @@ cdef class Solver(Specialist):
         return fewest
 
     cdef frozenset vetoes(self):
-        cdef int action
-        return frozenset([
-            action
-            for action in range(self.root.action_count if self.guarding else 0)
-            if self.values[action] < min(0.4, self.worth)
-        ])
+        return self.valued_below(min(0.4, self.worth)) if self.guarding else frozenset()
 
     cdef void retire(self) noexcept nogil:
         """Leave the game to others, for longer each time."""

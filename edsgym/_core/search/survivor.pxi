@@ -52,12 +52,7 @@ cdef class Survivor(Specialist):
         return 0
 
     cdef frozenset vetoes(self):
-        cdef int action
-        return frozenset([
-            action
-            for action in range(self.root.action_count)
-            if self.values[action] < self.worth - self.tolerance
-        ])
+        return self.valued_below(self.worth - self.tolerance)
 
     cdef int search(self) except -1 nogil:
         cdef int index, rounds = 0, count = self.menu_size

@@ -1,0 +1,176 @@
+"""A changed agent never inherits rows, and an unchanged one keeps them."""
+
+import logging
+import random
+import shutil
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+from test_studies import SAVED, Always, games_played, play, script
+
+from edsgym import agents, tournament
+from edsgym.tournament.entrants import Contestant
+from edsgym.tournament.fingerprint import Fingerprint
+
+
+def test_a_changed_agent_plays_again_and_its_earlier_games_are_kept_apart(tmp_path, caplog):
+    before = play(tmp_path, {"mine": Always(0), "Random": "Random"})
+    with caplog.at_level(logging.WARNING):
+        after = play(tmp_path, {"mine": Always(2), "Random": "Random"})
+    assert "mine changed" in caplog.text
+    assert {each.action for each in after.opinions("mine", "Hungrybirds")} == {2}
+    assert games_played(tmp_path) == 3
+    earlier = tournament.load(tmp_path / "earlier" / "1")
+    assert earlier.rows == before.rows[1:]
+    assert {each.action for each in earlier.opinions("mine", "Hungrybirds")} == {0}
+
+
+def test_a_changed_agent_leaves_no_row_in_another_game_or_as_a_rival(tmp_path):
+    play(tmp_path, {"mine": Always(0), "Random": "Random"}, ["Shootout", "Hungrybirds"])
+    after = play(tmp_path, {"mine": Always(2)}, "Hungrybirds")
+    assert {(row.agent, row.level[-6:]) for row in after.rows if row.game == "Shootout"} == {
+        ("Random", "Random")
+    }
+
+
+def test_a_python_voice_does_not_inherit_rows_of_format_1(tmp_path):
+    folder = shutil.copytree(SAVED / "tournament-1", tmp_path / "old")
+    settings = (folder / "settings.json").read_text()
+    (folder / "settings.json").write_text(settings.replace("Random(idle=False)", "Always"))
+    play(folder, {"Random": Always(0)}, "Butterflies", levels=[0, 4], steps=500)
+    assert {row.agent for row in tournament.load(folder / "earlier" / "1").rows} == {"Random"}
+
+
+def test_council_does_not_inherit_the_rows_of_the_council_of_format_1(tmp_path):
+    folder = shutil.copytree(SAVED / "tournament-1", tmp_path / "old")
+    settings = (folder / "settings.json").read_text()
+    described = settings.replace("Random(idle=False)", repr(agents.Council()))
+    (folder / "settings.json").write_text(described)
+    old = tournament.load(folder)
+    play(folder, {"Random": "Council"}, "Butterflies", levels=[0, 4], steps=500)
+    earlier = tournament.load(folder / "earlier" / "1")
+    assert earlier.rows == [row for row in old.rows if row.agent == "Random"]
+
+
+VOICE = """
+import helper
+LIMIT = {"depth": 3}
+class Base:
+    weight = 1
+    @property
+    def bias(self): return 4
+    @staticmethod
+    def turn(): return 5
+def make(step=1):
+    class Voice(Base):
+        def __call__(self, view, budget, offset=0):
+            import late
+            depth = LIMIT["depth"] + step + offset + [n + 6 for n in ()][0]
+            return helper.pick(depth) in {"a", "b"}
+    return Voice()
+voice = make()
+"""
+
+
+def fingerprint_of(tmp_path, voice=VOICE, helper="def pick(n): return n", late="A = 1"):
+    folder = tmp_path / str(len(list(tmp_path.iterdir())))
+    folder.mkdir()
+    for name, text in {"helper": helper, "late": late}.items():
+        script(folder, text, f"{name}.py")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        try:
+            return Contestant(f"{script(folder, voice)}:voice").digest
+        finally:
+            sys.modules.pop("helper", None)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ('"depth": 3', '"depth": 4'), ("weight = 1", "weight = 2"), ("return 4", "return 3"),
+        ("return 5", "return 3"), ("step=1", "step=2"), ("offset=0", "offset=1"),
+        ("n + 6", "n - 6"), ('"b"', '"c"'),
+    ],
+)  # fmt: skip
+def test_any_edit_that_can_change_play_changes_the_fingerprint(tmp_path, edit):
+    assert fingerprint_of(tmp_path, VOICE.replace(*edit)) != fingerprint_of(tmp_path)
+
+
+def test_the_fingerprint_follows_imports_and_not_comments_or_the_files_place(tmp_path):
+    usual = fingerprint_of(tmp_path)
+    assert fingerprint_of(tmp_path, helper="def pick(n): return -n") != usual
+    assert fingerprint_of(tmp_path, late="A = 2") != usual
+    commented = "# Mine.\n\n" + VOICE.replace("step=1):", 'step=1):\n    """Why."""')
+    assert fingerprint_of(tmp_path, commented) == usual
+
+
+def test_settings_count_at_any_depth_and_luck_does_not():
+    def ensemble(action=0, depth=5, table=0.0, seed=None):
+        voice = Always(action)
+        voice.table, voice.rng = np.full(5000, table), np.random.default_rng(seed)
+        voice.lock, voice.itself = threading.Lock(), voice
+        return Fingerprint(agents.Ensemble([voice, agents.MCTS(depth=depth)])).digest
+
+    assert ensemble() == ensemble() != ensemble(seed=1) == ensemble(seed=1)
+    assert len({ensemble(), ensemble(action=1), ensemble(depth=6), ensemble(table=1e-9)}) == 4
+
+
+@pytest.mark.parametrize("kind", [random.Random, np.random.RandomState, np.random.default_rng])
+def test_a_generator_counts_by_its_seed(kind):
+    seeds = [None, None, 0, 0, 1, 2**32 - 1]
+    digests = [Fingerprint(Always(kind(seed))).digest for seed in seeds]
+    assert [digests.index(each) for each in digests] == [0, 0, 2, 2, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import helper\ndef pick(module): return module.A\ndef voice(v, b): return pick(helper)",
+        "import helper\nclass voice:\n kept = helper\n def __call__(s, v, b): return s.kept.A",
+        "def voice(v, b):\n import late\n return late.A",
+        "class voice:\n def fingerprint(s, state): pass\n def __call__(s, v, b): import helper",
+    ],
+)
+def test_a_module_counts_however_it_is_reached(tmp_path, body):
+    late = "from helper import A"
+    assert fingerprint_of(tmp_path, body, "A = 1", late) != fingerprint_of(
+        tmp_path, body, "A = 2", late
+    )
+
+
+def test_a_policys_subclass_and_a_networks_private_settings_count():
+    torch = pytest.importorskip("torch")
+
+    class Network(torch.nn.Module):
+        def __init__(self, action):
+            super().__init__()
+            self._action = action
+
+        def predict(self, observation):
+            return self._action, None
+
+    def policy(action, bias):
+        class Biased(agents.Policy):
+            def act(self, now, observation=None):
+                return super().act(now, observation) + bias
+
+        return Contestant(Biased(Network(action))).digest
+
+    assert policy(0, 0) == policy(0, 0)
+    assert len({policy(0, 0), policy(1, 0), policy(0, 1)}) == 3
+
+
+def test_every_named_agent_has_its_own_fingerprint_in_every_process():
+    code = (
+        "from edsgym import agents; from edsgym.tournament.entrants import Contestant;"
+        "print(*(Contestant(name).digest for name in agents.NAMES))"
+    )
+    theirs = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    ours = list(map(Contestant, agents.NAMES))
+    assert [each.digest for each in ours] == theirs
+    assert len(set(theirs)) == len(theirs)
+    assert all(each.recipe for each in ours)
