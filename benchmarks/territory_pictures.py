@@ -18,7 +18,7 @@ FOLDER = Path(__file__).parents[1] / "docs" / "images"
 
 
 def save(pixels, name):
-    small = Image.fromarray(pixels).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
+    small = Image.fromarray(pixels).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
     small.save(FOLDER / f"territory-{name}.png", optimize=True)
 
 

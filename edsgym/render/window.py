@@ -41,30 +41,33 @@ class Window(ABC):
         pygame: Any = require("pygame", "play")
         height, width, _ = self.picture().shape
         try:
-            screen = _open(pygame, title, (width + PANEL_WIDTH, max(height, min_height)))
+            screen = pygame.Surface((width + PANEL_WIDTH, max(height, min_height)))
+            shown = _open(pygame, title, screen.get_size())
+            zoom = shown.get_width() / screen.get_width()
             font, clock = pygame.font.Font(None, 22), pygame.time.Clock()
-            while self._listen(pygame, width):
+            while self._listen(pygame, width, zoom):
                 self.advance()
                 screen.fill(BACKDROP)
                 screen.blit(pygame.surfarray.make_surface(self.picture().swapaxes(0, 1)), (0, 0))
                 for row, line in enumerate(self.panel()):
                     text = font.render(line, True, HIGHLIGHT if line.startswith(">") else INK)
                     screen.blit(text, (width + 14, 12 + 19 * row))
+                shown.blit(pygame.transform.smoothscale(screen, shown.get_size()), (0, 0))
                 pygame.display.flip()
                 clock.tick(fps)
         finally:
             pygame.quit()
 
-    def _listen(self, pygame: Any, width: int) -> bool:
+    def _listen(self, pygame: Any, width: int, zoom: float) -> bool:
         """Pass on what has happened since the last beat, and say whether to go on."""
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 return False
+            x, y = (round(part / zoom) for part in getattr(event, "pos", (0, 0)))
             if event.type == pygame.MOUSEMOTION:
-                self.pointer = event.pos
-            elif event.type == pygame.MOUSEBUTTONDOWN and event.pos[0] < width:
+                self.pointer = x, y
+            elif event.type == pygame.MOUSEBUTTONDOWN and x < width:
                 if event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
-                    x, y = event.pos
                     self.click(x, y, event.button == pygame.BUTTON_RIGHT)
             elif event.type in (pygame.KEYDOWN, pygame.KEYUP):
                 name = pygame.key.name(event.key)
@@ -77,10 +80,16 @@ class Window(ABC):
         return True
 
 
+def fitted(size: tuple[int, int], desktop: tuple[int, int]) -> tuple[int, int]:
+    """Shrunk if need be, to leave room for the window's frame and a task bar."""
+    zoom = min(1, (desktop[0] - 16) / size[0], (desktop[1] - 64) / size[1])
+    return round(size[0] * zoom), round(size[1] * zoom)
+
+
 def _open(pygame: Any, title: str, size: tuple[int, int]) -> Any:
     try:
         pygame.display.init()
-        screen = pygame.display.set_mode(size)
+        screen = pygame.display.set_mode(fitted(size, pygame.display.get_desktop_sizes()[0]))
     except pygame.error as error:
         raise OSError(f"cannot open a window: {error}") from None
     if pygame.display.get_driver() == "offscreen":  # what SDL falls back on, unasked

@@ -11,8 +11,10 @@ from edsgym.agents.swarm import Scripted, Swarm, history, play
 from edsgym.cli.territory_window import TerritoryWindow
 from edsgym.envs.territory import ArmyOrder, Board, State
 from edsgym.render import territory as draw
+from edsgym.render.territory import symbols
 from edsgym.render.territory.canvas import Hexes
 from edsgym.render.territory.curves import curves
+from edsgym.render.window import fitted
 
 from .scenes import territory_env
 
@@ -149,3 +151,17 @@ def test_negotiation_saves_more_homes_in_the_example(capsys):
         float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()[-2:]
     )
     assert together > alone
+
+
+def test_in_a_crowd_players_of_one_name_share_a_hue():
+    colours = np.array(symbols.player_colours(["Swarm 1", "Scripted 2"] * 7))
+    assert len(set(map(tuple, colours))) == 14
+    assert (colours[::2].argmax(axis=1) == 2).all()
+    assert (colours[1::2].argmax(axis=1) == 0).all()
+
+
+def test_a_window_is_shrunk_to_fit_the_screen():
+    assert fitted((900, 500), (1300, 700)) == (900, 500)
+    width, height = fitted((1400, 700), (1300, 900))
+    assert width <= 1300
+    assert width / height == pytest.approx(2, abs=0.01)

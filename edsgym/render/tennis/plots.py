@@ -41,24 +41,28 @@ def charts(players: Mapping[str, tuple[float, Sequence[Sequence[float]]]]) -> Fi
     if not players:
         raise ValueError("there are no players to draw")
     rows, columns = math.ceil(len(players) / 4), min(len(players), 4)
-    figure = Figure(figsize=(max(2.3 * columns, 4.8), 0.8 + 5 * rows), layout="constrained")
-    panels = [figure.add_subplot(rows, columns, place + 1) for place in range(len(players))]
-    for axes, (name, (share, listed)) in zip(panels, players.items(), strict=True):
-        _court(axes, f"{name}\n{share:.0%} of points won")
+    figure = Figure(figsize=(max(2.3 * columns, 4.8), 0.8 + 6.6 * rows), layout="constrained")
+    grid = figure.add_gridspec(2 * rows, columns, height_ratios=[32, 9] * rows)
+    for place, (name, (share, listed)) in enumerate(players.items()):
+        row, column = divmod(place, columns)
+        rally, box = (figure.add_subplot(grid[2 * row + part, column]) for part in (0, 1))
+        _court(rally, f"{name}\n{share:.0%} of points won")
+        _court(box, "where its serves land")
+        box.set(ylim=(-0.5, 8.5))
         shots = np.reshape(listed, (-1, 5))[:: 1 + len(listed) // MOST_SHOTS]
         serves, left = shots[:, 0] == 1, shots[:, 1] < 0
+        box.scatter(*shots[serves, 3:].T, s=9, color=GREY, alpha=0.5, linewidths=0)
         for label, colour, (_, x, y, to_x, to_y) in (
-            ("serves", GREY, shots[serves].T),
-            ("from the left", BLUE, shots[~serves & left].T),
-            ("from the right", ORANGE, shots[~serves & ~left].T),
+            ("hit from the left", BLUE, shots[~serves & left].T),
+            ("hit from the right", ORANGE, shots[~serves & ~left].T),
         ):
-            axes.scatter(to_x, to_y, s=9, color=colour, alpha=0.6, linewidths=0, label=label)
-            axes.scatter(x, y, s=12, color=colour, alpha=0.5, linewidths=0.7, marker="+")
+            rally.scatter(to_x, to_y, s=9, color=colour, alpha=0.6, linewidths=0, label=label)
+            rally.scatter(x, y, s=12, color=colour, alpha=0.5, linewidths=0.7, marker="+")
     figure.legend(
-        *panels[0].get_legend_handles_labels(),
-        title="Shots are hit at + and land at \N{BULLET}",
+        *rally.get_legend_handles_labels(),
+        title="Rally shots are hit at + and land at \N{BULLET}",
         loc="outside lower center",
-        ncols=3,
+        ncols=2,
         frameon=False,
         markerscale=2,
     )

@@ -24,7 +24,8 @@ from edsgym.render.tennis.camera import (
 GROUNDS = {"hard": ((52, 112, 86), (52, 98, 160)), "clay": ((168, 84, 48), (190, 100, 58))}
 SHIRTS: tuple[RGB, RGB] = (255, 150, 50), (235, 95, 190)
 BALL, SHADE, SKIN, BOARD = (226, 245, 70), (28, 48, 56), (226, 178, 140), (18, 18, 28)
-BOARD_HEIGHT = 58
+BAD = (255, 80, 70)
+BOARD_HEIGHT, KEY_HEIGHT = 58, 24
 NAMES = ("Player 0", "Player 1")
 
 
@@ -49,12 +50,10 @@ def frame(
             draw,
             (sight["landing_x"], sight["landing_y"]),
             0.3,
-            BALL if hit.fate == "good" else (255, 80, 70),
+            BALL if hit.fate == "good" else BAD,
         )
     if sight["has_target"]:
-        x, y = sight["target_x"], sight["target_y"]
-        for slant in (-0.3, 0.3):
-            draw.line([pixel(x - 0.3, y - slant), pixel(x + 0.3, y + slant)], SHIRTS[0], 3)
+        _cross(draw, (sight["target_x"], sight["target_y"]))
     _player(
         draw,
         (sight["opponent_x"], sight["opponent_y"]),
@@ -69,6 +68,7 @@ def frame(
     _player(draw, (sight["x"], sight["y"]), SHIRTS[0], -1 if sight["left_handed"] else 1)
     canvas = np.array(image)
     _scoreboard(canvas, match, names)
+    canvas[-KEY_HEIGHT:] = _key()
     if banner:
         words = printable(banner)[:60]
         canvas[BOARD_HEIGHT : BOARD_HEIGHT + 32] = BOARD
@@ -92,6 +92,30 @@ def _ground(surface: str) -> Image.Image:
     for line in LINES:
         draw.line(enlarged(line), BRIGHT, 6)
     return image.reduce(3)
+
+
+@functools.cache
+def _key() -> Pixels:
+    image = Image.new("RGB", (WIDTH, KEY_HEIGHT), BOARD)
+    draw = ImageDraw.Draw(image)
+    for left, colour in ((12, BALL), (128, BAD)):
+        draw.ellipse([left, 7, left + 16, 17], None, colour, 2)
+    for top in (7, 17):
+        draw.line([(296, top), (310, 24 - top)], SHIRTS[0], 3)
+    key = np.array(image)
+    for left, words in (
+        (34, "will land in"),
+        (150, "will be out, or netted"),
+        (318, "the near player's target"),
+    ):
+        write(key, left, 4, words, 13, BRIGHT)
+    return key
+
+
+def _cross(draw: ImageDraw.ImageDraw, spot: Spot) -> None:
+    x, y = spot
+    for slant in (-0.3, 0.3):
+        draw.line([pixel(x - 0.3, y - slant), pixel(x + 0.3, y + slant)], SHIRTS[0], 3)
 
 
 def _ring(draw: ImageDraw.ImageDraw, spot: Spot, radius: float, colour: RGB) -> None:

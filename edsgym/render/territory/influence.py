@@ -14,7 +14,7 @@ from edsgym.render.territory.canvas import Canvas, Hexes, mix
 from edsgym.render.territory.picture import army_places, draw_armies, draw_land
 
 _PALE: RGB = (236, 234, 226)
-_OWN: RGB = (70, 72, 86)
+_OWN: RGB = (120, 124, 144)
 _CALL: RGB = (255, 200, 30)
 _HELP: RGB = (20, 190, 90)
 _CAPTION_HEIGHT = 92
@@ -50,22 +50,25 @@ def negotiation(state: State, plan: Plan, size: int | None = None) -> Pixels:
             symbols.order(canvas, start, hexes.centre(target), hexes.size, colour)
     draw_armies(canvas, hexes, seen)
     for intent in callers:
-        if intent.target is not None:
-            at, half = hexes.centre(intent.target), 0.52 * hexes.size
-            from_above = starts[intent.slot].imag < at.imag
-            at += hexes.size * (0.75j if from_above else -0.58j)  # clear of the arrow's head
-            canvas.line([at - half, at + half], OUTLINE, 0.46 * hexes.size)
-            canvas.words(at, "help!", hexes.size * 0.38, _CALL)
+        at, half = starts[intent.slot] - 0.68j * hexes.size, 0.52 * hexes.size
+        canvas.line([at - half, at + half], OUTLINE, 0.46 * hexes.size)
+        canvas.words(at, "help!", hexes.size * 0.38, _CALL)
 
     came = sum(intent.follows != intent.slot for intent in plan.intents)
     _caption(canvas, hexes, [f"Negotiation: {len(callers)} called for help, {came} came"])
     key = {"follows its own intent": _OWN, "calls for help": _CALL, "comes to help": _HELP}
-    for index, words in enumerate([*key, "the intent it gave up"]):
-        at = complex(hexes.width / 2 - 160 + 180 * (index % 2), hexes.height + 46 + index // 2 * 21)
+    for index, words in enumerate(
+        [*key, "the intent it gave up", "stays where it is", "target of a call"]
+    ):
+        at = complex(hexes.width / 2 - 160 + 180 * (index % 2), hexes.height + 40 + index // 2 * 20)
         if words in key:
             canvas.arrow(at - 13, at + 13, key[words], 5, DIM)
-        else:
+        elif index == 3:
             canvas.dots(at - 11, at + 11, DIM, 2)
+        elif index == 4:
+            symbols.order(canvas, at, at, 18, _OWN)
+        else:
+            canvas.disc(at, 8, mix(_PALE, _CALL, 0.6))
         canvas.words(at + 20, words, 14, DIM, "lm")
     return canvas.pixels()
 
@@ -87,11 +90,11 @@ def _heat(
     canvas = Canvas(hexes.width, hexes.height + _CAPTION_HEIGHT)
     cells, most = seen.cells, max(heat.max(), 1)
     draw_land(canvas, hexes, seen, {cell: mix(_PALE, colour, heat[cell] / most) for cell in cells})
+    draw_armies(canvas, hexes, seen)
     for cell in cells:
         if heat[cell]:
-            at = hexes.centre(cell) - 0.46j * hexes.size
+            at = hexes.centre(cell) - 0.54j * hexes.size
             canvas.words(at, f"{heat[cell]:.0f}", hexes.size * 0.42, OUTLINE)
-    draw_armies(canvas, hexes, seen)
     _caption(canvas, hexes, caption)
     return canvas.pixels()
 

@@ -19,15 +19,26 @@ GROUND: dict[int, RGB] = {
 ORDER_COLOURS: dict[str, RGB] = {
     "attack": (255, 110, 30),
     "conquer": (255, 226, 70),
-    "defend": WHITE,
+    "defend": (70, 235, 190),  # not white, like every army's rim
 }
 _HUES = "blue red green purple orange teal pink brown lime black yellow cyan white".split()
-_COLOURS = [*(BOLD[hue] for hue in _HUES), (214, 40, 200), BOLD["grey"]]
+_BRIGHT = [*(BOLD[hue] for hue in _HUES), (214, 40, 200), BOLD["grey"]]
+COLOURS = [*_BRIGHT, *(mix(colour, OUTLINE, 0.5) for colour in _BRIGHT)]
 
 
-def player_colour(player: int) -> RGB:
-    colour = _COLOURS[player % len(_COLOURS)]
-    return colour if player < len(_COLOURS) else mix(colour, OUTLINE, 0.5)
+def player_colours(names: Sequence[str]) -> list[RGB]:
+    """In a crowd, players of one name share a hue, and differ in its shade."""
+    kinds = [name.rstrip("0123456789 ") for name in names]
+    hues = list(dict.fromkeys(kinds))
+    if len(names) <= 4 or len(hues) == 1:
+        return COLOURS[: len(names)]
+    colours = []
+    for seat, kind in enumerate(kinds):
+        shade = kinds[:seat].count(kind) / max(kinds.count(kind) - 1, 1)
+        hue = COLOURS[hues.index(kind)]
+        darkest = hue if kinds.count(kind) == 1 else mix(hue, OUTLINE, 0.45)
+        colours.append(mix(darkest, mix(hue, WHITE, 0.3), shade))
+    return colours
 
 
 def _at(centre: Point, size: float, points: Sequence[Point]) -> list[Point]:
@@ -72,6 +83,11 @@ def army(canvas: Canvas, centre: Point, size: float, colour: RGB, label: str) ->
     )
 
 
+def seat(canvas: Canvas, centre: Point, number: int) -> None:
+    canvas.line([centre - 9, centre + 9], WHITE, 14)
+    canvas.words(centre, str(number), 12, OUTLINE)
+
+
 def resting(canvas: Canvas, centre: Point, size: float) -> None:
     canvas.disc(centre, 0.16 * size, OUTLINE)
     canvas.words(centre - 0.03j * size, "z", 0.3 * size, WHITE)
@@ -94,5 +110,6 @@ def order(canvas: Canvas, start: Point, end: Point, size: float, colour: RGB) ->
         canvas.disc(start, 0.49 * size, colour)
         canvas.disc(start, 0.4 * size, OUTLINE)
     else:
-        short = (end - start) / abs(end - start) * 0.36 * size
-        canvas.arrow(start, end - short, colour, 0.15 * size, OUTLINE)
+        along = (end - start) / abs(end - start) * size
+        aside = 0.13j * along  # so that two who swap cells both show
+        canvas.arrow(start + aside, end - 0.36 * along + aside, colour, 0.13 * size, OUTLINE)
