@@ -144,7 +144,6 @@ def test_weights_follow_counts_the_opponent_the_graph_the_mirror_and_the_prior()
     base = CaseBase()
     base.learn("return", (1, *HERE[1:]), LEFT)
     base.learn("return", (-1, *HERE[1:]), RIGHT)
-    assert left_share(base, expected=0) == pytest.approx(2 / 3)
     assert left_share(base, (0.5, *HERE[1:])) > 0.75
 
 

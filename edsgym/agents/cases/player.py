@@ -128,7 +128,6 @@ class CaseBased(Player):
         bucket = bucket_of(sight)
         if not self.cases.buckets[bucket].size:
             bucket = swapped(bucket, "first", "second")
-        edge = self._trail[-1].edge if self._trail else None
         found = retrieve(
             self.cases,
             bucket,
@@ -137,7 +136,6 @@ class CaseBased(Player):
             beta=self.beta,
             mirror=self.mirror,
             prior=self.prior,
-            expected=int(edge[0].successors[edge[1]]) if edge else None,
         )
         weights = found.probabilities.copy()
         for _ in range(min(MOST_DRAWS, len(found))):

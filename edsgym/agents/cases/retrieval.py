@@ -19,7 +19,6 @@ from edsgym.envs.tennis import Order
 FEATURE_WEIGHTS = np.array([0.7, 0.7, 0.7, 0.7, 1, 1], np.float32)
 SHARPNESS = 2.0  # the farthest neighbour has exp(-SHARPNESS) of the weight of an exact match
 FAMILIARITY = 4  # extra weight for each time that a case was seen against this opponent
-CONTINUITY = 2  # the factor for cases at the vertex to which the last case led
 PRIOR_CASES = 60  # a prior has the say of this many exact matches
 
 _MIRROR = np.array([-1, 1, -1, 1, -1, 1], np.float32)
@@ -88,9 +87,8 @@ def retrieve(
     beta: float = 0.0,
     mirror: bool = False,
     prior: CaseBase | None = None,
-    expected: int | None = None,
 ) -> Retrieval:
-    """The options are those of `CaseBased`; `expected` is the vertex to which the last case led."""
+    """The options are those of `CaseBased`."""
     query = np.array(situation, np.float32)
     if query.shape != FEATURE_WEIGHTS.shape or not math.hypot(*situation) < 1000:
         raise ValueError(f"a situation is six finite numbers, in metres, not {situation!r}")
@@ -105,8 +103,6 @@ def retrieve(
                 weights *= 1 + FAMILIARITY * against / edges.counts[places]
             if beta and opponent in edges.values_against:
                 weights *= np.exp(beta * edges.tally(edges.values_against, opponent)[places])
-            if expected is not None:
-                weights[edges.vertices[places] == expected] *= CONTINUITY
         if prior is not None and (group := _neighbours(prior, bucket, query, False)):
             groups.append(group._replace(weights=group.weights * PRIOR_CASES / group.weights.sum()))
     return Retrieval(groups)
