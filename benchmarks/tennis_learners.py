@@ -1,4 +1,4 @@
-"""Train PPO against the four styles, and play it and the planners against styles and avatars."""
+"""Train PPO against the four styles, and play it against styles and avatars."""
 
 import argparse
 import time
@@ -41,8 +41,6 @@ def main() -> None:
     court = Court("set")
     players = {
         "Random": agents.make("Random", court, seed=0),
-        "MCTS, 500 steps": agents.make("MCTS", court, steps=500, seed=0),
-        "OLETSExpSc, 500 steps": agents.make("OLETSExpSc", court, steps=500, seed=0),
         "PPO": model,
         "PPO's avatar": cases.CaseBased(cases.watch(model)),
     }
@@ -50,14 +48,12 @@ def main() -> None:
     rivals |= {f"{style}'s avatar": cases.CaseBased(cases.watch(style)) for style in STYLES}
     shares = {}
     for name, player in players.items():
-        planner = "steps" in name
         shares[name] = {
             label: 100
             * Record.joined(
                 play(player, rival, court, seed=10**6 + n) for n in range(args.sets)
             ).share()
             for label, rival in rivals.items()
-            if not planner or label in STYLES
         }
     print(f"Points won in {args.sets} sets, %\n{pd.DataFrame(shares).round(1).to_string()}")
 

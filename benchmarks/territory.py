@@ -1,18 +1,14 @@
 """Who beats whom in Territory, and what each part of the swarm adds.
 
-python benchmarks/territory.py [duels] [parts] [diplomacy] [crowd] [planners]
+python benchmarks/territory.py [duels] [parts] [diplomacy] [crowd]
 """
 
-import itertools
 import sys
-import time
 
 import numpy as np
 import pandas as pd
 
-from edsgym import agents
 from edsgym.agents.swarm import RandomOrders, Scripted, Swarm, history, optimal_assignment, play
-from edsgym.envs.single import GameEnv
 from edsgym.envs.territory import Board, State
 from edsgym.tournament.ranking import wilson_interval
 
@@ -20,6 +16,7 @@ from edsgym.tournament.ranking import wilson_interval
 TEST_MAPS = range(10_000, 10_200)
 MORE_MAPS = range(10_000, 12_000)
 
+PAPERS = dict.fromkeys(("diplomacy", "needs", "owned_maps", "value_spread"), False)
 VARIANTS = {
     "Swarm": {},
     "no negotiation": {"negotiation": False},
@@ -29,6 +26,12 @@ VARIANTS = {
     "no weighting by needs": {"needs": False},
     "maps not owned by agents": {"owned_maps": False},
     "no value along paths": {"value_spread": False},
+    "not strongest first": {"strongest_first": False},
+    "no occupant's claim": {"occupant_claim": False},
+    "the paper's swarm": PAPERS,
+    "the paper's, no negotiation": PAPERS | {"negotiation": False},
+    "the paper's, not strongest first": PAPERS | {"strongest_first": False},
+    "the paper's, no occupant's claim": PAPERS | {"occupant_claim": False},
     "central assignment": {"assign": optimal_assignment, "negotiation": False},
     "central assignment, then negotiation": {"assign": optimal_assignment},
 }
@@ -115,20 +118,7 @@ def crowd():
         print(f"reconsiderations per action: {swarm.reconsiderations / swarm.actions:.3f}")
 
 
-def planners():
-    env = GameEnv("Territory", opponent="scripted")
-    for name, steps in [("Random", 1), *itertools.product(("MCTS", "OLETSExpSc"), (2000, 16_000))]:
-        agent, leads, start = agents.make(name, env, steps=steps, seed=0), [], time.process_time()
-        for seed in TEST_MAPS:
-            observation, info = env.reset(options={"map": seed, "seat": seed % 2})
-            while "outcome" not in info:
-                observation, *_, info = env.step(agent.predict(observation)[0])
-            leads.append(info["score"])
-        seconds = (time.process_time() - start) / len(leads)
-        print(f"{name}, {steps} steps a turn: {summary(leads)}; {seconds:.2f} s a game")
-
-
 if __name__ == "__main__":
-    for study in (duels, parts, diplomacy, crowd, planners):
+    for study in (duels, parts, diplomacy, crowd):
         if study.__name__ in sys.argv[1:] or not sys.argv[1:]:
             study()

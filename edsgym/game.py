@@ -37,6 +37,10 @@ class State(ABC):
     outcomes: Sequence[str | None]
     context: Any = None  # what an environment adds to a state that it saves
 
+    # For planners, in a game with `default_policies`.
+    turn_length: int = 1  # the moves that the only mover has yet to make in a row
+    is_quiet: bool = True  # whether the scores are a fair guide, so that a rollout may stop
+
     @abstractmethod
     def apply(self, *actions: Any) -> None:
         """Play an action for each mover. Learners also try those that are not legal."""
@@ -209,13 +213,19 @@ class Game(ABC):
         own = type(self).forward_model is not Game.forward_model
         return own or isinstance(self.action_space, gym.spaces.Discrete)
 
+    # Scripts with `act(state, player)` and no memory, the strongest first. Planners play the first
+    # in their rollouts, until `horizon` quiet states have passed, and take others to play like any.
+    default_policies: Sequence[Any] = ()
+    horizon: int = 10
+
     def forward_model(self, state: Any, player: int) -> Model:
         return self._python_model(self.without_luck(state), player)
 
     def _python_model(self, state: Any, player: int) -> Model:
         if not isinstance(space := self.action_space, gym.spaces.Discrete):
             raise ValueError(f"planners need Discrete actions, and {self.name} has {space}")
-        return PythonModel(state, player, self.players, space.n)
+        policies = tuple(self.default_policies)
+        return PythonModel(state, player, self.players, space.n, policies, self.horizon)
 
     def search(self, state: Any, player: int, choose: Choose) -> Any:
         """An action, from as many searches of the forward model as it has parts."""
@@ -297,6 +307,7 @@ class Game(ABC):
     level_word: ClassVar[str] = "level"  # what it is that a level sets
     longest_episode: int | None = None  # in one player's steps
     has_action_logs: bool = False
+    more_agents: ClassVar[tuple[str, ...]] = ()  # its own, beyond those of a default tournament
 
     def describe_rules(self, player: int) -> str:
         """In plain sentences, for a language model."""

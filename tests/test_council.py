@@ -200,15 +200,18 @@ def test_council_keeps_its_budget_and_nothing_from_the_last_episode():
     assert 1900 <= max(opinion.steps for opinion in fresh) <= 2000
 
 
-@pytest.mark.parametrize("name", ["Territory", "Tennis", "Relay"])
-def test_council_plays_the_other_worlds(name):
+@pytest.mark.parametrize(
+    ("name", "voices"),
+    [
+        ("Territory", "Tactician"),
+        ("Tennis", "Tactician"),
+        ("Relay", "Duelist Solver Survivor Scout Seeker"),
+        ("Butterflies", "Solver Survivor Scout Seeker"),
+    ],
+)
+def test_council_hears_the_voices_that_suit_the_world(name, voices):
     _, opinions = episode("Council", gym.make(f"eds/{name}-v0"), steps=200, limit=12)
-    assert [heard.voice for heard in opinions[-1].heard] == [
-        "Solver",
-        "Survivor",
-        "Scout",
-        "Seeker",
-    ]
+    assert [heard.voice for heard in opinions[-1].heard] == voices.split()
 
 
 def test_a_used_council_is_copied_and_pickled_with_its_settings():

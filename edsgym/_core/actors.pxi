@@ -24,6 +24,9 @@ cdef class Actor:
         with gil:
             raise NotImplementedError
 
+    cdef int play(self, Model state) except -1 nogil:
+        return state.advance(self.choose(state))
+
 
 cdef class UniformActor(Actor):
     """UniformActor(bit_generator)\n--\n

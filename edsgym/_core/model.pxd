@@ -27,6 +27,10 @@ cdef enum Category:  # GVGAI's; a sprite that agents are not told of is UNSEEN
 cdef enum:
     OFF_MAP = -1
     NO_ACTION = -1
+    LONGEST_TURN = 32  # decisions
+    MOST_POLICIES = 15
+    DECISION_KINDS = 16
+    UNIQUE = -1  # a decision that is like no other
 
 
 cdef struct Place:
@@ -96,10 +100,29 @@ cdef class Model:
     # What has vanished from its first place may be listed there, as UNSEEN.
     cdef int changes(self, Buffer* found) except -1 nogil
 
+    # What a world may offer for play against others. A turn is the decisions that a player makes
+    # together. A default policy sees only what the mover can, and its luck is the model's.
+    cdef int policy_count  # the strongest comes first
+    cdef int horizon  # how many stops a rollout should reach, to see what a turn leads to
+    cdef int turn_length(self) noexcept nogil  # what is left of the mover's turn; at least 1
+    cdef int advise(self, int policy, int* actions) except -1 nogil  # an action for each of those
+    # Play them, perhaps more finely than actions can; with `others`, as in `advance_among`.
+    cdef int obey(self, int policy, Actor others) except -1 nogil
+    # 1 where the score is a fair guide, and `horizon` where nothing is left to see; else 0.
+    cdef int stops(self) noexcept nogil
+    # Below DECISION_KINDS, and equal for decisions in which each action means much the same.
+    cdef int decision_kind(self) noexcept nogil
+    # Where `reseed` has guessed at what a player chose in secret, let it be the policy's choice.
+    cdef int suppose(self, int player, int policy) except -1 nogil
+    # How nearly the player has done here what it is seen to have done in `real`: from 0 to 1, for
+    # each decision of its last turn that both show. Returns how many those are.
+    cdef int compare(self, Model real, int player, float* agreements) except -1 nogil
+
 
 cdef class Actor:
     cdef int admit(self, Model state) except -1  # before it is given states of that kind
     cdef int choose(self, Model state) except -1 nogil  # a legal action of the mover's
+    cdef int play(self, Model state) except -1 nogil  # one or more of the mover's decisions
 
 
 cdef class Encoder:
@@ -134,7 +157,7 @@ cdef inline int expect_idle(bint busy, object thing) except -1:
 
 cdef inline int let_others_move(Model state, int player, Actor others) except -1 nogil:
     while not state.ended() and state.mover() != player:
-        state.advance(others.choose(state))
+        others.play(state)
     return 0
 
 

@@ -17,7 +17,13 @@ def reseed(model: Model, seed: SupportsIndex) -> None: ...
 @final
 class PythonModel(Model):
     def __new__(
-        cls, state: object, player: int, player_count: int, action_count: SupportsIndex
+        cls,
+        state: object,
+        player: int,
+        player_count: int,
+        action_count: SupportsIndex,
+        policies: tuple[object, ...] = (),
+        horizon: int = 1,
     ) -> Self: ...
 
 class Actor: ...
@@ -44,6 +50,8 @@ class View:
     def choice(self, options: Sequence[_T]) -> _T: ...
     @property
     def actions(self) -> tuple[int, ...]: ...
+    @property
+    def turn_length(self) -> int: ...
     @property
     def idle_action(self) -> int | None: ...
     @property

@@ -83,6 +83,36 @@ cdef class Model:
     cdef int changes(self, Buffer* found) except -1 nogil:
         return 0
 
+    cdef int turn_length(self) noexcept nogil:
+        return 1
+
+    cdef int advise(self, int policy, int* actions) except -1 nogil:
+        with gil:
+            raise NotImplementedError("this forward model has no default policy")
+
+    cdef int obey(self, int policy, Actor others) except -1 nogil:
+        cdef int[LONGEST_TURN] actions
+        cdef int index, count = self.turn_length()
+        self.advise(policy, actions)
+        for index in range(count):
+            if others is None:
+                self.advance(actions[index])
+            else:
+                self.advance_among(actions[index], others)
+        return 0
+
+    cdef int stops(self) noexcept nogil:
+        return 1
+
+    cdef int decision_kind(self) noexcept nogil:
+        return UNIQUE
+
+    cdef int suppose(self, int player, int policy) except -1 nogil:
+        return 0
+
+    cdef int compare(self, Model real, int player, float* agreements) except -1 nogil:
+        return 0
+
     def key(self):
         """A number that is equal where the same moves and luck give the same future."""
         return self.digest()

@@ -11,8 +11,8 @@ from edsgym._core.rng cimport digest_of, random_below, random_word
 
 cdef struct Standing:
     double score
-    int tick, mover, action_count
-    bint over
+    int tick, mover, action_count, turn_length
+    bint over, quiet
     Outcome outcome
     uint64_t digest
 
@@ -31,7 +31,7 @@ cdef uint64_t digest_key(object key) except? 0:
 
 @cython.final
 cdef class PythonModel(Model):
-    """PythonModel(state, player, player_count, action_count)\n--\n
+    """PythonModel(state, player, player_count, action_count, policies=(), horizon=1)\n--\n
     An `edsgym.State` as one player knows it. Others who move at the same time do so at random.
 
     Copies are dear, so models share one state until one of them is stepped. For the heuristics
@@ -39,15 +39,22 @@ cdef class PythonModel(Model):
     """
 
     cdef object game_state
+    cdef tuple policies
     cdef int player
     cdef bint shared
     cdef uint64_t rng
     cdef Standing standing
     cdef Buffer actions
 
-    def __cinit__(self, state, int player, int player_count, int action_count):
+    def __cinit__(
+        self, state, int player, int player_count, int action_count,
+        tuple policies not None=(), int horizon=1,
+    ):
         if action_count < 1:
             raise ValueError("a game needs at least one action")
+        if len(policies) > MOST_POLICIES:
+            raise ValueError(f"a game has at most {MOST_POLICIES} default policies")
+        self.policies, self.policy_count, self.horizon = policies, len(policies), max(horizon, 1)
         self.game_state, self.player, self.shared = state, player, True
         self.player_count, self.action_count, self.cell_count = player_count, action_count, CELLS
         require(&self.actions, action_count * sizeof(int))
@@ -69,19 +76,27 @@ cdef class PythonModel(Model):
         if not legal or legal[0] < 0 or legal[-1] >= self.action_count:
             wanted = f"one or more of 0 to {self.action_count - 1}"
             raise ValueError(f"the legal actions of player {now.mover} are {legal}, not {wanted}")
-        now.action_count = len(legal)
+        now.action_count, now.turn_length, now.quiet = len(legal), 1, True
+        if self.policies and not now.over:
+            now.turn_length = min(max(state.turn_length, 1), <int>LONGEST_TURN)
+            now.quiet = state.is_quiet
         for index in range(now.action_count):
             (<int*>self.actions.data)[index] = legal[index]
         self.standing = now
         return 0
 
     cdef Model clone(self):
+        return PythonModel(*self.__reduce__()[1])
+
+    def __reduce__(self):
         self.shared = True
-        return PythonModel(self.game_state, self.player, self.player_count, self.action_count)
+        sizes = self.player_count, self.action_count
+        return PythonModel, (self.game_state, self.player, *sizes, self.policies, self.horizon)
 
     cdef bint accepts(self, Model other) noexcept:
         return isinstance(other, PythonModel) and (
-            (other.action_count, other.player_count) == (self.action_count, self.player_count)
+            (other.action_count, other.player_count, other.policy_count)
+            == (self.action_count, self.player_count, self.policy_count)
         )
 
     cdef int load(self, Model source) except -1 nogil:
@@ -93,6 +108,7 @@ cdef class PythonModel(Model):
         if source is not self:
             self.game_state, self.standing = source.game_state, source.standing
             self.player, self.shared, source.shared = source.player, True, True
+            self.policies, self.horizon = source.policies, source.horizon
             memcpy(self.actions.data, source.actions.data, self.action_count * sizeof(int))
 
     cdef int reseed(self, uint64_t seed) except -1 nogil:
@@ -102,21 +118,64 @@ cdef class PythonModel(Model):
     cdef int advance(self, int action) except -1 nogil:
         if not self.standing.over:
             with gil:
-                self.apply(action)
+                self.apply(action, None)
         return 0
 
-    cdef int apply(self, int action) except -1:
+    cdef int advance_among(self, int action, Actor others) except -1 nogil:
+        cdef int player = self.standing.mover
+        if not self.standing.over:
+            with gil:
+                self.apply(action, others)
+        return let_others_move(self, player, others)
+
+    cdef int apply(self, int action, Actor others) except -1:
         if self.shared:
             self.game_state, self.shared = self.state, False
-        actions = []
-        for player in self.game_state.movers:
-            if player == self.standing.mover:
-                actions.append(action)
-            else:
-                options = self.game_state.legal_actions(player)
-                actions.append(options[random_below(&self.rng, len(options))])
+        actions = [
+            action if player == self.standing.mover else self.guess(player, others)
+            for player in self.game_state.movers
+        ]
         self.game_state.apply(*actions)
         return self.read()
+
+    cdef object guess(self, int player, Actor others):
+        """The action of one who moves at the same time."""
+        if others is None:
+            options = self.game_state.legal_actions(player)
+            return options[random_below(&self.rng, len(options))]
+        cdef PythonModel theirs = PythonModel(
+            self.game_state, player, self.player_count, self.action_count, self.policies
+        )
+        theirs.reseed(random_word(&self.rng))
+        return others.choose(theirs)
+
+    cdef int turn_length(self) noexcept nogil:
+        return self.standing.turn_length
+
+    cdef int advise(self, int policy, int* actions) except -1 nogil:
+        with gil:
+            return self.ask(self.policies[policy], actions)
+
+    cdef int ask(self, script, int* actions) except -1:
+        cdef int index, mover = self.standing.mover
+        state = self.game_state.seen_by(mover, random_word(&self.rng) >> 1)
+        for index in range(self.standing.turn_length):
+            if index:
+                state.apply(actions[index - 1])
+            if mover not in state.movers:
+                raise ValueError("a turn ended before its turn_length said that it would")
+            action = script.act(state.copy(random_word(&self.rng) >> 1), mover)
+            if action not in state.legal_actions(mover):
+                raise ValueError(f"the default policy {script!r} chose the illegal {action!r}")
+            actions[index] = action
+        return 0
+
+    cdef int stops(self) noexcept nogil:
+        return self.standing.quiet
+
+    cdef int compare(self, Model real, int player, float* agreements) except -1 nogil:
+        agreements[0] = self.standing.digest == (<PythonModel>real).standing.digest
+        return 1
 
     cdef int legal(self, int* actions) except -1 nogil:
         memcpy(actions, self.actions.data, self.standing.action_count * sizeof(int))

@@ -67,6 +67,11 @@ cdef class View:
         return tuple([actions[index] for index in range(model.legal(actions))])
 
     @property
+    def turn_length(self):
+        """How many decisions are left of this turn, where a player makes several together."""
+        return self.live().turn_length()
+
+    @property
     def idle_action(self):
         """The action that does nothing, or None if the world has none."""
         return self.live().idle_action if self.live().idle_action >= 0 else None

@@ -15,6 +15,7 @@ from edsgym._core.search.planners import (
     WMH,
     CornerDistance,
     Distance,
+    Duelist,
     EagerKDH,
     EagerKEH,
     FadingLoss,
@@ -27,6 +28,7 @@ from edsgym._core.search.planners import (
     Seeker,
     Solver,
     Survivor,
+    Tactician,
     UnscaledMCTS,
 )
 from edsgym.agents.agent import Agent, make
@@ -61,11 +63,11 @@ from edsgym.players.voice import Voice
 __all__ = [
     "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "PUCT", "RHEA", "RS", "WMH", "Against",
     "Agent", "Appraiser", "Arbitrator", "Asynchronous", "Bandit", "BatchedPUCT", "Budget",
-    "Central", "Consensus", "CornerDistance", "Council", "Distance", "EagerKDH", "EagerKEH",
-    "Ensemble", "FadingLoss", "InTurn", "LastRolloutRS", "Learned", "Network", "NetworkValue",
-    "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel", "Policy", "Portfolio", "Random",
-    "Rationed", "Score", "Scout", "Seeker", "Solution", "Solver", "Survivor", "UnscaledMCTS",
-    "View", "Voice", "as_published", "at_random", "by_range", "by_rank", "diplomatic",
-    "first_plurality", "highest_value", "make", "most_confident", "record_dataset", "solve",
-    "watch",
+    "Central", "Consensus", "CornerDistance", "Council", "Distance", "Duelist", "EagerKDH",
+    "EagerKEH", "Ensemble", "FadingLoss", "InTurn", "LastRolloutRS", "Learned", "Network",
+    "NetworkValue", "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel", "Policy", "Portfolio",
+    "Random", "Rationed", "Score", "Scout", "Seeker", "Solution", "Solver", "Survivor", "Tactician",
+    "UnscaledMCTS", "View", "Voice", "as_published", "at_random", "by_range", "by_rank",
+    "diplomatic", "first_plurality", "highest_value", "make", "most_confident", "record_dataset",
+    "solve", "watch",
 ]  # fmt: skip

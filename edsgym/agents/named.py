@@ -66,13 +66,17 @@ _AGENTS: dict[str, Callable[..., Playable]] = {
     "Council": Council,
     **{
         name: functools.partial(_tennis_player, name)
-        for name in ("Grinder", "Attacker", "NetRusher", "Trickster", "CaseBased")
+        for name in ("Grinder", "Attacker", "NetRusher", "Trickster", "Reader", "CaseBased")
     },
-    **{name: functools.partial(_territory_player, name) for name in ("Swarm", "Scripted")},
+    **{
+        name: functools.partial(_territory_player, name)
+        for name in ("Swarm", "Scripted", "Rusher", "Gambler")
+    },
 }
 NAMES = tuple(_AGENTS)
 
-_COMPILED = """Solver Survivor Scout Seeker Score FadingLoss Distance WMH EMH KDH KEH
+_COMPILED = """Solver Survivor Scout Seeker Tactician Duelist
+    Score FadingLoss Distance WMH EMH KDH KEH
     CornerDistance EagerKDH EagerKEH LastRolloutRS OwnSubtreeOLETS UnscaledMCTS""".split()
 _CLASSES = (
     Ensemble, Occasional, Rationed, Consensus,

@@ -40,7 +40,9 @@ def run(args: argparse.Namespace) -> None:
     general = (first.default_agent, *first.default_agents)
     print("Agents for any world:\n ", " ".join(general))
     for game in map(registry.make_game, (id for id in others if id.startswith("eds/"))):
-        if own := [name for name in game.default_agents if name not in general]:
+        if own := [
+            name for name in (*game.default_agents, *game.more_agents) if name not in general
+        ]:
             print(f"For {game.name}:\n ", " ".join(own))
 
 

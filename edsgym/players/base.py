@@ -71,15 +71,26 @@ class Adapter(ABC):
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
         """As a voice. Where an action has several parts, it is chosen once for all of them."""
-        game, model = view._game, view._model()
+        line = self.turn(view)
+        return Opinion(line[0], voice=self.name, line=line)
+
+    def turn(self, view: View) -> tuple[int, ...]:
+        """Its decisions for the rest of the turn, which it plays on the view."""
+        game = view._game
         if game is None:
             raise ValueError(f"{self.name} needs a view from an agent, and not a bare View(state)")
-        now = Situation(game, model.state, view.player)
-        if self._answer is None or self._answer[0] != now.state.tick:
-            self.rng.seed(view.random())
-            self._answer = now.state.tick, game.checked(self.act(now))
-        action = game.decision(model, view.player, self._answer[1])
-        return Opinion(action if action in view.actions else view.actions[0], voice=self.name)
+        line: list[int] = []
+        for left in reversed(range(view.turn_length)):
+            model = view._model()
+            now = Situation(game, model.state, view.player)
+            if self._answer is None or self._answer[0] != now.state.tick:
+                self.rng.seed(view.random())
+                self._answer = now.state.tick, game.checked(self.act(now))
+            action = game.decision(model, view.player, self._answer[1])
+            line.append(action if action in view.actions else view.actions[0])
+            if left:
+                view.step(line[-1])
+        return tuple(line)
 
     def played(self, action: int | None) -> None:  # noqa: B027
         """As a voice."""
@@ -109,6 +120,7 @@ class VoiceAdapter(Adapter):
     _returned: Any = None
     _legal: tuple[int, ...] = ()
     _parts: tuple[Opinion, ...] = ()  # of the last move
+    _planned: tuple[int, ...] = ()  # the rest of a turn that the voice has planned whole
 
     def explanation(self) -> Opinion | None:
         if len(parts := self._parts) < 2:
@@ -117,12 +129,13 @@ class VoiceAdapter(Adapter):
         return Opinion(line[0], voice=self.name, steps=steps, heard=parts, line=line)
 
     def reset(self) -> None:
-        self._tick = None
+        super().reset()
+        self._tick, self._planned = None, ()
 
     def act(self, now: Situation, observation: Any = None) -> Any:
         if not now.game.plannable and self.name == Uniform.name:  # which needs no forward model
             return _any_of(now.game.action_space, self.rng.getrandbits(64))
-        played, self._parts = now.last_action, ()
+        played, self._parts, self._planned = now.last_action, (), ()
         if not isinstance(played, int | np.integer | None):  # known only if it is the one proposed
             proposed = self.last_opinion and np.array_equal(played, self._returned)
             played = self.last_opinion.action if self.last_opinion and proposed else None
@@ -132,6 +145,9 @@ class VoiceAdapter(Adapter):
             view = View(model, self.rng.getrandbits(64), now.game)
             if view.over:  # a vector environment ignores this action, and resets
                 return view.actions[0]
+            if self._planned and self._planned[0] in view.actions:
+                action, self._planned = self._planned[0], self._planned[1:]
+                return action
             if self._tick is None:
                 self.source.reset()
             elif view.tick != self._tick:
@@ -139,7 +155,10 @@ class VoiceAdapter(Adapter):
                 self.source.played(int(played) if known else None)
             self._tick, self._legal, self.last_opinion = view.tick, view.actions, None
             assert self.budget is not None
+            if whole_turns := share < 1 and getattr(self.source, "plans_turns", False):
+                share = 0 if self._parts else 1  # the first decision takes all
             self.last_opinion = consult(self.source, view, self.budget.part(share))
+            self._planned = self.last_opinion.line[1:] if whole_turns else ()
             self._parts += (self.last_opinion,)
             played = self.last_opinion.action  # within a move of several parts
             return played

@@ -15,8 +15,9 @@ Plan = dict[str, Any]
 # These releases play every game and agent alike, so each resumes what another began. Add a release
 # only while that holds; after a change to any play, start the list anew.
 PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0"}
-# But for these voices, which play otherwise than in any release that wrote format 1.
-_CHANGED_VOICES = re.compile(r"\b(Solver|Survivor|Scout|Seeker)\(")
+# But for these agents, which play otherwise than in any release that wrote format 1.
+_CHANGED = re.compile(r"\b(Solver|Survivor|Scout|Seeker|CaseBased)\(")
+_CHANGED_BEYOND_GRIDS = re.compile(r"\b(OSLA|MCTS|OLETS|RS|RHEA)\(")
 _TYPES = {
     "version": str, "seed": int, "runs": int,
     "agents": dict, "games": dict, "levels": dict, "budgets": dict, "players": dict,
@@ -70,8 +71,11 @@ def same_player(one: Plan, other: Plan, agent: str, game: str, other_game: str) 
     first, second = one["players"][agent][game], other["players"][agent][other_game]
     if first["fingerprint"] and second["fingerprint"]:
         return bool(first["fingerprint"] == second["fingerprint"])
-    if (first["fingerprint"] or second["fingerprint"]) and _CHANGED_VOICES.search(first["text"]):
-        return False
+    if first["fingerprint"] or second["fingerprint"]:
+        is_grid = one["games"][game]["world"] == "grid"
+        changes = [_CHANGED] if is_grid else [_CHANGED, _CHANGED_BEYOND_GRIDS]
+        if any(change.search(first["text"]) for change in changes):
+            return False
     return first["text"] == second["text"] and not (first["has_code"] or second["has_code"])
 
 

@@ -124,7 +124,7 @@ def test_a_planner_hits_away_from_an_opponent_who_has_left_the_court():
     sight, planner = tennis.Sight(match.observe()), agents.MCTS(depth=2)
     assert sight["opponent_x"] < -4
     for seed in range(5):
-        action = planner.opinion(agents.View(match, seed), agents.Budget(400, None)).action
+        action = planner.opinion(agents.View(match, seed), agents.Budget(8000, None)).action
         assert sight.order(action).target[0] >= 0
 
 

@@ -36,6 +36,12 @@ cdef inline int spend_on(Model state, SearchBudget* budget) except -1 nogil:
     return spend(budget)
 
 
+cdef inline int spend_up_to(SearchBudget* budget, int steps) except -1 nogil:
+    """At least one, which the budget must afford."""
+    budget.steps = min(budget.steps + max(steps, 1), budget.limit) - 1
+    return spend(budget)
+
+
 cdef inline int take_step(Model state, int action, SearchBudget* budget) except -1 nogil:
     state.advance(action)
     return spend_on(state, budget)

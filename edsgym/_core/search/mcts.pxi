@@ -6,7 +6,8 @@ from edsgym._core.rng cimport random_below
 
 
 cdef class MCTS(TreePlanner):
-    """MCTS(heuristic=None, *, depth=10, exploration=1.4142135623730951, idle=False)\n--\n
+    """MCTS(heuristic=None, *, depth=10, exploration=1.4142135623730951, idle=False, \
+opponents=None)\n--\n
     UCT with random rollouts to `depth` moves from the root, and a new tree for every move.
 
     Its opinion's value is the number of visits to the chosen action.
@@ -15,12 +16,14 @@ cdef class MCTS(TreePlanner):
     cdef int horizon
     cdef bint unscaled
 
-    def __init__(self, heuristic=None, *, depth=10, double exploration=M_SQRT2, idle=False):
+    def __init__(
+        self, heuristic=None, *, depth=10, double exploration=M_SQRT2, idle=False, opponents=None
+    ):
         cdef int horizon = whole_number("depth", depth, 1, 100_000)
         if not 0 <= exploration < INFINITY:
             raise ValueError(f"exploration must be a number from 0 up, not {exploration}")
         settings = {"depth": horizon, "exploration": exploration}
-        self.configure(Score() if heuristic is None else heuristic, idle, settings)
+        self.configure(Score() if heuristic is None else heuristic, idle, settings, opponents)
         self.horizon, self.exploration = horizon, exploration
 
     cdef int search(self) except -1 nogil:
@@ -31,7 +34,7 @@ cdef class MCTS(TreePlanner):
             self.restart()
             self.grow()
             leaf_depth = self.depth
-            while self.may_go_on():
+            while not self.guided and self.may_go_on():
                 self.play(self.random_option())
             self.back_up(leaf_depth, self.evaluate())
             if self.depth == 0:

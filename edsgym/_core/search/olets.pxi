@@ -17,7 +17,7 @@ cdef double RANDOM_SHARE = 0.05
 
 
 cdef class OLETS(TreePlanner):
-    """OLETS(heuristic=None, *, idle=False)\n--\n
+    """OLETS(heuristic=None, *, idle=False, opponents=None)\n--\n
     A tree with no rollouts, kept from move to move, that shuns the avatar's last places.
 
     A node is worth a mix of the iterations that ended in it and of its best child. Its opinion's
@@ -29,8 +29,8 @@ cdef class OLETS(TreePlanner):
     cdef Place[REMEMBERED_PLACES] places
     cdef int place_count
 
-    def __init__(self, heuristic=None, *, idle=False):
-        self.configure(FadingLoss() if heuristic is None else heuristic, idle, {})
+    def __init__(self, heuristic=None, *, idle=False, opponents=None):
+        self.configure(FadingLoss() if heuristic is None else heuristic, idle, {}, opponents)
         self.exploration = M_SQRT2
 
     def __dealloc__(self):

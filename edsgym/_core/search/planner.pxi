@@ -9,6 +9,9 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport NO_ACTION, Component, Model, View, expect_idle
 from edsgym._core.rng cimport random_below, random_word
 
+import copy
+import pkgutil
+
 from edsgym._core.opinion import UNSURE, Opinion
 
 
@@ -27,6 +30,8 @@ cdef class Planner(Component):
 
     cdef Heuristic heuristic
     cdef bint may_idle
+    cdef OpponentModel others  # or None, if they are taken to play at random
+    cdef bint guided  # by the world's default policies
     cdef Model root, state  # where the search starts, and where this simulation has got to
     cdef int player
     cdef uint64_t rng
@@ -55,7 +60,11 @@ cdef class Planner(Component):
     cdef inline int restart_with(self, uint64_t seed) except -1 nogil:
         self.end_simulation()
         self.state.load(self.root)
-        return self.state.reseed(seed)
+        self.state.reseed(seed)
+        if self.others is not None:
+            self.others.begin(seed)
+            self.others.suppose(self.state)
+        return 0
 
     cdef inline int restart(self) except -1 nogil:
         return self.restart_with(random_word(&self.rng))
@@ -79,9 +88,10 @@ cdef class Planner(Component):
 
     cdef inline int play(self, int action) except -1 nogil:
         self.moves[min(self.depth, <int>LONGEST_LINE)] = action
-        self.state.advance(action)
-        if self.root.player_count > 1:
-            self.let_others_move()
+        if self.root.player_count == 1 and self.others is None:
+            self.state.advance(action)
+        else:
+            self.play_among_others(action)
         self.depth += 1
         if self.heuristic.summed:
             self.gathered += self.heuristic.value(self.state, self.depth)
@@ -93,6 +103,8 @@ cdef class Planner(Component):
         memcpy(self.line, self.moves, self.line_length * sizeof(int))
 
     cdef inline double evaluate(self) except? -1e300 nogil:
+        if self.guided:
+            self.roll_out()
         if self.heuristic.summed:
             return self.gathered
         return self.heuristic.value(self.state, self.depth)
@@ -101,16 +113,35 @@ cdef class Planner(Component):
         free(self.memory.data)
         free(self.visit_memory.data)
 
-    cdef int configure(self, heuristic, bint idle, dict settings) except -1:
+    cdef int configure(self, heuristic, bint idle, dict settings, opponents=None) except -1:
         if self.heuristic is not None:
             raise RuntimeError("a planner is set up once; make a new one")
         self.heuristic, self.may_idle = as_heuristic(heuristic), idle
         self.settings = {"heuristic": self.heuristic, **settings, "idle": idle}
+        return self.expect(opponents)
+
+    cdef int expect(self, opponents) except -1:
+        if opponents is not None:
+            pkgutil.resolve_name(STAND_INS)(opponents)  # a mistake shows now
+            self.settings["opponents"] = opponents
         return 0
 
     @property
     def name(self):
         return f"{type(self).__name__} {str(self.heuristic).partition('(')[0]}"
+
+    @property
+    def beliefs(self):
+        """For each other player: the weight of each policy or given opponent, and last of noise."""
+        return {} if self.others is None else self.others.beliefs()
+
+    def __getstate__(self):
+        state = Component.__getstate__(self)
+        return state if self.others is None or self.busy else state | {"_others": self.others}
+
+    def __setstate__(self, state):
+        Component.__setstate__(self, {name: state[name] for name in state.keys() - {"_others"}})
+        self.others = copy.copy(state.get("_others"))  # or a shallow copy would share it
 
     cdef int claim(self) except -1:
         """A search runs without the GIL, so nothing else may touch its memory meanwhile."""
@@ -129,7 +160,7 @@ cdef class Planner(Component):
         self.claim()
         try:
             self.forget()
-            self.heuristic.cell_count = 0
+            self.others, self.heuristic.cell_count = None, 0
         finally:
             self.release()
 
@@ -138,6 +169,8 @@ cdef class Planner(Component):
         self.claim()
         try:
             self.follow(NO_ACTION if action is None else action)
+            if self.others is not None and action in range(self.others.before.action_count):
+                self.others.moves[0] = action
         finally:
             self.release()
 
@@ -165,6 +198,8 @@ cdef class Planner(Component):
                 if self.visits[action]
             }
             line = self.intended()
+            if self.others is not None:
+                self.note_intent()
             return Opinion(
                 self.choice, self.worth, values, self.name, self.budget.steps, (), None,
                 self.confidence, self.vetoes(), visits,
@@ -183,6 +218,7 @@ cdef class Planner(Component):
         else:
             self.root, self.state = real.clone(), real.clone()
             self.forget()
+        self.model_others()
         require(&self.memory, self.root.action_count * (sizeof(double) + sizeof(int)))
         self.values = <double*>self.memory.data
         require(&self.visit_memory, self.root.action_count * sizeof(int64_t))
@@ -193,6 +229,28 @@ cdef class Planner(Component):
         self.restart()
         self.choice, self.worth, self.confidence = self.random_option(), 0, UNSURE
         return 0
+
+    cdef int model_others(self) except -1:
+        given = self.settings.get("opponents")
+        self.guided = self.root.policy_count > 0 and self.takes_guidance()
+        if self.others is not None and not self.others.before.accepts(self.root):
+            self.others = None
+        if self.others is None and (self.guided or given is not None):
+            self.others = OpponentModel(self.root, given)
+        if self.others is not None:
+            self.others.player, self.others.game = self.player, self.heuristic.game
+            self.others.learn(self.root, random_word(&self.rng))
+        return 0
+
+    cdef bint takes_guidance(self) noexcept:
+        return True
+
+    cdef int note_intent(self) except -1:
+        """So that the next search can tell what the others did meanwhile."""
+        cdef int count = self.root.turn_length()
+        if count == 1:
+            return self.others.remember(self.root, &self.choice, 1)
+        return self.others.remember(self.root, self.line, min(count, self.line_length))
 
     cdef frozenset vetoes(self):
         return frozenset()
@@ -209,12 +267,37 @@ cdef class Planner(Component):
     cdef int search(self) except -1 nogil:
         return 0
 
-    cdef int let_others_move(self) except -1 nogil:
-        """The model of an opponent: any legal action is as likely as another."""
+    cdef int play_among_others(self, int action) except -1 nogil:
         cdef int* actions = <int*>(self.values + self.root.action_count)
+        cdef bint ends_turn = self.state.turn_length() == 1
+        if self.others is not None:
+            self.state.advance_among(action, self.others)
+            self.others.opening &= not ends_turn
+            return 0
+        self.state.advance(action)
         while not self.state.ended() and self.state.mover() != self.player:
             self.state.advance(actions[random_below(&self.rng, self.state.legal(actions))])
         return 0
+
+    cdef int take_default_turn(self) except -1 nogil:
+        return self.state.obey(0, self.others)
+
+    cdef bint roll_out(self) except -1 nogil:
+        """Follow the world's first policy to its horizon. False if the budget ends first."""
+        cdef int before, stops = self.root.horizon
+        while not self.state.ended():
+            stops -= self.state.stops()
+            if stops <= 0:
+                break
+            if not affords(&self.budget, 1):
+                return False
+            before = self.state.steps_taken()
+            self.take_default_turn()
+            self.others.opening = False
+            if self.heuristic.summed:
+                self.gathered += self.heuristic.value(self.state, self.depth + 1)
+            spend_up_to(&self.budget, self.state.steps_taken() - before)
+        return True
 
 
 cdef class Specialist(Planner):
@@ -254,10 +337,13 @@ cdef class Specialist(Planner):
             action for action in range(self.root.action_count) if self.values[action] < least
         ])
 
-    cdef int specialise(self, dict settings) except -1:
+    cdef int specialise(self, dict settings, opponents=None) except -1:
         self.configure(Score(), True, {})
         self.settings = settings
-        return 0
+        return self.expect(opponents)
+
+    cdef bint takes_guidance(self) noexcept:
+        return False
 
     @property
     def name(self):
@@ -280,6 +366,9 @@ cdef class Random(Planner):
     def name(self):
         return super().name if self.values_its_move else "Random"
 
+    cdef bint takes_guidance(self) noexcept:
+        return False
+
     cdef int search(self) except -1 nogil:
         if self.values_its_move:
             self.play(self.choice)
@@ -288,11 +377,11 @@ cdef class Random(Planner):
 
 
 cdef class OSLA(Planner):
-    """OSLA(heuristic=None, *, idle=False)\n--\n
+    """OSLA(heuristic=None, *, idle=False, opponents=None)\n--\n
     One-step look-ahead: tries each action once."""
 
-    def __init__(self, heuristic=None, *, idle=False):
-        self.configure(Distance() if heuristic is None else heuristic, idle, {})
+    def __init__(self, heuristic=None, *, idle=False, opponents=None):
+        self.configure(Distance() if heuristic is None else heuristic, idle, {}, opponents)
 
     cdef int search(self) except -1 nogil:
         cdef int index, action, ties = 0, count = self.list_options()

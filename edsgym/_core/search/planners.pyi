@@ -28,6 +28,8 @@ class Distance(Heuristic): ...
 class Planner(Component):
     @property
     def name(self) -> str: ...
+    @property
+    def beliefs(self) -> dict[int, list[float]]: ...
     def reset(self) -> None: ...
     def played(self, action: int | None) -> None: ...
     def opinion(self, view: View, budget: Budget) -> Opinion: ...
@@ -38,7 +40,13 @@ class Random(Planner):
     def __init__(self, heuristic: _AnyHeuristic | None = None, *, idle: bool = False) -> None: ...
 
 class OSLA(Planner):
-    def __init__(self, heuristic: _AnyHeuristic | None = None, *, idle: bool = False) -> None: ...
+    def __init__(
+        self,
+        heuristic: _AnyHeuristic | None = None,
+        *,
+        idle: bool = False,
+        opponents: object = None,
+    ) -> None: ...
 
 class MCTS(Planner):
     def __init__(
@@ -48,20 +56,32 @@ class MCTS(Planner):
         depth: int = 10,
         exploration: float = ...,
         idle: bool = False,
+        opponents: object = None,
     ) -> None: ...
 
 class OLETS(Planner):
-    def __init__(self, heuristic: _AnyHeuristic | None = None, *, idle: bool = False) -> None: ...
+    def __init__(
+        self,
+        heuristic: _AnyHeuristic | None = None,
+        *,
+        idle: bool = False,
+        opponents: object = None,
+    ) -> None: ...
 
 class Scout(Specialist):
     def __init__(self, *, depth: int = 500) -> None: ...
 
 class Seeker(Specialist):
-    def __init__(self) -> None: ...
+    def __init__(self, *, opponents: object = None) -> None: ...
 
 class RS(Planner):
     def __init__(
-        self, heuristic: _AnyHeuristic | None = None, *, depth: int = 10, idle: bool = True
+        self,
+        heuristic: _AnyHeuristic | None = None,
+        *,
+        depth: int = 10,
+        idle: bool = True,
+        opponents: object = None,
     ) -> None: ...
 
 class RHEA(Planner):
@@ -72,13 +92,25 @@ class RHEA(Planner):
         depth: int = 10,
         population: int = 10,
         idle: bool = True,
+        opponents: object = None,
     ) -> None: ...
 
 class Solver(Specialist):
     def __init__(self) -> None: ...
 
 class Survivor(Specialist):
-    def __init__(self, *, depth: int = 10, tolerance: float = 0.02) -> None: ...
+    def __init__(
+        self, *, depth: int = 10, tolerance: float = 0.02, opponents: object = None
+    ) -> None: ...
+
+class Tactician(Specialist):
+    plans_turns: bool
+    def __init__(self, *, opponents: object = None) -> None: ...
+    def takes_part(self, view: View) -> bool: ...
+
+class Duelist(Specialist):
+    def __init__(self) -> None: ...
+    def takes_part(self, view: View) -> bool: ...
 
 class LastRolloutRS(RS): ...
 class OwnSubtreeOLETS(OLETS): ...

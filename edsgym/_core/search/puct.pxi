@@ -64,6 +64,9 @@ cdef class PUCT(Planner):
     def name(self):
         return f"PUCT {self.settings['network'].name}"
 
+    cdef bint takes_guidance(self) noexcept:
+        return False
+
     cdef int forget(self) except -1:
         self.tree = None
         return 0

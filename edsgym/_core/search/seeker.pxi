@@ -33,7 +33,7 @@ cdef struct SeekerPlan:
 
 
 cdef class Seeker(Specialist):
-    """Seeker()\n--\n
+    """Seeker(*, opponents=None)\n--\n
     Learns what meeting each kind of sprite does, and walks to the promising ones.
 
     It keeps a short plan for each first action, and improves them by mutation. All plans are tried
@@ -50,8 +50,8 @@ cdef class Seeker(Specialist):
     cdef uint64_t[MOST_FUTURES] seeds
     cdef double usual_steps
 
-    def __init__(self):
-        self.specialise({})
+    def __init__(self, *, opponents=None):
+        self.specialise({}, opponents)
 
     def __dealloc__(self):
         free(self.pool.data)
@@ -118,7 +118,7 @@ cdef class Seeker(Specialist):
         """10,000 steps give plans of 25 moves, in 4 futures."""
         cdef int index
         cdef double scale = sqrt(self.usual_steps if self.budget.seconds else self.budget.limit)
-        cdef double shortest = 6 if self.usual_steps else 10
+        cdef double shortest = 6 if self.usual_steps and not self.root.guesses_others else 10
         self.length = <int>max(shortest, min(scale / 4, <double>LONGEST))
         self.futures = <int>max(1.0, min(scale / 25 + 0.5, <double>MOST_FUTURES))
         for index in range(self.futures):
@@ -219,7 +219,7 @@ cdef class Seeker(Specialist):
     cdef bint try_out(self, SeekerPlan* plan, int future) except -1 nogil:
         """Play the plan in one future. False if the budget ends first."""
         cdef double worth = 0, discount = 1, shock = SUDDEN_DEATH
-        cdef int action
+        cdef int action, rival = 1 - self.player
         self.restart_with(self.seeds[future])
         self.goals.begin()
         while self.depth < self.length and not self.state.ended():
@@ -241,6 +241,8 @@ cdef class Seeker(Specialist):
                 worth -= DEATH + shock
                 plan.fatal = self.depth - 1
             discount, shock = discount * SEEKER_DISCOUNT, shock * REPRIEVE
+        if self.root.guesses_others:
+            worth -= felt(self.state.score_of(rival) - self.root.score_of(rival))
         if not self.state.ended():
             worth -= CRAMP * self.room.cramp(self.state)
         plan.worths[future] = worth

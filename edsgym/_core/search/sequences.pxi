@@ -50,12 +50,13 @@ cdef class SequencePlanner(Planner):
 
 
 cdef class RS(SequencePlanner):
-    """RS(heuristic=None, *, depth=10, idle=True)\n--\n
+    """RS(heuristic=None, *, depth=10, idle=True, opponents=None)\n--\n
     Random search: the best of as many random sequences of `depth` moves as the budget allows."""
 
-    def __init__(self, heuristic=None, *, depth=10, idle=True):
+    def __init__(self, heuristic=None, *, depth=10, idle=True, opponents=None):
         cdef int length = whole_number("depth", depth, 1, 100_000)
-        self.configure(Score() if heuristic is None else heuristic, idle, {"depth": length})
+        settings = {"depth": length}
+        self.configure(Score() if heuristic is None else heuristic, idle, settings, opponents)
         self.length = length
 
     cdef int search(self) except -1 nogil:
@@ -73,7 +74,7 @@ cdef class RS(SequencePlanner):
 
 
 cdef class RHEA(SequencePlanner):
-    """RHEA(heuristic=None, *, depth=10, population=10, idle=True)\n--\n
+    """RHEA(heuristic=None, *, depth=10, population=10, idle=True, opponents=None)\n--\n
     Rolling horizon evolution of a `population` of sequences of `depth` moves.
 
     The best sequence survives. Each other is a uniform crossover of two parents, each the better
@@ -82,11 +83,11 @@ cdef class RHEA(SequencePlanner):
 
     cdef int size
 
-    def __init__(self, heuristic=None, *, depth=10, population=10, idle=True):
+    def __init__(self, heuristic=None, *, depth=10, population=10, idle=True, opponents=None):
         cdef int length = whole_number("depth", depth, 1, 10_000)
         cdef int size = whole_number("population", population, 2, 10_000)
         settings = {"depth": length, "population": size}
-        self.configure(Score() if heuristic is None else heuristic, idle, settings)
+        self.configure(Score() if heuristic is None else heuristic, idle, settings, opponents)
         self.length, self.size = length, size
 
     cdef int search(self) except -1 nogil:

@@ -6,7 +6,7 @@ from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport Buffer
-from edsgym._core.model cimport LOSS, NO_ACTION, WIN, Model
+from edsgym._core.model cimport LOSS, MOVABLE, NO_ACTION, WIN, Model
 from edsgym._core.rng cimport random_word
 
 
@@ -21,6 +21,7 @@ cdef enum:
     LEISURE = 200  # it stands and thinks only if idling is safe for this many ticks
     LONGEST_RESTLESS_WAIT = 170  # where things move meanwhile, more may be lost than shows
     LONGEST_CHANCY_WAIT = 100  # where chance matters, the game is seldom a puzzle
+    LONGEST_CONTESTED_WAIT = 15  # while another player gets on
     FIRST_WAIT = 8
     LONGEST_REST = 64
     REHEARSALS = 5  # in a game of chance, of which two must win at first, and then one
@@ -55,6 +56,7 @@ cdef class Solver(Specialist):
     cdef bint planted, may_wait, threatened
     cdef bint guarding  # it leaves the dodging to others, and vetoes what would spoil its search
     cdef bint futile  # standing to think has been found to be so
+    cdef bint racing  # against another player, with no puzzle to think about
     cdef Buffer traced
 
     def __init__(self):
@@ -66,6 +68,7 @@ cdef class Solver(Specialist):
     cdef int forget(self) except -1:
         self.observer = self.probe = self.tree = self.route = self.origin = None
         self.task, self.rest, self.rest_until, self.futile = REST, 1, 0, False
+        self.racing = False
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -92,8 +95,10 @@ cdef class Solver(Specialist):
 
     cdef int search(self) except -1 nogil:
         self.now, self.confidence, self.guarding = self.root.steps_taken(), 0, False
-        cdef bint alone = self.root.player_count == 1 and not self.root.guesses_others
-        if not alone or self.root.action_count > 0xFFFF:
+        if self.root.player_count > 1 or self.root.action_count > 0xFFFF:
+            return 0
+        self.racing |= self.root.guesses_others and self.task <= PROBE and not self.has_pieces()
+        if self.racing:
             return 0
         self.threatened = self.observer.is_threatened(self.root)
         if self.task == REST and self.now >= self.rest_until:
@@ -109,6 +114,15 @@ cdef class Solver(Specialist):
         if self.confidence and self.observer.random and self.is_at_risk():
             self.beware()
         return 0
+
+    cdef bint has_pieces(self) noexcept nogil:
+        """Things to push, which the other player leaves alone. Else thinking loses a race."""
+        cdef int kind
+        for kind in range(self.root.kind_count):
+            if self.root.population(kind) and self.root.category_of(kind) == MOVABLE:
+                if not self.observer.traits[kind] & (RESTLESS | RANDOM):
+                    return True
+        return False
 
     cdef void allow(self, bint all) noexcept nogil:
         cdef double most = CAREFUL_SHARE if self.observer.random else 1
@@ -230,6 +244,8 @@ cdef class Solver(Specialist):
         cdef int ticks = safe // 2 if self.may_wait else safe // 8 if self.rest == 1 else 0
         if self.futile:
             return 0
+        if self.root.guesses_others:
+            return min(ticks, <int>LONGEST_CONTESTED_WAIT) if self.rest == 1 else 0
         return ticks if self.probe.is_still() else min(ticks, <int>LONGEST_RESTLESS_WAIT)
 
     cdef inline int chancy_patience(self) noexcept nogil:

@@ -24,7 +24,7 @@ cdef struct Tally:
 
 
 cdef class Survivor(Specialist):
-    """Survivor(*, depth=10, tolerance=0.02)\n--\n
+    """Survivor(*, depth=10, tolerance=0.02, opponents=None)\n--\n
     Estimates each action's risk, and vetoes those that exceed the least by `tolerance`.
 
     The risk is the share of sampled futures in which no way is found to live for `depth` moves.
@@ -37,11 +37,11 @@ cdef class Survivor(Specialist):
     cdef Buffer tallies
     cdef int effort, deaths
 
-    def __init__(self, *, depth=10, double tolerance=0.02):
+    def __init__(self, *, depth=10, double tolerance=0.02, opponents=None):
         cdef int horizon = whole_number("depth", depth, 1, 1000)
         if not 0 <= tolerance <= 1:
             raise ValueError(f"tolerance must be a number from 0 to 1, not {tolerance}")
-        self.specialise({"depth": horizon, "tolerance": tolerance})
+        self.specialise({"depth": horizon, "tolerance": tolerance}, opponents)
         self.horizon, self.tolerance = horizon, tolerance
 
     def __dealloc__(self):

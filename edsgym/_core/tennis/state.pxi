@@ -6,12 +6,13 @@ from libc.string cimport memcmp, memcpy
 
 from edsgym._core.arrays cimport data_of
 from edsgym._core.model cimport (
-    DRAW, LOSS, UNDECIDED, WIN, Model, Outcome, Place, outcome_name, seed_word,
+    DRAW, LOSS, UNDECIDED, WIN, Actor, Model, Outcome, Place, let_others_move, outcome_name,
+    seed_word,
 )
 from edsgym._core.rng cimport digest_of, random_below, random_word
 from edsgym._core.tennis.layout cimport (
-    AT_NET, DECISION_COUNT, ENDING_COUNT, NOBODY, OUT, RALLY, SERVE, UNASKED, WINNER, Match, Runner,
-    Spot, clamp, is_over, to_move,
+    AT_NET, DECISION_COUNT, ENDING_COUNT, GOOD, NOBODY, OUT, RALLY, RECOVER, RETURN, SERVE, UNASKED,
+    WINNER, Match, Runner, Spot, clamp, is_over, to_move,
 )
 from edsgym._core.tennis.scoring cimport in_tiebreak
 
@@ -37,12 +38,6 @@ cdef inline void seed_match(Match* match, uint64_t seed) noexcept nogil:
     match.runners[1].style_rng = random_word(&seed)
 
 
-cdef inline void consult_script(Match* match, int player, int style, float* action) noexcept nogil:
-    cdef float[OBSERVATION_SIZE] observation
-    observe(match, player, observation)
-    script(style, observation, &match.runners[player].style_rng, action)
-
-
 cdef class TennisState(Model):
     """TennisState(length="game", seed=0, *, surface="hard", server=None, skill=(1.0, \
 1.0), left_handed=(False, False))\n--\n
@@ -58,6 +53,7 @@ cdef class TennisState(Model):
 
     def __cinit__(self):
         self.action_count, self.player_count, self.cell_count = MENU_SIZE, 2, COLUMNS * ROWS
+        self.policy_count, self.horizon = STYLE_COUNT, 2
         self.match.cut_short = True  # until it is set up
         self.match.runners[0].asked = self.match.runners[1].asked = UNASKED
 
@@ -157,6 +153,39 @@ cdef class TennisState(Model):
         cdef int x = <int>(100 * clamp(place.x, -7.99, 7.99))
         cdef int y = <int>(100 * clamp(place.y, -19, 0))
         return Place(x, y, -y // 200 * COLUMNS + (x + 800) // 200)
+
+    cdef int advise(self, int policy, int* actions) except -1 nogil:
+        cdef float[ACTION_SIZE] action
+        follow_style(&self.match, self.mover(), policy, action)
+        actions[0] = nearest_in_menu(self.match.runners[self.mover()].asked, action)
+        return 0
+
+    cdef int obey(self, int policy, Actor others) except -1 nogil:
+        cdef float[ACTION_SIZE] action
+        play_on(&self.match)
+        cdef int player = self.mover()
+        if not self.ended():
+            follow_style(&self.match, player, policy, action)
+            self.answer(action)
+        return 0 if others is None else let_others_move(self, player, others)
+
+    cdef int stops(self) noexcept nogil:
+        """After a point, or a shot of the mover's that will land in."""
+        if is_between_points(&self.match):
+            return self.horizon
+        return self.match.runners[self.mover()].asked == RECOVER and self.match.shot.fate == GOOD
+
+    cdef int decision_kind(self) noexcept nogil:
+        cdef int decision = self.match.runners[self.mover()].asked
+        cdef bint special = self.match.shots == 1 if decision >= RETURN else self.match.second_serve
+        return max(2 * decision + special, 0)
+
+    cdef int suppose(self, int player, int policy) except -1 nogil:
+        suppose_plans(&self.match, player, policy)
+        return 0
+
+    cdef int compare(self, Model real, int player, float* agreements) except -1 nogil:
+        return compare_play(&self.match, &(<TennisState>real).match, player, agreements)
 
     cdef void answer(self, const float* action) noexcept nogil:
         decide(&self.match, action)

@@ -1,7 +1,8 @@
 """Territory as a forward model: a step is one army's order, or one treaty or levy."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from edsgym._core.model cimport (
@@ -16,6 +17,10 @@ from edsgym._core.territory.layout cimport (
 
 cdef enum:
     FRIEND, FOE, TOWN, KINDS
+
+
+cdef enum:
+    HORIZON = 3  # turns
 
 
 cdef struct Cursor:
@@ -38,6 +43,7 @@ cdef class Forward(Model):
     cdef State known
     cdef World* world
     cdef Cursor cursor
+    cdef Adviser* adviser  # made when first needed
 
     def __cinit__(self, State state not None, player):
         cdef int other, first = state.player_number(player)
@@ -50,8 +56,12 @@ cdef class Forward(Model):
         self.cursor.steps = self.world.head.turn * (SLOTS + 3)  # more than a turn has entries
         for other in range(self.player_count):
             self.cursor.places[other] = self.world.players[other].home
+        self.policy_count, self.horizon = POLICY_COUNT, HORIZON
         self.cursor.entry = -1
         self.find_entry()
+
+    def __dealloc__(self):
+        free(self.adviser)
 
     cdef bint find_entry(self) noexcept nogil:
         """Move on to the mover's next decision, if it has one left in this turn."""
@@ -150,6 +160,39 @@ cdef class Forward(Model):
     cdef uint64_t digest(self) except? 0 nogil:
         return scramble(self.known.digest() + 64 * self.cursor.mover + self.cursor.entry)
 
+    cdef inline bint is_due(self, int entry) noexcept nogil:
+        return entry >= SLOTS or self.world.players[self.cursor.mover].armies[entry].strength
+
+    cdef int turn_length(self) noexcept nogil:
+        cdef int entry, count = 0
+        for entry in range(self.cursor.entry, action_width(self.world)):
+            count += self.is_due(entry)
+        return max(count, 1)
+
+    cdef int advise(self, int policy, int* actions) except -1 nogil:
+        cdef int64_t[SLOTS + 2] action
+        cdef int entry, mover = self.cursor.mover, count = 0
+        if self.adviser == NULL:
+            self.adviser = new_adviser(self.world)
+        write_action(self.world, mover, advice_for(self.adviser, self.world, mover, policy), action)
+        actions[0] = 0
+        for entry in range(self.cursor.entry, action_width(self.world)):
+            if self.is_due(entry):
+                actions[count] = action[entry]
+                count += 1
+        return 0
+
+    cdef int stops(self) noexcept nogil:
+        """Between turns."""
+        cdef int entry
+        for entry in range(self.cursor.entry):
+            if self.is_due(entry):
+                return False
+        return self.cursor.mover == self.cursor.first
+
+    cdef int compare(self, Model real, int player, float* agreements) except -1 nogil:
+        return compare_orders(self.world, (<Forward>real).world, player, agreements)
+
     cdef inline Place place(self, int cell) noexcept nogil:
         cdef int row = self.world.map.tiles[cell].row
         return Place(8 * self.world.map.tiles[cell].column + 4 * row, 7 * row, cell)
@@ -189,16 +232,37 @@ cdef class Forward(Model):
 
     @property
     def state(self):
-        return self.known.clone()
+        cdef State state = self.known.clone()
+        erase_orders(&state.world)
+        return state
 
     @property
     def entries(self):
         """The entries of its action that the player to move has still to decide in this turn."""
-        cdef const Player* realm = &self.world.players[self.cursor.mover]
-        return tuple([
-            entry for entry in range(self.cursor.entry, action_width(self.world))
-            if not self.ended() and (entry >= SLOTS or realm.armies[entry].strength)
-        ])
+        entries = range(self.cursor.entry, 0 if self.ended() else action_width(self.world))
+        return tuple([entry for entry in entries if self.is_due(entry)])
+
+    def __reduce__(self):
+        """As the position, and the decisions that have been made in it."""
+        cdef Forward start = Forward(self.state, self.cursor.first)
+        cdef const Player* realm
+        decisions = []
+        while (start.cursor.mover, start.cursor.entry) != (self.cursor.mover, self.cursor.entry):
+            if start.world.head.turn != self.world.head.turn or start.ended():
+                break
+            realm, entry = &self.world.players[start.cursor.mover], start.cursor.entry
+            if entry < SLOTS:
+                decision = own_order(self.world, start.cursor.mover, realm.armies[entry].order)
+            else:
+                is_treaty = entry == SLOTS and has_diplomacy(self.world)
+                decision = realm.treaty if is_treaty else realm.levy
+            decisions.append(decision)
+            start.advance(decision)
+        return Forward, (self.state, self.cursor.first), decisions
+
+    def __setstate__(self, decisions):
+        for decision in decisions:
+            self.advance(decision)
 
     def step(self, action, /):
         """Make the next decision. One that is not allowed counts as 0."""

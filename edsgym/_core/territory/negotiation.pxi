@@ -40,6 +40,7 @@ cdef struct Talks:
     char* taken  # room for a flag for each target
     double alarm  # the help factor is 1 + alarm * the share of the need that is lacking
     bint unique
+    bint occupants_first
     int caller_count
     int rounds, reconsiderations, rollbacks
 
@@ -62,7 +63,7 @@ cdef void choose_selfishly(Talks* talks) noexcept nogil:
     for index in range(talks.unit_count):
         unit = &talks.units[index]
         unit.target = NO_TARGET
-        if unit.post != NO_TARGET and not talks.taken[unit.post]:
+        if talks.occupants_first and unit.post != NO_TARGET and not talks.taken[unit.post]:
             if score(talks, index, unit.post) >= score(
                 talks, index, best_target(talks, index)
             ) > -INFINITY:
@@ -90,7 +91,7 @@ cdef void declare(Talks* talks) noexcept nogil:
             talks.caller_count += 1
 
 
-cdef int negotiate(Talks* talks) except -1:
+cdef int negotiate(Talks* talks) except -1 nogil:
     cdef int index, before = -1
     while talks.reconsiderations > before:
         before = talks.reconsiderations
@@ -102,7 +103,8 @@ cdef int negotiate(Talks* talks) except -1:
             talks.units[talks.units[index].follows].gathered += talks.units[index].strength
         for index in range(talks.unit_count):
             if index % 16 == 15:
-                PyErr_CheckSignals()
+                with gil:
+                    PyErr_CheckSignals()
             reconsider(talks, index)
         for index in range(talks.unit_count):
             validate(talks, index)
@@ -169,7 +171,7 @@ def settle(scores, strengths, needs, posts, double alarm, bint unique, bint talk
     cdef bytearray taken = bytearray(talks.target_count)
     talks.scores, talks.needs = <double*>data_of(table), <double*>data_of(wanted)
     talks.units, talks.taken = <Unit*><char*>units, taken
-    talks.alarm, talks.unique = alarm, unique
+    talks.alarm, talks.unique, talks.occupants_first = alarm, unique, True
     for index in range(talks.unit_count):
         talks.units[index].strength, talks.units[index].post = strengths[index], posts[index]
         if not NO_TARGET <= talks.units[index].post < talks.target_count:

@@ -14,12 +14,6 @@ cdef inline int distance(const Map* map, int source, int target) noexcept nogil:
     return known - 1 if known else measure(map, source, target)
 
 
-cdef inline const int16_t* distances_from(const Map* map, int source) noexcept:
-    """1 + the distance to each cell, for a tight loop. With the GIL, no row is half written."""
-    distance(map, source, source)
-    return map.distances + source * map.cell_count
-
-
 cdef int measure(const Map* map, int source, int target) noexcept with gil:
     """Planners may be reading the table in other threads, so only final values go into it."""
     cdef int16_t[MOST_CELLS] row

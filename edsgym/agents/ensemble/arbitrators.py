@@ -37,6 +37,7 @@ class InTurn(Arbitrator):
     """Hears the voices in order, and no more of them once one is certain.
 
     Each is offered its fraction, in `offers`, of the budget that those before it have left.
+    A voice with a method `takes_part(view)` is passed over when that is false.
     """
 
     def __init__(self, offers: Iterable[float]) -> None:
@@ -47,10 +48,16 @@ class InTurn(Arbitrator):
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
         if len(voices) != len(self.offers):
             raise ValueError(f"{self!r} needs an offer for each of the {len(voices)} voices")
-        return BudgetLeft(budget).hear(voices, view, self.offers)
+        seats = [seat for seat in zip(voices, self.offers, strict=True) if _speaks(seat[0], view)]
+        present, offers = zip(*seats, strict=True) if seats else (voices, self.offers)
+        return BudgetLeft(budget).hear(present, view, offers)
 
     def __repr__(self) -> str:
         return f"InTurn({list(self.offers)})"
+
+
+def _speaks(voice: Voice, view: View) -> bool:
+    return not hasattr(voice, "takes_part") or bool(voice.takes_part(view))
 
 
 class Central(Arbitrator):

@@ -43,6 +43,11 @@ class Ensemble(Voice):
     def name(self) -> str:
         return self._name
 
+    @property
+    def plans_turns(self) -> bool:
+        """Whether a voice wants a turn's whole budget at its first decision."""
+        return any(getattr(voice, "plans_turns", False) for voice in self.voices)
+
     def opinion(self, view: View, budget: Budget) -> Opinion:
         heard = tuple(self.arbitrator.gather(self.voices, view, budget))
         vetoes = standing_vetoes(heard, view)

@@ -1,6 +1,14 @@
 """Territory's own players, and the swarm's negotiation for problems of any kind."""
 
-from edsgym._core.territory.engine import PARTS, Commander, RandomOrders, Scripted, Swarm
+from edsgym._core.territory.engine import (
+    PARTS,
+    Commander,
+    Gambler,
+    RandomOrders,
+    Rusher,
+    Scripted,
+    Swarm,
+)
 from edsgym._core.territory.records import Plan
 from edsgym.agents.swarm.central import optimal_assignment
 from edsgym.agents.swarm.games import history, play
@@ -10,9 +18,11 @@ __all__ = [
     "PARTS",
     "Agreement",
     "Commander",
+    "Gambler",
     "Intent",
     "Plan",
     "RandomOrders",
+    "Rusher",
     "Scripted",
     "Swarm",
     "history",

@@ -35,7 +35,7 @@ class TennisGame(Game):
     fps, film_fps = 3, FILM_FPS
     window = "edsgym.cli.tennis_window:play"
     level_word = "opponent"
-    default_agent = "CaseBased"
+    default_agent, more_agents = "CaseBased", ("Reader",)
     default_agents = ("Random", "MCTS", "OLETSExpSc", *STYLES, "CaseBased")
 
     def __init__(
@@ -102,7 +102,7 @@ class TennisGame(Game):
     def as_opponent(self, given: Any) -> Any:
         if given is None or (isinstance(given, str) and style_name(given)):
             given = Style(given or "Grinder")
-        if type(given) is Style:
+        if type(given) is Style and given.name in STYLES:
             return StyleOpponent(given)
         return given.fork() if isinstance(given, Player) else given
 

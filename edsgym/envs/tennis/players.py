@@ -11,10 +11,13 @@ import numpy as np
 
 from edsgym._core.tennis.engine import STYLES as STYLES
 from edsgym._core.tennis.engine import TennisState, scripted_action
-from edsgym.envs.tennis.sight import Vector, checked
+from edsgym.envs.tennis.reader import Reading
+from edsgym.envs.tennis.sight import Sight, Vector, checked
 from edsgym.game import Situation
 from edsgym.players.base import Adapter
 from edsgym.vgdl.errors import unknown
+
+ALL_STYLES = (*STYLES, "Reader")  # the first four have no memory, and play inside the engine
 
 
 class Player:
@@ -70,21 +73,27 @@ class Player:
 
 
 class Style(Player):
-    """One of `STYLES`."""
+    """One of `STYLES`, or "Reader", which learns its opponent's habits within a match."""
 
     def __init__(self, style: str = "Grinder", seed: int | None = None) -> None:
         super().__init__(seed)
         if (name := style_name(style)) is None:
-            raise ValueError(
-                f"{unknown('style', str(style), STYLES)} (they are {', '.join(STYLES)})"
-            )
-        self.number = STYLES.index(name)
+            known = ", ".join(ALL_STYLES)
+            raise ValueError(f"{unknown('style', str(style), ALL_STYLES)} (they are {known})")
+        self.number = ALL_STYLES.index(name)
 
     @property
     def name(self) -> str:
-        return STYLES[self.number]
+        return ALL_STYLES[self.number]
+
+    def reseed(self, seed: int | None) -> None:
+        super().reseed(seed)
+        self._reading = Reading(self.random)
 
     def act(self, observation: Vector) -> Vector:
+        if self.name not in STYLES:
+            sight = Sight(observation)
+            return sight.action(self._reading.order(sight))
         seed = self.random.getrandbits(64)
         return np.array(scripted_action(self.number, checked(observation), seed), np.float32)
 
@@ -95,7 +104,7 @@ class Style(Player):
 def style_name(name: str) -> str | None:
     """A style's name as we spell it, from "net rusher" and the like; None if it is no style."""
     letters = re.sub(r"[ _-]", "", str(name)).lower()
-    return next((style for style in STYLES if style.lower() == letters), None)
+    return next((style for style in ALL_STYLES if style.lower() == letters), None)
 
 
 class PlayerAdapter(Adapter):

@@ -13,7 +13,9 @@ from edsgym._core.territory.engine import (
     Board,
     Commander,
     Forward,
+    Gambler,
     RandomOrders,
+    Rusher,
     Scripted,
     State,
     Swarm,
@@ -25,7 +27,10 @@ from edsgym.envs.territory.batch import TerritoryBatch
 from edsgym.game import Choose, Game, Json, Pixels, Plies
 from edsgym.players import Policy
 
-OPPONENTS = {"scripted": Scripted, "swarm": Swarm, "random": RandomOrders, "idle": Commander}
+OPPONENTS = {
+    "scripted": Scripted, "swarm": Swarm, "rusher": Rusher, "gambler": Gambler,
+    "random": RandomOrders, "idle": Commander,
+}  # fmt: skip
 
 # What each number means in an army's entry of an action, on the player's own side of the map.
 ORDERS = (
@@ -55,7 +60,7 @@ class TerritoryGame(Game):
     fps = 2
     window = "edsgym.cli.territory_window:play"
     level_word = "opponent"
-    default_agent = "Swarm"
+    default_agent, more_agents = "Swarm", ("Rusher", "Gambler")
     default_agents = ("Swarm", "Scripted", "MCTS", "OLETSExpSc", "Random")
 
     def __init__(

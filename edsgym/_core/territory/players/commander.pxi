@@ -59,10 +59,9 @@ cdef class RandomOrders(Commander):
 
     cdef int command(self, State seen, int player, Orders* orders) except -1:
         cdef const World* world = &seen.world
-        cdef uint64_t rng = scramble(scramble(self.seed) + world.map.seed)
+        cdef uint64_t rng = turn_seed(world, player, self.seed)
         cdef int[ORDERS] options
         cdef int slot, order, count
-        rng = scramble(rng + (world.head.turn << 16) + world.players[player].home)
         for slot in range(SLOTS):
             count = 0
             for order in range(1, ORDERS):
@@ -71,6 +70,11 @@ cdef class RandomOrders(Commander):
             if count:
                 orders.armies[slot] = options[random_below(&rng, count)]
         return 0
+
+
+cdef uint64_t turn_seed(const World* world, int player, uint64_t seed) noexcept nogil:
+    cdef uint64_t rng = scramble(scramble(seed) + world.map.seed)
+    return scramble(rng + (world.head.turn << 16) + world.players[player].home)
 
 
 cdef void count_foes(const World* world, int player, Foes* foes) noexcept nogil:

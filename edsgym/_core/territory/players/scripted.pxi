@@ -5,7 +5,7 @@ from libc.string cimport memset
 
 from edsgym._core.territory.layout cimport (
     ATTACK, CONQUER, DEFEND, FAR, MOST_CELLS, NOWHERE, SLOTS, Army, Orders, World, friendly,
-    is_land, own_cell, own_way, stance, worth,
+    friends, is_land, own_cell, own_way, stance, worth,
 )
 
 
@@ -21,6 +21,8 @@ cdef struct Script:
     Orders* orders
     Foes foes
     char[MOST_CELLS] claimed
+    int16_t[MOST_CELLS] open  # the cells that were unclaimed when the armies began to expand
+    int open_count
 
 
 cdef class Scripted(Commander):
@@ -31,42 +33,64 @@ cdef class Scripted(Commander):
     """
 
     cdef int command(self, State seen, int player, Orders* orders) except -1:
-        cdef Script script
-        cdef int index, cell, slot
-        cdef const World* world = &seen.world
-        script.world, script.player, script.orders = world, player, orders
-        script.armies = world.players[player].armies
-        count_foes(world, player, &script.foes)
-        memset(script.claimed, 0, world.map.cell_count)
-        for index in range(2 * world.map.cell_count):  # towns first
-            cell = own_cell(world, player, index % world.map.cell_count)
-            if script.foes.soldiers[cell] and world.cells[cell].owner == player:
-                if world.cells[cell].town == (index < world.map.cell_count):
-                    relieve(&script, cell)
-        for slot in range(SLOTS):
-            if is_free(&script, slot):
-                strike(&script, slot)
-        for slot in range(SLOTS):
-            cell = script.armies[slot].cell
-            if is_free(&script, slot) and is_unclaimed(&script, cell):
-                orders.armies[slot], script.claimed[cell] = CONQUER, True
-        for slot in range(SLOTS):
-            if is_free(&script, slot):
-                expand(&script, slot)
+        scripted_orders(&seen.world, player, orders)
         return 0
 
 
-cdef inline bint is_free(const Script* script, int slot) noexcept:
+cdef void scripted_orders(const World* world, int player, Orders* orders) noexcept nogil:
+    """For each army that has no order yet."""
+    cdef Script script
+    cdef int index, cell, slot, _
+    cdef bint town = True
+    script.world, script.player, script.orders = world, player, orders
+    script.armies = world.players[player].armies
+    count_foes(world, player, &script.foes)
+    memset(script.claimed, 0, world.map.cell_count)
+    for _ in range(2 if is_invaded(world, player) else 0):  # towns first
+        for index in range(world.map.cell_count):
+            cell = own_cell(world, player, index)
+            if script.foes.soldiers[cell] and world.cells[cell].owner == player:
+                if world.cells[cell].town == town:
+                    relieve(&script, cell)
+        town = False
+    for slot in range(SLOTS):
+        if is_free(&script, slot):
+            strike(&script, slot)
+    for slot in range(SLOTS):
+        cell = script.armies[slot].cell
+        if is_free(&script, slot) and is_unclaimed(&script, cell):
+            orders.armies[slot], script.claimed[cell] = CONQUER, True
+    script.open_count = 0
+    for index in range(world.map.cell_count):
+        cell = script.open[script.open_count] = own_cell(world, player, index)
+        script.open_count += is_unclaimed(&script, cell)
+    for slot in range(SLOTS):
+        if is_free(&script, slot):
+            expand(&script, slot)
+
+
+cdef inline bint is_invaded(const World* world, int player) noexcept nogil:
+    cdef int other, slot
+    cdef const Army* army
+    for other in range(world.head.player_count):
+        for slot in range(0 if friends(world, player, other) else SLOTS):
+            army = &world.players[other].armies[slot]
+            if army.strength and world.cells[army.cell].owner == player:
+                return True
+    return False
+
+
+cdef inline bint is_free(const Script* script, int slot) noexcept nogil:
     return script.armies[slot].strength and not script.orders.armies[slot]
 
 
-cdef inline bint is_unclaimed(const Script* script, int cell) noexcept:
+cdef inline bint is_unclaimed(const Script* script, int cell) noexcept nogil:
     if script.claimed[cell] or script.foes.soldiers[cell]:
         return False
     return is_land(script.world.map, cell) and not friendly(script.world, script.player, cell)
 
 
-cdef void relieve(Script* script, int cell) noexcept:
+cdef void relieve(Script* script, int cell) noexcept nogil:
     """Send the nearest armies, if together they outweigh the intruder."""
     cdef const World* world = script.world
     cdef int reach = TOWN_RELIEF_REACH if world.cells[cell].town else RELIEF_REACH
@@ -85,7 +109,7 @@ cdef void relieve(Script* script, int cell) noexcept:
             script.claimed[cell] = True
 
 
-cdef void strike(Script* script, int slot) noexcept:
+cdef void strike(Script* script, int slot) noexcept nogil:
     """Attack the largest adjacent army that this one would beat."""
     cdef const World* world = script.world
     cdef const Army* army = &script.armies[slot]
@@ -101,16 +125,15 @@ cdef void strike(Script* script, int slot) noexcept:
         script.claimed[target] = True
 
 
-cdef void expand(Script* script, int slot) noexcept:
+cdef void expand(Script* script, int slot) noexcept nogil:
     """Make for the nearest open land, and among equals the richest."""
     cdef const World* world = script.world
     cdef const Army* army = &script.armies[slot]
-    cdef const int16_t* distances = distances_from(world.map, army.cell)
     cdef int index, cell, rank, way, best = 100 * FAR, target = NOWHERE, chosen = 0
-    for index in range(world.map.cell_count):
-        cell = own_cell(world, script.player, index)
-        if is_unclaimed(script, cell):
-            rank = 100 * (distances[cell] - 1) - worth(world, cell)
+    for index in range(script.open_count):
+        cell = script.open[index]
+        if not script.claimed[cell]:
+            rank = 100 * distance(world.map, army.cell, cell) - worth(world, cell)
             if rank < best:
                 best, target = rank, cell
     if target != NOWHERE:

@@ -12,7 +12,7 @@ from edsgym._core.territory.layout cimport (
 
 cdef struct Situation:
     const World* world
-    int player
+    int player, parts
     bint spreads_value
     int[SLOTS] slots
     Unit[SLOTS] units
@@ -32,7 +32,7 @@ cdef struct Situation:
     char[MOST_CELLS] taken
 
 
-cdef inline const Army* army_of(const Situation* now, int unit) noexcept:
+cdef inline const Army* army_of(const Situation* now, int unit) noexcept nogil:
     return &now.world.players[now.player].armies[now.slots[unit]]
 
 
@@ -63,7 +63,7 @@ cdef double PER_SOLDIER_LOST = 4
 cdef double DANGEROUS_ROUTE = 1
 
 
-cdef int purpose(const Situation* now, int cell) noexcept:
+cdef int purpose(const Situation* now, int cell) noexcept nogil:
     """The type of an intent on this cell."""
     if not is_land(now.world.map, cell):
         return NO_ORDER
@@ -74,13 +74,13 @@ cdef int purpose(const Situation* now, int cell) noexcept:
     return DEFEND if now.danger[cell] and now.world.cells[cell].owner == now.player else NO_ORDER
 
 
-cdef inline double stake(const Situation* now, int cell) noexcept:
+cdef inline double stake(const Situation* now, int cell) noexcept nogil:
     """What losing one of its own cells would cost."""
     cdef bint last_town = now.world.cells[cell].town and now.world.players[now.player].towns == 1
     return now.values[cell] + LAST_TOWN * last_town
 
 
-cdef inline double prize(const Situation* now, int cell, int kind) noexcept:
+cdef inline double prize(const Situation* now, int cell, int kind) noexcept nogil:
     cdef double near = 0
     cdef int way, other
     if kind == DEFEND:
@@ -95,12 +95,12 @@ cdef inline double prize(const Situation* now, int cell, int kind) noexcept:
     return now.gains[cell] + NEARBY * near
 
 
-cdef inline int next_bonus(const Situation* now, int cell, int kind) noexcept:
+cdef inline int next_bonus(const Situation* now, int cell, int kind) noexcept nogil:
     """What a soldier counts for on arriving there, in percent."""
     return stance(DEFEND if friendly(now.world, now.player, cell) else kind + 1)
 
 
-cdef void list_gains(Situation* now) noexcept:
+cdef void list_gains(Situation* now) noexcept nogil:
     """Two allies cannot share a siege, so a cell that the other stands on is left to it."""
     cdef const World* world = now.world
     cdef int slot, cell, ally = world.players[now.player].ally
@@ -115,7 +115,7 @@ cdef void list_gains(Situation* now) noexcept:
             now.gains[cell] = 0
 
 
-cdef void score_targets(Situation* now) noexcept:
+cdef void score_targets(Situation* now) noexcept nogil:
     cdef const World* world = now.world
     cdef double[MOST_CELLS] loot
     cdef int unit, target, cell, kind, count = world.map.cell_count
@@ -143,7 +143,7 @@ cdef void score_targets(Situation* now) noexcept:
 
 cdef inline double score_target(
     const Situation* now, int unit, int cell, int kind, double reward, double loot
-) noexcept:
+) noexcept nogil:
     """Reward for each turn spent, cut by the odds: so a risk is taken only for a large reward."""
     cdef const World* world = now.world
     cdef const Army* army = army_of(now, unit)
@@ -167,14 +167,14 @@ cdef inline double score_target(
     return odds * reward / (OVERHEAD + MARCHING * (arrival - 1) + work + BOGGED * bogged)
 
 
-cdef void plan_routes(Situation* now, int unit, double* loot) noexcept:
+cdef void plan_routes(Situation* now, int unit, double* loot) noexcept nogil:
     cdef int cell
     now.first_ways[unit][army_of(now, unit).cell], loot[army_of(now, unit).cell] = 0, 0
     for cell in range(now.world.map.cell_count):
         loot[cell] = route(now, unit, cell, loot) if is_land(now.world.map, cell) else 0
 
 
-cdef double route(Situation* now, int unit, int cell, double* loot) noexcept:
+cdef double route(Situation* now, int unit, int cell, double* loot) noexcept nogil:
     """Of the shortest paths to a cell, find the one with most to take and least to fear."""
     if now.first_ways[unit][cell] != UNKNOWN:
         return loot[cell]
@@ -202,17 +202,17 @@ cdef double route(Situation* now, int unit, int cell, double* loot) noexcept:
     return loot[cell]
 
 
-cdef inline int goal_of(const Situation* now, int unit, int order) noexcept:
+cdef inline int goal_of(const Situation* now, int unit, int order) noexcept nogil:
     return now.world.map.tiles[army_of(now, unit).cell].ways[way_of(order)]
 
 
-cdef inline double power_of(const Situation* now, int unit, int order) noexcept:
+cdef inline double power_of(const Situation* now, int unit, int order) noexcept nogil:
     cdef const Army* army = army_of(now, unit)
     cdef int ground = 100 if way_of(order) else cover(now.world, army.cell)
     return army.strength * stance(order) * ground / 100.0
 
 
-cdef bint in_peril(const Situation* now, const int* steps, int unit, int order) noexcept:
+cdef bint in_peril(const Situation* now, const int* steps, int unit, int order) noexcept nogil:
     """Whether the danger outweighs it, even with those who take their step to the same cell."""
     cdef int other, cell = goal_of(now, unit, order)
     cdef double power = power_of(now, unit, order)
@@ -222,7 +222,7 @@ cdef bint in_peril(const Situation* now, const int* steps, int unit, int order) 
     return power <= now.danger[cell]
 
 
-cdef void carry_out(const Situation* now, Orders* orders) noexcept:
+cdef void carry_out(const Situation* now, Orders* orders) noexcept nogil:
     """Each unit steps along its route, unless too few come with it for the danger there."""
     cdef int[SLOTS] steps
     cdef int _, unit, target, cell, kind, way
@@ -242,7 +242,7 @@ cdef void carry_out(const Situation* now, Orders* orders) noexcept:
         orders.armies[now.slots[unit]] = steps[unit]
 
 
-cdef int wariest(const Situation* now, const int* steps, int unit) noexcept:
+cdef int wariest(const Situation* now, const int* steps, int unit) noexcept nogil:
     """The order with the best balance of what it gains at once and what it may lose."""
     cdef const Army* army = army_of(now, unit)
     cdef int index, order, cell, chosen = steps[unit]

@@ -14,8 +14,21 @@ from edsgym._core.territory.records import ArmyIntent, Plan
 
 PARTS = (
     "negotiation", "help_factor", "unique_targets", "danger_map",
-    "diplomacy", "needs", "owned_maps", "value_spread",
+    "diplomacy", "needs", "owned_maps", "value_spread", "strongest_first", "occupant_claim",
 )
+
+cdef enum:  # a bit for each
+    NEGOTIATION = 1
+    HELP_FACTOR = 2
+    UNIQUE_TARGETS = 4
+    DANGER_MAP = 8
+    DIPLOMACY = 16
+    NEEDS = 32
+    OWNED_MAPS = 64
+    VALUE_SPREAD = 128
+    STRONGEST_FIRST = 256
+    OCCUPANT_CLAIM = 512
+    EVERY_PART = 1023
 
 cdef double ALARM = 1  # so the help factor is 2 at most
 
@@ -28,9 +41,7 @@ cdef class Swarm(Commander):
     there is nothing to do, it returns a column for each row, or -1.
     """
 
-    cdef Economist economist
-    cdef Strategist strategist
-    cdef Diplomat diplomat
+    cdef int parts
     cdef readonly long long actions, reconsiderations  # counted over all its turns
 
     def __cinit__(self):
@@ -43,9 +54,7 @@ cdef class Swarm(Commander):
         if assign is not None and not callable(assign):
             raise TypeError(f"assign is a function of the scores, not {assign!r}")
         self.settings = {name: bool(parts.get(name, True)) for name in PARTS} | {"assign": assign}
-        self.economist = Economist(self.settings["owned_maps"], self.settings["needs"])
-        self.strategist = Strategist(self.settings["owned_maps"], self.settings["danger_map"])
-        self.diplomat = Diplomat() if self.settings["diplomacy"] else None
+        self.parts = sum([self.settings[name] << bit for bit, name in enumerate(PARTS)])
 
     cdef int command(self, State seen, int player, Orders* orders) except -1:
         cdef Situation* now = self.deliberate(&seen.world, player, orders)
@@ -79,46 +88,32 @@ cdef class Swarm(Commander):
 
     cdef Situation* deliberate(self, const World* world, int player, Orders* orders) except NULL:
         """The caller frees the result."""
-        cdef Situation* now = <Situation*>malloc(sizeof(Situation))
-        if now == NULL:
-            raise MemoryError
+        cdef Situation* now = new_situation()
         try:
-            now.world, now.player = world, player
-            now.spreads_value = self.settings["value_spread"]
-            count_foes(world, player, &now.foes)
-            self.economist.appraise(world, player, now.values)
-            self.strategist.assess(world, player, &now.foes, now.danger)
+            draw_maps(now, world, player, self.parts)
             convene(now)
-            score_targets(now)
-            self.agree(now)
+            if self.settings["assign"] is None or now.talks.unit_count == 0:
+                choose_selfishly(&now.talks)
+            else:
+                self.assign(now)
+            agree(now, orders)
         except BaseException:
             free(now)
             raise
-        carry_out(now, orders)
-        if self.diplomat is not None and has_diplomacy(world):
-            orders.treaty = self.diplomat.treaty(world, player)
         return now
 
-    cdef int agree(self, Situation* now) except -1:
+    cdef int assign(self, Situation* now) except -1:
         cdef int unit, units = now.talks.unit_count, targets = now.talks.target_count
-        now.talks.alarm = ALARM if self.settings["help_factor"] else 0
-        now.talks.unique = self.settings["unique_targets"]
-        if self.settings["assign"] is None or units == 0:
-            choose_selfishly(&now.talks)
-        else:
-            scores = np.empty((units, targets))
-            memcpy(data_of(scores), now.scores, units * targets * sizeof(double))
-            chosen = list(self.settings["assign"](scores))
-            if len(chosen) != units:
-                raise ValueError(f"assign gave {len(chosen)} targets for {units} armies")
-            for unit in range(units):
-                now.units[unit].target = whole("a target", chosen[unit], NO_TARGET, targets - 1)
-                if chosen[unit] != NO_TARGET:
-                    if not purpose(now, own_cell(now.world, now.player, chosen[unit])):
-                        now.units[unit].target = NO_TARGET
-        declare(&now.talks)
-        if self.settings["negotiation"]:
-            negotiate(&now.talks)
+        scores = np.empty((units, targets))
+        memcpy(data_of(scores), now.scores, units * targets * sizeof(double))
+        chosen = list(self.settings["assign"](scores))
+        if len(chosen) != units:
+            raise ValueError(f"assign gave {len(chosen)} targets for {units} armies")
+        for unit in range(units):
+            now.units[unit].target = whole("a target", chosen[unit], NO_TARGET, targets - 1)
+            if chosen[unit] != NO_TARGET:
+                if not purpose(now, own_cell(now.world, now.player, chosen[unit])):
+                    now.units[unit].target = NO_TARGET
         return 0
 
     def __repr__(self):
@@ -128,14 +123,50 @@ cdef class Swarm(Commander):
         return f"Swarm({', '.join(changed)})"
 
 
-cdef void convene(Situation* now) noexcept:
-    """Make units of the armies. The strongest is the most adequate, and chooses first."""
+cdef Situation* new_situation() except NULL nogil:
+    cdef Situation* now = <Situation*>malloc(sizeof(Situation))
+    if now == NULL:
+        with gil:
+            raise MemoryError
+    return now
+
+
+cdef void draw_maps(Situation* now, const World* world, int player, int parts) noexcept nogil:
+    now.world, now.player, now.parts = world, player, parts
+    now.spreads_value = parts & VALUE_SPREAD
+    count_foes(world, player, &now.foes)
+    appraise(world, player, parts & OWNED_MAPS != 0, parts & NEEDS, now.values)
+    assess(world, player, &now.foes, parts & OWNED_MAPS, parts & DANGER_MAP, now.danger)
+
+
+cdef int agree(Situation* now, Orders* orders) except -1 nogil:
+    """From the units' own targets to the player's orders."""
+    declare(&now.talks)
+    if now.parts & NEGOTIATION:
+        negotiate(&now.talks)
+    carry_out(now, orders)
+    if now.parts & DIPLOMACY and has_diplomacy(now.world):
+        orders.treaty = propose_treaty(now.world, now.player)
+    return 0
+
+
+cdef int swarm_orders(Situation* now, Orders* orders) except -1 nogil:
+    """Once the maps are drawn."""
+    convene(now)
+    choose_selfishly(&now.talks)
+    return agree(now, orders)
+
+
+cdef void convene(Situation* now) noexcept nogil:
+    """Make units of the armies, and score their targets. The strongest chooses first."""
     cdef const Army* armies = now.world.players[now.player].armies
     cdef int slot, unit, count = 0
     for slot in range(SLOTS):
         if armies[slot].strength:
             unit = count
-            while unit and armies[now.slots[unit - 1]].strength < armies[slot].strength:
+            while unit and now.parts & STRONGEST_FIRST:
+                if armies[now.slots[unit - 1]].strength >= armies[slot].strength:
+                    break
                 now.slots[unit] = now.slots[unit - 1]
                 unit -= 1
             now.slots[unit] = slot
@@ -146,6 +177,10 @@ cdef void convene(Situation* now) noexcept:
     now.talks.unit_count, now.talks.target_count = count, now.world.map.cell_count
     now.talks.units, now.talks.scores = now.units, now.scores
     now.talks.needs, now.talks.taken = now.needs, now.taken
+    now.talks.alarm = ALARM if now.parts & HELP_FACTOR else 0
+    now.talks.unique = now.parts & UNIQUE_TARGETS != 0
+    now.talks.occupants_first = now.parts & OCCUPANT_CLAIM
+    score_targets(now)
 
 
 cdef object intent_of(const Situation* now, int index):

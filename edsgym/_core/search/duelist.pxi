@@ -1,0 +1,194 @@
+"""The voice that expects the other player's best reply."""
+
+from libc.math cimport INFINITY
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport LOSS, WIN, Actor, Model
+from edsgym._core.rng cimport random_below, random_word
+
+
+cdef enum:
+    DEEPEST = 16  # moves of each player
+    CALM_DEPTH = 3  # if no reply matters so far, the rest of the budget is left unspent
+
+cdef double VICTORY_WORTH = 1e9  # the worth of a win, less a thousandth for each move before it
+cdef double FORCING = 0.92, PRESSING = 0.5  # confidence
+
+
+cdef struct Row:  # what one action comes to, over the other player's replies
+    double worst, best, mean
+    bint forbidden
+
+
+cdef class Reply(Actor):
+    """Plays the legal action that has a given place in the list, and notes how many there are."""
+
+    cdef int place, count
+    cdef Buffer menu
+
+    def __dealloc__(self):
+        free(self.menu.data)
+
+    cdef int choose(self, Model state) except -1 nogil:
+        require(&self.menu, state.action_count * sizeof(int))
+        cdef int count = state.legal(<int*>self.menu.data)
+        self.count = self.count or count
+        return (<int*>self.menu.data)[self.place % count]
+
+
+cdef inline bint is_duel(Model state) noexcept nogil:
+    return state.player_count + state.guesses_others == 2
+
+
+cdef class Duelist(Specialist):
+    """Duelist()\n--\n
+    Searches both players' moves, in a game for two that has no default policies.
+
+    It vetoes an action that the other player could punish. It is confident of one that forces a
+    win, and fairly so of one that may win at no risk. Otherwise it abstains.
+    """
+
+    cdef StatePool pool
+    cdef Reply reply
+    cdef Buffer table
+    cdef Row* rows  # of the deepest search that was finished
+    # By ply, the places of the move and the reply that last did best, which are tried first.
+    cdef int[DEEPEST + 1] killers
+    cdef int[DEEPEST + 1] refuters
+    cdef bint cut_short
+    cdef int reached  # the depth of that search
+
+    def __init__(self):
+        self.specialise({})
+
+    def __dealloc__(self):
+        free(self.table.data)
+
+    def takes_part(self, View view not None):
+        return is_duel(view.live())
+
+    cdef int forget(self) except -1:
+        self.pool, self.reply = StatePool(), Reply()
+        memset(self.killers, 0, sizeof(self.killers))
+        memset(self.refuters, 0, sizeof(self.refuters))
+        return 0
+
+    cdef frozenset vetoes(self):
+        cdef int index, count = self.menu_size if self.reached else 0
+        return frozenset([self.menu[index] for index in range(count) if self.rows[index].forbidden])
+
+    cdef int search(self) except -1 nogil:
+        cdef int index, depth, count = self.menu_size
+        cdef bint contested = False
+        require(&self.table, 2 * count * sizeof(Row))
+        self.rows, self.confidence, self.reached = <Row*>self.table.data, 0, 0
+        cdef Row* fresh = self.rows + count
+        self.cut_short = False
+        self.restart()
+        self.pool.put(0, self.state)
+        for depth in range(1, DEEPEST + 1 if count > 1 and is_duel(self.root) else 1):
+            for index in range(count):
+                self.weigh(self.menu[index], depth, &fresh[index])
+            if self.cut_short:
+                break
+            memcpy(self.rows, fresh, count * sizeof(Row))
+            self.reached = depth
+            for index in range(count):
+                contested |= fresh[index].best > fresh[index].worst
+                if fresh[index].worst > VICTORY_WORTH / 2:
+                    return self.conclude()
+            if depth >= CALM_DEPTH and not contested:
+                break
+        return self.conclude() if self.reached else 0
+
+    cdef int weigh(self, int action, int depth, Row* row) except -1 nogil:
+        cdef int place = 0, count = 1
+        cdef double value
+        row[0] = Row(INFINITY, -INFINITY, 0, False)
+        while place < count and self.exchange(0, action, place):
+            count = self.reply.count
+            self.visits[action] += 1
+            value = self.best_move(1, depth, -INFINITY, INFINITY)
+            row.worst, row.best = min(row.worst, value), max(row.best, value)
+            row.mean += value / max(count, 1)
+            place += 1
+        return 0
+
+    cdef bint exchange(self, int ply, int action, int place) except -1 nogil:
+        """A move and a reply, from the state that is kept for that ply."""
+        self.cut_short |= not affords(&self.budget, 1)
+        if self.cut_short:
+            return False
+        self.pool.get(ply, self.state)
+        self.reply.place, self.reply.count = place, 0
+        self.state.advance_among(action, self.reply)
+        spend_on(self.state, &self.budget)
+        return True
+
+    cdef double best_move(self, int ply, int depth, double low, double high) except? -1e300 nogil:
+        """Alpha-beta search, as if the other player saw each move before replying."""
+        if ply == depth or self.state.ended():
+            return self.judge(ply)
+        cdef int index, place, count = self.list_options(), first = self.killers[ply]
+        cdef double value
+        self.pool.put(ply, self.state)
+        for index in range(count):
+            if index:
+                self.pool.get(ply, self.state)
+                self.list_options()
+            place = (first + index) % count
+            value = self.best_reply(ply, self.options[place], depth, low, high)
+            if value > low:
+                low, self.killers[ply] = value, place
+            if low >= high or self.cut_short:
+                break
+        return low
+
+    cdef double best_reply(
+        self, int ply, int action, int depth, double low, double high
+    ) except? -1e300 nogil:
+        cdef int index = 0, count = 1, first = self.refuters[ply]
+        cdef double value
+        while index < count and low < high and self.exchange(ply, action, first + index):
+            count = self.reply.count
+            value = self.best_move(ply + 1, depth, low, high)
+            if value < high:
+                high, self.refuters[ply] = value, (first + index) % max(count, 1)
+            index += 1
+        return high
+
+    cdef inline double judge(self, int ply) noexcept nogil:
+        cdef int outcome = self.state.outcome_of(self.player)
+        if outcome == WIN or outcome == LOSS:
+            return VICTORY_WORTH * (1 - ply / 1000.0) * (1 if outcome == WIN else -1)
+        if self.root.guesses_others:
+            return self.state.score_of(self.player) - self.state.score_of(1 - self.player)
+        return self.state.score_of(self.player)
+
+    cdef int conclude(self) except -1 nogil:
+        cdef int index
+        cdef Row* row
+        cdef const Row* best = self.rows
+        for index in range(self.menu_size):
+            row = &self.rows[index]
+            self.values[self.menu[index]] = worth_of(row)
+            if index == 0 or worth_of(row) > worth_of(best):
+                best, self.choice = row, self.menu[index]
+        self.worth = worth_of(best)
+        cdef double dullest = best.mean  # of the actions that cannot lose
+        for index in range(self.menu_size):
+            row = &self.rows[index]
+            if row.worst > -VICTORY_WORTH / 2:
+                dullest = min(dullest, row.mean)
+            row.forbidden = row.worst < min(row.best, best.worst - 0.5)  # by the other's choice
+        if best.worst > VICTORY_WORTH / 2:
+            self.confidence = FORCING
+        elif best.mean > dullest + VICTORY_WORTH / 100:
+            self.confidence = PRESSING
+        return 0
+
+
+cdef inline double worth_of(const Row* row) noexcept nogil:
+    return 0.9 * row.worst + 0.1 * row.mean

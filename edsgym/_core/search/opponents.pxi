@@ -1,0 +1,248 @@
+"""What a planner takes the other players to do, and how it learns that from their play."""
+
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport LONGEST_TURN, MOST_POLICIES, Actor, Model
+from edsgym._core.rng cimport random_below, random_unit, random_word
+
+import pkgutil
+
+STAND_INS = "edsgym.players.stand_ins:stand_ins"  # players are made above this module
+
+
+cdef enum:
+    EVIDENCE = 96  # of a player's latest decisions
+    REPLAYS = 3  # of a turn, with each policy
+    FITTING_ROUNDS = 4
+    MIXED = -1
+
+cdef float PRIOR = 0.3  # decisions, for each policy and for noise
+
+
+cdef struct Dossier:  # on one player. After the policies comes noise
+    float weights[MOST_POLICIES + 1]
+    float likelihoods[EVIDENCE][MOST_POLICIES + 1]
+    int decisions, fresh  # seen before the last turn, and in it
+    int policy  # in the simulation under way
+
+
+cdef class OpponentModel(Actor):
+    """A mixture of policies and noise for each other player, fitted to what it is seen to do.
+
+    The policies are the world's, or else the given players. One given player is trusted wholly.
+    """
+
+    cdef tuple stand_ins
+    cdef object given, game
+    cdef int count, player, players
+    cdef bint learns
+    cdef uint64_t rng
+    cdef Buffer memory, menu
+    cdef Dossier* dossiers
+    cdef int forced  # the policy of a replay, or MIXED
+    cdef bint opening  # of a simulation, in which each decision may follow another policy
+    cdef Model before, replay  # the state of the last search
+    cdef int[LONGEST_TURN] moves  # the planner's, from there
+    cdef int move_count
+
+    def __cinit__(self, Model real not None, given=None):
+        cdef int player, policy
+        if given is not None:
+            self.given, self.stand_ins = given, pkgutil.resolve_name(STAND_INS)(given)
+        self.count = len(self.stand_ins) if self.stand_ins else real.policy_count
+        if not self.count:
+            raise ValueError("this world has no default policies")
+        self.learns = not (self.stand_ins and self.count == 1)
+        self.players = max(real.player_count, 2)
+        self.before, self.replay, self.forced = real.clone(), real.clone(), MIXED
+        require(&self.menu, real.action_count * sizeof(int))
+        require(&self.memory, self.players * sizeof(Dossier))
+        self.dossiers = <Dossier*>memset(self.memory.data, 0, self.memory.capacity)
+        for player in range(self.players):
+            for policy in range(self.count + 1):
+                self.dossiers[player].weights[policy] = 1.0 / (self.count + 1)
+            if not self.learns:
+                self.dossiers[player].weights[0], self.dossiers[player].weights[1] = 1, 0
+
+    def __dealloc__(self):
+        free(self.memory.data)
+        free(self.menu.data)
+
+    cdef inline int draw(self, int player, bint noisy) noexcept nogil:
+        """A policy by its weight, or `count` for noise."""
+        cdef const float* weights = self.dossiers[player].weights
+        cdef int policy, last = self.count - (not noisy)
+        cdef double share = random_unit(&self.rng) * (1 if noisy else 1 - weights[self.count])
+        for policy in range(last):
+            share -= weights[policy]
+            if share < 0:
+                return policy
+        return last
+
+    cdef void begin(self, uint64_t seed) noexcept nogil:
+        """A simulation."""
+        cdef int player
+        self.rng, self.opening = ~seed, True
+        for player in range(self.players):
+            self.dossiers[player].policy = self.draw(player, False)
+
+    cdef int advice(self, Model state, int policy, int* actions) except -1 nogil:
+        if not self.stand_ins_given():
+            return state.advise(policy, actions)
+        cdef int index, count = state.turn_length(), mover = state.mover()
+        with gil:
+            turn = self.stand_ins[policy](self.game, state.clone(), mover, random_word(&self.rng))
+            for index in range(count):
+                actions[index] = turn[index]
+        return 0
+
+    cdef inline bint stand_ins_given(self) noexcept nogil:
+        return self.stand_ins is not None
+
+    cdef inline int at_random(self, Model state) except -1 nogil:
+        cdef int* menu = <int*>self.menu.data
+        return menu[random_below(&self.rng, state.legal(menu))]
+
+    cdef inline int policy_for(self, int player) noexcept nogil:
+        if self.forced != MIXED:
+            return self.forced
+        if self.opening:
+            return self.draw(player, True)
+        return self.dossiers[player].policy
+
+    cdef int choose(self, Model state) except -1 nogil:
+        cdef int[LONGEST_TURN] actions
+        cdef int policy = self.policy_for(state.mover())
+        if policy == self.count:
+            return self.at_random(state)
+        self.advice(state, policy, actions)
+        return actions[0]
+
+    cdef int play(self, Model state) except -1 nogil:
+        cdef int[MOST_POLICIES][LONGEST_TURN] advised
+        cdef int[LONGEST_TURN] policies
+        cdef int index, policy, asked = 0, count = state.turn_length(), mover = state.mover()
+        if count == 1 and not self.stand_ins_given():
+            policy = self.policy_for(mover)
+            if policy < self.count:
+                return state.obey(policy, None)
+            return state.advance(self.at_random(state))
+        for index in range(count):
+            policy = policies[index] = self.policy_for(mover)
+            if policy < self.count and not asked >> policy & 1:
+                asked |= 1 << policy
+                self.advice(state, policy, advised[policy])
+        for index in range(count):
+            policy = policies[index]
+            state.advance(advised[policy][index] if policy < self.count else self.at_random(state))
+        return 0
+
+    cdef int suppose(self, Model state) except -1 nogil:
+        """What the others have chosen in secret. For noise, the world's own guess stands."""
+        cdef int player, policy
+        for player in range(0 if self.stand_ins_given() else self.players):
+            policy = self.count if player == self.player else self.policy_for(player)
+            if policy < self.count:
+                state.suppose(player, policy)
+        return 0
+
+    cdef int remember(self, Model real, const int* moves, int count) except -1 nogil:
+        """The moves are what the planner would play of its turn."""
+        self.before.load(real)
+        self.move_count = min(count, <int>LONGEST_TURN)
+        memcpy(self.moves, moves, self.move_count * sizeof(int))
+        return 0
+
+    cdef int learn(self, Model real, uint64_t seed) except -1 nogil:
+        """Play the last turn again with each policy, and see which comes nearest to the truth."""
+        cdef int policy, trial, player
+        cdef int passed = real.steps_taken() - self.before.steps_taken()
+        if not (self.learns and self.before.turn_length() == self.move_count <= passed):
+            return 0
+        cdef float chance = 1.0 / max(2, self.before.legal(<int*>self.menu.data))
+        for policy in range(self.count):
+            for trial in range(REPLAYS):
+                self.play_again(policy, seed + trial)
+                for player in range(self.players):
+                    if player != self.player:
+                        self.note(real, player, policy, trial, chance)
+        self.forced, self.move_count = MIXED, 0
+        for player in range(self.players):
+            if player != self.player:
+                self.fit(&self.dossiers[player])
+        return 0
+
+    cdef int play_again(self, int policy, uint64_t seed) except -1 nogil:
+        cdef int index
+        self.forced, self.rng = policy, ~seed
+        self.replay.load(self.before)
+        self.replay.reseed(seed)
+        self.suppose(self.replay)
+        for index in range(self.move_count):
+            self.replay.advance_among(self.moves[index], self)
+        return 0
+
+    cdef int note(self, Model real, int player, int policy, int trial, float chance) except -1 nogil:
+        cdef Dossier* dossier = &self.dossiers[player]
+        cdef float[LONGEST_TURN] agreements
+        cdef float* row
+        cdef int index, other, count = self.replay.compare(real, player, agreements)
+        if policy == 0 and trial == 0:
+            dossier.fresh = 0
+        for index in range(count):
+            row = dossier.likelihoods[(dossier.decisions + index) % EVIDENCE]
+            if index >= dossier.fresh:
+                for other in range(self.count):
+                    row[other] = 0
+                row[self.count] = chance
+            row[policy] += agreements[index] / REPLAYS
+        dossier.fresh = max(dossier.fresh, count)
+        return 0
+
+    cdef void fit(self, Dossier* dossier) noexcept nogil:
+        """Expectation maximisation, from the last weights."""
+        cdef float[MOST_POLICIES + 1] credits
+        cdef const float* row
+        cdef float total
+        cdef int _, index, policy, options = self.count + 1
+        dossier.decisions += dossier.fresh
+        cdef int rows = min(dossier.decisions, <int>EVIDENCE)
+        for _ in range(FITTING_ROUNDS if dossier.fresh else 0):
+            for policy in range(options):
+                credits[policy] = PRIOR
+            for index in range(rows):
+                row, total = dossier.likelihoods[index], 0
+                for policy in range(options):
+                    total += row[policy] * dossier.weights[policy]
+                for policy in range(options):
+                    credits[policy] += row[policy] * dossier.weights[policy] / total
+            for policy in range(options):
+                dossier.weights[policy] = credits[policy] / (rows + options * PRIOR)
+
+    def __reduce__(self):
+        """A saved game's opponent goes on from what it had learned."""
+        dossiers = self.memory.data[:self.players * sizeof(Dossier)]
+        moves = [self.moves[index] for index in range(self.move_count)]
+        return OpponentModel, (self.before, self.given), (dossiers, moves)
+
+    def __setstate__(self, saved):
+        cdef bytes dossiers = <bytes?>saved[0]
+        cdef int index
+        if len(dossiers) != self.players * sizeof(Dossier) or len(saved[1]) > LONGEST_TURN:
+            raise ValueError("this model of the opponents is damaged")
+        memcpy(self.dossiers, <char*>dossiers, len(dossiers))
+        for index in range(self.players):
+            self.dossiers[index].decisions &= 0xFFFFFFF
+        for index, move in enumerate(saved[1]):
+            self.moves[index] = range(self.before.action_count).index(move)
+        self.move_count = len(saved[1])
+
+    cdef dict beliefs(self):
+        return {
+            player: [self.dossiers[player].weights[policy] for policy in range(self.count + 1)]
+            for player in range(self.players)
+            if player != self.player
+        }

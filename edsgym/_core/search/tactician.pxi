@@ -1,0 +1,264 @@
+"""The voice that plans whole turns against other players, with the world's default policies."""
+
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcmp, memcpy, memset
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport (
+    DECISION_KINDS, LONGEST_TURN, LOSS, MOST_POLICIES, NO_ACTION, UNIQUE, WIN, View,
+)
+from edsgym._core.rng cimport random_below, random_unit, random_word
+
+
+cdef enum:
+    MOST_SCENARIOS = 24
+    ANY = -2  # in a turn, for an action that is yet to be drawn
+    HABIT_TRIALS = 30  # of this decision, that an action's record in others counts as
+    SETTLED = 100  # trials, after which the best action of a kind is played in rollouts
+
+cdef double ADVISED = 3  # the head start of the first policy's action, in usual differences
+cdef double MARGIN = 0.1  # by which a mutant must lead in each scenario, in usual differences
+cdef double ANOTHER_MUTATION = 0.25, BORROWING = 0.3  # chances
+
+
+cdef struct TurnPlan:
+    int moves[LONGEST_TURN]
+    double worths[MOST_SCENARIOS]
+    double total
+
+
+cdef struct Contender:
+    int action, trials
+    double total, latest, head_start
+
+
+cdef struct Habit:  # an action's advantage, over all decisions of one kind
+    double total
+    int trials
+
+
+cdef class Tactician(Specialist):
+    """Tactician(*, opponents=None)\n--\n
+    Judges a whole turn by rollouts of the world's default policies, against inferred opponents.
+
+    A turn of several decisions is evolved from the policies' own turns. The actions of a single
+    decision are raced. It is certain in a world that has default policies, and else abstains.
+    """
+
+    cdef int length  # of the turn
+    cdef int[MOST_POLICIES][LONGEST_TURN] portfolio
+    cdef double outcome  # of the last rollout
+    cdef double largest  # change of score in any
+    cdef double usual  # difference between two, under the same luck
+    cdef int comparisons, rollouts, usual_rollouts
+
+    cdef TurnPlan best
+    cdef int scenarios
+    cdef uint64_t[MOST_SCENARIOS] seeds
+
+    cdef Buffer field, habits
+    cdef int[DECISION_KINDS] favourites
+
+    plans_turns = True
+
+    def __init__(self, *, opponents=None):
+        self.specialise({}, opponents)
+
+    def __dealloc__(self):
+        free(self.field.data)
+        free(self.habits.data)
+
+    def takes_part(self, View view not None):
+        return view.live().policy_count > 0
+
+    cdef bint takes_guidance(self) noexcept:
+        return True
+
+    cdef int forget(self) except -1:
+        cdef int kind
+        if self.root is not None:
+            require(&self.habits, DECISION_KINDS * self.root.action_count * sizeof(Habit))
+            memset(self.habits.data, 0, self.habits.capacity)
+        for kind in range(DECISION_KINDS):
+            self.favourites[kind] = NO_ACTION
+        self.largest = self.usual = self.comparisons = self.usual_rollouts = 0
+        return 0
+
+    cdef int search(self) except -1 nogil:
+        cdef int policy
+        self.confidence, self.length, self.rollouts = self.guided, self.root.turn_length(), 0
+        if not self.guided:
+            return 0
+        for policy in range(self.root.policy_count):
+            self.state.advise(policy, self.portfolio[policy])
+        return self.climb() if self.length > 1 else self.race()
+
+    cdef bint try_out(self, int* moves, uint64_t seed) except -1 nogil:
+        """Leaves the `outcome`. False if the budget ends first."""
+        cdef int index
+        if not affords(&self.budget, self.length):
+            return False
+        self.restart_with(seed)
+        for index in range(self.length):
+            if moves[index] == ANY or (index and not self.is_legal(moves[index])):
+                moves[index] = self.random_option()
+            self.play(moves[index])
+        if not self.roll_out():
+            return False
+        cdef int ending = self.state.outcome_of(self.player)
+        self.outcome = self.state.score_of(self.player) - self.root.score_of(self.player)
+        self.largest, self.rollouts = max(self.largest, fabs(self.outcome)), self.rollouts + 1
+        self.outcome += ((ending == WIN) - (ending == LOSS)) * (1 + self.largest)
+        return True
+
+    cdef inline bint is_legal(self, int action) except -1 nogil:
+        cdef int index
+        for index in range(self.list_options()):
+            if self.options[index] == action:
+                return True
+        return False
+
+    cdef inline void note_difference(self, double difference) noexcept nogil:
+        """Margins are in these units, so that they suit a score of any scale."""
+        if difference:
+            self.comparisons = min(self.comparisons + 1, 500)
+            self.usual += (fabs(difference) - self.usual) / self.comparisons
+
+    cdef int climb(self) except -1 nogil:
+        """Hill climbing. Each scenario is one draw of what the others do."""
+        cdef TurnPlan mutant
+        cdef int index, policy = 1, size = self.length * sizeof(int)
+        self.scenarios = <int>max(3, min(0.6 * sqrt(self.usual_rollouts), <int>MOST_SCENARIOS))
+        memcpy(self.best.moves, self.portfolio[0], size)
+        self.best.total = 0
+        for index in range(self.scenarios):
+            self.seeds[index] = random_word(&self.rng)
+            if self.try_out(self.best.moves, self.seeds[index]):
+                self.best.worths[index] = self.outcome
+                self.best.total += self.outcome
+        while affords(&self.budget, self.length):
+            mutant = self.best
+            if policy < self.root.policy_count:
+                memcpy(mutant.moves, self.portfolio[policy], size)
+                policy += 1
+            else:
+                self.mutate(mutant.moves)
+            if memcmp(mutant.moves, self.best.moves, size):
+                self.challenge(&mutant)
+        self.choice, self.worth = self.best.moves[0], self.best.total / self.scenarios
+        self.values[self.choice], self.line_length = self.worth, self.length
+        self.usual_rollouts = self.rollouts
+        memcpy(self.line, self.best.moves, size)
+        return 0
+
+    cdef void mutate(self, int* moves) noexcept nogil:
+        cdef int at
+        while True:
+            at = random_below(&self.rng, self.length)
+            moves[at] = ANY
+            if at and random_unit(&self.rng) < BORROWING:
+                moves[at] = self.portfolio[random_below(&self.rng, self.root.policy_count)][at]
+            if random_unit(&self.rng) >= ANOTHER_MUTATION:
+                return
+
+    cdef int challenge(self, TurnPlan* mutant) except -1 nogil:
+        """It takes the plan's place if it leads from the first scenario to the last."""
+        cdef int tried, scenario = random_below(&self.rng, self.scenarios)
+        cdef double lead = 0
+        mutant.total = 0
+        for tried in range(1, self.scenarios + 1):
+            if not self.try_out(mutant.moves, self.seeds[scenario]):
+                return 0
+            mutant.worths[scenario] = self.outcome
+            mutant.total += self.outcome
+            lead += self.outcome - self.best.worths[scenario]
+            self.note_difference(self.outcome - self.best.worths[scenario])
+            if lead <= MARGIN * self.usual * (tried - 0.3 * (self.scenarios - tried)):
+                return 0
+            scenario = (scenario + 1) % self.scenarios
+        self.best = mutant[0]
+        return 0
+
+    cdef int race(self) except -1 nogil:
+        """Sequential halving, in which all actions meet the same luck."""
+        cdef int index, action, stage, count = self.menu_size, stages = 1
+        require(&self.field, count * sizeof(Contender))
+        cdef Contender* field = <Contender*>self.field.data
+        for index in range(count):
+            action = self.menu[index]
+            field[index] = Contender(action, 0, 0, 0, HABIT_TRIALS * self.expected(action))
+            if action == self.portfolio[0][0]:
+                field[index].head_start += ADVISED * self.usual + 1e-9
+        while count >> stages > 1:
+            stages += 1
+        for stage in range(stages if count > 1 else 0):
+            ration(&self.budget, (stage + 1.0) / stages)
+            while self.try_all(field, count):
+                pass
+            rank(field, count)
+            count = (count + 1) // 2
+        for index in range(self.menu_size):
+            if field[index].trials:
+                self.values[field[index].action] = field[index].total / field[index].trials
+        self.choice, self.worth = field[0].action, field[0].total / max(field[0].trials, 1)
+        self.choose_favourite()
+        return 0
+
+    cdef bint try_all(self, Contender* field, int count) except -1 nogil:
+        cdef uint64_t seed = random_word(&self.rng)
+        cdef int index
+        cdef double luck = 0
+        for index in range(count):
+            if not self.try_out(&field[index].action, seed):
+                return False
+            field[index].latest = self.outcome
+            luck += (self.outcome - self.expected(field[index].action)) / count
+        self.note_difference(field[0].latest - field[count - 1].latest)
+        for index in range(count):
+            field[index].total += field[index].latest
+            field[index].trials += 1
+            if self.root.decision_kind() != UNIQUE:
+                self.habit(field[index].action).total += field[index].latest - luck
+                self.habit(field[index].action).trials += 1
+        return True
+
+    cdef inline Habit* habit(self, int action) noexcept nogil:
+        cdef int row = self.root.decision_kind() * self.root.action_count
+        return <Habit*>self.habits.data + row + action
+
+    cdef inline double expected(self, int action) noexcept nogil:
+        if self.root.decision_kind() == UNIQUE:
+            return 0
+        return self.habit(action).total / (self.habit(action).trials + HABIT_TRIALS)
+
+    cdef void choose_favourite(self) noexcept nogil:
+        cdef int index, best = self.menu[0]
+        for index in range(self.menu_size):
+            if self.expected(self.menu[index]) > self.expected(best):
+                best = self.menu[index]
+        if self.root.decision_kind() != UNIQUE and self.habit(best).trials >= SETTLED:
+            self.favourites[self.root.decision_kind()] = best
+
+    cdef int take_default_turn(self) except -1 nogil:
+        cdef int kind = self.state.decision_kind()
+        if kind != UNIQUE and self.is_legal(self.favourites[kind]):
+            return self.state.advance_among(self.favourites[kind], self.others)
+        return self.state.obey(0, self.others)
+
+
+cdef void rank(Contender* field, int count) noexcept nogil:
+    """The best first. They have had equally many trials."""
+    cdef Contender one
+    cdef int index, place
+    for index in range(1, count):
+        one, place = field[index], index
+        while place and merit(&field[place - 1]) < merit(&one):
+            field[place] = field[place - 1]
+            place -= 1
+        field[place] = one
+
+
+cdef inline double merit(const Contender* one) noexcept nogil:
+    return one.total + one.head_start
