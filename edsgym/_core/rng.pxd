@@ -7,12 +7,20 @@ from libc.string cimport memcpy
 # Games draw from the 48-bit linear congruential generator that the Java platform specifies for
 # java.util.Random, so that a seed means the same here as in GVGAI.
 
+cdef extern from *:
+    """
+    #define JAVA_MULTIPLIER 0x5DEECE66DULL
+    #define JAVA_INCREMENT 11ULL
+    """
+    const uint64_t JAVA_MULTIPLIER, JAVA_INCREMENT
+
+
 cdef inline uint64_t java_seed(uint64_t seed) noexcept nogil:
-    return (seed ^ 0x5DEECE66DULL) & 0xFFFFFFFFFFFFULL
+    return (seed ^ JAVA_MULTIPLIER) & 0xFFFFFFFFFFFFULL
 
 
 cdef inline uint32_t java_bits(uint64_t* rng, int bits) noexcept nogil:
-    rng[0] = (rng[0] * 0x5DEECE66DULL + 11) & 0xFFFFFFFFFFFFULL
+    rng[0] = (rng[0] * JAVA_MULTIPLIER + JAVA_INCREMENT) & 0xFFFFFFFFFFFFULL
     return <uint32_t>(rng[0] >> (48 - bits))
 
 

@@ -19,20 +19,23 @@ class Cast:
         self._catalogue = catalogue
         at_start = frozenset[int]().union(*stacks)
         self._born: set[int] = set()
+        self._boxed: set[int] = set()  # in a rule that needs shapes, which meets only records
         self._reach = [_own_needs(kind) for kind in catalogue.kinds]
         self.present: frozenset[int] = frozenset()
         while self.present != at_start | self._born:
             self.present = at_start | self._born
             self._follow_rules()
-        self.mortal = self._reached(Reach.KILL)
+        self.mortal = self._reached(Reach.KILL) | self._boxed
         # Under continuous physics a push changes a sprite's speed, even one that never drifts.
         pushed = (kind for kind in self.present if catalogue.kinds[kind].physics is Physics.CONT)
-        self._raise(self._reached(Reach.ALTER).intersection(pushed), Reach.RETUNE)
+        self._raise((self._reached(Reach.ALTER) | self._boxed).intersection(pushed), Reach.RETUNE)
         self.bodied = self._reached(Reach.RETUNE)
         # Placed, and nothing can do more to them than kill them.
         still = at_start - self._reached(Reach.ALTER)
-        self.tiled = frozenset(kind for kind in still if self.is_inert(kind))
+        still = frozenset(filter(self.is_inert, still))
+        self.tiled = still - self._boxed
         self.recorded = at_start - self.tiled | self._born  # can be records in a state
+        self.fixed = still - self._born  # found only where the level puts them
 
     def is_inert(self, number: int) -> bool:
         kind = self._catalogue.kinds[number]
@@ -41,12 +44,17 @@ class Cast:
     def members(self, name: str) -> frozenset[int]:
         return frozenset() if name in ("", EDGE) else self._catalogue.members(name) & self.present
 
+    def is_sized(self, number: int) -> bool:
+        """Whether it is other than one cell."""
+        kind = self._catalogue.kinds[number]
+        return (kind.width, kind.height) != (1, 1)
+
     def needs_shapes(self, first: str, second: str, effect: Effect) -> bool:
         """Whether a rule needs more than the overlap of two squares."""
-        firsts = [self._catalogue.kinds[kind] for kind in self.members(first)]
-        both = [*firsts, *(self._catalogue.kinds[kind] for kind in self.members(second))]
-        sized = any((kind.width, kind.height) != (1, 1) for kind in both)
-        return effect.batch or sized or any(kind.senses_ground for kind in firsts)
+        firsts = self.members(first)
+        sized = any(map(self.is_sized, firsts | self.members(second)))
+        senses = any(self._catalogue.kinds[kind].senses_ground for kind in firsts)
+        return effect.batch or sized or senses
 
     def _reached(self, reach: Reach) -> frozenset[int]:
         return frozenset(kind for kind in self.present if self._reach[kind].value >= reach.value)
@@ -72,7 +80,7 @@ class Cast:
                 seconds = self.members(second)
                 if firsts and (seconds or second == EDGE):
                     if seconds and self.needs_shapes(interaction.first, second, interaction.effect):
-                        self._raise(firsts | seconds, Reach.ALTER)
+                        self._boxed |= firsts | seconds
                     for effect in with_delayed(interaction.effect):
                         self._follow(effect, firsts, seconds)
 

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 from edsgym.vgdl.cast import Cast, Stack
 from edsgym.vgdl.catalogue import Catalogue
-from edsgym.vgdl.effects import AddTimer, Effect, Reach, effect_name
+from edsgym.vgdl.effects import AddTimer, Effect, Reach, StepBack, effect_name
 from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.rules import EDGE, Timed, When
 from edsgym.vgdl.sprites import PathAltChaser, PathChaser
 from edsgym.vgdl.structs import NONE, Struct, Structs
 
 MAX_LIVE_SPRITES = 10_000
-_CONTACTS = ("squares", "edge", "shapes")
+_CONTACTS = ("squares", "edge", "shapes", "barrier")
 
 
 class _Rule(NamedTuple):
@@ -36,6 +36,7 @@ class Plan:
         self.last_tick = rules.last_tick
         self.resource_count = len(catalogue.resources)
         self.tiled, self.mortal, self.bodied = cast.tiled, cast.mortal, bool(cast.bodied)
+        self.fixed = cast.fixed
         present = [catalogue.kinds[kind] for kind in cast.present]
         self.tracking = any(isinstance(kind, PathAltChaser) for kind in present)
         self.finds_paths = self.tracking or any(isinstance(kind, PathChaser) for kind in present)
@@ -47,15 +48,17 @@ class Plan:
 
         self._share_a_cell = functools.cache(self._any_share_a_cell)
         live = [rule for rule in self._rules_in_order() if self._can_fire(rule)]
-        met = {kind for rule in live for name in rule[:2] for kind in cast.members(name)}
-        self.tile_bits = {kind: 1 << n % 32 for n, kind in enumerate(sorted(met & cast.tiled))}
-        self._structs = Structs(catalogue, cast, self.block, self.tile_bits)
+        self._structs = Structs(catalogue, cast, self.block)
 
         self.rules_per_bit = len(live) // 64 + 1
         self._rule_count = len(live)
         self._wakes = [0] * len(catalogue.kinds)
+        self._wakes_anywhere = [0] * len(catalogue.kinds)
+        self.roles = [[0, 0] for _ in catalogue.kinds]
         self.timed_rules: list[Struct] = []
         self.rules = [self._rule(index, rule) for index, rule in enumerate(live)]
+        if self.rules_per_bit == 1:
+            self._note_covers(live)
         for number, timed in enumerate(rules.interactions):
             if isinstance(timed, Timed) and timed.effect.enabled:
                 self._add_timed_rule(
@@ -66,7 +69,12 @@ class Plan:
                     first_tick=timed.start or -1,
                     every=timed.every,
                 )
-        self.kinds = [self._structs.kind(*each) for each in enumerate(self._wakes)]
+        self.kinds = [
+            self._structs.kind(number) | {"wakes": wakes, "wakes_anywhere": anywhere}
+            for number, (wakes, anywhere) in enumerate(
+                zip(self._wakes, self._wakes_anywhere, strict=True)
+            )
+        ]
         self.turn_order = self._turn_order()
         self.endings = [self._structs.ending(ending) for ending in rules.terminations]
 
@@ -99,16 +107,23 @@ class Plan:
 
     def _rule(self, index: int, rule: _Rule) -> Struct:
         first, second, effect, number = rule
-        firsts, seconds = self._cast.members(first), self._cast.members(second)
+        cast = self._cast
+        firsts, seconds = cast.members(first), cast.members(second)
         bit = 1 << index // self.rules_per_bit
-        for kind in firsts | seconds:
-            self._wakes[kind] |= bit
-        contact = "shapes" if self._cast.needs_shapes(first, second, effect) else "squares"
+        contact = self._contact(rule)
+        for side, (kinds, others) in enumerate([(firsts, seconds), (seconds, firsts)]):
+            for kind in kinds:
+                self.roles[kind][side] |= bit
+                self.roles[kind][1] |= bit * (second == EDGE)
+                self._wakes[kind] |= bit
+                reaches = cast.is_sized(kind) or self._catalogue.kinds[kind].senses_ground
+                if reaches or others & cast.recorded - cast.fixed:
+                    self._wakes_anywhere[kind] |= bit
         shield = self._structs.shields.get((second, effect_name(type(effect))), NONE)
         moves_first = effect.on_first.value >= Reach.ALTER.value
         return {
             "bit": bit,
-            "contact": _CONTACTS.index("edge" if second == EDGE else contact),
+            "contact": _CONTACTS.index(contact),
             "shield": shield if first in self._catalogue.numbers else NONE,
             "disturbs": effect.moves_all or (moves_first and bool(firsts & seconds)),
             "tiles_meet": self._tiles_meet(firsts, seconds),
@@ -116,6 +131,34 @@ class Plan:
             "second": self._structs.selection(second),
             "effect": self._effect(effect, number),
         }
+
+    def _note_covers(self, live: list[_Rule]) -> None:
+        """Where one rule finds no overlap, another need not look among the same sprites."""
+        kinds = self._catalogue.kinds
+        pairs = {
+            index: (firsts, self._cast.members(rule.second))
+            for index, rule in enumerate(live)
+            if (firsts := self._cast.members(rule.first)) and rule.second != EDGE
+        }
+        for index, (firsts, seconds) in pairs.items():
+            self.rules[index]["covers"] = sum(
+                1 << other
+                for other, (one, two) in pairs.items()
+                if ((one <= firsts and two <= seconds) or (two <= firsts and one <= seconds))
+                and not any(kinds[kind].senses_ground for kind in one)
+            )
+
+    def _contact(self, rule: _Rule) -> str:
+        cast, effect = self._cast, rule.effect
+        if rule.second == EDGE:
+            return "edge"
+        if cast.needs_shapes(rule.first, rule.second, effect):
+            return "shapes"
+        seconds = cast.members(rule.second)
+        solid = len(seconds) == 1 and not seconds & (cast.recorded | cast.mortal)
+        plain = type(effect) is StepBack and not effect.pixel_perfect
+        free = not self._structs.effect(effect)["pays"]
+        return "barrier" if solid and plain and free and self.rules_per_bit == 1 else "squares"
 
     def _add_timed_rule(self, effect: Struct, **fields: Any) -> int:
         self.timed_rules.append({"effect": effect, **fields})

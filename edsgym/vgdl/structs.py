@@ -21,8 +21,8 @@ _TESTS = ("at most", "at least", "exactly", "variety", "timeout", "hold at", "ho
 
 
 class Structs:
-    def __init__(self, catalogue: Catalogue, cast: Cast, block: int, tile_bits: dict[int, int]):
-        self.catalogue, self.cast, self.block, self.tile_bits = catalogue, cast, block, tile_bits
+    def __init__(self, catalogue: Catalogue, cast: Cast, block: int):
+        self.catalogue, self.cast, self.block = catalogue, cast, block
         self.shields: dict[tuple[str, str], int] = {}
         for effect in catalogue.effects():
             if isinstance(effect, effects.ShieldFrom):
@@ -37,7 +37,7 @@ class Structs:
             "high": high,
             "first": first,
             "last": last,
-            "tile_mask": sum({self.tile_bits.get(kind, 0) for kind in members}),
+            "tiled": bool(members & self.cast.tiled),
             "own": self.catalogue.numbers.get(name, NONE),
             "members": _bit_set(members),
         }
@@ -65,7 +65,7 @@ class Structs:
             values[field] = value.value if isinstance(value, Enum) else value
         return values
 
-    def kind(self, number: int, wakes: int) -> Struct:
+    def kind(self, number: int) -> Struct:
         kind, block = self.catalogue.kinds[number], self.block
         values = self._values(kind, ("spawns", "ammo", "prey"))
         hidden, distance = values["hidden"], values.get("max_distance", -1)
@@ -83,7 +83,7 @@ class Structs:
         }
         derived = {
             "turn": kind.behaviour if kind.takes_turns else None,
-            "wakes": wakes,
+            "odds": math.ceil(min(max(values.get("prob", 0), 0), 1) * 2**24),
             "pace": int((kind.speed or 1) * block),
             "drift": int(kind.speed * block) if kind.drifts and not bodied else 0,
             "cooldown": min(max(kind.cooldown, 1), LONGEST_COOLDOWN),

@@ -1,6 +1,6 @@
 """A level's sprites, added to the tables of its game's program."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
@@ -36,15 +36,15 @@ cdef void release(World* world) noexcept nogil:
     free(world.buckets.data)
 
 
-cdef inline void mark_cell(Tables* tables, int x, int y, uint32_t bit) noexcept:
+cdef inline void mark_cell(Tables* tables, int x, int y, uint64_t rules) noexcept:
     """The cell, and the half cells around it."""
-    cdef uint32_t* masks
+    cdef uint64_t* line
     cdef int row
     for row in range(max(2 * y - 1, 0), 2 * y + 2):
-        masks = tables.cell_masks + 2 * (row * tables.width + x)
-        masks[-(x > 0)] |= bit
-        masks[0] |= bit
-        masks[1] |= bit
+        line = tables.cell_rules + 2 * (row * tables.width + x)
+        line[-(x > 0)] |= rules
+        line[0] |= rules
+        line[1] |= rules
 
 
 cdef int read_stack(tuple kinds, int kind_count, Stack* stack) except -1:
@@ -115,12 +115,12 @@ cdef class Board:
         if program.finds_paths:
             self.find_paths(program, &placed)
         self.lay_tiles(program, &placed)
-        self.index_tiles(program)
+        self.index_tiles()
         self.populate(program, &placed, placement.avatars)
 
     def __dealloc__(self):
         release(&self.opening)
-        free(self.tables.tile_starts)
+        free(self.tables.cell_rules)
 
     cdef const Stack* read_cells(
         self, placement, tuple rows, list scratch, Placed* placed
@@ -175,13 +175,13 @@ cdef class Board:
         """One block holds them all, as a level may last for only a few steps."""
         cdef Tables* tables = &self.tables
         cdef size_t cells = tables.width * tables.height
-        cdef size_t words = tables.kind_count + 3 + 5 * cells + sprites
+        cdef size_t words = tables.kind_count + 3 + 9 * cells + sprites
         cdef size_t paths = cells * cells * self.program.finds_paths
-        tables.tile_starts = <int*>calloc(4 * words + sprites * sizeof(Tile) + paths, 1)
-        if tables.tile_starts == NULL:
+        tables.cell_rules = <uint64_t*>calloc(4 * words + sprites * sizeof(Tile) + paths, 1)
+        if tables.cell_rules == NULL:
             raise MemoryError
-        tables.cell_masks = <uint32_t*>(tables.tile_starts + tables.kind_count + 2)
-        tables.cell_starts = <int*>(tables.cell_masks + 4 * cells)
+        tables.tile_starts = <int*>(tables.cell_rules + 4 * cells)
+        tables.cell_starts = tables.tile_starts + tables.kind_count + 2
         tables.cell_tiles = tables.cell_starts + cells + 1
         tables.tiles = <Tile*>(tables.cell_tiles + sprites)
         tables.first_steps = <uint8_t*>(tables.tiles + sprites) if paths else NULL
@@ -202,23 +202,26 @@ cdef class Board:
         cdef Tables* tables = &self.tables
         cdef int kind, index, x, y, count = 0, fates = 1, block = tables.block
         cdef Casting casting
+        cdef uint64_t rules
         for kind in range(tables.kind_count):
             tables.tile_starts[kind], casting = count, program.castings[kind]
-            if not casting.tiled:
+            rules = tables.kinds[kind].wakes
+            if not (casting.tiled or casting.fixed):
                 continue
             for index in range(placed.starts[kind], placed.starts[kind + 1]):
                 x, y = placed.cells[index] & 255, placed.cells[index] >> 8
-                tables.tiles[count] = Tile(x * block, y * block, kind, fates * casting.mortal)
-                count, fates = count + 1, fates + casting.mortal
-                if casting.tile_bit:
-                    mark_cell(tables, x, y, casting.tile_bit)
-                    tables.cell_starts[y * tables.width + x] += 1
+                if rules:
+                    mark_cell(tables, x, y, rules)
+                if casting.tiled:
+                    tables.tiles[count] = Tile(x * block, y * block, kind, fates * casting.mortal)
+                    count, fates = count + 1, fates + casting.mortal
+                    tables.cell_starts[y * tables.width + x] += rules != 0
         tables.tile_starts[tables.kind_count] = tables.tile_starts[tables.kind_count + 1] = count
         tables.fates_at = sizeof(Header) + (tables.kind_count + 2) * sizeof(Herd)
         tables.records_at = aligned(tables.fates_at + fates)
         return 0
 
-    cdef int index_tiles(self, Program program) except -1:
+    cdef int index_tiles(self) except -1:
         """By cell, those that some rule can meet."""
         cdef Tables* tables = &self.tables
         cdef int kind, index, cell, total = 0, most = 0, cells = tables.width * tables.height
@@ -229,7 +232,7 @@ cdef class Board:
             starts[cell] = total
         tables.most_tiles_under = 4 * most
         for kind in range(tables.kind_count - 1, -1, -1):
-            if not program.castings[kind].tile_bit:
+            if not tables.kinds[kind].wakes:
                 continue
             for index in range(tables.tile_starts[kind + 1] - 1, tables.tile_starts[kind] - 1, -1):
                 tile = &tables.tiles[index]
@@ -269,6 +272,7 @@ cdef class Board:
         for index in range(tables.rule_count):
             world.head.pending |= tables.rules[index].bit
         admit(world)
+        find_live_rules(world)
         if world.out_of_memory:
             raise MemoryError
         return 0

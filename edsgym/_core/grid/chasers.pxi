@@ -3,8 +3,12 @@
 from libc.stdlib cimport abs
 
 from edsgym._core.grid.layout cimport GONE, NEVER, NONE, UP, Kind, Sprite, Tile, World
-from edsgym._core.grid.physics cimport drift, head_for
-from edsgym._core.grid.sprites cimport among, begin_turn, following, record, truncate, x_of, y_of
+from edsgym._core.grid.physics cimport (
+    Walk, arrive, drift, head_for, set_off, stride_on, walks_plainly,
+)
+from edsgym._core.grid.sprites cimport (
+    among, begin_turn, following, kind_of, record, truncate, x_of, y_of,
+)
 from edsgym._core.rng cimport java_below
 
 
@@ -35,6 +39,17 @@ cdef inline int count_directions(int directions) noexcept nogil:
     return (0x4332322132212110ULL >> (directions * 4)) & 7
 
 
+cdef inline int towards(int x, int y) noexcept nogil:
+    return (y < 0) | (x < 0) << 1 | (y > 0) << 2 | (x > 0) << 3
+
+
+cdef inline int nth_direction(int directions, int n) noexcept nogil:
+    cdef int dropped
+    for dropped in range(3):  # always three, as a loop of random length is mispredicted
+        directions &= directions - (dropped < n)
+    return UP + count_directions((directions & -directions) - 1)
+
+
 cdef bint lies_towards(int x, int y, int direction) noexcept nogil:
     if x_of(direction):
         return y == 0 and (x == 0 or (x > 0) == (x_of(direction) > 0))
@@ -52,7 +67,7 @@ cdef inline bint sight(Eyes* _eyes, Hunt* hunt, int x, int y) noexcept nogil:
             return False
     if distance > hunt.distance:
         return False
-    hunt.directions = (y < 0) | (x < 0) << 1 | (y > 0) << 2 | (x > 0) << 3
+    hunt.directions = towards(x, y)
     if hunt.fleeing:
         hunt.directions ^= 15
     cdef int offers = count_directions(hunt.directions)
@@ -100,19 +115,51 @@ cdef inline int pursue(
         return 0  # the draw counts, though it cannot move
     if hunt.ties:
         scan(eyes, world, kind, low, high, &hunt)
-    cdef int _, directions = hunt.directions
-    for _ in range(hunt.drawn):
-        directions &= directions - 1
-    return UP + count_directions((directions & -directions) - 1)
+    return nth_direction(hunt.directions, hunt.drawn)
+
+
+cdef inline const Sprite* only_prey(
+    const World* world, const Kind* kind, int low, int high
+) noexcept nogil:
+    """The one target that there is, if it is a record of another kind."""
+    cdef int first = world.herds[low].start
+    if world.herds[high].start != first + 1 or kind.target.tiled:
+        return NULL
+    cdef const Sprite* prey = record(world, first)
+    return prey if among(kind.target.members, prey.kind) and kind_of(world, prey) != kind else NULL
+
+
+cdef inline void chase_one(
+    World* world, const Kind* kind, Sprite* sprite, int count, int x, int y
+) noexcept nogil:
+    """As `pursue` for each, where nothing needs to be scanned."""
+    cdef Walk walk = set_off(world, kind)
+    cdef int _, directions, drawn, stride = world.stride, away = 15 * kind.fleeing
+    for _ in range(count):
+        begin_turn(sprite)
+        directions = towards(x - sprite.x, y - sprite.y) ^ away
+        if directions == 0:
+            stride_on(&walk, sprite, wander(world, kind, sprite))
+        else:
+            drawn = java_below(&world.head.rng, count_directions(directions))
+            stride_on(&walk, sprite, nth_direction(directions, drawn))
+        sprite = following(sprite, stride)
+    arrive(world, kind, &walk)
 
 
 cdef inline void chase(
     Eyes* eyes, World* world, const Kind* kind, Sprite* sprite, int count
 ) noexcept nogil:
     cdef int _, own = kind.target.own
+    cdef const Sprite* prey
     cdef int low = kind.target.first, high = kind.target.last
     if own != NONE and world.herds[own].count:  # nested kinds count only when it has none itself
         low, high = own, own + 1
+    if Eyes is Plain:
+        prey = only_prey(world, kind, low, high)
+        if prey != NULL and walks_plainly(kind) and kind.reach == NEVER:
+            chase_one(world, kind, sprite, count, prey.x, prey.y)
+            return
     for _ in range(count):
         begin_turn(sprite)
         drift(world, kind, sprite)

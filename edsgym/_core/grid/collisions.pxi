@@ -2,8 +2,8 @@
 
 A rule takes its first sprites in order. For each it lists the second sprites that overlap it at
 that moment, and applies the effect to those that still do when their turn comes. Sprites born
-meanwhile wait for the next rule. A rule is skipped until one of its sprites moves or is born,
-unless it found a contact the last time.
+meanwhile wait for the next rule. A rule is skipped until one of its sprites moves or is born
+where it could apply, unless it left a contact standing the last time.
 """
 
 from libc.stdint cimport uint32_t, uint64_t
@@ -11,13 +11,17 @@ from libc.stdlib cimport qsort
 
 from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport (
-    DISABLED, DOOMED, EDGE, GONE, MAX_WORK, NONE, SQUARES, TILE, Rule, Sprite, Tables, World,
+    BARRIER, DISABLED, DOOMED, EDGE, GONE, MAX_WORK, NONE, SQUARES, TILE, Rule, Sprite, Tables,
+    World,
 )
 from edsgym._core.grid.neighbours cimport (
-    IS_RECORD, KEY_INDEX, Crowd, muster, near_crowd, near_records, near_tiles, overlap, record_key,
-    records_under, strip_shift, tile_key, tiles_under,
+    IS_RECORD, KEY_INDEX, MOST_LISTED, Crowd, Places, any_near_tiles, any_overlap, count_near,
+    list_places, muster, near_crowd, near_records, near_tiles, overlap, record_key, records_under,
+    strip_shift, tile_key, tiles_under,
 )
-from edsgym._core.grid.sprites cimport among, following, is_doomed, record, stand_in
+from edsgym._core.grid.sprites cimport (
+    Chart, among, chart_of, following, is_doomed, place, record, rules_near, stand_in,
+)
 
 
 cdef extern from *:
@@ -33,28 +37,43 @@ cdef extern from *:
     int lowest_bit(uint64_t word) noexcept nogil
 
 
-cdef void run_pending_rules(World* world) noexcept nogil:
-    cdef const Rule* rules = world.tables.rules
-    cdef uint64_t ahead = ~0ULL
+cdef enum:
+    FEW = 3  # sprites on one side of a rule, for which no index pays
+    MOST_PAIRS = 6000  # that are quicker to test one by one than through a hash
+
+
+cdef inline void run_pending_rules(World* world) noexcept nogil:
     cdef const Rule* rule
-    cdef int bit, index, share = world.tables.rules_per_bit, rule_count = world.tables.rule_count
-    while world.head.pending & ahead:
-        bit = lowest_bit(world.head.pending & ahead)
+    cdef uint64_t ahead = ~0ULL
+    cdef int bit, index, share = world.tables.rules_per_bit
+    while world.head.pending & world.live & ahead:
+        bit = lowest_bit(world.head.pending & world.live & ahead)
         world.head.pending &= ~(1ULL << bit)
-        ahead = ~1ULL << bit
-        index = bit * share
-        for index in range(index, min(index + share, rule_count)):
-            rule = &rules[index]
-            if world.shield_count and is_shielded(world, rule):
-                world.head.pending |= rule.bit
-            elif rule.contact == SQUARES:
-                collide(world, rule)
-            elif rule.contact == EDGE:
-                run_at_edge(world, rule)
+        ahead, index = ~1ULL << bit, bit * share
+        while True:
+            rule = &world.tables.rules[index]
+            if run_rule(world, rule):
+                admit(world)
             else:
-                collide_shapes(world, rule)
-            admit(world)
-    world.shield_count = 0
+                world.head.pending &= ~rule.covers
+            index += 1
+            if share == 1 or index == min((bit + 1) * share, world.tables.rule_count):
+                break
+
+
+cdef inline bint run_rule(World* world, const Rule* rule) noexcept nogil:
+    """False only if none of its sprites are in contact."""
+    if world.shield_count and is_shielded(world, rule):
+        world.head.pending |= rule.bit
+    elif rule.contact == SQUARES:
+        return collide(world, rule)
+    elif rule.contact == BARRIER:
+        hold_back(world, rule)
+    elif rule.contact == EDGE:
+        run_at_edge(world, rule)
+    else:
+        return collide_shapes(world, rule)
+    return True
 
 
 cdef bint is_shielded(const World* world, const Rule* rule) noexcept nogil:
@@ -82,51 +101,77 @@ cdef inline void run_at_edge(World* world, const Rule* rule) noexcept nogil:
         admit(world)
 
 
-cdef inline void collide(World* world, const Rule* rule) noexcept nogil:
-    cdef int first = world.herds[rule.first.low].start, last = world.herds[rule.first.high].start
-    cdef uint32_t tiles = rule.second.tile_mask
-    cdef Crowd crowd
-    crowd.first = world.herds[rule.second.low].start
-    crowd.last = world.herds[rule.second.high].start
-    if crowd.first == crowd.last and not tiles:
-        return
-    if rule.first.tile_mask:
-        collide_with_first_tiles(world, rule, &crowd)
-        return
-    if first == last:
-        return
-
-    cdef const Tables* tables = world.tables
-    cdef int index, _index, shift = strip_shift(tables), stride = world.stride
+cdef inline void hold_back(World* world, const Rule* rule) noexcept nogil:
+    """The commonest rule of all. Its bit in a cell's rules is exact, so no tile is looked for."""
+    cdef Chart chart = chart_of(world.tables)
+    cdef int _, first = world.herds[rule.first.low].start, stride = world.stride
+    cdef uint64_t bit = rule.bit
     cdef Sprite* sprite = record(world, first)
-    if crowd.first == crowd.last:
-        crowd.heads = NULL
-        for _index in range(first, last):
-            if near_tiles(tables, sprite.x, sprite.y, tiles):
-                meet(world, rule, sprite, &crowd)
-            sprite = following(sprite, stride)
-        return
-    if last - first == 1:  # most often the avatar, for which no index pays
-        crowd.heads = NULL
-        if near_records(world, sprite, &crowd) or (
-            tiles and near_tiles(tables, sprite.x, sprite.y, tiles)
-        ):
-            meet(world, rule, sprite, &crowd)
-        return
-    muster(world, &crowd, last - first)
-    for index in range(first, last):
-        if near_crowd(&crowd, sprite.x, sprite.y, shift) or (
-            tiles and near_tiles(tables, sprite.x, sprite.y, tiles)
-        ):
-            if meet(world, rule, sprite, &crowd) and rule.disturbs:
-                muster(world, &crowd, last - index)
+    for _ in range(first, world.herds[rule.first.high].start):
+        if rules_near(&chart, sprite.x, sprite.y) & bit:
+            if among(rule.first.members, sprite.kind) and not sprite.flags & DOOMED:
+                if near_tiles(world.tables, sprite.x, sprite.y, bit):
+                    place(world, sprite, sprite.last_x, sprite.last_y)
+                    if is_players(world, sprite):
+                        note_for_owner(world, sprite, rule.second.first)
         sprite = following(sprite, stride)
 
 
-cdef void collide_with_first_tiles(World* world, const Rule* rule, Crowd* crowd) noexcept nogil:
+cdef inline bint collide(World* world, const Rule* rule) noexcept nogil:
+    """Most calls find nothing, so the cheapest tests that could show that come first."""
+    cdef int first = world.herds[rule.first.low].start, last = world.herds[rule.first.high].start
+    cdef Crowd crowd
+    crowd.first = world.herds[rule.second.low].start
+    crowd.last = world.herds[rule.second.high].start
+    cdef int few = min(last - first, crowd.last - crowd.first)
+    if few <= FEW and not rule.tiles_meet and not (
+        (few and any_overlap(world, first, last, crowd.first, crowd.last))
+        or (rule.second.tiled and any_near_tiles(world, first, last, rule.bit))
+        or (rule.first.tiled and any_near_tiles(world, crowd.first, crowd.last, rule.bit))
+    ):
+        return False
+    if rule.first.tiled:
+        return collide_with_first_tiles(world, rule, &crowd)
+    return collide_records(world, rule, &crowd)
+
+
+cdef bint collide_records(World* world, const Rule* rule, Crowd* crowd) noexcept nogil:
+    cdef const Tables* tables = world.tables
+    cdef int first = world.herds[rule.first.low].start, last = world.herds[rule.first.high].start
+    cdef int index, stride = world.stride, shift = strip_shift(tables)
+    cdef bint near, met = False, few = min(last - first, crowd.last - crowd.first) <= FEW
+    cdef bint listed = not few and crowd.last - crowd.first <= MOST_LISTED
+    listed = listed and (last - first) * (crowd.last - crowd.first) <= MOST_PAIRS
+    cdef Sprite* sprite = record(world, first)
+    cdef Places places
+    crowd.heads = NULL
+    if listed:
+        list_places(world, crowd.first, crowd.last, &places)
+    elif not few:
+        muster(world, crowd, last - first)
+    for index in range(first, last):
+        if listed:
+            near = count_near(&places, sprite, tables.block) > (crowd.first <= index < crowd.last)
+        elif few:
+            near = near_records(world, sprite, crowd.first, crowd.last)
+        else:
+            near = near_crowd(crowd, sprite.x, sprite.y, shift)
+        if near or (rule.second.tiled and near_tiles(tables, sprite.x, sprite.y, rule.bit)):
+            if meet(world, rule, sprite, crowd):
+                met = True
+                if rule.disturbs and listed:
+                    list_places(world, crowd.first, crowd.last, &places)
+                elif rule.disturbs and not few:
+                    muster(world, crowd, last - index)
+        sprite = following(sprite, stride)
+    return met
+
+
+cdef bint collide_with_first_tiles(World* world, const Rule* rule, Crowd* crowd) noexcept nogil:
     """Tiles are many and still, so only those under a second sprite are visited."""
     cdef uint32_t key, unvisited = 0
     cdef Sprite spare
+    cdef bint met = False
     cdef int index = 0, count = list_firsts(world, rule, crowd)
     if count:
         muster(world, crowd, count)
@@ -135,9 +180,12 @@ cdef void collide_with_first_tiles(World* world, const Rule* rule, Crowd* crowd)
         index += 1
         if key >= unvisited:
             unvisited = key + 1
-            if meet(world, rule, resolve(world, key, &spare), crowd) and rule.disturbs:
-                index, count = 0, list_firsts(world, rule, crowd)
-                muster(world, crowd, count)
+            if meet(world, rule, resolve(world, key, &spare), crowd):
+                met = True
+                if rule.disturbs:
+                    index, count = 0, list_firsts(world, rule, crowd)
+                    muster(world, crowd, count)
+    return met
 
 
 cdef inline int list_firsts(World* world, const Rule* rule, const Crowd* crowd) noexcept nogil:
@@ -148,7 +196,7 @@ cdef inline int list_firsts(World* world, const Rule* rule, const Crowd* crowd) 
     cdef int room = tables.tile_starts[tables.kind_count] if rule.tiles_meet else 0
     for index in range(crowd.first, crowd.last):
         sprite = record(world, index)
-        if near_tiles(tables, sprite.x, sprite.y, rule.first.tile_mask):
+        if near_tiles(tables, sprite.x, sprite.y, rule.bit):
             if not make_room_for_firsts(world, count + tables.most_tiles_under):
                 return 0
             count += tiles_under(
@@ -158,9 +206,12 @@ cdef inline int list_firsts(World* world, const Rule* rule, const Crowd* crowd) 
     if not make_room_for_firsts(world, count + last - first + room):
         return 0
     cdef uint32_t* keys = <uint32_t*>world.firsts.data
+    cdef bint testing = crowd.last - crowd.first <= FEW and not rule.second.tiled
     for index in range(first, last):
-        keys[count] = record_key(record(world, index).kind, index)
-        count += 1
+        sprite = record(world, index)
+        if not testing or near_records(world, sprite, crowd.first, crowd.last):
+            keys[count] = record_key(sprite.kind, index)
+            count += 1
     for index in range(room):
         kind = tables.tiles[index].kind
         if among(rule.first.members, kind) and world.fates[tables.tiles[index].fate] != GONE:
@@ -185,8 +236,8 @@ cdef bint meet(World* world, const Rule* rule, Sprite* sprite, const Crowd* crow
     if world.work > MAX_WORK:
         return False
     cdef uint32_t* keys = <uint32_t*>world.seconds.data
-    cdef int index, count = 0
-    if rule.second.tile_mask:
+    cdef int index, count = 0, x = sprite.x, y = sprite.y
+    if rule.second.tiled:
         count = tiles_under(world, sprite.x, sprite.y, &rule.second, keys)
     if crowd.first != crowd.last:
         count += records_under(world, sprite, crowd, &rule.second, keys + count)
@@ -195,7 +246,6 @@ cdef bint meet(World* world, const Rule* rule, Sprite* sprite, const Crowd* crow
 
     cdef Sprite spare
     cdef Sprite* other
-    world.head.pending |= rule.bit
     sort(keys, count)
     for index in range(count):
         if is_doomed(world, sprite):
@@ -204,6 +254,8 @@ cdef bint meet(World* world, const Rule* rule, Sprite* sprite, const Crowd* crow
         if overlap(sprite, other, world.tables.block) and not same_tile(sprite, other):
             apply(world, &rule.effect, sprite, other)
             note_touch(world, sprite, other)
+    if not is_doomed(world, sprite) and sprite.x == x and sprite.y == y:  # a move has woken it
+        world.head.pending |= rule.bit
     return True
 
 

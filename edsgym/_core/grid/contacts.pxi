@@ -1,13 +1,19 @@
 """Collisions that need more than the overlap of two squares. All their sprites are records."""
 
+from libc.stdint cimport int64_t, uint64_t
+
 from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport (
-    DOOMED, FROM_AVATAR, GROUNDED, MAX_TOUCHES, MAX_WORK, Apply, ApplyToAll, Effect, Rule, Sprite,
-    World,
+    DOOMED, FROM_AVATAR, GROUNDED, MAX_TOUCHES, MAX_WORK, Apply, ApplyToAll, Effect, Kind, Rule,
+    Sprite, World,
 )
 from edsgym._core.grid.shapes cimport Box, box_of, boxes_overlap, comes_down_on
-from edsgym._core.grid.sprites cimport among, kind_of, owner, record, settle
+from edsgym._core.grid.sprites cimport among, following, kind_of, owner, record, settle
 from edsgym._core.model cimport Touch
+
+
+cdef enum:
+    GROUND_SENSE = 3  # pixels
 
 
 cdef inline bint afford(World* world, size_t work) noexcept nogil:
@@ -33,9 +39,9 @@ cdef inline bint is_players(const World* world, const Sprite* sprite) noexcept n
     return sprite.flags & FROM_AVATAR or kind_of(world, sprite).avatar
 
 
-cdef inline void note_for_owner(World* world, const Sprite* own, const Sprite* met) noexcept nogil:
+cdef inline void note_for_owner(World* world, const Sprite* own, int met) noexcept nogil:
     cdef Touch* touches = world.head.touches[owner(own)]
-    cdef Touch touch = Touch(own.x, own.y, met.kind, not kind_of(world, own).avatar)
+    cdef Touch touch = Touch(own.x, own.y, met, not kind_of(world, own).avatar)
     cdef int index, count = world.head.touch_counts[owner(own)]
     for index in range(count):
         if touches[index].kind == touch.kind and touches[index].fired == touch.fired:
@@ -48,9 +54,9 @@ cdef inline void note_for_owner(World* world, const Sprite* own, const Sprite* m
 cdef inline void note_touch(World* world, const Sprite* one, const Sprite* other) noexcept nogil:
     cdef bint noted = is_players(world, one)
     if noted:
-        note_for_owner(world, one, other)
+        note_for_owner(world, one, other.kind)
     if is_players(world, other) and (not noted or owner(one) != owner(other)):
-        note_for_owner(world, other, one)
+        note_for_owner(world, other, one.kind)
 
 
 cdef inline bint touches(const World* world, Sprite* it, const Sprite* other) noexcept nogil:
@@ -58,34 +64,50 @@ cdef inline bint touches(const World* world, Sprite* it, const Sprite* other) no
     cdef Box own = box_of(world, it), theirs = box_of(world, other)
     cdef bint overlapping = boxes_overlap(own, theirs)
     if kind_of(world, it).senses_ground and kind_of(world, other).solid:
-        own.y += 3
+        own.y += GROUND_SENSE
         if boxes_overlap(own, theirs) and comes_down_on(world, it, other):
             it.flags |= GROUNDED
     return overlapping
 
 
-cdef void collide_shapes(World* world, const Rule* rule) noexcept nogil:
-    cdef int first = world.herds[rule.second.low].start, last = world.herds[rule.second.high].start
-    cdef int index, slot, count, report
-    cdef Sprite* it
+cdef int list_touched(World* world, const Rule* rule, Sprite* it, Sprite** others) noexcept nogil:
+    cdef const Kind* theirs
     cdef Sprite* other
-    if not reserve(&world.seconds, (last - first) * sizeof(Sprite*)):
+    cdef int kind, _, count = 0, stride = world.stride
+    cdef int64_t x = it.x, y = it.y, width = kind_of(world, it).width
+    cdef int64_t height = kind_of(world, it).height + GROUND_SENSE
+    cdef uint64_t across, down
+    for kind in range(rule.second.low, rule.second.high):
+        if not among(rule.second.members, kind):
+            continue
+        theirs, other = &world.tables.kinds[kind], record(world, world.herds[kind].start)
+        across, down = width + theirs.width, height + theirs.height
+        for _ in range(world.herds[kind].start, world.herds[kind + 1].start):
+            if <uint64_t>(x + width - other.x) < across and <uint64_t>(y + height - other.y) < down:
+                if other != it and touches(world, it, other):
+                    others[count] = other
+                    count += 1
+            other = following(other, stride)
+    return count
+
+
+cdef bint collide_shapes(World* world, const Rule* rule) noexcept nogil:
+    cdef int seconds = world.herds[rule.second.high].start - world.herds[rule.second.low].start
+    cdef int index, slot, count, report
+    cdef bint met = False
+    cdef Sprite* it
+    if not reserve(&world.seconds, seconds * sizeof(Sprite*)):
         world.out_of_memory = True
-        return
+        return False
     cdef Sprite** others = <Sprite**>world.seconds.data
     for index in range(world.herds[rule.first.low].start, world.herds[rule.first.high].start):
-        it, count = record(world, index), 0
-        if not among(rule.first.members, it.kind):
+        it = record(world, index)
+        if not among(rule.first.members, it.kind) or not afford(world, seconds):
             continue
-        if not afford(world, last - first):
-            return
-        for slot in range(first, last):
-            other = record(world, slot)
-            if other != it and among(rule.second.members, other.kind) and touches(world, it, other):
-                others[count] = other
-                count += 1
+        count = list_touched(world, rule, it, others)
         if count == 0:
             continue
+        met = True
         world.head.pending |= rule.bit
         if rule.effect.batch:
             report = (<ApplyToAll>rule.effect.apply)(world, &rule.effect, it, others, count)
@@ -96,3 +118,4 @@ cdef void collide_shapes(World* world, const Rule* rule) noexcept nogil:
                     continue
                 apply(world, &rule.effect, it, others[slot])
             note_touch(world, it, others[slot])
+    return met

@@ -42,8 +42,10 @@ cdef enum:  # a sprite's flags
 cdef enum:  # what an effect reports
     UNSCORED, SCORED, SCORED_TWICE, KILLED, OTHERWISE
 
-cdef enum:  # a rule's contact. SHAPES is for all that is more than the overlap of two cells
-    SQUARES, EDGE, SHAPES
+# A rule's contact. SHAPES is for all that is more than the overlap of two cells. A BARRIER only
+# steps sprites back from one kind of tile that cannot die.
+cdef enum:
+    SQUARES, EDGE, SHAPES, BARRIER
 
 cdef enum:  # how an ending tests
     AT_MOST, AT_LEAST, EXACTLY, VARIETY, TIMEOUT, HOLD_AT, HOLD_ABOVE
@@ -55,7 +57,7 @@ cdef enum:  # a tile's fate
 cdef struct Selection:  # the kinds that a name in the rules stands for
     int low, high  # all its records lie among those of kinds low to high - 1
     int first, last  # the same, for its tiles as well
-    uint32_t tile_mask  # to test against Tables.cell_masks
+    bint tiled  # the level has tiles of it
     int own  # the kind that has the name itself, or NONE for a group
     uint64_t members[4]
 
@@ -63,6 +65,7 @@ cdef struct Selection:  # the kinds that a name in the rules stands for
 cdef struct Kind:
     size_t turn  # a Turn
     uint64_t wakes  # the rules to look at again when one of these moves or is born
+    uint64_t wakes_anywhere  # those of them that do not need a tile there, or the screen's edge
     int pace  # pixels in a move that it makes or is made to make
     int drift  # pixels in a move along its orientation
     int cooldown
@@ -75,6 +78,7 @@ cdef struct Kind:
     int resource  # a slot among a sprite's holdings, or NONE
     int reach  # the farthest that it sees a target, by the measure of its physics
     double speed, prob
+    uint64_t odds  # `prob`, out of 2 ** 24
     double orientation[2]
     bint continuous, singleton, blinkered
     Selection target, exit
@@ -121,6 +125,7 @@ cdef struct Effect:
 
 cdef struct Rule:
     uint64_t bit  # in Header.pending; neighbours share one when there are over 64 rules
+    uint64_t covers  # the rules that can find no contact when this one finds none
     int contact  # how its sprites meet
     int shield  # the number of the shield that keeps it off for a tick, or NONE
     bint disturbs  # its effect can move its own second sprites
@@ -130,6 +135,10 @@ cdef struct Rule:
     int number  # of a timer's interaction
     Selection first, second
     Effect effect
+
+
+cdef struct Roles:  # the rules in which a kind is the first sprite, and the second
+    uint64_t first, second
 
 
 cdef struct Ending:
@@ -162,12 +171,14 @@ cdef struct Tables:
     int rule_count  # edge and collision rules, in order; the timers' rules follow them
     int rules_per_bit
     Rule* rules
+    Roles* roles  # for each kind
     int ending_count
     Ending* endings
 
     Tile* tiles  # sorted by kind
     int* tile_starts  # for each kind, and then their number
-    uint32_t* cell_masks  # by half cells: an odd row or column is for a sprite between two
+    # The rules of what never leaves a cell, by half cells: an odd one lies between two cells.
+    uint64_t* cell_rules
     int* cell_starts  # cell_tiles[cell_starts[c]:cell_starts[c + 1]] are in cell c
     int* cell_tiles  # only tiles that some rule can meet
     int most_tiles_under  # one sprite
@@ -241,6 +252,8 @@ cdef struct World:  # a state, and the scratch space for stepping it
     char* records
     int stride
 
+    uint64_t live  # the rules that have sprites on both sides
+    bint cast_changed  # a kind has appeared or died out since those were found
     int action
     bint out_of_memory
     size_t work  # in this tick; beyond MAX_WORK it is cut short, and the state cannot go on

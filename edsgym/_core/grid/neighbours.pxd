@@ -1,11 +1,13 @@
 """Finding what a sprite overlaps: tiles through the level's cells, records through a hash."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport GONE, Selection, Sprite, Tables, Tile, World
-from edsgym._core.grid.sprites cimport Footprint, among, following, footprint, record
+from edsgym._core.grid.sprites cimport (
+    Chart, Footprint, among, chart_of, following, footprint, on_screen, record, rules_near,
+)
 
 
 # A key names a tile or a record, and keys sort in the order in which GVGAI visits sprites.
@@ -30,13 +32,16 @@ cdef inline bint overlap(const Sprite* one, const Sprite* other, int block) noex
     )
 
 
-cdef inline bint near_tiles(const Tables* tables, int x, int y, uint32_t mask) noexcept nogil:
-    """A quick test that never misses a tile, but may be wrong when it finds one."""
+cdef inline bint near_tiles(const Tables* tables, int x, int y, uint64_t rule) noexcept nogil:
+    """A quick test that never misses a tile of the rule's, but may be wrong when it finds one."""
     cdef Footprint cells
+    cdef Chart chart = chart_of(tables)
+    if on_screen(tables, x, y):
+        return rules_near(&chart, x, y) & rule != 0
     if not footprint(tables, x, y, &cells):
         return False
     cdef int row = cells.top + cells.bottom, column = cells.left + cells.right
-    return tables.cell_masks[row * 2 * tables.width + column] & mask != 0
+    return tables.cell_rules[row * 2 * tables.width + column] & rule != 0
 
 
 cdef inline int tiles_under(
@@ -57,6 +62,37 @@ cdef inline int tiles_under(
             if among(wanted.members, tile.kind) and world.fates[tile.fate] != GONE:
                 keys[count] = tile_key(tile.kind, tables.cell_tiles[slot])
                 count += 1
+    return count
+
+
+cdef enum:
+    LANES = 8
+    MOST_LISTED = 256
+
+
+cdef struct Places:  # of a few records, modulo 65,536, for the compiler to test eight at a time
+    uint16_t x[MOST_LISTED]
+    uint16_t y[MOST_LISTED]
+    int count  # a multiple of LANES; far places fill the last ones
+
+
+cdef inline void list_places(const World* world, int first, int last, Places* places) noexcept nogil:
+    cdef int index, reach = world.tables.block - 1, stride = world.stride
+    cdef Sprite* sprite = record(world, first)
+    places.count = (last - first + LANES - 1) & -LANES
+    for index in range(LANES):
+        places.x[places.count - LANES + index] = places.y[places.count - LANES + index] = 0x8000
+    for index in range(last - first):
+        places.x[index], places.y[index] = sprite.x + reach, sprite.y + reach
+        sprite = following(sprite, stride)
+
+
+cdef inline int count_near(const Places* places, const Sprite* sprite, int block) noexcept nogil:
+    """At least as many as overlap the sprite."""
+    cdef uint16_t x = sprite.x, y = sprite.y, span = 2 * block - 1, count = 0
+    cdef int index
+    for index in range(places.count & -LANES):
+        count += max(<uint16_t>(places.x[index] - x), <uint16_t>(places.y[index] - y)) < span
     return count
 
 
@@ -121,15 +157,37 @@ cdef inline bint near_crowd(const Crowd* crowd, int x, int y, int shift) noexcep
 
 
 cdef inline bint near_records(
-    const World* world, const Sprite* sprite, const Crowd* crowd
+    const World* world, const Sprite* sprite, int first, int last
 ) noexcept nogil:
     cdef int _index, block = world.tables.block, stride = world.stride
-    cdef Sprite* other = record(world, crowd.first)
-    cdef bint found = False
-    for _index in range(crowd.first, crowd.last):
-        found |= overlap(sprite, other, block) & (other != sprite)
+    cdef Sprite* other = record(world, first)
+    for _index in range(first, last):
+        if overlap(sprite, other, block) and other != sprite:
+            return True
         other = following(other, stride)
-    return found
+    return False
+
+
+cdef inline bint any_overlap(
+    const World* world, int first, int last, int other_first, int other_last
+) noexcept nogil:
+    """Between two runs of records."""
+    cdef int index
+    if last - first > other_last - other_first:
+        first, last, other_first, other_last = other_first, other_last, first, last
+    for index in range(first, last):
+        if near_records(world, record(world, index), other_first, other_last):
+            return True
+    return False
+
+
+cdef inline bint any_near_tiles(const World* world, int first, int last, uint64_t rule) noexcept nogil:
+    cdef Chart chart = chart_of(world.tables)
+    cdef uint64_t near = 0
+    cdef int index
+    for index in range(first, last):
+        near |= rules_near(&chart, record(world, index).x, record(world, index).y)
+    return near & rule != 0
 
 
 cdef inline int records_under(

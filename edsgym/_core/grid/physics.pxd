@@ -5,10 +5,12 @@ direction of travel, and moving on purpose is a push that changes both.
 """
 
 from libc.math cimport sqrt
+from libc.stdint cimport uint64_t
 
 from edsgym._core.grid.layout cimport FRESH, GROUNDED, Body, Kind, Sprite, World
 from edsgym._core.grid.sprites cimport (
-    body, face, is_oriented, normalise, speed_of, truncate, x_of, y_of,
+    Chart, body, chart_of, face, is_oriented, normalise, rules_near, speed_of, truncate, wake,
+    wake_near, x_of, y_of,
 )
 
 
@@ -21,8 +23,40 @@ cdef inline bint shift(
     sprite.x += <int>(x * pixels)
     sprite.y += <int>(y * pixels)
     sprite.idle = 0
-    world.head.pending |= kind.wakes
+    wake(world, kind, sprite)
     return True
+
+
+cdef struct Walk:  # of a kind's sprites, each by a step of its pace
+    Chart chart
+    int pace, cooldown
+    bint moved
+    uint64_t near  # the rules of the places that they reach
+
+
+cdef inline bint walks_plainly(const Kind* kind) noexcept nogil:
+    return not (kind.bodied | kind.drift | kind.rotate_in_place)
+
+
+cdef inline Walk set_off(const World* world, const Kind* kind) noexcept nogil:
+    return Walk(chart_of(world.tables), kind.pace, kind.cooldown, False, 0)
+
+
+cdef inline bint stride_on(Walk* walk, Sprite* sprite, int direction) noexcept nogil:
+    """As `shift`. It does not branch on the direction, which is often a random one."""
+    if sprite.idle < walk.cooldown:
+        return False
+    cdef int x = x_of(direction) * walk.pace, y = y_of(direction) * walk.pace
+    sprite.x += x
+    sprite.y += y
+    sprite.idle *= x | y == 0
+    walk.near, walk.moved = walk.near | rules_near(&walk.chart, sprite.x, sprite.y), True
+    return x | y != 0
+
+
+cdef inline void arrive(World* world, const Kind* kind, const Walk* walk) noexcept nogil:
+    if walk.moved:
+        wake_near(world, kind, walk.near)
 
 
 cdef inline bint travel(
@@ -104,9 +138,12 @@ cdef inline bint head_for(
     cdef int x = x_of(direction), y = y_of(direction)
     if kind.bodied:
         return thrust(world, kind, sprite, x, y, 0)
-    if turns_first(kind, sprite, x, y, kind.oriented):
+    if kind.rotate_in_place and turns_first(kind, sprite, x, y, kind.oriented):
         return False
-    return shift(world, kind, sprite, x, y, kind.pace)
+    cdef Walk walk = set_off(world, kind)
+    cdef bint moved = stride_on(&walk, sprite, direction)
+    arrive(world, kind, &walk)
+    return moved
 
 
 cdef inline void jump(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:

@@ -1,12 +1,12 @@
 """Births and deaths: the only code that changes which records a state has."""
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
 from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport (
     DISABLED, DOOMED, FALLING, GONE, HEIR, MAX_LIST, MAX_PLAYERS, MAX_TIMERS, NONE, TILE, Body,
-    Header, Herd, Kind, Sprite, Tile, World,
+    Header, Herd, Kind, Roles, Sprite, Tile, World,
 )
 from edsgym._core.grid.sprites cimport (
     among, body, is_doomed, kind_of, owner, record, set_defaults, stir,
@@ -29,6 +29,17 @@ cdef inline void admit(World* world) noexcept nogil:
     """Move newborns into the state. Pointers to records do not survive this."""
     if world.newborn_count:
         admit_newborns(world)
+
+
+cdef void find_live_rules(World* world) noexcept nogil:
+    cdef const Roles* roles = world.tables.roles
+    cdef uint64_t firsts = 0, seconds = 0, present
+    cdef int kind
+    for kind in range(world.tables.kind_count):
+        present = -<uint64_t>(world.herds[kind].count != 0)
+        firsts |= roles[kind].first & present
+        seconds |= roles[kind].second & present
+    world.live, world.cast_changed = firsts & seconds, False
 
 
 cdef bint make_room(World* world, size_t size) noexcept nogil:
@@ -61,6 +72,7 @@ cdef inline Sprite* give_birth(World* world, int kind, int x, int y) noexcept no
         if world.tables.body_at:
             set_body(world, &world.tables.kinds[kind], body(world, sprite))
     world.newborn_count += 1
+    world.cast_changed |= world.herds[kind].count == 0
     world.herds[kind].count += 1
     return sprite
 
@@ -130,6 +142,8 @@ cdef void admit_newborns(World* world) noexcept nogil:
             last += 1
         insert(world, newborn(world, first), last - first)
         first = last
+    if world.cast_changed:
+        find_live_rules(world)
 
 
 cdef inline void insert(World* world, const Sprite* litter, int count) noexcept nogil:
@@ -158,12 +172,15 @@ cdef void sweep(World* world) noexcept nogil:
         tile = &world.tables.tiles[(<int*>world.falling.data)[index]]
         world.fates[tile.fate] = GONE
         world.herds[tile.kind].count -= 1
+        world.cast_changed |= world.herds[tile.kind].count == 0
     world.head.sprite_count -= world.falling_count
     if world.doomed_count:
         if world.tables.tracking:
             mourn(world)
         close_gaps(world)
     world.falling_count = world.doomed_count = 0
+    if world.cast_changed:
+        find_live_rules(world)
     world.head.recount = True
 
 
@@ -194,6 +211,7 @@ cdef inline void close_gaps(World* world) noexcept nogil:
                 kind += 1
                 world.herds[kind].start -= gaps
             world.herds[kind].count -= 1
+            world.cast_changed |= world.herds[kind].count == 0
             world.herds[kind].disabled -= sprite.flags & DISABLED != 0
             world.head.sprite_count -= kind != timers
             for player in range(MAX_PLAYERS):

@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint64_t
 
-from edsgym._core.grid.layout cimport Kind, Sprite, World
+from edsgym._core.grid.layout cimport Herd, Kind, Sprite, World
 from edsgym._core.grid.physics cimport head_for
 from edsgym._core.grid.sprites cimport begin_turn, body, face, faces_nowhere, following
-from edsgym._core.rng cimport java_below, java_float
+from edsgym._core.rng cimport JAVA_INCREMENT, JAVA_MULTIPLIER, java_below, java_float
 
 
 cdef void bear(World* world, const Kind* kind, Sprite* sprite, int slot) noexcept nogil:
@@ -36,21 +36,41 @@ cdef inline void produce(
 
 
 cdef inline void produce_in_place(
-    World* world, const Kind* kind, Sprite* sprite, int count
+    World* world, const Kind* kind, Sprite* first, int count
 ) noexcept nogil:
     """As `produce`, for spawn points that stand still. Most ticks are a draw and nothing else."""
-    cdef int _, slot, stride = world.stride, tick = world.head.tick
-    cdef uint64_t rng = world.head.rng  # kept in a register; a birth draws nothing
-    cdef double prob = kind.prob
-    for _ in range(count):
+    cdef Herd* herd = &world.herds[first.kind]
+    cdef Sprite* sprite = first
+    cdef int index, tick = world.head.tick
+    for index in range(count if herd.restless else 0):  # after that, age changes nothing
         begin_turn(sprite)
-        if sprite.mark == 0:
-            sprite.mark = tick % kind.cooldown + 1
-        if java_float(&rng) < prob and (sprite.mark - 1 + tick) % kind.cooldown == 0:
-            for slot in range(kind.spawns_count):
-                bear(world, kind, sprite, slot)
-        sprite = following(sprite, stride)
-    world.head.rng = rng
+        sprite.mark = sprite.mark or tick % kind.cooldown + 1
+        sprite = following(sprite, world.stride)
+    herd.restless -= herd.restless > 0
+
+    # Two draws at a time, in a register's top 48 bits, which need no mask. A birth draws nothing.
+    cdef uint64_t one, rng = world.head.rng << 16, step = JAVA_INCREMENT << 16
+    for index in range(0, count - 1, 2):
+        one = rng * JAVA_MULTIPLIER + step
+        rng = rng * (JAVA_MULTIPLIER * JAVA_MULTIPLIER) + (step * JAVA_MULTIPLIER + step)
+        if min(one, rng) >> 40 < kind.odds:
+            bear_if_due(world, kind, first, index, one)
+            bear_if_due(world, kind, first, index + 1, rng)
+    if count & 1:
+        rng = rng * JAVA_MULTIPLIER + step
+        if rng >> 40 < kind.odds:
+            bear_if_due(world, kind, first, count - 1, rng)
+    world.head.rng = rng >> 16
+
+
+cdef inline void bear_if_due(
+    World* world, const Kind* kind, Sprite* first, int index, uint64_t draw
+) noexcept nogil:
+    cdef Sprite* sprite = following(first, index * world.stride)
+    cdef int slot
+    if draw >> 40 < kind.odds and (sprite.mark - 1 + world.head.tick) % kind.cooldown == 0:
+        for slot in range(kind.spawns_count):
+            bear(world, kind, sprite, slot)
 
 
 cdef void produce_turn(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:

@@ -1,8 +1,6 @@
 """A game's rules as the engine's tables, built from a plan by `edsgym.vgdl.compiler`."""
 
-from libc.stdint cimport uint32_t
-
-from edsgym._core.grid.layout cimport Body, Effect, Ending, Kind, Rule, Sprite, Tables
+from edsgym._core.grid.layout cimport Body, Effect, Ending, Kind, Roles, Rule, Sprite, Tables
 
 cdef Kind zero_kind
 cdef Effect zero_effect
@@ -13,8 +11,7 @@ cdef dict BLANK_RULE = zero_rule
 
 
 cdef struct Casting:  # what becomes of a kind's sprites when a level places them
-    bint tiled, mortal, obstacle
-    uint32_t tile_bit  # in Tables.cell_masks; 0 if no rule meets such a tile
+    bint tiled, fixed, mortal, obstacle
 
 
 cdef dict filled(dict blank, dict values):
@@ -66,12 +63,13 @@ cdef class Program:
         cdef Tables* tables = &self.tables
         tables.kind_count = len(plan.kinds)
         tables.kinds = <Kind*>allocate(self.blocks, (tables.kind_count + 1) * sizeof(Kind))
+        tables.roles = <Roles*>allocate(self.blocks, tables.kind_count * sizeof(Roles))
         for index, kind in enumerate(plan.kinds):
             tables.kinds[index] = filled(BLANK_KIND, kind | {"turn": TURNS[kind["turn"]]})
             self.castings[index] = Casting(
-                index in plan.tiled, index in plan.mortal, index in plan.obstacles,
-                plan.tile_bits.get(index, 0),
+                index in plan.tiled, index in plan.fixed, index in plan.mortal, index in plan.obstacles
             )
+            tables.roles[index].first, tables.roles[index].second = plan.roles[index]
 
         tables.turn_count = len(plan.turn_order)
         tables.turn_order = <int*>allocate(self.blocks, tables.turn_count * sizeof(int))

@@ -88,6 +88,40 @@ cdef inline bint footprint(const Tables* tables, int x, int y, Footprint* cells)
     return True
 
 
+cdef struct Chart:  # what `rules_near` reads of the tables. A loop's own copy stays in registers
+    const uint64_t* cell_rules
+    uint64_t per_block, almost
+    unsigned max_x, max_y, row_length
+
+
+cdef inline Chart chart_of(const Tables* tables) noexcept nogil:
+    return Chart(
+        tables.cell_rules, tables.per_block, (tables.block - 1) * tables.per_block,
+        tables.max_x, tables.max_y, 2 * tables.width,
+    )
+
+
+cdef inline uint64_t rules_near(const Chart* chart, unsigned x, unsigned y) noexcept nogil:
+    """Those of the tiles under a sprite; or all, if it is not wholly on the screen."""
+    if x > chart.max_x or y > chart.max_y:
+        return ~0ULL
+    cdef uint64_t across = x * chart.per_block, down = y * chart.per_block
+    cdef uint64_t row = (down >> 40) + ((down + chart.almost) >> 40)
+    return chart.cell_rules[
+        row * chart.row_length + (across >> 40) + ((across + chart.almost) >> 40)
+    ]
+
+
+cdef inline void wake_near(World* world, const Kind* kind, uint64_t near) noexcept nogil:
+    """Have the rules looked at again that could apply where sprites of the kind have moved to."""
+    world.head.pending |= kind.wakes_anywhere | (kind.wakes & near)
+
+
+cdef inline void wake(World* world, const Kind* kind, const Sprite* sprite) noexcept nogil:
+    cdef Chart chart = chart_of(world.tables)
+    wake_near(world, kind, rules_near(&chart, sprite.x, sprite.y))
+
+
 cdef inline int x_of(int direction) noexcept nogil:
     return (direction == RIGHT) - (direction == LEFT)
 
@@ -116,7 +150,7 @@ cdef inline void normalise(double* x, double* y) noexcept nogil:
 cdef inline void stir(World* world, const Sprite* sprite) noexcept nogil:
     """Note that something other than its own turn has moved the sprite, or made it."""
     cdef const Kind* kind = kind_of(world, sprite)
-    world.head.pending |= kind.wakes
+    wake(world, kind, sprite)
     world.herds[sprite.kind].restless = kind.cooldown
 
 

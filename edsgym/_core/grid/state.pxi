@@ -126,7 +126,7 @@ cdef class GridState(Model):
                 raise MemoryError
         if source != &self.world:
             memcpy(self.world.state.data, source.state.data, size)
-        self.world.work = source.work
+        self.world.work, self.world.live = source.work, source.live
         return 0
 
     cdef Model clone(self):
@@ -284,6 +284,14 @@ cdef class GridState(Model):
                     seen[count] = Sighting(tile.x, tile.y, kind, UNSEEN)
                     count, gone = count + 1, gone - 1
         return count
+
+    cdef int compare(self, Model real, int player, float* agreements) except -1 nogil:
+        cdef const Sprite* own = avatar_of(&self.world, player)
+        cdef const Sprite* seen = avatar_of(&(<GridState>real).world, player)
+        if own == NULL or seen == NULL or kind_of(&self.world, seen).category[self.seat] == UNSEEN:
+            return 0
+        agreements[0] = own.x == seen.x and own.y == seen.y
+        return 1
 
     cdef int play_from_python(self, action, second_action) except -1:
         if (second_action is None) != (self.world.tables.player_count == 1):
@@ -449,3 +457,4 @@ cdef class GridState(Model):
         if not make_room(self.idle(), len(data)):
             raise MemoryError
         memcpy(self.world.state.data, <char*>data, len(data))
+        find_live_rules(&self.world)

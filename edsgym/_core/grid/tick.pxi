@@ -9,7 +9,7 @@ from edsgym._core.grid.sprites cimport among, begin_turn, kind_of, record, settl
 
 cdef void tick(World* world, int action, int second_action) noexcept nogil:
     world.head.tick += 1
-    world.work = 0
+    world.work = world.shield_count = 0
     world.head.touch_counts[0] = world.head.touch_counts[1] = 0
     move_avatar(world, 0, action)
     if world.tables.player_count > 1:
@@ -17,7 +17,7 @@ cdef void tick(World* world, int action, int second_action) noexcept nogil:
     move_others(world)
     if world.head.next_alarm <= world.head.tick:
         ring_timers(world)
-    if world.head.pending:
+    if world.head.pending & world.live:
         run_pending_rules(world)
     if world.doomed_count or world.falling_count:
         sweep(world)

@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require, reserve
 from edsgym._core.grid.layout cimport (
-    MAX_PLAYERS, NONE, Apply, ApplyToAll, Effect, Rule, Sprite, Tables, World,
+    BARRIER, MAX_PLAYERS, NONE, SQUARES, Apply, ApplyToAll, Effect, Rule, Sprite, Tables, World,
 )
 from edsgym._core.grid.sprites cimport is_doomed
 from edsgym._core.model cimport UNDECIDED
@@ -103,6 +103,8 @@ def traced_step(GridState source not None, action, second_action=None):
         tracer.tables.rules = <Rule*>memcpy(rules.data, real.rules, count * sizeof(Rule))
         for index in range(count):
             tracer.tables.rules[index].effect.apply = <size_t>traced
+            if real.rules[index].contact == BARRIER:
+                tracer.tables.rules[index].contact = SQUARES
             if real.rules[index].effect.batch:
                 tracer.tables.rules[index].effect.apply = <size_t>traced_to_all
         state.world.tables = &tracer.tables

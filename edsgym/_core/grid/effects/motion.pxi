@@ -103,10 +103,14 @@ cdef int align(World* world, const Effect* effect, Sprite* it, Sprite* other) no
 cdef int turn_around(World* world, const Effect* effect, Sprite* it, Sprite* other) noexcept nogil:
     cdef const Kind* kind = kind_of(world, it)
     cdef int _
-    place(world, it, it.last_x, it.last_y)
-    for _ in range(2):
-        it.idle = kind.cooldown
-        thrust(world, kind, it, 0, 1, 0)
+    if kind.pace and not (kind.bodied or kind.rotate_in_place):
+        place(world, it, it.last_x, it.last_y + 2 * kind.pace)
+        it.idle = 0
+    else:
+        place(world, it, it.last_x, it.last_y)
+        for _ in range(2):
+            it.idle = kind.cooldown
+            thrust(world, kind, it, 0, 1, 0)
     return reverse_direction(world, effect, it, other)
 
 
