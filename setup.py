@@ -9,7 +9,8 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Java's arithmetic: integers wrap, and a multiply is never fused with an add.
-FLAGS = ["-fwrapv", "-ffp-contract=off"]
+# Nothing reads errno, and without it a square root is one instruction.
+FLAGS = ["-fwrapv", "-ffp-contract=off", "-fno-math-errno"]
 if "-fsanitize" not in os.environ.get("CFLAGS", ""):
     FLAGS += ["-O3", "-g0", "-Wno-all"]  # Python's -Wall costs a tenth of the compiler's time
 if sys.platform == "win32":

@@ -100,7 +100,10 @@ class Batch(Protocol):
         """An action for each environment, as `step` takes them."""
 
     def step(self, first: int, last: int, actions: NDArray[Any], *arrays: NDArray[Any]) -> None:
-        """`arrays` are resting, and to fill: observations, rewards, scores, ticks and over."""
+        """`arrays` are resting, and to fill: observations, rewards, scores, ticks and over.
+
+        For a `Dict` space the observations are a dict of arrays.
+        """
 
 
 class Game(ABC):
@@ -196,6 +199,14 @@ class Game(ABC):
 
     def batch(self, count: int, player: int) -> Batch | None:
         """A compiled batch, if the world has one."""
+        return None
+
+    def stepper(self) -> Callable[..., Any] | None:
+        """A compiled shortcut for a game for one, if the world has one.
+
+        It takes (state, action, last_actions) to the results of a Gymnasium step, without the
+        outcome; or to None, for the step to be taken in full.
+        """
         return None
 
     # What players ask.

@@ -7,7 +7,7 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 from tiny import MAZE, grid_env, level, maze
 
 from edsgym import games, wrappers
@@ -216,3 +216,18 @@ assert all(gym.registry[name] is spec for name, spec in before.items())
 assert all(name.startswith("eds/") for name in gym.registry.keys() - before.keys())
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("name", ["Watergame", "Aliens"])
+def test_the_compiled_step_gives_what_the_full_one_does(name):
+    quick, full = (gym.make(f"eds/{name}-v0", outcome_reward=2, level=[0, 1]) for _ in range(2))
+    full.unwrapped.history, ends = [], 0  # keeping a history takes the full step
+    quick.reset(seed=0), full.reset(seed=0)
+    for action in np.random.default_rng(0).integers(quick.action_space.n, size=2500):
+        step = quick.step(action)
+        assert data_equivalence(step, full.step(action), exact=True)
+        assert quick.unwrapped.last_actions == full.unwrapped.last_actions
+        if step[2]:
+            quick.reset(), full.reset()
+            ends += 1
+    assert ends

@@ -27,19 +27,26 @@ cdef inline void* sized(object array, Py_ssize_t size, bint writable) except NUL
     return data
 
 
+cdef enum:
+    MOST_PARTS = 3
+
+
 cdef struct Outputs:  # what a batch's step fills, for each environment
-    char* observations
+    char* observations[MOST_PARTS]
     double* rewards
     double* scores
     int64_t* ticks
     char* over
 
 
-cdef inline Outputs outputs(tuple arrays, Py_ssize_t count, Py_ssize_t size) except *:
-    """`size` is that of one observation, in bytes."""
+cdef inline Outputs outputs(tuple arrays, Py_ssize_t count, tuple sizes) except *:
+    """`sizes` are the bytes in one observation, or in each part of a dict."""
+    cdef Outputs out
     observations, rewards, scores, ticks, over = arrays
-    return Outputs(
-        <char*>sized(observations, count * size, True), <double*>sized(rewards, 8 * count, True),
-        <double*>sized(scores, 8 * count, True), <int64_t*>sized(ticks, 8 * count, True),
-        <char*>sized(over, count, True),
-    )
+    parts = observations.values() if type(observations) is dict else (observations,)
+    for index, (part, size) in enumerate(zip(parts, sizes[:MOST_PARTS], strict=True)):
+        out.observations[<int>index] = <char*>sized(part, count * size, True)
+    out.rewards = <double*>sized(rewards, 8 * count, True)
+    out.scores = <double*>sized(scores, 8 * count, True)
+    out.ticks, out.over = <int64_t*>sized(ticks, 8 * count, True), <char*>sized(over, count, True)
+    return out

@@ -3,7 +3,7 @@
 import copy
 import inspect
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self, SupportsIndex
 
 import gymnasium as gym
@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym.envs.base import BaseEnv, PlayerView, as_options
-from edsgym.game import Situation
+from edsgym.game import Game, Situation
 from edsgym.players import Playable, adapt
 from edsgym.players.base import Adapter, Uniform
 from edsgym.registry import takes_setting
+
+Step = tuple[Any, float, bool, bool, dict[str, Any]]
 
 
 class GameEnv(BaseEnv, gym.Env[Any, Any]):
@@ -28,6 +30,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             makes one from its own side of the environment. A list has one for each seat.
     """
 
+    _stepper: Callable[..., Step | None] | None
     history: list[tuple[Any, dict[int, Any]]] | None = None  # set a list, to be given every ply
     unpaid: float | None = None  # the reward, if the score changed or the game ended before a step
 
@@ -49,6 +52,16 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         )
         self.names[player] = "Player"
         self.opponent = opponent
+
+    def _adopt(self, game: Game) -> None:
+        super()._adopt(game)
+        vars(self)["_stepper"] = game.stepper()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_stepper": None}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        vars(self).update(attributes, _stepper=attributes["game"].stepper())
 
     @property
     def player(self) -> int:
@@ -166,7 +179,14 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             raise ValueError(f"in {self.game.name}, reset takes {has}, not {unknown.pop()!r}")
         return options
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> Step:
+        if (
+            self._stepper is not None
+            and self.pays_score
+            and self.history is None
+            and (step := self._stepper(self._state, action, self.last_actions)) is not None
+        ):
+            return self._last_step(step[1], self.game.info(self._state, 0)) if step[2] else step
         state, game, player = self._state, self.game, self._player
         movers = () if state is None else state.movers
         if player not in movers and self.unpaid is None:
@@ -190,6 +210,9 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         if "outcome" not in info:
             info["is_success"] = False
             return game.observe(state, player), reward, False, False, info
+        return self._last_step(reward, info)
+
+    def _last_step(self, reward: float, info: dict[str, Any]) -> Step:
         for seat, adapter in self._opponents.items():
             adapter.notice(self.situation_of(seat))
         bonus, cut_short = self.ending(info["outcome"])

@@ -80,10 +80,9 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         self._states: list[Any] = [None] * self.num_envs  # what it has heard, quick to reach
         self._unpaid: set[int] = set()  # those that pay only the outcome
         self._levels: NDArray[Any] | None = None
-        space = self.single_observation_space
+        space = self.observation_space
         parts = space.items() if isinstance(space, gym.spaces.Dict) else ()
-        # A compiled batch writes the parts of a dict side by side, as the fields of a record.
-        self._fields = [(name, part.dtype, part.shape) for name, part in parts]
+        self._parts = [(name, part.shape, part.dtype) for name, part in parts]
 
     def _hear(self, index: int, new_state: bool) -> None:
         self._changed.add(index)
@@ -169,7 +168,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def _step_compiled(self, actions: NDArray[Any], resting: Flags) -> Step:
         assert self._batch is not None
         count, space = self.num_envs, self.observation_space
-        observations: Any = np.empty(space.shape or count, self._fields or space.dtype)
+        observations: Any = {name: np.empty(shape, dtype) for name, shape, dtype in self._parts}
+        observations = observations or np.empty(space.shape or count, space.dtype)
         rewards = np.empty(count)
         scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)
         step = self._batch.step
@@ -184,8 +184,6 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             infos[key], infos[f"_{key}"] = values, self._everyone.copy()
         if self._unpaid:
             rewards[list(self._unpaid) if len(self._unpaid) < count else slice(None)] = 0
-        if self._fields:
-            observations = {name: observations[name].copy() for name, _, _ in self._fields}
         if ended := over.nonzero()[0].tolist():
             infos["outcome"], infos["_outcome"] = np.empty(count, object), over.copy()
         for index in ended:

@@ -169,6 +169,10 @@ class VoiceAdapter(Adapter):
 
 
 class ScriptAdapter(Adapter):
+    def __init__(self, source: Any) -> None:
+        super().__init__(source)
+        self.uses_seed = getattr(source, "uses_seed", True)  # for the luck of what it is shown
+
     def act(self, now: Situation, observation: Any = None) -> Any:
         game, state, player, _, _ = now
         seen = game.without_luck(state).seen_by(player, self.rng.getrandbits(63))

@@ -1,7 +1,7 @@
 """Many grid games, stepped and observed in one call without the GIL."""
 
 from cpython.ref cimport PyObject
-from libc.stdint cimport int64_t, int8_t
+from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memchr, memset
 
@@ -29,7 +29,7 @@ cdef struct Slot:
 
 
 cdef class Slots:
-    """Slots(count, size, actions, player=0)\n--\n
+    """Slots(count, form, actions, player=0)\n--\n
     A state and its planes for each environment of a batch.
     """
 
@@ -38,13 +38,13 @@ cdef class Slots:
     cdef bytearray claims  # who is being stepped; kept together, as visiting each state is slow
     cdef public object replies  # actions for the opponents in the next step, or None
     cdef int count, player
-    cdef Py_ssize_t size
+    cdef tuple sizes
     cdef int[ACTION_COUNT] meanings
     cdef int action_count
 
-    def __cinit__(self, int count, Py_ssize_t size, actions, player=0):
+    def __cinit__(self, int count, Form form not None, actions, player=0):
         self.player = range(MAX_PLAYERS).index(player)
-        self.owners, self.count, self.size = [None] * count, count, size
+        self.owners, self.count, self.sizes = [None] * count, count, form.sizes
         self.claims = bytearray(count)
         self.action_count = min(len(actions), <int>ACTION_COUNT)
         for index in range(self.action_count):
@@ -59,7 +59,7 @@ cdef class Slots:
     def put(self, int index, GridState state not None, Planes planes not None, Actor opponent=None):
         if not 0 <= index < self.count:
             raise IndexError(f"the batch has environments 0 to {self.count - 1}, not {index}")
-        if planes.board is not state.board or planes.scheme.size != self.size:
+        if planes.board is not state.board or planes.form.sizes != self.sizes:
             raise ValueError("these planes are not for this state and batch")
         if (opponent is None) != (state.world.tables.player_count == 1):
             raise ValueError("a game for two needs an opponent, and a game for one has none")
@@ -78,6 +78,15 @@ cdef class Slots:
             slot.opponent = <PyObject*>opponent
         self.owners[index] = owner
 
+    def admits(self, indices):
+        """Whether an array of int64 holds only the numbers of actions."""
+        cdef const uint64_t* numbers = <uint64_t*>sized(indices, 8 * self.count, False)
+        cdef uint64_t most = 0
+        cdef int index
+        for index in range(self.count):
+            most = max(most, numbers[index])  # negative numbers wrap round
+        return most < <uint64_t>self.action_count
+
     def step(self, int first, int last, action_array, resting_array, *arrays):
         """Step the games from `first` to `last - 1`. Threads may take separate stretches."""
         cdef int index, action, reply, player = self.player
@@ -91,7 +100,7 @@ cdef class Slots:
         cdef const int64_t* replies = NULL
         if given is not None:
             replies = <int64_t*>sized(given, 8 * self.count, False)
-        cdef Outputs out = outputs(arrays, self.count, self.size)
+        cdef Outputs out = outputs(arrays, self.count, self.sizes)
         if not 0 <= first <= last <= self.count:
             raise IndexError(f"the batch has {self.count} environments, not {first} to {last}")
         expect_idle(memchr(claims + first, True, last - first) != NULL, self)
@@ -119,10 +128,7 @@ cdef class Slots:
                     out.scores[index], out.ticks[index] = head.players[player].score, head.tick + 1
                     out.rewards[index] = out.scores[index] - before
                     out.over[index] = head.players[0].outcome != UNDECIDED
-                    (<Planes>slot.planes).write(
-                        &(<GridState>slot.state).world,
-                        <int8_t*>out.observations + index * self.size,
-                    )
+                    (<Planes>slot.planes).write_nth(&(<GridState>slot.state).world, &out, index)
         finally:
             memset(claims + first, False, last - first)
 

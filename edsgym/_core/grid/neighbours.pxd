@@ -76,7 +76,9 @@ cdef struct Places:  # of a few records, modulo 65,536, for the compiler to test
     int count  # a multiple of LANES; far places fill the last ones
 
 
-cdef inline void list_places(const World* world, int first, int last, Places* places) noexcept nogil:
+cdef inline void list_places(
+    const World* world, int first, int last, Places* places
+) noexcept nogil:
     cdef int index, reach = world.tables.block - 1, stride = world.stride
     cdef Sprite* sprite = record(world, first)
     places.count = (last - first + LANES - 1) & -LANES
@@ -181,7 +183,9 @@ cdef inline bint any_overlap(
     return False
 
 
-cdef inline bint any_near_tiles(const World* world, int first, int last, uint64_t rule) noexcept nogil:
+cdef inline bint any_near_tiles(
+    const World* world, int first, int last, uint64_t rule
+) noexcept nogil:
     cdef Chart chart = chart_of(world.tables)
     cdef uint64_t near = 0
     cdef int index

@@ -1,11 +1,11 @@
 """Symbolic observations: planes of zeros and ones, laid out by `edsgym.envs.grid.planes`."""
 
 from libc.math cimport fabs
-from libc.stdint cimport int64_t, int8_t
+from libc.stdint cimport int64_t, int8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy, memset
 
-from edsgym._core.arrays cimport data_of
+from edsgym._core.arrays cimport Outputs, data_of
 from edsgym._core.grid.layout cimport (
     DISABLED, GONE, MAX_COUNTERS, NEVER, NONE, Kind, Sprite, Tables, Tile, World,
 )
@@ -67,10 +67,13 @@ cdef class Form:
 
     cdef Scheme scheme
     cdef object shape, dtype
+    cdef tuple sizes  # of an observation's parts, in bytes
 
     def __cinit__(self, layout):
         cdef Scheme* scheme = &self.scheme
         self.shape, self.dtype, scheme.size = layout.array_shape, layout.dtype, layout.bytes
+        self.sizes = tuple([self.dtype[name].itemsize for name in self.dtype.names or ()])
+        self.sizes = self.sizes or (scheme.size,)
         scheme.rows, scheme.columns = layout.shape[1:]
         scheme.area, scheme.player = scheme.rows * scheme.columns, layout.player
         scheme.radius = NONE if layout.radius is None else layout.radius
@@ -154,7 +157,8 @@ cdef class Planes:
     cdef Form form
     cdef const Scheme* scheme
     cdef int map_width, map_area
-    cdef int8_t* background  # the map with only the tiles that cannot die
+    cdef int8_t* background  # the map with the tiles that cannot die, or with all if it `erases`
+    cdef bint erases  # those that have gone, which it can if no two tiles share a mark
     cdef int* spots  # for each fate, where its tile shows, or NONE
     cdef int fate_count
 
@@ -183,6 +187,15 @@ cdef class Planes:
                 self.spots[tile.fate], self.fate_count = spot, tile.fate + 1
             elif spot != NONE:
                 self.background[spot] = 1
+        self.erases = True
+        for index in range(1, self.fate_count):
+            if self.spots[index] != NONE:
+                self.erases &= not self.background[self.spots[index]]
+                self.background[self.spots[index]] |= 2
+        for index in range(1, self.fate_count):
+            if self.spots[index] != NONE:
+                spot = self.spots[index]
+                self.background[spot] = self.erases or self.background[spot] & 1
 
     def __dealloc__(self):
         free(self.background)
@@ -200,6 +213,9 @@ cdef class Planes:
             amount = <int>max(0, min(amount_of(world, scheme.player, gauge.source), gauge.full))
             memset(out + gauge.plane * area, 1, (amount * area + gauge.full - 1) // gauge.full)
         return 0
+
+    cdef int write_nth(self, const World* world, Outputs* out, Py_ssize_t n) except -1 nogil:
+        return self.write(world, <int8_t*>out.observations[0] + n * self.scheme.size)
 
     cdef inline int draw_marks(self, const World* world, int8_t* out) except -1 nogil:
         if self.scheme.radius == NONE:
@@ -236,14 +252,24 @@ cdef class Planes:
         cdef const int* spots = self.spots
         cdef const unsigned char* fates = world.fates
         cdef const Kind* kind
-        cdef int index, plane, direction, area = self.map_area, width = self.map_width
+        cdef uint64_t gone
+        cdef int index, fate, plane, direction, area = self.map_area, width = self.map_width
         cdef int avatar = world.head.players[scheme.player].avatar
         cdef Footprint cells
         cdef Sprite* sprite = record(world, 0)
         memcpy(out, self.background, scheme.map_planes * area)
-        for index in range(1, self.fate_count):
-            if fates[index] != GONE and spots[index] != NONE:
-                out[spots[index]] = 1
+        if self.erases:
+            for index in range(1, self.fate_count, 8):
+                memcpy(&gone, fates + index, 8)  # records, or a buffer's spare room, follow them
+                gone &= 0x0101010101010101ULL * GONE
+                while gone:
+                    fate, gone = index + (lowest_bit(gone) >> 3), gone & (gone - 1)
+                    if fate < self.fate_count and spots[fate] != NONE:
+                        out[spots[fate]] = 0
+        else:
+            for index in range(1, self.fate_count):
+                if fates[index] != GONE and spots[index] != NONE:
+                    out[spots[index]] = 1
         for index in range(world.herds[tables.kind_count].start):
             plane = scheme.kind_planes[sprite.kind]
             if plane != NONE and not sprite.flags & DISABLED:
@@ -292,11 +318,11 @@ cdef class Planes:
                 )
 
     cdef World* world_of(self, GridState state) except NULL:
-        if state.board is not self.board:
+        if state is None or state.board is not self.board:
             raise ValueError("these planes were laid out for another level")
         return state.idle()
 
-    def observe(self, GridState state not None):
+    cpdef observe(self, GridState state):
         """A new array."""
         planes = empty(self.form.shape, self.form.dtype)
         cdef int8_t* out = <int8_t*>data_of(planes)

@@ -67,7 +67,8 @@ cdef class Program:
         for index, kind in enumerate(plan.kinds):
             tables.kinds[index] = filled(BLANK_KIND, kind | {"turn": TURNS[kind["turn"]]})
             self.castings[index] = Casting(
-                index in plan.tiled, index in plan.fixed, index in plan.mortal, index in plan.obstacles
+                index in plan.tiled, index in plan.fixed, index in plan.mortal,
+                index in plan.obstacles,
             )
             tables.roles[index].first, tables.roles[index].second = plan.roles[index]
 

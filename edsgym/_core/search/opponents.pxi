@@ -185,7 +185,9 @@ cdef class OpponentModel(Actor):
             self.replay.advance_among(self.moves[index], self)
         return 0
 
-    cdef int note(self, Model real, int player, int policy, int trial, float chance) except -1 nogil:
+    cdef int note(
+        self, Model real, int player, int policy, int trial, float chance
+    ) except -1 nogil:
         cdef Dossier* dossier = &self.dossiers[player]
         cdef float[LONGEST_TURN] agreements
         cdef float* row

@@ -14,7 +14,7 @@ def step_batch(list states not None, list styles not None, actions, resting_arra
     cdef void* given = sized(actions, count * (8 if discrete else sizeof(action)), False)
     cdef const int64_t* numbers = <int64_t*>given
     cdef const char* resting = <char*>sized(resting_array, count, False)
-    cdef Outputs out = outputs(arrays, count, OBSERVATION_SIZE * sizeof(float))
+    cdef Outputs out = outputs(arrays, count, (OBSERVATION_SIZE * sizeof(float),))
     for index in range(count):
         state = <TennisState?>states[index]
         if state is None or (discrete and not 0 <= numbers[index] < MENU_SIZE):
@@ -29,4 +29,4 @@ def step_batch(list states not None, list styles not None, actions, resting_arra
         out.scores[index], out.ticks[index] = state.score_of(0), state.steps_taken()
         out.rewards[index] += out.scores[index]
         out.over[index] = state.ended()
-        observe(&state.match, 0, <float*>out.observations + index * OBSERVATION_SIZE)
+        observe(&state.match, 0, <float*>out.observations[0] + index * OBSERVATION_SIZE)

@@ -47,7 +47,8 @@ cdef int nearest_in_menu(int decision, const float* action) noexcept nogil:
 
 
 cdef inline bint is_between_points(const Match* match) noexcept nogil:
-    return match.stage == WALK and not (match.runners[match.server].has_target or match.second_serve)
+    cdef bint served = match.runners[match.server].has_target or match.second_serve
+    return match.stage == WALK and not served
 
 
 cdef void suppose_plans(Match* match, int player, int style) noexcept nogil:

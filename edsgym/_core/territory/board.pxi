@@ -1,7 +1,7 @@
 """A map: the part of a game that never changes."""
 
 cimport cython
-from libc.stdint cimport int16_t
+from libc.stdint cimport int8_t, int16_t
 from libc.stdlib cimport calloc, free
 
 from edsgym._core.model cimport seed_word
@@ -55,12 +55,15 @@ cdef class Board:
         self.map.distances = <int16_t*>calloc(
             self.map.cell_count * self.map.cell_count, sizeof(int16_t)
         )
-        if self.map.tiles == NULL or self.map.distances == NULL:
+        self.map.scenery = <int8_t*>calloc(2 * SCENERY_PLANES, self.map.cell_count)
+        if self.map.tiles == NULL or self.map.distances == NULL or self.map.scenery == NULL:
             raise MemoryError
         make_map(&self.map)
+        draw_scenery(&self.map)
 
     def __dealloc__(self):
         free(self.map.tiles)
+        free(self.map.scenery)
         free(self.map.distances)
 
     cdef int land_cell(self, object cell) except -1:

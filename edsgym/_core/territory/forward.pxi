@@ -136,10 +136,12 @@ cdef class Forward(Model):
         self.cursor.touch_count = count
 
     cdef int legal(self, int* actions) except -1 nogil:
-        cdef int action, count = 0
+        cdef int action, count = 0, bits = 1
+        if self.cursor.entry < action_width(self.world):
+            bits = allowed_bits(self.world, self.cursor.mover, self.cursor.entry)
         for action in range(ORDERS):
             actions[count] = action
-            count += self.permits(action)
+            count += bits >> action & 1
         return count
 
     cdef int mover(self) noexcept nogil:

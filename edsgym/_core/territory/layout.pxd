@@ -62,6 +62,7 @@ cdef struct Map:  # never changes, and is shared between copies
     int width, cell_count, home_count
     int16_t[MOST_PLAYERS] homes
     Tile* tiles
+    int8_t* scenery  # the planes of an observation that never change
     int16_t* distances  # between any two cells: 1 + the turns, or 0 until `routes` is asked
 
 
@@ -145,7 +146,7 @@ cdef inline int own_cell(const World* world, int player, int cell) noexcept nogi
 
 
 cdef inline int own_way(const World* world, int player, int way) noexcept nogil:
-    return (way + 2) % 6 + 1 if way and flipped(world, player) else way
+    return 0x3216540 >> 4 * way & 7 if flipped(world, player) else way  # a digit for each
 
 
 cdef inline int own_order(const World* world, int player, int order) noexcept nogil:

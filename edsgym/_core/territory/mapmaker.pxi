@@ -51,7 +51,7 @@ cdef inline int hexagon_size(const Map* map) noexcept nogil:
 
 
 cdef inline int beside(const Map* map, int cell, int way) noexcept nogil:
-    cdef int column = cell % map.width + ACROSS[way], row = cell // map.width + DOWN[way]
+    cdef int column = map.tiles[cell].column + ACROSS[way], row = map.tiles[cell].row + DOWN[way]
     if 0 <= column < map.width and 0 <= row < map.width:
         return row * map.width + column
     return NOWHERE
@@ -74,11 +74,11 @@ cdef void raise_terrain(Map* map, uint64_t* rng) noexcept nogil:
     cdef int16_t[MOST_CELLS] height, rain
     cdef int cell
     cdef Tile* tile
-    noise(map, rng, height)
-    noise(map, rng, rain)
     memset(map.tiles, 0, map.cell_count * sizeof(Tile))
     for cell in range(map.cell_count):
         map.tiles[cell].column, map.tiles[cell].row = cell % map.width, cell // map.width
+    noise(map, rng, height)
+    noise(map, rng, rain)
     for cell in range(map.cell_count):
         tile = &map.tiles[cell]
         if span(map, cell, map.cell_count // 2) > map.width // 2:

@@ -1,11 +1,12 @@
 """A player's observation, from its own side of the map and through its own fog."""
 
+from libc.math cimport fmax, fmin
 from libc.stdint cimport int8_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from edsgym._core.arrays cimport data_of
 from edsgym._core.territory.layout cimport (
-    HIDDEN, MOST_CELLS, NOBODY, NOWHERE, PLAYING, RESOURCES, SLOTS, Army, Cell, Player, World,
+    HIDDEN, MOST_CELLS, NOBODY, NOWHERE, PLAYING, RESOURCES, SLOTS, Army, Cell, Map, Player, World,
     cover, friendly, friends, garrison_left, is_capital, is_land, own_cell, own_way, points,
     soldiers, worth,
 )
@@ -16,6 +17,9 @@ from edsgym._core.territory import records
 
 cdef int[2] YIELD_STEPS = [1, 3]
 cdef int[5] STRENGTH_STEPS = [1, 8, 12, 18, 30]
+# These spare a batch's step many divisions.
+cdef float[4] THIRDS = [count / 3.0 for count in range(4)]
+cdef float[41] FORTIETHS = [count / 40.0 for count in range(41)]
 
 PLANES = (
     "plain", "forest", "hills", "mountain", "town", "capital", "own land", "allied land",
@@ -27,6 +31,7 @@ PLANES = (
 
 cdef enum:
     TOWN_PLANE = 4
+    SCENERY_PLANES = 12  # those of terrain and yields, which a map keeps
     YIELD_PLANES = 12
     STRENGTH_PLANES = 20
     SLOT_PLANES = 30
@@ -46,7 +51,7 @@ cdef struct Troops:
 
 
 cdef inline float part(double amount, double whole) noexcept:
-    return <float>min(max(amount / whole, 0.0), 1.0)
+    return <float>fmin(fmax(amount / whole, 0), 1)
 
 
 def observe(State state not None, player, *, bint fog=True):
@@ -96,35 +101,50 @@ cdef void fill_observation(
     fill_totals(world, viewer, totals)
 
 
+cdef void draw_scenery(Map* map) noexcept:
+    """Into zeros: the right way up, and then turned half round."""
+    cdef int cell, index, size = map.cell_count
+    cdef int8_t* spots[2]
+    cdef int8_t* spot
+    for cell in range(size):
+        spots = [map.scenery + cell, map.scenery + (SCENERY_PLANES + 1) * size - 1 - cell]
+        for spot in spots[: 2 * is_land(map, cell)]:
+            spot[map.tiles[cell].terrain * size] = 1
+            for index in range(2 * RESOURCES):
+                spot[(TOWN_PLANE + index) * size] = (
+                    map.tiles[cell].yields[index // 2] >= YIELD_STEPS[index % 2]
+                )
+
+
 cdef void fill_planes(
     const World* world, int viewer, const Troops* troops, int8_t* planes
 ) noexcept:
-    cdef int cell, index, size = world.map.cell_count
-    cdef const Cell* ground
+    cdef int cell, index, other, slot, size = world.map.cell_count
+    cdef int first = own_cell(world, viewer, 0), step = -1 if first else 1
+    cdef int ally = world.players[viewer].ally
+    cdef Cell ground
     cdef const Army* army
     cdef int8_t* spot
-    for cell in range(size):
-        if not is_land(world.map, cell):
-            continue
-        ground, spot = &world.cells[cell], planes + own_cell(world, viewer, cell)
-        spot[world.map.tiles[cell].terrain * size] = 1
-        spot[TOWN_PLANE * size] = ground.town
-        spot[(TOWN_PLANE + 1) * size] = is_capital(world, cell)
-        if ground.owner != NOBODY:
-            index = 2 if ground.owner == viewer else 3 if friendly(world, viewer, cell) else 4
-            spot[(TOWN_PLANE + index) * size] = 1
-        if ground.besieger != NOBODY:
-            spot[(TOWN_PLANE + 5 + (ground.besieger != viewer)) * size] = 1
-        spot[(TOWN_PLANE + 7) * size] = ground.marks & HIDDEN != 0
-        for index in range(2 * RESOURCES):
-            spot[(YIELD_PLANES + index) * size] = (
-                world.map.tiles[cell].yields[index // 2] >= YIELD_STEPS[index % 2]
-            )
-        for index in range(5 if troops.friendly[cell] or troops.hostile[cell] else 0):
-            spot[(STRENGTH_PLANES + index) * size] = troops.friendly[cell] >= STRENGTH_STEPS[index]
-            spot[(STRENGTH_PLANES + 5 + index) * size] = (
-                troops.hostile[cell] >= STRENGTH_STEPS[index]
-            )
+    cdef const int8_t* scenery = world.map.scenery + (step < 0) * SCENERY_PLANES * size
+    memcpy(planes, scenery, TOWN_PLANE * size)
+    memcpy(planes + YIELD_PLANES * size, scenery + TOWN_PLANE * size, 2 * RESOURCES * size)
+    for cell in range(size):  # with no branch, as each would be a guess
+        ground, spot = world.cells[cell], planes + TOWN_PLANE * size + first + step * cell
+        index = 4 - (ground.owner == ally) - 2 * (ground.owner == viewer)
+        spot[0], spot[index * size] = ground.town, ground.owner != NOBODY
+        spot[(5 + (ground.besieger != viewer)) * size] = ground.besieger != NOBODY
+        spot[7 * size] = ground.marks & HIDDEN != 0
+    for other in range(world.head.player_count):
+        cell = world.players[other].capital
+        if cell != NOWHERE and is_capital(world, cell):
+            planes[(TOWN_PLANE + 1) * size + first + step * cell] = 1
+        for slot in range(SLOTS):
+            army = &world.players[other].armies[slot]
+            cell = army.cell
+            spot = planes + STRENGTH_PLANES * size + first + step * cell
+            for index in range(5 if army.strength else 0):
+                spot[index * size] = troops.friendly[cell] >= STRENGTH_STEPS[index]
+                spot[(5 + index) * size] = troops.hostile[cell] >= STRENGTH_STEPS[index]
     for index in range(SLOTS):
         army = &world.players[viewer].armies[index]
         if army.strength:
@@ -150,10 +170,11 @@ cdef void fill_armies(const World* world, int viewer, const Troops* troops, floa
                 if not friendly(world, viewer, cell):
                     row[0] = part(worth(world, cell), 12)
                     row[1] = part(army.strength, garrison_left(world, viewer, cell))
-                row[2] = part(world.map.tiles[cell].cost, 3)
-                row[3] = part(cover(world, cell) - 100, 100)
-                row[4] = part(troops.friendly[cell], 40)
-                row[5] = part(troops.hostile[cell], 2 * army.strength)
+                row[2] = THIRDS[world.map.tiles[cell].cost]
+                row[3] = min(cover(world, cell) - 100, 100) // 25 * <float>0.25
+                row[4] = FORTIETHS[min(troops.friendly[cell], 40)]
+                if troops.hostile[cell]:
+                    row[5] = part(troops.hostile[cell], 2 * army.strength)
             row += OF_A_WAY
 
 

@@ -3,8 +3,8 @@
 from libc.stdint cimport int8_t, int64_t
 
 from edsgym._core.territory.layout cimport (
-    ATTACK, CONQUER, DEFEND, FAR, LEVIES, NOWHERE, NO_ORDER, ORDERS, PLAYING, SLOTS, Orders, World,
-    allowed, friendly, has_diplomacy, own_order, own_way, treaty_allowed,
+    ATTACK, CONQUER, DEFEND, FAR, LEVIES, NOWHERE, NO_ORDER, ORDERS, PLAYING, SLOTS, Army, Orders,
+    World, allowed, friendly, has_diplomacy, own_order, own_way, treaty_allowed,
 )
 
 
@@ -19,16 +19,36 @@ cdef inline int choices(const World* world, int entry) noexcept nogil:
     return world.head.player_count + 1 if entry == SLOTS and has_diplomacy(world) else LEVIES
 
 
+cdef int allowed_bits(const World* world, int player, int entry) noexcept nogil:
+    """A bit for each choice of an entry of the player's action."""
+    cdef int choice, bits = 0
+    if entry < SLOTS:
+        return allowed_orders(world, player, &world.players[player].armies[entry])
+    for choice in range(choices(world, entry)):
+        if entry == SLOTS and has_diplomacy(world):
+            bits |= treaty_allowed(world, player, choice) << choice
+        else:
+            bits |= (choice == 0 or world.players[player].status == PLAYING) << choice
+    return bits
+
+
+cdef inline int allowed_orders(const World* world, int player, const Army* army) noexcept nogil:
+    """As `allowed`, for all orders at once, with ways as the player sees them."""
+    cdef int way, cell, reached = 0, own = 0
+    for way in range(0 if not army.strength else 1 if army.rest else 7):
+        cell = world.map.tiles[army.cell].ways[own_way(world, player, way)]
+        if cell != NOWHERE:
+            reached, own = reached | 1 << way, own | friendly(world, player, cell) << way
+    cdef int defences = own | reached & 1
+    return 1 | defences << DEFEND | (reached & ~own) << CONQUER | (reached & ~1) << ATTACK
+
+
 cdef void write_mask(const World* world, int player, int8_t* flags) noexcept nogil:
-    cdef int entry, choice
+    cdef int entry, choice, bits
     for entry in range(action_width(world)):
+        bits = allowed_bits(world, player, entry)
         for choice in range(choices(world, entry)):
-            if entry < SLOTS:
-                flags[choice] = allowed(world, player, entry, own_order(world, player, choice))
-            elif entry == SLOTS and has_diplomacy(world):
-                flags[choice] = treaty_allowed(world, player, choice)
-            else:
-                flags[choice] = choice == 0 or world.players[player].status == PLAYING
+            flags[choice] = bits >> choice & 1
         flags += choices(world, entry)
 
 

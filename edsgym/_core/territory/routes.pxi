@@ -1,11 +1,17 @@
 """Distances over land. Those from a cell are found when first asked for, and then kept.
 
-Finding all of them at once would make a new map cost the square of its area.
+Finding all of them at once would make a large new map cost the square of its area.
 """
 
-from libc.stdint cimport int16_t
+from libc.stdint cimport int16_t, uint8_t
+from libc.string cimport memcpy, memset
 
 from edsgym._core.territory.layout cimport FAR, MOST_CELLS, NOWHERE, Map, is_land
+
+
+cdef enum:
+    SMALL = 96  # cells. A distance on such a map, which is a duel's, fits in a byte
+    UNREACHED = 250
 
 
 cdef inline int distance(const Map* map, int source, int target) noexcept nogil:
@@ -18,6 +24,9 @@ cdef int measure(const Map* map, int source, int target) noexcept with gil:
     """Planners may be reading the table in other threads, so only final values go into it."""
     cdef int16_t[MOST_CELLS] row
     cdef int cell
+    if map.cell_count <= SMALL:
+        measure_all(map)
+        return distance(map, source, target)
     for cell in range(map.cell_count):
         row[cell] = FAR
     if is_land(map, source):
@@ -25,6 +34,42 @@ cdef int measure(const Map* map, int source, int target) noexcept with gil:
     for cell in range(map.cell_count):
         map.distances[source * map.cell_count + cell] = row[cell] + 1
     return row[target]
+
+
+cdef void measure_all(const Map* map) noexcept nogil:
+    """Each cell takes the best of its neighbours' whole rows, until none improves."""
+    cdef uint8_t[SMALL][SMALL] rows
+    cdef uint8_t[SMALL] best
+    cdef uint8_t cost, improved = True
+    cdef int index, cell, way, other, target, last = map.cell_count - 1, sweeps = 0
+    memset(rows, UNREACHED, sizeof(rows))
+    for cell in range(map.cell_count):
+        for way in range(7 if is_land(map, cell) else 0):
+            if map.tiles[cell].ways[way] != NOWHERE:
+                rows[cell][map.tiles[cell].ways[way]] = way > 0
+    while improved:
+        improved, sweeps = False, sweeps + 1
+        for index in range(map.cell_count):
+            cell = index if sweeps & 1 else last - index
+            if not is_land(map, cell):
+                continue
+            memcpy(best, rows[cell], SMALL)
+            for way in range(1, 7):
+                other = map.tiles[cell].ways[way]
+                if other != NOWHERE:
+                    cost = map.tiles[other].cost
+                    for target in range(SMALL):
+                        best[target] = min(best[target], <uint8_t>(rows[other][target] + cost))
+            for target in range(SMALL):
+                improved |= best[target] ^ rows[cell][target]
+                rows[cell][target] = best[target]
+    cdef int16_t* distances = map.distances
+    cdef int16_t far = FAR + 1, turns
+    for cell in range(last + 1):
+        for target in range(last + 1):
+            turns = rows[cell][target] + 1
+            distances[target] = far if turns > UNREACHED else turns
+        distances += last + 1
 
 
 cdef inline void spread(const Map* map, int source, int16_t* row) noexcept nogil:

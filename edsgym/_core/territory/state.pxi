@@ -137,7 +137,7 @@ cdef class State:
         if given.shape != shape:
             raise ValueError(f"expected actions of shape {shape}, not {given.shape}")
         cdef const int64_t* entries = <int64_t*>data_of(array)
-        for index in range(array.size):
+        for index in range(<int>array.size):
             if not 0 <= entries[index] < choices(&self.world, index % width):
                 limits = f"from 0 to {choices(&self.world, index % width) - 1}"
                 raise ValueError(
@@ -171,6 +171,10 @@ cdef class State:
             read_action(&self.world, movers[index], <int64_t*>data_of(arrays[index]), &orders)
             give(&self.world, movers[index], &orders)
         resolve(&self.world)
+
+    def check_actions(self, actions, count):
+        """As `check_action`, for so many at once."""
+        return self.checked(actions, (count, action_width(&self.world))).copy()
 
     def check_action(self, action):
         """The action as a fresh array, or an error that says what is malformed."""

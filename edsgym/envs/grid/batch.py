@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class GridBatch:
     def __init__(self, game: "GridGame", count: int, player: int) -> None:
         self._game, self._count, self._player = game, count, player
-        self._slots = Slots(count, game.layouts[player].bytes, game.actions, player)
+        self._slots = Slots(count, game.forms[player], game.actions, player)
         self.step = self._slots.step
 
     def put(self, index: int, game: "GridGame", state: State, opponents: Sequence[Any]) -> bool:
@@ -42,7 +42,7 @@ class GridBatch:
             given = f"shape {array.shape} of {array.dtype}"
             raise ValueError(f"expected {self._count} whole numbers as actions, not {given}")
         indices = array.astype(np.int64, "C")
-        if indices.view(np.uint64).max() >= len(game.actions):  # negative numbers wrap round
+        if not self._slots.admits(indices):
             for index in array.tolist():
                 game.checked(index)
         return indices

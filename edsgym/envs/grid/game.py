@@ -15,7 +15,14 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
 from edsgym import games, vgdl
-from edsgym._core.grid.engine import LARGEST_AMOUNT, Form, FullPlanes, Planes, SparsePlanes
+from edsgym._core.grid.engine import (
+    LARGEST_AMOUNT,
+    Form,
+    FullPlanes,
+    Planes,
+    SparsePlanes,
+    Stepper,
+)
 from edsgym._core.model import Encoder
 from edsgym.envs.grid.batch import GridBatch
 from edsgym.envs.grid.encoder import USUAL_RADIUS, grid_encoder
@@ -138,7 +145,7 @@ class GridGame(vgdl.Game, Game):
         return [Layout(self, *settings, seat, self.observation, self.capacity) for seat in seats]
 
     @functools.cached_property
-    def _forms(self) -> list[Form]:
+    def forms(self) -> list[Form]:
         return list(map(Form, self.layouts))
 
     @functools.cached_property
@@ -215,7 +222,7 @@ class GridGame(vgdl.Game, Game):
             if len(known) > len(self._choices) + _PASSING_LEVELS:
                 known.clear()
             writer = _WRITERS[self.observation]
-            planes = known[state.board] = writer(state.board, self._forms[player])
+            planes = known[state.board] = writer(state.board, self.forms[player])
         return planes
 
     def observe(self, state: State, player: int) -> Any:
@@ -272,6 +279,10 @@ class GridGame(vgdl.Game, Game):
 
     def batch(self, count: int, player: int) -> GridBatch | None:
         return None if self.observation == "text" else GridBatch(self, count, player)
+
+    def stepper(self) -> Callable[..., Any] | None:
+        usual = type(self) is GridGame and self.observation in ("planes", "full")
+        return Stepper(self.actions, self._planes[0]).step if usual and self.players == 1 else None
 
     def encoder(self, settings: Json = None) -> Encoder:
         usual = self.radius or USUAL_RADIUS
@@ -392,7 +403,7 @@ class GridGame(vgdl.Game, Game):
 
     def __reduce__(self) -> tuple[Any, ...]:
         kept: dict[str, Any] = vars(self) | {"_planes": [{} for _ in range(self.players)]}
-        for name in ("_painter", "_openings", "_forms", "sample"):
+        for name in ("_painter", "_openings", "forms", "sample"):
             kept.pop(name, None)
         return object.__new__, (type(self),), kept
 

@@ -18,7 +18,7 @@ class TerritoryBatch:
         self._game, self._player = game, player
         self._states: list[Any] = [None] * count
         self._opponents: list[Any] = [None] * count
-        self._masks = np.empty((count, sum(game.sample.action_sizes)), np.int8)
+        self._masks: list[Any] = [None] * count
         self._figures = np.empty((count, 3), np.int64)
 
     def put(self, index: int, game: Any, state: State, opponents: Sequence[Adapter]) -> bool:
@@ -27,21 +27,23 @@ class TerritoryBatch:
         return all(self._opponents[index])
 
     def checked(self, actions: Any) -> NDArray[np.int64]:
-        array = np.array([self._game.checked(action) for action in actions])
-        if len(array) != len(self._states):
-            raise ValueError(f"expected {len(self._states)} actions, not {len(array)}")
-        return array
+        if len(actions) != len(self._states):
+            raise ValueError(f"expected {len(self._states)} actions, not {len(actions)}")
+        return self._game.sample.check_actions(actions, len(self._states))
 
-    def step(self, first: int, last: int, *arrays: NDArray[Any]) -> None:
+    def step(self, first: int, last: int, *arrays: Any) -> None:
         part = slice(first, last)
-        actions, resting, *outputs = (array[part] for array in arrays)
+        actions, resting, seen, *outputs = arrays
         games = self._states[part], self._opponents[part], self._player
-        step_batch(*games, actions, resting, self._masks[part], self._figures[part], *outputs)
+        self._masks[part] = step_batch(
+            *games, actions[part], resting[part], self._figures[part],
+            {name: array[part] for name, array in seen.items()},
+            *(array[part] for array in outputs),
+        )  # fmt: skip
 
     def infos(self) -> dict[str, NDArray[Any]]:
-        masks = map(self._game.by_entry, self._masks.copy())
         infos = dict(zip(("points", "territory", "power"), self._figures.T.copy(), strict=True))
-        return infos | {"action_mask": np.fromiter(masks, object, len(self._masks))}
+        return infos | {"action_mask": np.fromiter(self._masks, object, len(self._masks))}
 
 
 def _commander(adapter: Adapter) -> Commander | None:

@@ -94,7 +94,8 @@ class TerritoryGame(Game):
         self, rng: np.random.Generator, map: int | None = None, seat: int | None = None
     ) -> State:
         """`map` and `seat`, which is player 0's home, replace what is drawn."""
-        seed, homes = int(rng.integers(2**63)), rng.permutation(self.players).tolist()
+        seed, homes = int(rng.integers(2**63)), list(range(self.players))
+        rng.shuffle(homes)
         if self._maps is not None:
             seed = self._maps[seed % len(self._maps)]
         if seat is not None:

@@ -51,7 +51,7 @@ def charts(players: Mapping[str, tuple[float, Sequence[Sequence[float]]]]) -> Fi
         box.set(ylim=(-0.5, 8.5))
         shots = np.reshape(listed, (-1, 5))[:: 1 + len(listed) // MOST_SHOTS]
         serves, left = shots[:, 0] == 1, shots[:, 1] < 0
-        box.scatter(*shots[serves, 3:].T, s=9, color=GREY, alpha=0.5, linewidths=0)
+        box.scatter(shots[serves, 3], shots[serves, 4], s=9, color=GREY, alpha=0.5, linewidths=0)
         for label, colour, (_, x, y, to_x, to_y) in (
             ("hit from the left", BLUE, shots[~serves & left].T),
             ("hit from the right", ORANGE, shots[~serves & ~left].T),

@@ -20,6 +20,8 @@ cdef class Commander(Component):
     """Commander()\n--\n
     Gives all of a player's orders for a turn. It sees only what that player may."""
 
+    uses_seed = False  # Territory has no luck, and seeding costs a third of a reset
+
     cdef int command(self, State seen, int player, Orders* orders) except -1:
         return 0
 

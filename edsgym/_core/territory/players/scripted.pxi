@@ -1,17 +1,20 @@
 """The benchmark: one central script that reacts to what it sees."""
 
 from libc.stdint cimport int16_t
-from libc.string cimport memset
+from libc.string cimport memmove, memset
 
 from edsgym._core.territory.layout cimport (
-    ATTACK, CONQUER, DEFEND, FAR, MOST_CELLS, NOWHERE, SLOTS, Army, Orders, World, friendly,
-    friends, is_land, own_cell, own_way, stance, worth,
+    ATTACK, CONQUER, DEFEND, FAR, MOST_CELLS, MOST_PLAYERS, NOBODY, NOWHERE, SLOTS, TOWN_WORTH,
+    WATER, Army, Cell, Map, Orders, Tile, World, friendly, friends, is_land, own_cell, own_way,
+    stance,
 )
 
 
 cdef enum:
     RELIEF_REACH = 2  # turns
     TOWN_RELIEF_REACH = 4
+    RANK_SHIFT = 11  # a rank's low bits are the player's number for the cell, which settles ties
+    TAKEN = 1 << 30
 
 
 cdef struct Script:
@@ -21,8 +24,7 @@ cdef struct Script:
     Orders* orders
     Foes foes
     char[MOST_CELLS] claimed
-    int16_t[MOST_CELLS] open  # the cells that were unclaimed when the armies began to expand
-    int open_count
+    int[MOST_CELLS] ranks  # of land to expand into, apart from its distance; the lowest is taken
 
 
 cdef class Scripted(Commander):
@@ -40,19 +42,14 @@ cdef class Scripted(Commander):
 cdef void scripted_orders(const World* world, int player, Orders* orders) noexcept nogil:
     """For each army that has no order yet."""
     cdef Script script
-    cdef int index, cell, slot, _
-    cdef bint town = True
+    cdef int index, cell, slot
+    cdef int[MOST_PLAYERS * SLOTS] invaded
     script.world, script.player, script.orders = world, player, orders
     script.armies = world.players[player].armies
     count_foes(world, player, &script.foes)
     memset(script.claimed, 0, world.map.cell_count)
-    for _ in range(2 if is_invaded(world, player) else 0):  # towns first
-        for index in range(world.map.cell_count):
-            cell = own_cell(world, player, index)
-            if script.foes.soldiers[cell] and world.cells[cell].owner == player:
-                if world.cells[cell].town == town:
-                    relieve(&script, cell)
-        town = False
+    for index in range(list_invaded(world, player, invaded)):
+        relieve(&script, own_cell(world, player, invaded[index] % MOST_CELLS))
     for slot in range(SLOTS):
         if is_free(&script, slot):
             strike(&script, slot)
@@ -60,24 +57,63 @@ cdef void scripted_orders(const World* world, int player, Orders* orders) noexce
         cell = script.armies[slot].cell
         if is_free(&script, slot) and is_unclaimed(&script, cell):
             orders.armies[slot], script.claimed[cell] = CONQUER, True
-    script.open_count = 0
-    for index in range(world.map.cell_count):
-        cell = script.open[script.open_count] = own_cell(world, player, index)
-        script.open_count += is_unclaimed(&script, cell)
+    rank_land(&script)
     for slot in range(SLOTS):
         if is_free(&script, slot):
             expand(&script, slot)
 
 
-cdef inline bint is_invaded(const World* world, int player) noexcept nogil:
-    cdef int other, slot
+cdef inline void rank_land(Script* script) noexcept nogil:
+    cdef const World* world = script.world
+    cdef const Tile* tiles = world.map.tiles
+    cdef const Cell* cells = world.cells
+    cdef int cell, rank, closed, player = script.player, ally = world.players[player].ally
+    cdef int first = own_cell(world, player, 0), step = -1 if first else 1, taken = TAKEN
+    ally = player if ally == NOBODY else ally
+    for cell in range(world.map.cell_count):  # with no branch, as each would be a guess
+        rank = tiles[cell].worth + TOWN_WORTH * cells[cell].town
+        rank = first + step * cell - (rank << RANK_SHIFT)
+        closed = (cells[cell].owner == player) | (cells[cell].owner == ally)
+        closed |= (tiles[cell].terrain >= WATER) | script.claimed[cell]
+        closed |= script.foes.soldiers[cell] != 0
+        script.ranks[cell] = rank + closed * (taken - rank)
+
+
+cdef inline int nearest_open(const Script* script, int source) noexcept nogil:
+    """And among equals the richest, or NOWHERE."""
+    cdef const Map* map = script.world.map
+    cdef const int16_t* row = map.distances + source * map.cell_count
+    cdef int cell, turns, here, rank = TAKEN, least = 1
+    cdef int farthest = 4000, per_turn = 100 << RANK_SHIFT
+    for cell in range(map.cell_count):  # all in ints, so that the compiler takes four at a time
+        turns = row[cell]
+        here = script.ranks[cell] + per_turn * min(turns, farthest)
+        rank, least = min(rank, here), min(least, turns)
+    if least == 0:  # not yet measured
+        measure(map, source, source)
+        return nearest_open(script, source)
+    if rank == TAKEN:
+        return NOWHERE
+    return own_cell(script.world, script.player, rank & ((1 << RANK_SHIFT) - 1))
+
+
+cdef inline int list_invaded(const World* world, int player, int* keys) noexcept nogil:
+    """Its cells that hold a foe, each once: the towns first, and then in its own order."""
+    cdef int other, slot, key, place, count = 0
     cdef const Army* army
     for other in range(world.head.player_count):
         for slot in range(0 if friends(world, player, other) else SLOTS):
             army = &world.players[other].armies[slot]
-            if army.strength and world.cells[army.cell].owner == player:
-                return True
-    return False
+            if not army.strength or world.cells[army.cell].owner != player:
+                continue
+            key, place = own_cell(world, player, army.cell), 0
+            key += 0 if world.cells[army.cell].town else MOST_CELLS
+            while place < count and keys[place] < key:
+                place += 1
+            if place == count or keys[place] != key:
+                memmove(keys + place + 1, keys + place, (count - place) * sizeof(int))
+                keys[place], count = key, count + 1
+    return count
 
 
 cdef inline bint is_free(const Script* script, int slot) noexcept nogil:
@@ -126,21 +162,16 @@ cdef void strike(Script* script, int slot) noexcept nogil:
 
 
 cdef void expand(Script* script, int slot) noexcept nogil:
-    """Make for the nearest open land, and among equals the richest."""
+    """Make for the nearest open land."""
     cdef const World* world = script.world
     cdef const Army* army = &script.armies[slot]
-    cdef int index, cell, rank, way, best = 100 * FAR, target = NOWHERE, chosen = 0
-    for index in range(script.open_count):
-        cell = script.open[index]
-        if not script.claimed[cell]:
-            rank = 100 * distance(world.map, army.cell, cell) - worth(world, cell)
-            if rank < best:
-                best, target = rank, cell
+    cdef int index, cell, way, best = 64 * FAR, target = nearest_open(script, army.cell), chosen = 0
     if target != NOWHERE:
-        script.claimed[target], best = True, FAR
+        script.ranks[target] = TAKEN
         for index in range(1, 7):
             way = own_way(world, script.player, index)
             cell = world.map.tiles[army.cell].ways[way]
-            if turns_via(world, cell, target) < best and not script.foes.soldiers[cell]:
-                best, chosen = turns_via(world, cell, target), way
+            if cell != NOWHERE and not script.foes.soldiers[cell]:
+                best = min(best, 64 * turns_via(world, cell, target) + 8 * index + way)
+        chosen = best & 7
     script.orders.armies[slot] = step_order(world, script.player, slot, CONQUER, chosen)
