@@ -89,15 +89,18 @@ def test_a_full_observation_has_offsets_cooldowns_timers_and_exact_amounts():
     assert planes["next timer"][0, 0] == 39
 
 
-@pytest.mark.parametrize("settings", [{}, {"radius": 2}, {"shared": True, "radius": 4}])
-@pytest.mark.parametrize("name", ["Aliens", "Roguelike", "Shootout"])
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"radius": 2}, {"shared": True, "radius": 4}, {"shared": True}, {"size": (30, 60)}],
+)
+@pytest.mark.parametrize("name", ["Aliens", "Butterflies", "Digdug", "Roguelike", "Shootout"])
 def test_sparse_indices_are_the_marks_of_the_planes(name, settings):
     dense, sparse = (
         edsgym.make_game(name, observation=f, **settings) for f in ("planes", "sparse")
     )
     state = dense.start(1)
-    for _ in range(40):
-        state.apply(*[dense.actions[state.tick % len(dense.actions)]] * dense.players)
+    for moves in np.random.default_rng(0).choice(dense.actions, (120, dense.players)):
+        state.apply(*moves)
         seen = sparse.observe(state, 0)
         marks = np.flatnonzero(dense.observe(state, 0)[: len(sparse.plane_names)]) + 1
         assert list(seen["indices"]) == [*marks, *[0] * (len(seen["indices"]) - len(marks))]

@@ -1,10 +1,10 @@
 """The survival voice."""
 
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport free
+from libc.stdlib cimport abs, free
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport LOSS
+from edsgym._core.model cimport LOSS, Place
 from edsgym._core.rng cimport random_below, random_word
 
 
@@ -12,9 +12,11 @@ cdef enum:
     GLANCES = 3  # one-step trials to each deep one: they are cheap, and find rare accidents
     CALM_ROUNDS = 8  # with no danger in these, the rest of the budget is left unspent
     ATTEMPTS = 3
+    LONGEST_STRIDE = 4
     EFFORT = 3  # steps that an attempt to escape may take, for each move of the escape
 
 cdef double DOUBT = 0.15  # the risk in a future where the search for an escape gave up
+cdef double DISTANT = 0.5  # of a risk that only held moves show, as finer ones might escape it
 
 
 cdef struct Tally:
@@ -36,6 +38,9 @@ cdef class Survivor(Specialist):
     cdef StatePool pool
     cdef Buffer tallies
     cdef int effort, deaths
+    cdef int pace  # the longest step that the avatar has been seen to take, in pixels
+    cdef int stride, run  # the ticks for which an escape holds each move: at most, and now
+    cdef double usual_steps
 
     def __init__(self, *, depth=10, double tolerance=0.02, opponents=None):
         cdef int horizon = whole_number("depth", depth, 1, 1000)
@@ -48,7 +53,7 @@ cdef class Survivor(Specialist):
         free(self.tallies.data)
 
     cdef int forget(self) except -1:
-        self.pool = StatePool()
+        self.pool, self.pace, self.usual_steps = StatePool(), 0, 0
         return 0
 
     cdef frozenset vetoes(self):
@@ -61,9 +66,14 @@ cdef class Survivor(Specialist):
         for index in range(count):
             tallies[index] = Tally(self.menu[index], 0, 0)
         self.confidence = self.deaths = 0
+        cdef double room = self.usual_steps if self.budget.seconds else self.budget.limit
+        self.stride = self.root.cell_size // self.pace if self.pace else 1
+        self.stride = <int>max(1, min(self.stride, <int>LONGEST_STRIDE, room / (4 * count * self.horizon)))
         while count > 1 and (rounds < CALM_ROUNDS or self.deaths) and self.try_each(tallies, count):
             rounds += 1
             self.conclude(tallies, count, rounds)
+        if self.deaths:
+            self.usual_steps += (self.budget.steps - self.usual_steps) / 4
         return 0
 
     cdef bint try_each(self, Tally* tallies, int count) except -1 nogil:
@@ -77,18 +87,34 @@ cdef class Survivor(Specialist):
                     return False
                 self.restart_with(seed)
                 self.play(tallies[index].action)
+                self.note_pace()
                 if trial:
                     tallies[index].killed += self.is_dead()
                 else:
                     tallies[index].trapped += self.peril(tallies[index].action)
         return True
 
+    cdef inline void note_pace(self) noexcept nogil:
+        cdef Place here = self.root.place_of(self.player), there = self.state.place_of(self.player)
+        cdef int distance = abs(there.x - here.x) + abs(there.y - here.y)
+        if distance <= self.root.cell_size:
+            self.pace = max(self.pace, distance)
+
     cdef double peril(self, int action) except -1 nogil:
+        """A slow avatar must look further ahead, so it holds each move for several ticks."""
+        self.pool.put(1, self.state)
+        self.run = self.stride
+        cdef double far = self.try_escapes(action)
+        if not far or self.stride == 1:
+            return far
+        self.run = 1
+        return max(self.try_escapes(action), far * DISTANT)
+
+    cdef double try_escapes(self, int action) except -1 nogil:
         """Short searches, so that one blind alley does not take all the effort."""
-        cdef int attempt
-        for attempt in range(ATTEMPTS):
-            if attempt:
-                self.pool.get(1, self.state)
+        cdef int _
+        for _ in range(ATTEMPTS):
+            self.pool.get(1, self.state)
             self.effort = EFFORT * self.horizon
             if self.escapes(1, action):
                 return 0
@@ -105,7 +131,7 @@ cdef class Survivor(Specialist):
         """Search depth first for a way to live on, with a leaning to keep going straight."""
         if self.state.ended() or depth >= self.horizon:
             return not self.is_dead()
-        cdef int index, action, count = self.list_options()
+        cdef int _, index, action, count = self.list_options()
         cdef int first = random_below(&self.rng, count)
         if random_word(&self.rng) & 1:
             for index in range(count):
@@ -119,7 +145,9 @@ cdef class Survivor(Specialist):
                 self.list_options()
             action = self.options[(first + index) % count]
             self.effort -= 1
-            self.play(action)
+            for _ in range(self.run):
+                if affords(&self.budget, 1) and not self.state.ended():
+                    self.play(action)
             if self.escapes(depth + 1, action):
                 return True
         return False
