@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from rivals import Blind, Pairs, Raider
+from rivals import Blind, Hunter, Pairs, Raider, Turtle
 from territory import rate, summary
 
 from edsgym import agents, tournament
 from edsgym.envs.single import GameEnv
 from edsgym.envs.tennis import STYLES, Court, Record, play
 
-NEW_MAPS = range(20_000, 20_200)  # nothing was tuned on these, nor on the seeds from NEW_SETS
+NEW_MAPS = range(30_000, 30_200)  # nothing was tuned on these, nor on the seeds from NEW_SETS
 NEW_SETS = 2 * 10**9
 RATED = {
     "Territory": "Council MCTS OLETS Swarm Gambler Rusher Scripted Random",
@@ -22,7 +22,7 @@ RATED = {
 
 
 def territory(args):
-    for rival in ("Scripted", "Swarm", Raider(), Pairs()):
+    for rival in ("Scripted", "Swarm", Turtle(), Hunter(), Raider(), Pairs()):
         env = GameEnv("Territory", opponent=rival)
         for name in ("Council", "Swarm"):
             agent, leads = agents.make(name, env, ms=10, seed=0), []

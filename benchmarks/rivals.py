@@ -1,7 +1,8 @@
-"""Players that exist to test others: two for Territory that no planner models, and a blind one."""
+"""Players that exist to test others: four for Territory that no planner models, and a blind one."""
 
 import dataclasses
 
+from edsgym.agents.swarm import Swarm
 from edsgym.envs.tennis import Order, Player, Sight
 
 
@@ -50,6 +51,45 @@ class Pairs:
             taken.add(target)
             for army in pair:
                 orders[army.slot] = ("attack", prey[0]) if prey else ("conquer", target)
+        return state.action(player, orders)
+
+
+class Turtle:
+    """Grows outwards from its capital, never beside a stronger foe, and falls on any intruder."""
+
+    def act(self, state, player):
+        board, cells, orders = state.board, state.cells, {}
+        home = board.homes[0 if cells[board.homes[0]].owner == player else 1]
+        foes = [army for army in state.armies if army.player != player]
+        intruders = [foe.cell for foe in foes if cells[foe.cell].owner == player]
+        open_land = [number for number, cell in cells.items() if cell.owner != player]
+        for army in (army for army in state.armies if army.player == player):
+            near = [cell for cell in intruders if board.distance(army.cell, cell) <= 2]
+            stronger = [foe.cell for foe in foes if foe.strength >= army.strength]
+            safe = [n for n in open_land if all(board.distance(foe, n) > 1 for foe in stronger)]
+            if near or not safe:
+                orders[army.slot] = "defend", near[0] if near else army.cell
+                continue
+            costs = {
+                n: 3 * board.distance(army.cell, n) + board.distance(home, n) - cells[n].worth / 4
+                for n in safe
+            }
+            open_land.remove(target := min(safe, key=costs.get))
+            orders[army.slot] = "conquer", target
+        return state.action(player, orders)
+
+
+class Hunter:
+    """Plays as a swarm without negotiation, but sets on any army that two of its own can reach."""
+
+    def act(self, state, player):
+        orders = state.orders(player, Swarm(negotiation=False, needs=False).act(state, player))
+        free = [army for army in state.armies if army.player == player and not army.rest]
+        for foe in (army for army in state.armies if army.player != player):
+            pack = [army for army in free if state.board.distance(army.cell, foe.cell) <= 2][:3]
+            if len(pack) > 1:
+                orders |= {army.slot: ("attack", foe.cell) for army in pack}
+                free = [army for army in free if army not in pack]
         return state.action(player, orders)
 
 

@@ -82,6 +82,15 @@ cdef class OpponentModel(Actor):
                 return policy
         return last
 
+    cdef double doubt(self) noexcept nogil:
+        """The most weight that noise has for any player."""
+        cdef int player
+        cdef double most = 0
+        for player in range(self.players):
+            if player != self.player:
+                most = max(most, self.dossiers[player].weights[self.count])
+        return most
+
     cdef void begin(self, uint64_t seed) noexcept nogil:
         """A simulation."""
         cdef int player

@@ -19,7 +19,9 @@ cdef enum:
     SETTLED = 100  # trials, after which the best action of a kind is played in rollouts
 
 cdef double ADVISED = 3  # the head start of the first policy's action, in usual differences
-cdef double MARGIN = 0.1  # by which a mutant must lead in each scenario, in usual differences
+# By which a mutant must lead in each scenario, in usual differences. A lead that was found against
+# noise is seldom real, so the margin grows with the weight of noise.
+cdef double MARGIN = 0.1, MARGIN_IN_DOUBT = 2.2
 cdef double ANOTHER_MUTATION = 0.25, BORROWING = 0.3  # chances
 
 
@@ -166,7 +168,7 @@ cdef class Tactician(Specialist):
     cdef int challenge(self, TurnPlan* mutant) except -1 nogil:
         """It takes the plan's place if it leads from the first scenario to the last."""
         cdef int tried, scenario = random_below(&self.rng, self.scenarios)
-        cdef double lead = 0
+        cdef double lead = 0, margin = MARGIN + MARGIN_IN_DOUBT * self.others.doubt()
         mutant.total = 0
         for tried in range(1, self.scenarios + 1):
             if not self.try_out(mutant.moves, self.seeds[scenario]):
@@ -175,7 +177,7 @@ cdef class Tactician(Specialist):
             mutant.total += self.outcome
             lead += self.outcome - self.best.worths[scenario]
             self.note_difference(self.outcome - self.best.worths[scenario])
-            if lead <= MARGIN * self.usual * (tried - 0.3 * (self.scenarios - tried)):
+            if lead <= margin * self.usual * (tried - 0.3 * (self.scenarios - tried)):
                 return 0
             scenario = (scenario + 1) % self.scenarios
         self.best = mutant[0]
