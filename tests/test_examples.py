@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed")
 
 
@@ -33,6 +33,11 @@ def name_of(path):
     return path.name
 
 
+def place_of(page):
+    """Pages in different folders may have the same name."""
+    return page.relative_to(ROOT).as_posix()
+
+
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=name_of)
 def test_a_script_runs(path, tmp_path):
     skip_without_what_it_needs(path.read_text("utf-8"))
@@ -51,14 +56,14 @@ assert "image/" in str([cell.get("outputs") for cell in notebook.cells]), "it sh
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=name_of)
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=place_of)
 def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     skip_without_what_it_needs(blocks(page))
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
     subprocess.run([sys.executable, "-c", blocks(page)], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+@pytest.mark.parametrize("page", PAGES, ids=place_of)
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -1,0 +1,109 @@
+site_name: edsgym
+site_description: Fast game worlds for planning and reinforcement learning
+
+theme:
+  name: material
+  font: false
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - navigation.tabs
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Dark colours }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Light colours }
+
+use_directory_urls: false  # so that site/index.html can be browsed with no server
+
+exclude_docs: |
+  *.py
+  __pycache__/
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - admonition
+  - def_list
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: { permalink: true, toc_depth: 3 }
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          # edsgym must be built: the docstrings of compiled classes are read by importing them.
+          paths: [.]
+          options:
+            extensions: [docs/compiled_api.py]
+            filters: ["!^_"]
+            heading_level: 2
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_if_no_docstring: true
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
+            docstring_options: { warn_missing_types: false, warn_unknown_params: false }
+
+nav:
+  - Home: index.md
+  - Tutorial: tutorial.md
+  - Guides:
+      - Environments:
+          - environments.md
+          - observations.md
+          - levels.md
+          - two-players.md
+      - Agents:
+          - agents.md
+          - council.md
+          - ensembles.md
+      - Learning and comparing:
+          - training.md
+          - learning.md
+          - tournaments.md
+      - Territory and Tennis:
+          - territory.md
+          - swarm.md
+          - tennis.md
+          - tennis-avatars.md
+      - Making games:
+          - vgdl.md
+          - writing-games.md
+          - solving.md
+          - worlds.md
+  - Results:
+      - results/index.md
+      - speed.md
+      - results/council.md
+      - results/learning.md
+      - results/levels.md
+      - results/territory.md
+      - results/tennis.md
+      - replication.md
+  - Reference:
+      - games.md
+      - language.md
+      - architecture.md
+      - API:
+          - api/edsgym.md
+          - api/envs.md
+          - api/agents.md
+          - api/learning.md
+          - api/tournament.md
+          - api/vgdl.md
+          - api/territory.md
+          - api/tennis.md
+          - api/render.md
+      - glossary.md
