@@ -3,5 +3,6 @@
 from edsgym.wrappers.pixels import Pixels
 from edsgym.wrappers.plannable import Plannable
 from edsgym.wrappers.uniform_info import UniformInfo
+from edsgym.wrappers.uniform_parallel_info import UniformParallelInfo
 
-__all__ = ["Pixels", "Plannable", "UniformInfo"]
+__all__ = ["Pixels", "Plannable", "UniformInfo", "UniformParallelInfo"]

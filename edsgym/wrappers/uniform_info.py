@@ -19,14 +19,14 @@ class UniformInfo(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
         observation, info = self.env.reset(seed=seed, options=options)
-        return observation, _uniform(info)
+        return observation, uniform(info)
 
     def step(self, action: Any) -> Any:
         *rest, info = self.env.step(action)
-        return *rest, _uniform(info)
+        return *rest, uniform(info)
 
 
-def _uniform(info: dict[str, Any]) -> dict[str, Any]:
+def uniform(info: dict[str, Any]) -> dict[str, Any]:
     plain = {k: np.concatenate(v) if isinstance(v, tuple) else v for k, v in info.items()}
     outcome = plain.pop("outcome", None)
     for key in ("is_success", "level"):
