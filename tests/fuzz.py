@@ -2,23 +2,35 @@
 
 Any error but `VGDLError` or `CrowdingError` is a fault, and so is a case that takes more than a
 minute. Each case is made from its number alone: `--first N --cases 1 --show` repeats one.
+It also damages a file of levels, a network's file and an agent's text; `--only` picks one kind.
+The last two may raise what the command line reports in one line: `ValueError` or `OSError`.
 docs/architecture.md tells how to run it under AddressSanitizer.
 """
 
 import argparse
 import contextlib
 import faulthandler
+import inspect
+import io
 import itertools
+import json
 import pickle
 import random
 import re
+import tempfile
 import time
 import warnings
 from collections import Counter
 from enum import Enum
 from pathlib import Path
 
+import numpy as np
+
+import edsgym
 from edsgym import agents, games, vgdl
+from edsgym._core.network.inference import action_count
+from edsgym.agents import entrant
+from edsgym.agents.named import MAKERS, NAMES
 from edsgym.envs.single import GameEnv
 from edsgym.vgdl import vocabulary
 from edsgym.vgdl.parameters import parameters_of
@@ -34,6 +46,21 @@ CROWD = (
 
 
 FORMS = ("planes", "planes", "full", "sparse", "text")
+BOARDS = ["#####\n#@$.#\n#####", "  ####\n###  #\n#+*$ #\n#-_  #\n######"]
+BETWEEN = ["\n\n", "\n; 1\n", "\n\nTitle: a $5 box\n\n", "\n# 2\n\n", "\r\n\r\n", "\n"]
+LEVEL_NOISE = [*NOISE, *"#@+$*._;Aw", "\nLevelMapping\n", "\nLevelDescription\n", "#" * 300]
+ODD = [None, True, -1, 0, 1, 2, 0.5, 2**31, 10**30, 10**400, 1e999, "", "x", [], [[]], [0.5], {}]
+WORLDS = ("eds/Aliens-v0", "eds/Gemrush-v0", "eds/Territory-v0", "eds/Tennis-v0")
+AGENTS = [
+    "MCTS(WMH, depth=20, exploration=1.4)",
+    "mine=RHEA(EMH, depth=5, population=4)@500",
+    "Ensemble([OLETS(WMH), Seeker], diplomatic)@2.5ms",
+    "Ensemble([Solver, Scout, RS], most_confident, InTurn([1, 0.2, 0.5]), name='Three')",
+    "Ensemble([Occasional(Scout, longest=15), Rationed(OSLA, 0.5)], Consensus(by_rank))",
+    "Ensemble([Survivor(depth=10, tolerance=0.02), MCTS], arbitrator=Bandit(1, 2))",
+    "Swarm(negotiation=False)",
+    "OLETS:published",
+]
 
 
 def samples(folder=None):
@@ -150,6 +177,116 @@ def play(env, number):
     assert (twin.sprites(), twin.players) == (env.state.sprites(), env.state.players)
 
 
+def mutated(rng, whole, noise):
+    """Text or bytes, with stretches dropped, repeated or replaced."""
+    for _ in range(rng.choice([0, 1, 1, 2, 5])):
+        start = rng.randint(0, len(whole))
+        end = start + rng.choice([0, 1, 1, 1, 4, rng.randint(0, len(whole))])
+        new = rng.choice([whole[:0], whole[start:end] * 2, rng.choice(noise), rng.choice(noise)])
+        whole = whole[:start] + new + whole[end:]
+    return whole
+
+
+def level_file(number):
+    """The name of a game, and the bytes of a file of levels for it."""
+    rng = random.Random(number)
+    name = rng.choice(["sokoban", rng.choice(list(games.BUILT_IN))])
+    levels = BOARDS if name == "sokoban" else ["\n".join(games.load(name).level(0).rows)]
+    text = rng.choice(BETWEEN).join(rng.choices(levels, k=rng.randint(1, 3)))
+    return name, mutated(rng, text, LEVEL_NOISE).encode(rng.choice(["utf-8"] * 19 + ["utf-16"]))
+
+
+def run_levels(number, folder):
+    """Whether the input was accepted, as for the next two."""
+    name, data = level_file(number)
+    (path := folder / "levels.txt").write_bytes(data)
+    try:
+        with warnings.catch_warnings(action="ignore", category=vgdl.VGDLWarning):
+            envs = [GameEnv(name, level=level) for level in vgdl.load_levels(path)]
+    except vgdl.VGDLError:
+        return False
+    for env in envs:
+        assert env.reset(seed=number)[0] in env.observation_space
+    return True
+
+
+def network_file(number):
+    """A world and a network. Checksums catch damaged bytes, so most cases damage a part."""
+    rng = random.Random(number)
+    game = edsgym.make_game(world := rng.choice(WORLDS))
+    encoder, outputs = game.encoder(), action_count(game.forward_model(game.sample, 0)) + 1
+    header = {"format": "edsgym network", "version": 1, "layers": 2, "discount": 0.9}
+    header |= {"score_weight": 0.1, "observation": dict(encoder.settings)}
+    shapes = {"weights0": (encoder.size, 2), "biases0": 2, "weights1": (2, outputs)}
+    arrays = {name: np.ones(shape) for name, shape in (shapes | {"biases1": outputs}).items()}
+    part = rng.choice([header, header["observation"], arrays, {}])
+    if part:
+        old = part.pop(key := rng.choice(list(part)))
+        if part is arrays:
+            odd = [old.T, old[1:], old[:0], old[None], old.sum(), old * np.nan, old * 3e38]
+            odd += [old * 1e300, *[old.astype(kind) for kind in "?cDOUV"]]
+        if rng.random() < 0.9:
+            part[key] = rng.choice(odd if part is arrays else ODD)
+    np.savez(
+        file := io.BytesIO(), header=np.frombuffer(json.dumps(header).encode(), "u1"), **arrays
+    )
+    data = file.getvalue()
+    return world, data if part else mutated(rng, data, [b"\0", b"\xff", b"\xff" * 4, b"PK"])
+
+
+def run_network(number, folder):
+    world, data = network_file(number)
+    (path := folder / "damaged.net").write_bytes(data)
+    return plays(world, str(path), number)
+
+
+def agent_text(number):
+    """A world, and an agent as it is typed after `--agent`."""
+    rng = random.Random(number)
+
+    def setting():
+        return rng.choice([repr(rng.choice(ODD)).replace("inf", "1e999"), rng.choice([*MAKERS])])
+
+    text = rng.choice(AGENTS)
+    if number % 3 == 0:
+        text = mutated(rng, text, [*NOISE, *"()[]'@*", "[" * 300, "-" * 1500, "**", "\udcff"])
+    elif number % 3 == 1:
+        found = rng.choice(list(re.finditer(r"[\w.]+", text)))
+        text = text[: found.start()] + setting() + text[found.end() :]
+    else:
+        name = rng.choice([rng.choice(NAMES), rng.choice([*MAKERS])])
+        takes = [key for key in inspect.signature(MAKERS[name]).parameters if rng.random() < 0.4]
+        text = f"{name}({', '.join(f'{key}={setting()}' for key in takes)})"
+    return rng.choice([WORLDS[0], *WORLDS]), text
+
+
+def run_agent(number, folder):
+    with contextlib.chdir(folder):  # some texts name files
+        return plays(*agent_text(number), number)
+
+
+def plays(world, text, number):
+    """As `edsgym run` does, but on a small budget, whatever the text asks for."""
+    env = GameEnv(world)
+    observation, _ = env.reset(seed=number)
+    try:
+        given = entrant.Entrant.of(text)
+        assert isinstance(given.name, str)
+        agent = agents.make(entrant.load(given.choice(env.game.name)), env, steps=20, seed=number)
+        action = agent.predict(observation)[0]
+    except (ValueError, OSError):
+        return False
+    env.step(action)
+    return True
+
+
+READERS = {
+    "levels": (level_file, run_levels),
+    "networks": (network_file, run_network),
+    "agents": (agent_text, run_agent),
+}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="more games to damage, at any depth")
@@ -157,15 +294,24 @@ def main():
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--cases", type=int)
     parser.add_argument("--show", action="store_true", help="print each case's files")
+    parser.add_argument("--only", choices=["games", *READERS], help="one kind of input")
     args = parser.parse_args()
     real, counts, started = samples(args.folder), Counter(), time.process_time()
     for number in itertools.islice(itertools.count(args.first), args.cases):
         print(f"\rcase {number}", end="", flush=True)  # so that a crash leaves its number
-        if args.show:
-            print("", *files(number, real), sep="\n")
         faulthandler.dump_traceback_later(60, exit=True)
-        ticks = run_case(number, real)
-        counts.update(cases=1, accepted=int(ticks is not None), ticks=ticks or 0)
+        counts.update(cases=1)
+        if args.only in (None, "games"):
+            if args.show:
+                print("", *files(number, real), sep="\n")
+            ticks = run_case(number, real)
+            counts.update(accepted=int(ticks is not None), ticks=ticks or 0)
+        for kind, (make, run) in READERS.items():
+            if args.only in (None, kind):
+                if args.show:
+                    print("", ascii(make(number)), sep="\n")
+                with tempfile.TemporaryDirectory() as folder:
+                    counts[f"{kind} accepted"] += run(number, Path(folder))
         if time.process_time() - started > args.seconds:
             break
     print(f"\nNo fault: {dict(counts)}")

@@ -103,6 +103,25 @@ MAKERS: expressions.Makers = {
     "PUCT": functools.partial(_of_a_network, planners.PUCT),
 }
 
+# These can be called, so they would pass for a heuristic or a voice until the first move.
+_PLACES = {
+    **{each.__name__: ("Ensemble", "select", 1) for each in (*_FUNCTIONS, Consensus)},
+    **{each.__name__: ("Consensus", "normalise", 0) for each in (by_range, by_rank)},
+}
+
+
+def _check_places(tree: ast.expr) -> None:
+    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+        given = [*enumerate(call.args), *((each.arg, each.value) for each in call.keywords)]
+        for place, value in given:
+            for part in value.elts if isinstance(value, ast.List | ast.Tuple) else [value]:
+                name = ast.unparse(part.func if isinstance(part, ast.Call) else part)
+                if name in _PLACES:
+                    owner, setting, position = _PLACES[name]
+                    if ast.unparse(call.func) != owner or place not in (setting, position):
+                        cure = f"it goes in {owner}({setting}=...)"
+                        raise ValueError(f"{name} is out of place in {ast.unparse(call)}; {cure}")
+
 
 def proper_name(text: str) -> str:
     """An agent's text as we spell it, from any letter case. A file names itself."""
@@ -119,6 +138,7 @@ def proper_name(text: str) -> str:
     tree = expressions.parse(text, MAKERS)
     if not isinstance(tree, ast.Name):
         expressions.build(tree, MAKERS)  # only what can be built is sure to be spelt again
+        _check_places(tree)
     return ast.unparse(tree)
 
 

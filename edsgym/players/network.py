@@ -90,7 +90,10 @@ class Network:
 
 
 def _frozen(given: ArrayLike) -> np.ndarray[Any, Any]:
-    array = np.array(given, np.float32, order="C")
+    if np.iscomplexobj(given):
+        raise ValueError("a network's weights must be real numbers")
+    with np.errstate(over="ignore"):  # what is too large becomes infinite, and is refused below
+        array = np.array(given, np.float32, order="C")
     if not np.isfinite(array).all():
         raise ValueError("a network's weights must be finite")
     array.flags.writeable = False

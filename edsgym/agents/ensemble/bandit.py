@@ -48,7 +48,7 @@ class Bandit(Arbitrator):
         self._seated: list[int] = []
         self._said: dict[int, Opinion] = {}
         self._visited: set[int | None] = set()
-        self._score = self._moves = 0.0
+        self._score, self._moves = 0.0, 0
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
         left = BudgetLeft(budget)
