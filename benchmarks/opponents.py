@@ -1,6 +1,7 @@
 """Planners against other players, in all three worlds. Tournaments resume from their folders."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -78,12 +79,16 @@ def duels(args):
         name = first.stem.removesuffix("_lvl0")
         for level in range(len(list(folder.glob(f"{name}_lvl[0-4].txt")))):
             seat = len(outcomes) % 2
-            env = GameEnv(folder / f"{name}.txt", level=level, player=seat, opponent="OLETS")
-            agent = agents.make("Council", env, seed=level)
+            game = partial(GameEnv, folder / f"{name}.txt", level=level)
+            # A budget of time, as one of steps takes OLETS minutes in the most crowded games.
+            rival = agents.make("OLETS", game(player=1 - seat), ms=1, seed=level)
+            env = game(player=seat, opponent=rival)
+            agent = agents.make("Council", env, ms=1, seed=level)
             _, info = env.reset(seed=level)
             while "outcome" not in info:
                 *_, info = env.step(agent.predict(None)[0])
             outcomes.append((info["outcome"], env.state.outcomes[1 - seat]))
+        print(name, outcomes[-level - 1 :], flush=True)
     print(pd.Series(outcomes).value_counts().rename("episodes: Council's, OLETS's").to_string())
     print(
         "Of those that one wins:", rate([own == "win" for own, other in outcomes if own != other])

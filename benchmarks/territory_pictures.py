@@ -1,4 +1,4 @@
-"""Draws the pictures of docs/territory.md and docs/swarm.md.
+"""Draws the pictures of the manual's pages on Territory.
 
 python benchmarks/territory_pictures.py
 """

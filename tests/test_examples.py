@@ -12,7 +12,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed")
+OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed", "torchrl")
 
 
 def skip_without_what_it_needs(code):

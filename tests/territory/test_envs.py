@@ -205,6 +205,7 @@ def test_pettingzoo_s_parallel_tests_pass(game, settings):
 
 
 # It advises against every MultiDiscrete action.
+@pytest.mark.filterwarnings("ignore:Observation")  # older PettingZoo's advice against Dict spaces
 @pytest.mark.filterwarnings("ignore:Action space for each agent probably should be")
 @every_game
 def test_pettingzoo_s_aec_tests_pass(game, settings):
