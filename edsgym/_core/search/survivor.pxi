@@ -68,7 +68,9 @@ cdef class Survivor(Specialist):
         self.confidence = self.deaths = 0
         cdef double room = self.usual_steps if self.budget.seconds else self.budget.limit
         self.stride = self.root.cell_size // self.pace if self.pace else 1
-        self.stride = <int>max(1, min(self.stride, <int>LONGEST_STRIDE, room / (4 * count * self.horizon)))
+        self.stride = <int>max(
+            1, min(self.stride, <int>LONGEST_STRIDE, room / (4 * count * self.horizon))
+        )
         while count > 1 and (rounds < CALM_ROUNDS or self.deaths) and self.try_each(tallies, count):
             rounds += 1
             self.conclude(tallies, count, rounds)
