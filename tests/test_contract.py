@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
+from pettingzoo.test import api_test, parallel_api_test
 from worlds import Auction, Bids, every_world, made, played, sampled, single, with_several_players
 
 import edsgym
@@ -292,12 +293,9 @@ def test_a_vector_goes_on_after_ctrl_c(world, threads):
 # PettingZoo
 
 
-@pytest.mark.filterwarnings("ignore:The old environment creation")  # in PettingZoo's own import
 @pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo.test.api_test")  # advice on style
 @with_several_players
 def test_pettingzoos_checks_pass(world):
-    from pettingzoo.test import api_test, parallel_api_test
-
     parallel_api_test(made(parallel_env, world), 400)
     api_test(made(aec_env, world), 400)
 

@@ -1,12 +1,12 @@
 import copy
 import pickle
-import warnings
 
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import AutoresetMode
+from pettingzoo.test import seed_test
 
 from edsgym import agents
 from edsgym.agents import cases
@@ -66,10 +66,6 @@ def test_the_seed_settles_a_trained_opponent_and_leaves_torch_alone(discrete):
 
 @both_forms
 def test_pettingzoos_seed_test(discrete):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # of its own example games
-        from pettingzoo.test import seed_test
-
     seed_test(lambda: tennis.env(discrete=discrete))
 
 
