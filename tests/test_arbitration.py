@@ -89,6 +89,56 @@ def test_in_turn_passes_on_what_is_left_and_stops_at_certainty():
     assert offered == [[100], [40], [50], []]
 
 
+class Shy(Saying):
+    """Takes part only at these ticks."""
+
+    def __init__(self, *ticks):
+        super().__init__(UP, "shy", value=9, confidence=0.9)
+        self.ticks = ticks
+
+    def takes_part(self, view):
+        return view.tick in self.ticks
+
+
+FOND_OF_THE_SHY = Appraiser({"shy": (3,) + (0,) * 9, "Fixed": (0,) * 10})
+each_arbitrator = pytest.mark.parametrize(
+    "arbitrator",
+    [
+        agents.Central(), agents.Asynchronous(), InTurn([0.5, 1]), agents.Parallel(), Bandit(),
+        Bandit(seats=1), agents.Learned(FOND_OF_THE_SHY), agents.Portfolio(FOND_OF_THE_SHY),
+    ],
+    ids=lambda each: type(each).__name__,
+)  # fmt: skip
+
+
+@each_arbitrator
+def test_a_voice_is_heard_only_when_it_takes_part_and_otherwise_costs_nothing(arbitrator):
+    shy, other = Shy(2), Fixed(RIGHT)
+    _, actions = run(Ensemble([shy, other], arbitrator=arbitrator), maze(CORRIDOR), 5, steps=100)
+    assert len(shy.asked) == 1
+    assert actions[:2] + actions[4:] == [RIGHT] * 3
+    assert other.asked[1] == (1, Budget(steps=100))
+
+
+@each_arbitrator
+def test_there_is_a_move_even_if_no_voice_takes_part(arbitrator):
+    assert UP in run(Ensemble([Shy(), Shy()], arbitrator=arbitrator), maze(CORRIDOR), 2)[1]
+
+
+def test_a_voice_that_leaves_while_awaited_ends_the_asynchronous_wait():
+    ensemble = Ensemble([Fixed(RIGHT), Shy(0)], arbitrator=agents.Asynchronous())
+    assert run(ensemble, maze(CORRIDOR), 3)[1] == [NIL, RIGHT, RIGHT]
+
+
+@pytest.mark.parametrize(
+    "wrap", [agents.Occasional, lambda v: agents.Rationed(v, 0.5), lambda v: Ensemble([v])]
+)
+def test_a_voice_inside_another_keeps_its_wishes(wrap):
+    assert run(Ensemble([wrap(Shy(1)), Fixed(RIGHT)]), maze(CORRIDOR), 3)[1] == [RIGHT, UP, RIGHT]
+    assert wrap(agents.Tactician()).plans_turns
+    assert not wrap(Shy()).plans_turns
+
+
 def test_an_overruled_voice_sits_out_for_longer_each_time():
     overruled, heeded = Fixed(UP, 0), Fixed(RIGHT, 1)
     voices = [agents.Occasional(overruled, longest=7), agents.Occasional(heeded)]

@@ -50,6 +50,11 @@ class FunctionVoice(Voice):
         return self.name
 
 
+def takes_part(voice: Voice, view: View) -> bool:
+    """A voice with no method of this name always does."""
+    return not hasattr(voice, "takes_part") or bool(voice.takes_part(view))
+
+
 def consult(voice: Voice, view: View, budget: Budget) -> Opinion:
     """Ask a voice about its own copy of the view, and check what it answers."""
     opinion: object = voice.opinion(view.copy(), budget)

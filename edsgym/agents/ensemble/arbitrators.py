@@ -7,15 +7,23 @@ from collections.abc import Iterable, Sequence
 from edsgym._core.model import View
 from edsgym._core.opinion import CERTAIN, Budget, Opinion
 from edsgym.agents.ensemble.budget import BudgetLeft
-from edsgym.players.voice import Voice, consult
+from edsgym.players.voice import Voice, consult, takes_part
 
 
 class Arbitrator:
+    """Shares an ensemble's budget among its voices. A subclass needs only `gather`."""
+
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
         """The opinions to select from on this move."""
         raise NotImplementedError
 
+    def present(self, voices: Sequence[Voice], view: View) -> dict[int, Voice]:
+        """The voices that take part in this move, by their places. If none does, all of them."""
+        willing = {place: voice for place, voice in enumerate(voices) if takes_part(voice, view)}
+        return willing or dict(enumerate(voices))
+
     def played(self, voices: Sequence[Voice], action: int | None) -> None:
+        """Tell the voices which action was really played."""
         for voice in voices:
             voice.played(action)
 
@@ -37,7 +45,6 @@ class InTurn(Arbitrator):
     """Hears the voices in order, and no more of them once one is certain.
 
     Each is offered its fraction, in `offers`, of the budget that those before it have left.
-    A voice with a method `takes_part(view)` is passed over when that is false.
     """
 
     def __init__(self, offers: Iterable[float]) -> None:
@@ -48,22 +55,19 @@ class InTurn(Arbitrator):
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
         if len(voices) != len(self.offers):
             raise ValueError(f"{self!r} needs an offer for each of the {len(voices)} voices")
-        seats = [seat for seat in zip(voices, self.offers, strict=True) if _speaks(seat[0], view)]
-        present, offers = zip(*seats, strict=True) if seats else (voices, self.offers)
-        return BudgetLeft(budget).hear(present, view, offers)
+        present = self.present(voices, view)
+        offers = [self.offers[place] for place in present]
+        return BudgetLeft(budget).hear(list(present.values()), view, offers)
 
     def __repr__(self) -> str:
         return f"InTurn({list(self.offers)})"
-
-
-def _speaks(voice: Voice, view: View) -> bool:
-    return not hasattr(voice, "takes_part") or bool(voice.takes_part(view))
 
 
 class Central(Arbitrator):
     """Hears every voice on every move, each with an equal share of the budget."""
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
+        voices = list(self.present(voices, view).values())
         if budget.ms is None:
             return [consult(voice, view, budget.part(1 / len(voices))) for voice in voices]
         left = BudgetLeft(budget)  # a share of what is left, so that overruns do not add up
@@ -86,23 +90,25 @@ class Asynchronous(Arbitrator):
         self.reset()
 
     def reset(self) -> None:
-        self._heard: list[Opinion] = []
+        self._heard: dict[int, Opinion] = {}
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        left = BudgetLeft(budget)
-        future, steps = self._after_idling(view, len(voices) - len(self._heard) - 1)
+        left, present = BudgetLeft(budget), self.present(voices, view)
+        first, *_ = present
+        speaker, *waiting = [place for place in present if place not in self._heard] or [first]
+        future, steps = self._after_idling(view, len(waiting))
         left.steps = steps
         budget = left.offer()
         if future is None:
-            self._heard = []
-            return [consult(voices[0], view, budget)]
-        latest = consult(voices[len(self._heard)], future, budget)
-        if len(self._heard) + 1 < len(voices):
+            self._heard = {}
+            return [consult(voices[first], view, budget)]
+        latest = consult(voices[speaker], future, budget)
+        if waiting:
             assert view.idle_action is not None
             self._idle = view.idle_action
-            self._heard.append(dataclasses.replace(latest, steps=0))  # paid for on this move
+            self._heard[speaker] = dataclasses.replace(latest, steps=0)  # paid for on this move
             return [Opinion(view.idle_action, voice="waiting", steps=latest.steps + steps)]
-        opinions, self._heard = [*self._heard, latest], []
+        opinions, self._heard = (self._heard | {speaker: latest}).values(), {}
         return [opinion for opinion in opinions if opinion.action in view.actions]
 
     def played(self, voices: Sequence[Voice], action: int | None) -> None:

@@ -45,7 +45,7 @@ class Bandit(Arbitrator):
 
     def reset(self) -> None:
         self._arms: list[_Arm] = []
-        self._seated: list[int] = []
+        self._best_first: list[int] = []
         self._said: dict[int, Opinion] = {}
         self._visited: set[int | None] = set()
         self._score, self._moves = 0.0, 0
@@ -56,13 +56,14 @@ class Bandit(Arbitrator):
         self._pay(view)
         bounds = self._bounds()
         if self._moves % self.stint == 0:
-            best_first = sorted(range(len(voices)), key=lambda place: -bounds[place])
-            self._seated = sorted(best_first[: self.seats])
+            self._best_first = sorted(range(len(voices)), key=lambda place: -bounds[place])
         self._moves += 1
-        weights = [bounds[place] ** 2 for place in self._seated]
-        opinions = left.share_out([voices[place] for place in self._seated], view, weights)
-        self._said = dict(zip(self._seated, opinions, strict=False))
-        best = max(self._arms[place].merit for place in self._seated)
+        present = self.present(voices, view)
+        seated = sorted([place for place in self._best_first if place in present][: self.seats])
+        weights = [bounds[place] ** 2 for place in seated]
+        opinions = left.share_out([voices[place] for place in seated], view, weights)
+        self._said = dict(zip(seated, opinions, strict=False))
+        best = max(self._arms[place].merit for place in seated)
         return [trusted(said, self._arms[place].merit / best) for place, said in self._said.items()]
 
     def played(self, voices: Sequence[Voice], action: int | None) -> None:

@@ -8,7 +8,7 @@ from edsgym.agents.ensemble.arbitrators import Arbitrator, Central
 from edsgym.agents.ensemble.selection import Selection, highest_value
 from edsgym.agents.ensemble.vetoes import admissible, standing_vetoes
 from edsgym.players import Playable, as_voice
-from edsgym.players.voice import Voice
+from edsgym.players.voice import Voice, takes_part
 
 
 class Ensemble(Voice):
@@ -47,6 +47,10 @@ class Ensemble(Voice):
     def plans_turns(self) -> bool:
         """Whether a voice wants a turn's whole budget at its first decision."""
         return any(getattr(voice, "plans_turns", False) for voice in self.voices)
+
+    def takes_part(self, view: View) -> bool:
+        """Whether any of its voices does."""
+        return any(takes_part(voice, view) for voice in self.voices)
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
         heard = tuple(self.arbitrator.gather(self.voices, view, budget))

@@ -21,19 +21,23 @@ class Learned(Arbitrator):
         self.reset()
 
     def reset(self) -> None:
-        self._chances: list[float] = []
+        self._seen: list[float] = []
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
         left, looking = BudgetLeft(budget), 0
-        if not self._chances:
-            self._chances = self.appraiser.chances([voice.name for voice in voices], features(view))
+        if not self._seen:
+            self._seen = features(view)
             left.steps = looking = LOOKING_STEPS
-        first, *others = self._hear(voices, view, left)
+        voices = list(self.present(voices, view).values())
+        chances = self.appraiser.chances([voice.name for voice in voices], self._seen)
+        first, *others = self._hear(voices, chances, view, left)
         return [dataclasses.replace(first, steps=first.steps + looking), *others]
 
-    def _hear(self, voices: Sequence[Voice], view: View, left: BudgetLeft) -> list[Opinion]:
-        opinions = zip(left.share_out(voices, view, self._chances), self._chances, strict=False)
-        return [trusted(opinion, chance / max(self._chances)) for opinion, chance in opinions]
+    def _hear(
+        self, voices: Sequence[Voice], chances: list[float], view: View, left: BudgetLeft
+    ) -> list[Opinion]:
+        opinions = zip(left.share_out(voices, view, chances), chances, strict=False)
+        return [trusted(opinion, chance / max(chances)) for opinion, chance in opinions]
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.appraiser!r})"
@@ -42,5 +46,7 @@ class Learned(Arbitrator):
 class Portfolio(Learned):
     """Gives the whole episode to the one voice that is likeliest to win it."""
 
-    def _hear(self, voices: Sequence[Voice], view: View, left: BudgetLeft) -> list[Opinion]:
-        return left.hear([voices[self._chances.index(max(self._chances))]], view, [1])
+    def _hear(
+        self, voices: Sequence[Voice], chances: list[float], view: View, left: BudgetLeft
+    ) -> list[Opinion]:
+        return left.hear([voices[chances.index(max(chances))]], view, [1])

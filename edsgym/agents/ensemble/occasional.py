@@ -4,11 +4,12 @@ import operator
 
 from edsgym._core.model import View
 from edsgym._core.opinion import ABSTAINING, Budget, Opinion
-from edsgym.players import Playable, as_voice
-from edsgym.players.voice import Voice, consult
+from edsgym.agents.ensemble.wrapped import Wrapped
+from edsgym.players import Playable
+from edsgym.players.voice import consult
 
 
-class Occasional(Voice):
+class Occasional(Wrapped):
     """Each time that the voice abstains or is overruled, it sits out for twice as many moves.
 
     Meanwhile it abstains at no cost. It never sits out for more than `longest` moves.
@@ -17,13 +18,10 @@ class Occasional(Voice):
     def __init__(self, voice: Playable, longest: int = 15) -> None:
         if operator.index(longest) < 0:
             raise ValueError(f"longest must be a whole number from 0 up, not {longest!r}")
-        self.voice, self.longest = as_voice(voice), longest
+        super().__init__(voice)
+        self.longest = longest
         self._said: Opinion | None = None
         self._rest = self._waiting = 0
-
-    @property
-    def name(self) -> str:
-        return self.voice.name
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
         if self._waiting:
@@ -33,14 +31,14 @@ class Occasional(Voice):
         return self._said
 
     def played(self, action: int | None) -> None:
-        self.voice.played(action)
+        super().played(action)
         said, self._said = self._said, None
         if said:
             heeded = said.confidence and said.action == action
             self._waiting = self._rest = 0 if heeded else min(2 * self._rest + 1, self.longest)
 
     def reset(self) -> None:
-        self.voice.reset()
+        super().reset()
         self._said, self._rest, self._waiting = None, 0, 0
 
     def __repr__(self) -> str:

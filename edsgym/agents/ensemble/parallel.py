@@ -19,7 +19,7 @@ class Parallel(Arbitrator):
     """
 
     def gather(self, voices: Sequence[Voice], view: View, budget: Budget) -> list[Opinion]:
-        halt = Event()
+        voices, halt = list(self.present(voices, view).values()), Event()
         views = [view.copy() for _ in voices]  # drawn here, in a fixed order
         halts = (*HALTS.get(), halt)  # an ensemble around this one may stop it too
         with ThreadPoolExecutor(len(voices), initializer=HALTS.set, initargs=(halts,)) as pool:
