@@ -16,7 +16,7 @@ from edsgym.render.territory.canvas import Hexes
 from edsgym.render.territory.curves import curves
 from edsgym.render.window import fitted
 
-from .scenes import territory_env
+from .scenes import open_ground, territory_env
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -46,6 +46,43 @@ def test_frames_keep_their_shape_and_show_orders(duel):
     assert draw.frame(State(Board(0, 20), joins={19: 3}), size=8).dtype == np.uint8
     with pytest.raises(ValueError, match="2 names"):
         draw.frame(state, names=["one"])
+
+
+def around(picture, at, reach):
+    x, y = round(at.real), round(at.imag)
+    return picture[y - reach : y + reach + 1, x - reach : x + reach + 1].astype(int)
+
+
+def test_no_arrow_shows_through_the_points_of_a_cell():
+    state, *row = open_ground()
+    hexes, middle = Hexes(state.board), row[1]
+    points = hexes.centre(middle) - hexes.size * (0.56 + 0.33j)
+    for other in state.board.neighbours(middle):
+        for start, target in [(middle, other), (other, middle)] if other is not None else ():
+            state.set_army(0, 0, start, 10)
+            bare = around(draw.frame(state), points, 2)
+            ordered = around(draw.frame(state, {0: {0: ArmyOrder("attack", target)}}), points, 2)
+            assert abs(ordered - bare).max() < 10
+
+
+def test_in_a_crowd_a_seat_s_number_hides_no_army(monkeypatch):
+    state = State(Board(0, 6))
+    hexes, numbered = Hexes(state.board, 18), draw.frame(state, size=18)
+    monkeypatch.setattr(symbols, "seat", lambda *_: None)
+    bare = draw.frame(state, size=18)
+    for player in state.players:
+        army, flag = hexes.footing(player.capital), hexes.centre(player.capital) - 18j
+        assert np.array_equal(around(numbered, army, 6), around(bare, army, 6))
+        assert not np.array_equal(around(numbered, flag, 3), around(bare, flag, 3))
+
+
+def test_the_key_has_arrows_only_where_orders_are_shown(duel):
+    def has_arrows(orders):
+        key = draw.frame(duel[0], orders)[:, Hexes(duel[0].board).width :]
+        return (key == symbols.ORDER_COLOURS["attack"]).all(-1).any()
+
+    assert has_arrows({})
+    assert not has_arrows(None)
 
 
 def test_nothing_drawn_gives_away_what_fog_hides():

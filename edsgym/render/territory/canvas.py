@@ -33,6 +33,10 @@ class Hexes:
         offset = complex(math.sqrt(3) * (column + row / 2), 1.5 * row)
         return complex(self.width, self.height) / 2 + self.size * offset
 
+    def footing(self, cell: int) -> Point:
+        """Where an army stands, below the scenery."""
+        return self.centre(cell) + 0.17j * self.size
+
     def corners(self, cell: int, scale: float = 1) -> list[Point]:
         """Corners n and n + 1 bound the side towards neighbour n."""
         return [self.centre(cell) + self.size * scale * corner for corner in _CORNERS]
@@ -65,8 +69,20 @@ class Canvas:
     def disc(self, centre: Point, radius: float, fill: RGB) -> None:
         self._draw.ellipse(_fine([centre - radius * (1 + 1j), centre + radius * (1 + 1j)]), fill)
 
-    def words(self, at: Point, words: str, size: float, colour: RGB, anchor: str = "mm") -> None:
-        self._draw.text(_fine([at])[0], words, colour, _font(round(size * _FINENESS)), anchor)
+    def words(
+        self,
+        at: Point,
+        words: str,
+        size: float,
+        colour: RGB,
+        anchor: str = "mm",
+        halo: RGB | None = None,
+    ) -> None:
+        """A `halo` in the colour of the ground parts the words from what lies under them."""
+        font, rim = _font(round(size * _FINENESS)), round(size * _FINENESS / 6) if halo else 0
+        self._draw.text(
+            _fine([at])[0], words, colour, font, anchor, stroke_width=rim, stroke_fill=halo
+        )
 
     def arrow(self, start: Point, end: Point, colour: RGB, width: float, edge: RGB) -> None:
         along = (end - start) / abs(end - start) * width

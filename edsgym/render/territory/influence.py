@@ -44,10 +44,10 @@ def negotiation(state: State, plan: Plan, size: int | None = None) -> Pixels:
     for intent in sorted(plan.intents, key=lambda each: each.follows != each.slot):
         start, helps = starts[intent.slot], intent.follows != intent.slot
         if helps and intent.target is not None:
-            canvas.dots(start, hexes.centre(intent.target), _OWN, hexes.size / 20)
+            canvas.dots(start, hexes.footing(intent.target), _OWN, hexes.size / 20)
         if (target := intents[intent.follows].target) is not None:
             colour = _HELP if helps else _CALL if intent.calls else _OWN
-            symbols.order(canvas, start, hexes.centre(target), hexes.size, colour)
+            symbols.order(canvas, start, hexes.footing(target), hexes.size, colour)
     draw_armies(canvas, hexes, seen)
     for intent in callers:
         at, half = starts[intent.slot] - 0.68j * hexes.size, 0.52 * hexes.size

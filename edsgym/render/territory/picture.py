@@ -5,15 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from edsgym._core.territory.engine import State
 from edsgym._core.territory.records import ArmyOrder, Cell, Terrain
-from edsgym.render.lettering import BRIGHT, DIM, printable
-from edsgym.render.palette import BACKDROP, OUTLINE, RGB, Pixels
-from edsgym.render.territory import symbols
+from edsgym.render.palette import BACKDROP, RGB, Pixels
+from edsgym.render.territory import panel, symbols
 from edsgym.render.territory.canvas import Canvas, Hexes, Point, mix
-from edsgym.render.territory.symbols import COLOURS, GROUND, ORDER_COLOURS, player_colours
+from edsgym.render.territory.symbols import COLOURS, FEW, GROUND, ORDER_COLOURS, player_colours
 
-PANEL_WIDTH = 270
-_ROW = 20
-_KEY_HEIGHT = 220
+_ROOMY = 24  # the size from which a cell has room for its points
 
 Orders = Mapping[int, Mapping[int, ArmyOrder]]  # player -> slot -> order
 
@@ -32,27 +29,21 @@ def frame(
         raise ValueError(f"{players} players need {players} names, not {len(names)}")
     names = names or [f"Player {n}" for n in range(players)]
     colours = player_colours(names)
-    height = max(hexes.height, 80 + _ROW * players + _KEY_HEIGHT)
+    height = max(hexes.height, panel.height(players))
     height += height % 2  # for video encoders
-    canvas = Canvas(hexes.width + hexes.width % 2 + PANEL_WIDTH, height)
+    canvas = Canvas(hexes.width + hexes.width % 2 + panel.WIDTH, height)
     draw_land(canvas, hexes, state, colours=colours)
     if selected is not None:
         canvas.line(hexes.corners(selected, 0.95), symbols.WHITE, hexes.size / 8)
-    places = army_places(hexes, state)
-    for army in state.armies:
-        kind, target = (orders or {}).get(army.player, {}).get(army.slot, ("none", 0))
-        if kind != "none":
-            start = places[army.player, army.cell]
-            symbols.order(canvas, start, hexes.centre(target), hexes.size, ORDER_COLOURS[kind])
+    if players > FEW:
+        _seats(canvas, hexes, state)
+    _orders(canvas, hexes, state, orders or {})
     draw_armies(canvas, hexes, state, colours)
-    for number, cell in state.cells.items() if hexes.size >= 24 else ():  # last, so none is hidden
-        at = hexes.centre(number) + hexes.size * (-0.56 - 0.33j)
-        canvas.words(at, str(cell.worth), hexes.size * 0.3, (40, 38, 44))
-    for number, player in enumerate(state.players if players > 4 else ()):
-        if player.capital is not None and state.cells[player.capital].owner == number:
-            symbols.seat(canvas, hexes.centre(player.capital) + 0.6j * hexes.size, number)
-    _standings(canvas, hexes.width + 6, state, names, colours)
-    _key(canvas, complex(hexes.width + 6, height - _KEY_HEIGHT), colours[0], hexes.size >= 24)
+    if roomy := hexes.size >= _ROOMY:
+        _worths(canvas, hexes, state, colours)
+    panel.standings(canvas, hexes.width + 6, state, names, colours)
+    corner = complex(hexes.width + 6, height - panel.KEY_HEIGHT)
+    panel.key(canvas, corner, colours, roomy, orders is not None)
     return canvas.pixels()
 
 
@@ -71,12 +62,9 @@ def draw_land(
             canvas.polygon(hexes.corners(number, 0.97), GROUND[terrain])
         if number not in cells:
             continue
-        cell, centre, fill = cells[number], hexes.centre(number), GROUND[terrain]
-        if fills is not None:
-            fill = fills[number]
-        elif cell.owner is not None:
-            fill = mix(fill, colours[cell.owner], 0.42 if size >= 24 else 0.65)
-        canvas.polygon(hexes.corners(number, 0.97), mix(fill, BACKDROP, 0.55 * cell.hidden))
+        cell, centre = cells[number], hexes.centre(number)
+        fill = _ground(cell, terrain, size, colours) if fills is None else fills[number]
+        canvas.polygon(hexes.corners(number, 0.97), _in_fog(cell, fill))
         if fills is None:
             at_home = cell.owner is not None and capitals.get(number) == cell.owner
             _scenery(canvas, centre, size, terrain, cell, at_home, colours)
@@ -85,6 +73,42 @@ def draw_land(
         for way, other in enumerate(state.board.neighbours(number)):
             if cell.owner is not None and (other is None or cells[other].owner != cell.owner):
                 canvas.line(corners[way : way + 2], colours[cell.owner], size / 10)
+
+
+def _ground(cell: Cell, terrain: int, size: int, colours: Sequence[RGB]) -> RGB:
+    if cell.owner is None:
+        return GROUND[terrain]
+    return mix(GROUND[terrain], colours[cell.owner], 0.42 if size >= _ROOMY else 0.65)
+
+
+def _in_fog(cell: Cell, colour: RGB) -> RGB:
+    return mix(colour, BACKDROP, 0.55 * cell.hidden)
+
+
+def _seats(canvas: Canvas, hexes: Hexes, state: State) -> None:
+    """Each player's number flies over its capital, clear of the armies there."""
+    above = 0.63 * hexes.size + symbols.SEAT_HEIGHT / 2
+    for number, player in enumerate(state.players):
+        if player.capital is not None and state.cells[player.capital].owner == number:
+            symbols.seat(canvas, hexes.centre(player.capital) - above * 1j, number)
+
+
+def _orders(canvas: Canvas, hexes: Hexes, state: State, orders: Orders) -> None:
+    places = army_places(hexes, state)
+    for army in state.armies:
+        kind, target = orders.get(army.player, {}).get(army.slot, ("none", 0))
+        if kind != "none":
+            start = places[army.player, army.cell]
+            symbols.order(canvas, start, hexes.footing(target), hexes.size, ORDER_COLOURS[kind])
+
+
+def _worths(canvas: Canvas, hexes: Hexes, state: State, colours: Sequence[RGB]) -> None:
+    """Each on its own ground, as an arrow may pass under any of them."""
+    terrain = state.board.terrain
+    for number, cell in state.cells.items():
+        at = hexes.centre(number) + hexes.size * (-0.56 - 0.33j)
+        ground = _in_fog(cell, _ground(cell, terrain[number], hexes.size, colours))
+        canvas.words(at, str(cell.worth), hexes.size * 0.3, (40, 38, 44), halo=ground)
 
 
 def _scenery(
@@ -114,7 +138,7 @@ def army_places(hexes: Hexes, state: State) -> dict[tuple[int, int], Point]:
     for army in state.armies:
         present[army.cell].add(army.player)
     return {
-        (player, cell): hexes.centre(cell) + hexes.size * (0.3 * (2 * n + 1 - len(here)) + 0.17j)
+        (player, cell): hexes.footing(cell) + hexes.size * 0.3 * (2 * n + 1 - len(here))
         for cell, here in present.items()
         for n, player in enumerate(sorted(here))
     }
@@ -135,69 +159,3 @@ def draw_armies(
             symbols.army(canvas, centre, hexes.size, colours[player], soldiers)
         if all(army.rest for army in pile):
             symbols.resting(canvas, place + hexes.size * (0.34 - 0.3j), hexes.size)
-
-
-def _standings(
-    canvas: Canvas, left: int, state: State, names: Sequence[str], colours: Sequence[RGB]
-) -> None:
-    title = "Game over" if state.over else f"Turn {state.turn + 1} of {state.turns}"
-    canvas.words(complex(left, 22), title, 18, BRIGHT, "lm")
-    columns = (left + 172, left + 206, left + 256)
-    for x, heading in zip(columns, ("points", "land", "soldiers"), strict=True):
-        canvas.words(complex(x, 50), heading, 11, DIM, "rm")
-    if any(player.ally is not None for player in state.players):
-        canvas.words(complex(left + 126, 50), "ally", 11, DIM)
-    fogged = any(cell.hidden for cell in state.cells.values())
-    for number, player in enumerate(state.players):
-        y = 70 + _ROW * number
-        canvas.disc(complex(left + 7, y), 7.5, DIM)
-        canvas.disc(complex(left + 7, y), 6.5, colours[number])
-        if len(names) > 4:  # the map shows it at the player's capital
-            symbols.seat(canvas, complex(left + 100, y), number)
-        ink = (255, 226, 70) if player.outcome == "win" else BRIGHT
-        canvas.words(
-            complex(left + 20, y),
-            printable(names[number])[: 13 if len(names) <= 4 else 10],
-            13,
-            ink,
-            "lm",
-        )
-        if player.status != "playing":
-            words = "knocked out" if player.status == "out" else "not yet joined"
-            canvas.words(complex(columns[-1], y), words, 12, DIM, "rm")
-            continue
-        if player.ally is not None:
-            canvas.words(complex(left + 126, y), str(player.ally), 12, DIM)
-        for x, figure in zip(columns, (player.points, player.territory, player.power), strict=True):
-            canvas.words(complex(x, y), str(figure), 13, ink, "rm")
-    if fogged:
-        at = complex(left, 70 + _ROW * len(names))
-        canvas.words(at, "Land and soldiers in the fog are not counted.", 11, DIM, "lm")
-
-
-def _key(canvas: Canvas, corner: Point, colour: RGB, with_worth: bool) -> None:
-    def entry(index: int, words: str, shift: int = 0) -> Point:
-        at = corner + complex(14 + 112 * (index // 8), 16 + 27 * (index % 8))
-        canvas.words(at + 19 + shift, words, 12, DIM, "lm")
-        return at
-
-    for index, kind in enumerate(list(Terrain)[:5]):
-        at = entry(index, kind.name.lower())
-        canvas.disc(at, 12, GROUND[kind])
-        symbols.terrain(canvas, at, 25, kind)
-    symbols.town(canvas, entry(5, "town"), 28)
-    symbols.town(canvas, entry(6, "capital") + 4j, 28, colour)
-    if with_worth:
-        canvas.disc(at := entry(7, "its points"), 10, GROUND[Terrain.PLAIN])
-        canvas.words(at, "3", 11, OUTLINE)
-    symbols.army(canvas, entry(8, "soldiers"), 29, colour, "10")
-    symbols.resting(canvas, entry(9, "cannot move"), 44)
-    canvas.disc(at := entry(10, "siege so far"), 12, GROUND[Terrain.PLAIN])
-    symbols.siege(canvas, at, 30, colour, 0.6)
-    symbols.battle(canvas, entry(11, "battle last turn"), 42)
-    canvas.words(corner + complex(114, 16 + 27 * 4.25), "go,   stay", 11, DIM, "lm")
-    for index, (name, ink) in enumerate(ORDER_COLOURS.items(), 13):
-        at = entry(index, f"to {name}", 26)
-        canvas.arrow(at - 12, at + 13, ink, 5, OUTLINE)
-        if name != "attack":  # which never stays
-            symbols.order(canvas, at + 28, at + 28, 20, ink)

@@ -9,6 +9,8 @@ from edsgym.render.palette import BOLD, OUTLINE, RGB
 from edsgym.render.territory.canvas import Canvas, Point, mix
 
 WHITE: RGB = (255, 255, 255)
+FEW = 4  # more players than so many are a crowd, and go by their numbers
+SEAT_HEIGHT = 12
 GROUND: dict[int, RGB] = {
     Terrain.PLAIN: (226, 224, 186),
     Terrain.FOREST: (186, 208, 168),
@@ -30,7 +32,7 @@ def player_colours(names: Sequence[str]) -> list[RGB]:
     """In a crowd, players of one name share a hue, and differ in its shade."""
     kinds = [name.rstrip("0123456789 ") for name in names]
     hues = list(dict.fromkeys(kinds))
-    if len(names) <= 4 or len(hues) == 1:
+    if len(names) <= FEW or len(hues) == 1:
         return COLOURS[: len(names)]
     colours = []
     for seat, kind in enumerate(kinds):
@@ -84,7 +86,8 @@ def army(canvas: Canvas, centre: Point, size: float, colour: RGB, label: str) ->
 
 
 def seat(canvas: Canvas, centre: Point, number: int) -> None:
-    canvas.line([centre - 9, centre + 9], WHITE, 14)
+    """A player's number, of one size on every map."""
+    canvas.line([centre - 8, centre + 8], WHITE, SEAT_HEIGHT)
     canvas.words(centre, str(number), 12, OUTLINE)
 
 
@@ -111,5 +114,5 @@ def order(canvas: Canvas, start: Point, end: Point, size: float, colour: RGB) ->
         canvas.disc(start, 0.4 * size, OUTLINE)
     else:
         along = (end - start) / abs(end - start) * size
-        aside = 0.13j * along  # so that two who swap cells both show
+        aside = -0.13j * along  # two who swap cells both show, and no head lands on the points
         canvas.arrow(start + aside, end - 0.36 * along + aside, colour, 0.13 * size, OUTLINE)
