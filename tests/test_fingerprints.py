@@ -1,5 +1,6 @@
 """A changed agent never inherits rows, and an unchanged one keeps them."""
 
+import json
 import logging
 import random
 import shutil
@@ -53,6 +54,18 @@ def test_council_does_not_inherit_the_rows_of_the_council_of_format_1(tmp_path):
     play(folder, {"Random": "Council"}, "Butterflies", levels=[0, 4], steps=500)
     earlier = tournament.load(folder / "earlier" / "1")
     assert earlier.rows == [row for row in old.rows if row.agent == "Random"]
+
+
+def test_a_changed_agent_of_format_1_is_met_again_as_an_opponent(tmp_path):
+    folder = shutil.copytree(SAVED / "tournament-pairs-1", tmp_path / "old")
+    settings = json.loads((folder / "settings.json").read_text())
+    settings["agents"]["OLETS"] = repr(agents.Seeker())
+    (folder / "settings.json").write_text(json.dumps(settings))
+    old = tournament.load(folder).rows
+    grown = play(folder, {"OLETS": "Seeker", "Random": "Random"}, "Shootout", steps=30)
+    earlier = tournament.load(folder / "earlier" / "1").rows
+    assert earlier == [row for row in old if "OLETS" in row.agent + row.level]
+    assert (len(earlier), len(grown.rows), games_played(folder)) == (6, 8, 14)
 
 
 VOICE = """

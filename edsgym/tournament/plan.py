@@ -15,7 +15,8 @@ Plan = dict[str, Any]
 # These releases play every game and agent alike, so each resumes what another began. Add a release
 # only while that holds; after a change to any play, start the list anew.
 PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0"}
-# But for these agents, which play otherwise than in any release that wrote format 1.
+# But for these agents, which play otherwise than in any release that wrote format 1. A rival
+# is one of the agents, and tests hold the worlds' own opponents to the play that they had then.
 _CHANGED = re.compile(r"\b(Solver|Survivor|Scout|Seeker|CaseBased)\(")
 _CHANGED_BEYOND_GRIDS = re.compile(r"\b(OSLA|MCTS|OLETS|RS|RHEA)\(")
 _TYPES = {

@@ -113,6 +113,13 @@ def test_scripted_matches_land_near_the_tours_figures():
     assert list(record.statistics().values()) == [pytest.approx(x, abs=by) for x, by in tour]
 
 
+def test_the_styles_play_as_when_they_were_released():
+    """They are a tournament's levels, which it cannot check for a change as it does its agents."""
+    records = [play(style, "Grinder", seed=seed) for seed, style in enumerate(STYLES)]
+    assert [len(each.points) for each in records] == [53, 68, 51, 60]
+    assert [len(each.shots) for each in records] == [353, 350, 176, 361]
+
+
 def test_each_style_has_its_habit():
     shots = {
         style: [s for s in play(style, "Grinder", "match").shots if s.player == 0 and s.number > 2]
