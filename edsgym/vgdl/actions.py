@@ -4,6 +4,8 @@ from enum import Enum, IntEnum
 
 
 class Action(IntEnum):
+    """A grid game's moves. `NIL` does nothing, and `USE` shoots or strikes."""
+
     NIL = 0
     UP = 1
     LEFT = 2

@@ -154,6 +154,8 @@ def _stage(game: Game, level: Level) -> Stage:
 
 @dataclass(frozen=True)
 class PlayerStatus:
+    """How one player stands. Its `outcome` is None while it plays."""
+
     score: float
     outcome: Literal["win", "loss"] | None
     health: int

@@ -153,6 +153,7 @@ def _is_walled(rows: list[str]) -> bool:
 
 
 def load_level(path: StrPath) -> Level:
+    """The level in a text file. `load_levels` reads a file of several."""
     return parse_level(read_text(path), str(path))
 
 

@@ -27,6 +27,8 @@ Tallies = dict[str, NDArray[np.float64]]  # for each opponent, a number for each
 
 
 class Case(NamedTuple):
+    """A situation, and the order that the teacher gave in it."""
+
     bucket: str
     situation: Situation
     order: Order

@@ -63,6 +63,7 @@ def _sparse(tallies: Tallies) -> dict[str, list[tuple[int, float]]]:
 
 
 def load(path: StrPath) -> CaseBase:
+    """A saved case base. A damaged file, or one of another kind, raises `CaseFileError`."""
     with Path(path).expanduser().open("rb") as file:
         try:
             text = gzip.GzipFile(fileobj=file).read(LARGEST + 1)

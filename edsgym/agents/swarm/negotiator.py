@@ -15,6 +15,8 @@ Target = TypeVar("Target", bound=Hashable)
 
 
 class Intent(NamedTuple, Generic[Unit, Target]):
+    """The target that a unit wants, and whether it needs help to take it."""
+
     unit: Unit  # where it originated
     target: Target | None  # None if nothing was left that the unit could do
     value: float
@@ -24,6 +26,8 @@ class Intent(NamedTuple, Generic[Unit, Target]):
 
 @dataclass(frozen=True)
 class Agreement(Generic[Unit, Target]):
+    """What a negotiation settled, and how much talk that took."""
+
     selfish: dict[Unit, Intent[Unit, Target]]  # what each unit wanted
     agreed: dict[Unit, Intent[Unit, Target]]  # what it does: its own intent, or one that it joined
     rounds: int

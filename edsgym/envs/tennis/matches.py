@@ -35,6 +35,8 @@ class Shot(NamedTuple):
 
 @dataclass
 class Record:
+    """The shots and points of an episode, or of several that are `joined`."""
+
     shots: list[Shot] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)
     servers: list[int] = field(default_factory=list)  # of each point

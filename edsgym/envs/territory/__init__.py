@@ -18,8 +18,10 @@ TerritoryEnv = functools.partial(GameEnv, TerritoryGame)  # as Minari's data set
 
 
 def parallel_env(players: int = 2, **settings: Any) -> Any:
+    """All the players, as a PettingZoo parallel environment."""
     return envs.parallel_env(TerritoryGame, players=players, **settings)
 
 
 def env(players: int = 2, **settings: Any) -> Any:
+    """All the players, as a PettingZoo AEC environment."""
     return envs.aec_env(TerritoryGame, players=players, **settings)

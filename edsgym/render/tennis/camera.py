@@ -20,6 +20,7 @@ def scale(y: float) -> float:
 
 
 def pixel(x: float, y: float, z: float = 0) -> Spot:
+    """The column and row of a frame that show a point of the court, given in metres."""
     return WIDTH / 2 + x * scale(y), _HORIZON + (_ALTITUDE - 0.85 * z) * scale(y)
 
 

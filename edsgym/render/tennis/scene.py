@@ -179,6 +179,7 @@ def call(point: Point, names: Sequence[str] = NAMES) -> str:
 
 
 def text(match: TennisState, names: Sequence[str] = NAMES) -> str:
+    """The score, with a star for the server, and whose decision is due."""
     score = match.score
     lines = [
         f"{'*' if player == score.server else ' '} {printable(names[player]):20} sets "

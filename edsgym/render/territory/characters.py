@@ -14,6 +14,7 @@ _KEY = (
 
 
 def text(state: State) -> str:
+    """The map in characters, with the standings and a key."""
     cells, width = state.cells, state.board.width
     soldiers: dict[int, int] = defaultdict(int)
     letters = {}

@@ -21,11 +21,13 @@ _CAPTION_HEIGHT = 92
 
 
 def value_map(state: State, plan: Plan, size: int | None = None) -> Pixels:
+    """What each cell is worth to the swarm that made the plan."""
     lines = ["What each cell is worth to the swarm:", "its points, weighted by what is scarce."]
     return _heat(state, plan, plan.value, (226, 160, 0), ["Value", *lines], size)
 
 
 def danger_map(state: State, plan: Plan, size: int | None = None) -> Pixels:
+    """The enemy power that threatens each cell, as the swarm that made the plan sees it."""
     lines = ["The enemy power that is in each cell,", "or could step into it this turn."]
     return _heat(state, plan, plan.danger, (232, 84, 60), ["Danger", *lines], size)
 
