@@ -2,8 +2,6 @@
 
 import collections
 import dataclasses
-import math
-import numbers
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +10,7 @@ from edsgym._core.model import View
 from edsgym._core.opinion import Budget
 from edsgym._core.search.planners import width_search
 from edsgym.agents.council import Council
+from edsgym.arguments import positive
 from edsgym.players import DEFAULT_STEPS
 from edsgym.vgdl import Action, State
 from edsgym.vgdl.futures import future_key
@@ -40,9 +39,7 @@ def solve(state: State, seconds: float = 1) -> Solution:
         raise TypeError(f"give a grid game's state, such as env.unwrapped.state, not {state!r}")
     if state.game.players > 1:
         raise ValueError(f"{state.game.name} has two players, so no line is sure to win")
-    if not (isinstance(seconds, numbers.Real) and 0 < float(seconds) < math.inf):
-        raise ValueError(f"seconds must be a number above zero, not {seconds!r}")
-    clock = budget_clock()
+    seconds, clock = positive("seconds", seconds), budget_clock()
     started = clock()
     solution = _search(state.copy(), lambda: started + seconds - clock())
     return dataclasses.replace(solution, seconds=clock() - started)

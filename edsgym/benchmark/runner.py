@@ -11,6 +11,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from edsgym import tournament
+from edsgym.arguments import whole
 from edsgym.benchmark.learners import LEARNERS, Learner
 from edsgym.benchmark.scores import Scores
 from edsgym.benchmark.task import GAMES, TEST_LEVELS, VERSION, Task
@@ -35,8 +36,7 @@ def run(
     The learner is known by a fingerprint of its code, so a changed one inherits no results.
     """
     learn, chosen = _learner(learner), _games(games)
-    if not all(isinstance(each, int) and each > 0 for each in (timesteps, seeds)):
-        raise ValueError(f"timesteps and seeds are whole numbers above zero: {timesteps}, {seeds}")
+    timesteps, seeds = whole("timesteps", timesteps), whole("seeds", seeds)
     own = Path(folder).expanduser() / f"v{VERSION}-{timesteps}-{Fingerprint(learn).digest}"
     own.mkdir(parents=True, exist_ok=True)
     tables = []

@@ -118,6 +118,10 @@ def add_budget(parser: argparse.ArgumentParser) -> None:
         "--steps", type=positive, help=f"forward-model steps for a move (default: {DEFAULT_STEPS})"
     )
     budget.add_argument("--ms", type=float, help="CPU time for a move; runs then do not repeat")
+    add_seed(parser)
+
+
+def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="(default: 0)")
 
 
@@ -129,6 +133,11 @@ def add_trace(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trace", action="store_true", help="print the rules that fire, and what ends the game"
     )
+
+
+def expect_action_logs(game: Game) -> None:
+    if not game.has_action_logs:
+        raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
 
 
 def print_trace(game: Game, plies: Plies) -> None:

@@ -18,8 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     game: Any = options.chosen_game(args)
-    if not game.has_action_logs:
-        raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
+    options.expect_action_logs(game)
     plies = logged_plies(args.log, game, args.level)
     states = [state for state, _ in plies]
     if args.trace:

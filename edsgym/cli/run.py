@@ -39,8 +39,8 @@ def run(args: argparse.Namespace) -> None:
     name = Entrant.of(text := args.agent or game.default_agent).name
     chosen, budget = options.player(text, game.name, args)
     setups = options.setups(game, args.level, args)
-    if args.log and not game.has_action_logs:
-        raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
+    if args.log:
+        options.expect_action_logs(game)
     if args.voices and not args.gif:
         raise ValueError("--voices needs --gif")
     rival = setups[0][1].get("rival") and options.player(

@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--opponent", help="in the other seats (default: itself, and past selves)")
     parser.add_argument("--init", type=Path, metavar="FILE", help="a network to go on from")
-    parser.add_argument("--seed", type=int, default=0, help="(default: 0)")
+    options.add_seed(parser)
     parser.add_argument("--device", default="cpu", help="Torch's, for the updates (default: cpu)")
     parser.add_argument(
         "--workers", type=int, default=-1, help="threads for the teacher (default: every core)"

@@ -1,9 +1,8 @@
 """Many copies of any game behind `gym.make_vec`, stepped by its compiled batch if it has one."""
 
 import functools
-import operator
 from collections.abc import Iterable, Sequence
-from typing import Any, SupportsIndex
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
@@ -12,6 +11,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array, iterate
 from numpy.typing import NDArray
 
+from edsgym.arguments import whole
 from edsgym.envs.base import as_options
 from edsgym.envs.single import GameEnv
 from edsgym.envs.thread_pool import ThreadPool
@@ -43,14 +43,9 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
-        limit = 1 if max_episode_steps is None else max_episode_steps
-        for name, value, most in [
-            ("num_envs", num_envs, 2**20),
-            ("threads", threads, 2**20),
-            ("max_episode_steps", limit, 2**62),
-        ]:
-            if not (isinstance(value, SupportsIndex) and 0 < operator.index(value) <= most):
-                raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
+        num_envs, threads = whole("num_envs", num_envs, 2**20), whole("threads", threads, 2**20)
+        if max_episode_steps is not None:
+            max_episode_steps = whole("max_episode_steps", max_episode_steps, 2**62)
         first = GameEnv(game_type, **settings)
         self.num_envs, self.render_mode, self._limit = (
             num_envs,

@@ -1,13 +1,12 @@
 """A new level for each episode, and the names by which any level can be found again."""
 
-import operator
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import SupportsIndex
 
 import numpy as np
 
+from edsgym.arguments import checked_seed
 from edsgym.games.generators import checked_difficulty, generate, generator
 from edsgym.vgdl import Level
 
@@ -34,9 +33,7 @@ class Generated:
         if seeds is not None and not (isinstance(seeds, range) and seeds[MOST_LISTED:]):
             if not isinstance(seeds, Iterable) or not hasattr(seeds, "__len__"):
                 raise TypeError(f"seeds is a range or a list of integers, not {seeds!r}")
-            if wrong := [seed for seed in seeds if not isinstance(seed, SupportsIndex)]:
-                raise TypeError(f"a seed is an integer, not {wrong[0]!r}")
-            object.__setattr__(self, "seeds", tuple(map(operator.index, seeds)))
+            object.__setattr__(self, "seeds", tuple(map(checked_seed, seeds)))
         if self.seeds is not None and not self.seeds:
             raise ValueError("seeds is empty; leave it out for a new level in every episode")
         if isinstance(difficulty, tuple | list) and len(difficulty) == 2:

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import time
-from typing import Any, SupportsFloat, SupportsIndex
+from typing import Any, SupportsFloat
 
 import joblib
 import numpy as np
@@ -11,6 +11,7 @@ import torch
 from tqdm import tqdm
 
 from edsgym._core.network.inference import Experience, action_count
+from edsgym.arguments import checked_seed, positive
 from edsgym.files import StrPath
 from edsgym.learning.config import Config
 from edsgym.learning.curve import Curve
@@ -74,10 +75,8 @@ class Trainer:
             raise ValueError(f"this trainer needs Discrete actions, and not {game.action_space}")
         if opponent is not None and game.players == 1:
             raise ValueError(f"{game.name} is a game for one, so it has no opponent")
-        if not isinstance(seed, SupportsIndex):
-            raise TypeError(f"a seed is an integer, not {seed!r}")
         self.config, self.progress = config or Config(), progress
-        self.rng = np.random.default_rng(int(seed) % 2**64)
+        self.rng = np.random.default_rng(checked_seed(seed) % 2**64)
         init = init if isinstance(init, Network | None) else Network.load(init)
         self.encoder = init.encoder(game) if init else game.encoder()
         self.actions = action_count(game.forward_model(game.sample, 0))
@@ -237,10 +236,7 @@ def train(game: Any, **keywords: Any) -> Network:
 
 def _budget(seconds: Any, timesteps: Any) -> tuple[float, int | None]:
     if timesteps is None:
-        seconds = USUAL_SECONDS if seconds is None else seconds
-        if not (isinstance(seconds, SupportsFloat) and 0 < float(seconds) < math.inf):
-            raise ValueError(f"seconds must be a number above zero, not {seconds!r}")
-        return float(seconds), None
+        return positive("seconds", USUAL_SECONDS if seconds is None else seconds), None
     if seconds is not None:
         raise ValueError("a budget is either seconds or timesteps")
     if not (isinstance(timesteps, SupportsFloat) and 1 <= float(timesteps) < 2**62):

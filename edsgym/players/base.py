@@ -1,16 +1,16 @@
 """Adapters for voices, for scripts, and for playing at random."""
 
 import copy
-import operator
 import random
 from abc import ABC, abstractmethod
-from typing import Any, Self, SupportsIndex
+from typing import Any, Self
 
 import gymnasium as gym
 import numpy as np
 
 from edsgym._core.model import Actor, Model, UniformActor, View
 from edsgym._core.opinion import Budget, Opinion
+from edsgym.arguments import checked_seed
 from edsgym.game import Game, Situation
 from edsgym.players.voice import Voice, consult
 
@@ -32,11 +32,9 @@ class Adapter(ABC):
         return str(getattr(self.source, "name", type(self.source).__name__))
 
     def configure(self, budget: Budget, seed: int | None) -> None:
-        if not isinstance(seed, SupportsIndex | None):
-            raise TypeError(f"a seed is an integer, not {seed!r}")
         self.budget = budget
         if seed is not None:
-            self.rng, self.has_own_seed = random.Random(str(operator.index(seed))), True
+            self.rng, self.has_own_seed = random.Random(str(checked_seed(seed))), True
 
     def begin(self, seed: int, generator: np.random.Generator | None = None) -> None:
         """Start an episode as an opponent, with its seed and the environment's generator."""
@@ -74,11 +72,15 @@ class Adapter(ABC):
         line = self.turn(view)
         return Opinion(line[0], voice=self.name, line=line)
 
-    def turn(self, view: View) -> tuple[int, ...]:
-        """Its decisions for the rest of the turn, which it plays on the view."""
-        game = view._game
+    def game_of(self, view: View) -> Game:
+        game: Game | None = view._game
         if game is None:
             raise ValueError(f"{self.name} needs a view from an agent, and not a bare View(state)")
+        return game
+
+    def turn(self, view: View) -> tuple[int, ...]:
+        """Its decisions for the rest of the turn, which it plays on the view."""
+        game = self.game_of(view)
         line: list[int] = []
         for left in reversed(range(view.turn_length)):
             model = view._model()

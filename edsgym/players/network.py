@@ -130,9 +130,7 @@ class NetworkAdapter(Adapter):
         return now.game.react(now.state, now.player, choose)
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
-        if view._game is None:
-            raise ValueError(f"{self.name} needs a view from an agent, and not a bare View(state)")
-        evaluator = self._evaluator(view._game, int(view.random() * 2**53))
+        evaluator = self._evaluator(self.game_of(view), int(view.random() * 2**53))
         return self._opinion(evaluator, view._model())
 
     def _opinion(self, evaluator: Evaluator, model: Model) -> Opinion:

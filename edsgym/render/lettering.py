@@ -25,7 +25,7 @@ def numeral(score: float) -> str:
 @functools.lru_cache(maxsize=512)
 def lettering(words: str, size: int) -> Pixels:
     """How much ink each pixel has, from 0 to 255. The height depends on the size alone."""
-    font = _font(size)
+    font = font_of(size)
     image = Image.new("L", (math.ceil(font.getlength(words)) + 1, line_height(size)))
     ImageDraw.Draw(image).text((0, 0), words, fill=255, font=font)
     # A few shades look as smooth as many, and leave room in a GIF's palette.
@@ -45,8 +45,8 @@ def write(canvas: Pixels, x: int, y: int, words: str, size: int, colour: RGB) ->
     return x + int(ink.shape[1])
 
 
-@functools.lru_cache(maxsize=16)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+@functools.lru_cache(maxsize=32)
+def font_of(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
@@ -61,8 +61,9 @@ def page(text: str, like: str) -> Pixels:
 
 
 @functools.lru_cache(maxsize=2)
-def _typeset(text: str, size: int = TEXT_SIZE) -> Pixels:
+def _typeset(text: str) -> Pixels:
     """Lines of text, with each letter in a column of its own, as boards are drawn."""
+    size = TEXT_SIZE
     lines, step = text.expandtabs().splitlines() or [""], line_height(size)
     picture = blank((len(lines) + 1) * step, (max(map(len, lines)) + 2) * size * 3 // 4)
     for row, line in enumerate(lines):

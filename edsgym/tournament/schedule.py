@@ -4,13 +4,13 @@ import hashlib
 import itertools
 import json
 import numbers
-import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, SupportsIndex
+from typing import Any
 
 import numpy as np
 
 from edsgym._core.opinion import Budget
+from edsgym.arguments import checked_seed, whole
 from edsgym.envs.recording import paired, seeds_of, without_opponents
 from edsgym.game import Game, Json, Situation
 from edsgym.players import budget_of
@@ -40,13 +40,9 @@ class Schedule:
         round_robin: bool = False,
         timeout: float | None = None,
     ) -> None:
-        if not (isinstance(runs, SupportsIndex) and operator.index(runs) > 0):
-            raise ValueError(f"runs must be a whole number above zero, not {runs!r}")
-        if not isinstance(seed, SupportsIndex):
-            raise TypeError(f"a seed is an integer, not {seed!r}")
         if timeout is not None and not (isinstance(timeout, numbers.Real) and timeout > 0):
             raise ValueError(f"timeout must be a number of seconds above zero, not {timeout!r}")
-        self.runs, self.seed, self.timeout = operator.index(runs), operator.index(seed), timeout
+        self.runs, self.seed, self.timeout = whole("runs", runs), checked_seed(seed), timeout
         self.games: dict[str, Game] = by_name("game", [(each.name, each) for each in games])
         if round_robin and all(game.players == 1 for game in self.games.values()):
             raise ValueError("a round robin needs a game with several players")

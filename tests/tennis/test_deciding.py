@@ -102,14 +102,14 @@ def test_a_near_miss_is_adapted_and_a_wrong_box_rejected():
         ("serve deuce first", NONE, Order((2, -12), (-1, 5))),
     )
     assert {order.target for order in orders(player, *[scene("serve")] * 20)} == {(-1, 5)}
-    assert player.fallbacks == 0
+    assert player.decision.case is not None
 
 
 def test_with_only_a_shot_that_cannot_be_made_it_falls_back_on_the_grinder():
     player = avatar(("return", HERE, Order(target=(0, 1))))
     assert orders(player, scene("return")) == [Order(target=(0, 1))]
     [order] = orders(player, scene("return", contact_x=0, contact_y=-0.3, contact_z=0.2))
-    assert (player.fallbacks, player.decision.case) == (1, None)
+    assert player.decision.case is None
     assert order.target[1] > 5
 
 

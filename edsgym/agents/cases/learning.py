@@ -4,7 +4,6 @@ An action is paired with the situation at the start of its phase, and not with t
 that the avatar anticipates as its teacher did.
 """
 
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from edsgym._core.tennis.facts import Spot
 from edsgym.agents.cases.graph import CaseBase, Edge, case_base, opponent_name
 from edsgym.agents.cases.situations import Situation, bucket_of, situation_of
+from edsgym.arguments import checked_seed, whole
 from edsgym.envs.tennis import STYLES, Court, Order, Sight, play
 from edsgym.envs.tennis.matches import tennis_player
 from edsgym.players import Playable
@@ -101,10 +101,7 @@ def watch(
     The teacher meets the opponents in turn, starting from one that the seed picks. What is learned
     goes into `cases`, or into a new case base.
     """
-    if operator.index(episodes) < 1:
-        raise ValueError(f"episodes must be a whole number above zero, not {episodes!r}")
-    if not hasattr(seed, "__index__"):
-        raise TypeError(f"a seed must be an integer, not {seed!r}")
+    episodes, seed = whole("episodes", episodes), checked_seed(seed)
     several = isinstance(opponents, Iterable) and not isinstance(opponents, str)
     rivals = list(opponents) if several else [opponents]
     names = [tennis_player(each).name for each in rivals]

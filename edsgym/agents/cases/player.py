@@ -66,7 +66,6 @@ class CaseBased(Player):
             prior = load(prior)
         self.cases, self.opponent, self.beta = cases, opponent_name(opponent), beta
         self.second_decision, self.mirror, self.prior = second_decision, mirror, prior
-        self.decisions = self.fallbacks = self.overrides = 0
         super().__init__(seed)
 
     @property
@@ -96,11 +95,7 @@ class CaseBased(Player):
         if sight.decision == "server moves":
             del self._trail[-1:]
         decision = self._decide(sight, situation_of(sight, self.cases.by_contact))
-        self.decisions += 1
-        if decision is None:
-            self.fallbacks += 1
-            decision = self._fall_back(sight)
-        self._adopt(decision)
+        self._adopt(decision := decision or self._fall_back(sight))
         return sight.action(decision.order)
 
     def _reconsider(self, sight: Sight) -> Order:
@@ -115,7 +110,6 @@ class CaseBased(Player):
         second = self._decide(sight, first.situation if at_net else situation)
         if second is None or second.similarity <= first.similarity:
             return Order()
-        self.overrides += at_net
         del self._trail[-1:]
         self._adopt(dataclasses.replace(second, overrides=True))
         return second.order

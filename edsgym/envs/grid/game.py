@@ -4,10 +4,9 @@ import functools
 import itertools
 import math
 import numbers
-import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Self, SupportsFloat, SupportsIndex
+from typing import Any, Self, SupportsFloat
 
 import gymnasium as gym
 import numpy as np
@@ -24,6 +23,7 @@ from edsgym._core.grid.engine import (
     Stepper,
 )
 from edsgym._core.model import Encoder
+from edsgym.arguments import whole
 from edsgym.envs.grid.batch import GridBatch
 from edsgym.envs.grid.encoder import USUAL_RADIUS, grid_encoder
 from edsgym.envs.grid.levels import Choices, Levels, Name, Stream, as_list, is_drawn
@@ -96,10 +96,10 @@ class GridGame(vgdl.Game, Game):
         self.settings["game"], self.observation = self._source, observation
         if isinstance(self._choices[0], Stream):  # so that a varied game reads on
             self.settings["level"] = self._choices[0]
-        self.capacity = None if capacity is None else _whole("capacity", capacity, 2**22)
-        self._size = None if size is None else (_whole("rows", size[0]), _whole("columns", size[1]))
-        self.radius = None if radius is None else _whole("radius", radius)
-        self.cell_size = None if cell_size is None else _whole("cell_size", cell_size)
+        self.capacity = None if capacity is None else whole("capacity", capacity, 2**22)
+        self._size = None if size is None else (_side("rows", size[0]), _side("columns", size[1]))
+        self.radius = None if radius is None else _side("radius", radius)
+        self.cell_size = None if cell_size is None else _side("cell_size", cell_size)
         self.shared, self.outcome_reward = shared, float(outcome_reward)
         self.actions = tuple(Action) if shared else self.actions
         self.action_space = gym.spaces.Discrete(len(self.actions))
@@ -427,7 +427,5 @@ def _guesses(space: gym.Space[Any]) -> Iterator[dict[str, Any]]:
         }
 
 
-def _whole(name: str, value: object, most: int = MAX_LEVEL_SIDE) -> int:
-    if not isinstance(value, SupportsIndex) or not 1 <= operator.index(value) <= most:
-        raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}")
-    return operator.index(value)
+def _side(name: str, value: object) -> int:
+    return whole(name, value, MAX_LEVEL_SIDE)

@@ -7,12 +7,12 @@ the interface: a change to any draw gives users other levels.
 import functools
 import importlib
 import numbers
-import operator
 from collections.abc import Callable
 from typing import SupportsIndex
 
 from edsgym._core.drawing.primitives import DEFAULT_DIFFICULTY as DEFAULT
 from edsgym._core.drawing.primitives import Difficulty, Rng
+from edsgym.arguments import checked_seed
 from edsgym.vgdl import Level
 
 __all__ = ["NAMES", "generate"]
@@ -32,9 +32,7 @@ def generate(game_name: str, seed: SupportsIndex, difficulty: float = DEFAULT) -
     """
     if not isinstance(game_name, str):
         raise TypeError(f"give the game's name, such as 'Lemmings', not {game_name!r}")
-    if not hasattr(seed, "__index__"):  # `isinstance` with a protocol takes microseconds
-        raise TypeError(f"a seed is an integer, not {seed!r}")
-    return generator(game_name, checked_difficulty(difficulty))(operator.index(seed))
+    return generator(game_name, checked_difficulty(difficulty))(checked_seed(seed))
 
 
 @functools.lru_cache(maxsize=512)

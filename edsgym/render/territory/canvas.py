@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from edsgym._core.territory.engine import Board
+from edsgym.render.lettering import font_of
 from edsgym.render.palette import BACKDROP, RGB, Pixels
 
 Point = complex  # x + iy, with y downwards
@@ -79,7 +80,7 @@ class Canvas:
         halo: RGB | None = None,
     ) -> None:
         """A `halo` in the colour of the ground parts the words from what lies under them."""
-        font, rim = _font(round(size * _FINENESS)), round(size * _FINENESS / 6) if halo else 0
+        font, rim = font_of(round(size * _FINENESS)), round(size * _FINENESS / 6) if halo else 0
         self._draw.text(
             _fine([at])[0], words, colour, font, anchor, stroke_width=rim, stroke_fill=halo
         )
@@ -103,8 +104,3 @@ def mix(first: RGB, second: RGB, share: float) -> RGB:
 
 def _fine(points: Sequence[Point]) -> list[tuple[float, float]]:
     return [(point.real * _FINENESS, point.imag * _FINENESS) for point in points]
-
-
-@functools.lru_cache(maxsize=32)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

@@ -1,0 +1,26 @@
+"""Checks of the numbers that a user gives, with one wording for each mistake."""
+
+import math
+import operator
+from typing import SupportsFloat, SupportsIndex
+
+
+def whole(name: str, value: object, most: int | None = None) -> int:
+    """A whole number above zero, of Python's or NumPy's."""
+    if isinstance(value, SupportsIndex) and 0 < operator.index(value) <= (most or math.inf):
+        return operator.index(value)
+    bounds = f"from 1 to {most:,}" if most else "above zero"
+    raise ValueError(f"{name} must be a whole number {bounds}, not {value!r}")
+
+
+def positive(name: str, value: object) -> float:
+    """A finite number above zero."""
+    if isinstance(value, SupportsFloat) and 0 < float(value) < math.inf:
+        return float(value)
+    raise ValueError(f"{name} must be a number above zero, not {value!r}")
+
+
+def checked_seed(seed: object) -> int:
+    if not hasattr(seed, "__index__"):  # `isinstance` with a protocol takes microseconds
+        raise TypeError(f"a seed is an integer, not {seed!r}")
+    return operator.index(seed)
