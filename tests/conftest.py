@@ -33,3 +33,23 @@ def display():
         number = server.stdout.readline().decode().strip()
         yield os.environ | {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
         server.terminate()
+
+
+@pytest.fixture
+def maze_files(tmp_path):
+    from tiny import MAZE  # not above, as NumPy must load after OMP_NUM_THREADS is set
+
+    (tmp_path / "maze.txt").write_text(MAZE)
+    (tmp_path / "maze_lvl0.txt").write_text("wwwwww\nwAccgw\nwwwwww")
+    return {"game": str(tmp_path / "maze.txt")}
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working folder. Games that are registered as `folder/...` are forgotten after."""
+    import gymnasium as gym
+
+    monkeypatch.chdir(tmp_path)
+    yield tmp_path
+    for known in [known for known in gym.registry if known.startswith("folder/")]:
+        del gym.registry[known]

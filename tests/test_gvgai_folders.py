@@ -13,14 +13,11 @@ LOG = "-7 1 1.0 1\nACTION_RIGHT\nACTION_RIGHT\n"
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def folder(folder):
     for name, text in {"myMaze": MAZE, "half done": "BasicGame"}.items():
-        (tmp_path / f"{name}.txt").write_text(text)
-        (tmp_path / f"{name}_lvl0.txt").write_text("wAcgw")
-    yield tmp_path
-    for known in [known for known in gym.registry if known.startswith("folder/")]:
-        del gym.registry[known]
+        (folder / f"{name}.txt").write_text(text)
+        (folder / f"{name}_lvl0.txt").write_text("wAcgw")
+    return folder
 
 
 def test_one_call_registers_a_folder(folder, monkeypatch):

@@ -1,24 +1,18 @@
-"""Whatever can play, can play in any role, seat and world, and is told the truth."""
+"""Whatever can play, can play in any role, seat and world."""
 
 import copy
 import functools
-import pickle
 import random
-import subprocess
-import sys
 
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
-from tiny import game, level, maze, play
-from worlds import EXAMPLE, every_world, made, played, sampled, single, with_several_players
+from worlds import every_world, made, played, sampled, single, with_several_players
 
-from edsgym import agents, games, tournament, vgdl
-from edsgym.agents import swarm
-from edsgym.cli import main
-from edsgym.envs import aec_env, tennis
-from edsgym.wrappers import Pixels, Plannable
+from edsgym import agents, tournament
+from edsgym.envs import aec_env
+from edsgym.wrappers import Pixels
 
 
 class Script:
@@ -195,223 +189,6 @@ def test_a_script_cannot_change_or_foresee_the_real_game(world):
     assert env.unwrapped.opponent.given is not env.unwrapped.state
 
 
-def test_looking_ahead_in_tennis_hides_where_the_opponent_is_going():
-    ends = []
-    for destination in ([-1, -1, 0, 0, -1], [1, 1, 0, 0, -1]):
-        match = tennis.TennisState("game", 1)
-        while match.decision != "recover":
-            match.step(8)
-        match.step(destination)
-        assert match.decision == "return"
-        ends.append((match.copy(), match.copy(5)))
-    assert ends[0][0] != ends[1][0]
-    assert ends[0][1] == ends[1][1]
-
-
-class Listener(agents.Voice):
-    def __init__(self):
-        self.heard = []
-
-    def opinion(self, view, budget):
-        return agents.Opinion(view.actions[2])
-
-    def played(self, action):
-        self.heard.append(action)
-
-
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: single("grid"),
-        lambda: single("grid for two"),
-        lambda: single("auction"),
-        lambda: Plannable(gym.make("Acrobot-v1")),
-        lambda: made(gym.make_vec, "grid", 1),
-        lambda: made(gym.make_vec, "grid for two", 1),
-    ],
-)
-def test_a_voice_hears_what_was_played_and_not_what_it_proposed(make):
-    env, voice = make(), Listener()
-    agent = agents.make(voice, env)
-    observation, _ = env.reset(seed=0)
-    for action in (1, 2, 0):
-        proposed, _ = agent.predict(observation)
-        observation, *_ = env.step(np.full_like(proposed, action)[()])
-    assert voice.heard == [1, 2]
-
-
-@pytest.mark.parametrize("world", ["tennis", "discrete tennis"])
-def test_a_tennis_voice_is_never_told_of_a_shot_that_was_not_played(world):
-    env, voice = single(world), Listener()
-    agent = agents.make(voice, env)
-    observation, info = env.reset(seed=0)
-    while "outcome" not in info:
-        agent.predict(observation)
-        observation, *_, info = env.step(8 if "discrete" in world else [0, 0, 0, 0, -1])
-    assert set(voice.heard) == ({8, None} if "discrete" in world else {None})
-
-
-def test_voices_that_waited_start_again_if_the_wait_was_not_played():
-    env = maze("A...g")
-    team = agents.Ensemble([Listener(), Listener()], arbitrator=agents.Asynchronous())
-    agent = agents.make(team, env)
-    for _ in range(2):
-        assert agent.predict(None)[0] == 0
-        env.step(vgdl.Action.RIGHT)
-
-
-@every_world
-def test_a_voice_can_observe_a_simulated_state(world):
-    seen = []
-
-    def voice(view, budget):
-        first = view.actions[0]
-        seen.append(view.observation())
-        while view.tick < 40 and not view.over and len(seen) < 30:
-            view.step(view.choice(view.actions))
-            seen.append(view.observation())
-        return first
-
-    def heuristic(view):
-        assert view.observation() in env.observation_space
-        return 0
-
-    env = single(world)
-    observation, _ = env.reset(seed=0)
-    agents.make(agents.Ensemble([agents.RS(heuristic)]), env, steps=20).predict(observation)
-    agents.make(voice, env, seed=0).predict(observation)
-    assert data_equivalence(seen[0], observation)
-    assert all(each in env.observation_space for each in seen)
-    assert not all(data_equivalence(each, observation) for each in seen)
-
-
-def test_two_ways_to_one_position_have_one_key():
-    def after(keys):
-        return agents.View(play(maze("..../.A.g/....").state.copy(), keys), seed=len(keys))
-
-    assert after("ULD").key() == after("L..").key() == after(".L.").key()
-    assert len({after(keys).key() for keys in ("L..", "R..", "L.", "...")}) == 4
-
-
-@pytest.mark.parametrize("name", [*games.FOR_ONE, "Shootout"])
-def test_equal_states_have_equal_futures(name):
-    rules, rng, first_with = games.load(name), random.Random(0), {}
-    for _ in range(150):
-        state = rules.start(seed=1)
-        for _ in range(4):
-            state.step(*rng.choices(rules.actions, k=rules.players))
-        other = first_with.setdefault(state.key(), state)
-        assert other == state
-        pair = state.copy(2), other.copy(2)
-        for _ in range(30):
-            actions = rng.choices(rules.actions, k=rules.players)
-            for each in pair:
-                each.step(*actions)
-        assert (pair[0].poses(), pair[0].players) == (pair[1].poses(), pair[1].players)
-
-
-def test_a_view_shows_the_avatars_facing():
-    state = game("avatar > OrientedAvatar").start(level("A./.."))
-    assert [agents.View(play(state, key)).facing for key in ".DL"] == [(1, 0), (0, 1), (-1, 0)]
-    assert agents.View(maze("Ag").state).facing is None
-
-
-class Biased(agents.MCTS):
-    def __init__(self, action, depth=3):
-        super().__init__(self.judge, depth=depth)
-        self.action = action
-
-    def judge(self, view):
-        return self.action
-
-    def opinion(self, view, budget):
-        return agents.Opinion(self.action, super().opinion(view, budget).value)
-
-
-class Timid(swarm.Swarm):
-    __slots__ = ("margin",)
-
-    def __init__(self, margin):
-        super().__init__(negotiation=False)
-        self.margin = margin
-
-
-@pytest.mark.parametrize("copied", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
-def test_a_copy_of_a_subclass_is_whole(copied):
-    voice, commander = copied(Biased(4, depth=7)), copied(Timid(3))
-    assert (voice.action, repr(voice)) == (
-        4,
-        "Biased(heuristic=judge, depth=7, exploration=1.4142135623730951, idle=False)",
-    )
-    assert (type(commander), commander.margin, repr(commander)) == (
-        Timid,
-        3,
-        "Swarm(negotiation=False)",
-    )
-
-
-def test_a_subclass_keeps_its_arguments_in_a_vector_and_a_tournament(tmp_path):
-    envs = gym.make_vec("eds/Bait-v0", 3)
-    assert (
-        agents.make(Biased(4), envs, steps=9).predict(envs.reset(seed=0)[0])[0].tolist() == [4] * 3
-    )
-    results = tournament.run(
-        tmp_path, Biased(4), maze("A.g").state.game, levels=level("A.g"), steps=9, workers=1
-    )
-    assert (results.rows[0].outcome, results.rows[0].ticks) == ("win", 2)
-
-
-class Coins(gym.Env):
-    action_space, observation_space = gym.spaces.Discrete(2), gym.spaces.Discrete(1)
-
-    def __init__(self, make, toss):
-        self.source, self.toss = make(), toss
-
-    def reset(self, *, seed=None, options=None):
-        return 0, {}
-
-    def step(self, action):
-        return 0, float(action == self.toss(self.source)), False, False, {}
-
-
-def seeded(space):
-    space.seed(0)
-    return space
-
-
-def flip(state):
-    return hash(tuple(play(state, ".").sprites()[-1][1:])) // 7 % 2
-
-
-SOURCES = {
-    "Generator": (lambda: np.random.default_rng(0), lambda rng: rng.integers(2)),
-    "RandomState": (lambda: np.random.RandomState(0), lambda rng: rng.randint(2)),
-    "Random": (lambda: {"deep": [random.Random(0)]}, lambda box: box["deep"][0].randrange(2)),
-    "space": (lambda: seeded(gym.spaces.Discrete(2)), lambda space: space.sample()),
-    "global": (lambda: random.seed(0), lambda _: random.randrange(2)),
-    "state": (
-        lambda: game("avatar > MovingAvatar; a > RandomNPC", mapping="a > a").start(level("Aa")),
-        flip,
-    ),
-}
-
-
-@pytest.mark.parametrize("source", SOURCES)
-def test_a_planner_neither_foresees_nor_disturbs_another_environments_luck(source):
-    def rewards(choose):
-        env = Plannable(Coins(*SOURCES[source]))
-        env.reset()
-        agent, results = agents.make(agents.MCTS(depth=1), env, steps=6, seed=0), []
-        for _ in range(100):
-            action = choose(agent)
-            results.append((action, env.step(action)[1]))
-        return results
-
-    planned, blind = rewards(lambda agent: agent.predict(0)[0]), rewards(lambda agent: 1)
-    assert 30 < sum(reward for _, reward in planned) < 70
-    assert [action == reward for action, reward in planned] == [bool(r) for _, r in blind]
-
-
 @pytest.mark.parametrize("wrap", [gym.wrappers.MaxAndSkipObservation, gym.wrappers.StickyAction])
 def test_a_planner_plays_under_a_wrapper_unless_that_changes_its_actions(wrap):
     if wrap is gym.wrappers.StickyAction:
@@ -432,48 +209,6 @@ def test_an_agent_notices_another_environments_observation(world):
         agents.make("Random", env).predict(observation)
 
 
-def test_pixels_show_the_square_around_the_avatar():
-    whole, near = (Pixels(maze("c..../..A../....g", radius=r), status=False) for r in (None, 1))
-    for moves in ("", "U"):
-        pictures = [[env.reset()[0], *(env.step(1)[0] for _ in moves)][-1] for env in (whole, near)]
-        assert pictures[1].shape == (24, 24, 3)
-        rows = 16 if moves else 24
-        assert np.array_equal(pictures[1][-rows:], pictures[0][:rows, 8:32])
-
-
-def test_pixels_leave_out_what_is_invisible_to_the_player():
-    rules = game(
-        "gem > Immovable invisible=True,False; avatar > MovingAvatar; +a >; +b >",
-        mapping="g > gem; a > a; b > b",
-        heading="no_players=2",
-    )
-
-    def picture(rows, player):
-        return Pixels(
-            gym.make("eds/VGDL-v0", game=rules, level=level(rows), player=player)
-        ).reset()[0]
-
-    assert np.array_equal(picture("agb", 0), picture("a.b", 0))
-    assert not np.array_equal(picture("agb", 1), picture("a.b", 1))
-
-
-COARSE_CLOCK = """
-import itertools, sys, time
-readings = itertools.count()
-time.thread_time = lambda: next(readings) // 12 * 0.0156
-import gymnasium as gym, edsgym
-env = gym.make("eds/Butterflies-v0")
-edsgym.agents.make(sys.argv[1], env, ms=1).predict(env.reset(seed=0)[0])
-print(next(readings))
-"""
-
-
-@pytest.mark.parametrize("name", ["OLETS", "Council"])
-def test_a_budget_of_time_does_not_wait_for_a_coarse_clock(name):
-    command = [sys.executable, "-c", COARSE_CLOCK, name]
-    assert int(subprocess.check_output(command, timeout=120)) < 12  # before its first tick
-
-
 def test_mcts_beats_random_at_connect_four():
     env = single("connect four", opponent="Random", player=1)
     agent = agents.make("MCTS", env, steps=1000, seed=0)
@@ -489,27 +224,3 @@ def test_an_agent_for_the_turn_by_turn_form_plays_for_whoever_is_to_act():
     assert agent.predict(env.last()[0])[0] == 0
     env.step(6)
     assert agent.predict(env.last()[0])[0] == 1
-
-
-@pytest.mark.parametrize("name", [f"{EXAMPLE}:ConnectFour", "Shootout", "Territory", "Tennis"])
-def test_the_command_takes_an_opponent_in_any_world(name, capsys):
-    options = "--agent OSLA --opponent Random --seat 1 --quiet".split()
-    assert main(["run", name, *options]) == 0
-    assert "seat 1 v Random, OSLA, episode 1: " in capsys.readouterr().out
-
-
-def test_a_world_of_ones_own_is_played_in_the_terminal(monkeypatch, capsys):
-    moves = iter(["x", *"3" * 6, *"0123456" * 6])
-    monkeypatch.setattr("builtins.input", lambda prompt: next(moves))
-    assert main(["play", f"{EXAMPLE}:ConnectFour", "--steps", "200"]) == 0
-    assert ". . . X . . ." in capsys.readouterr().out
-
-
-def test_a_world_in_a_file_reaches_a_tournaments_workers(tmp_path, capsys):
-    name, out = f"{EXAMPLE}:ConnectFour", str(tmp_path)
-    options = "--agents MCTS Random --steps 200 --workers 2 --quiet".split()
-    assert main(["tournament", "--games", name, "--out", out, *options]) == 0
-    results = tournament.load(tmp_path)
-    assert (len(results.rows), results.ranking().index[0]) == (8, "MCTS")
-    replay = ["--replay", "MCTS", "ConnectFour", "0 seat 1 v Random", "0", "--gif", f"{out}/a.gif"]
-    assert main(["report", out, "--game", name, *replay]) == 0

@@ -113,14 +113,6 @@ def test_spaces_that_may_or_may_not_be_cells_are_named():
         assert vgdl.parse_level("ccc  \nccc  \nAcc  ").width == 3
 
 
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    yield tmp_path
-    for known in [known for known in gym.registry if known.startswith("folder/")]:
-        del gym.registry[known]
-
-
 def write_maze(folder, endings):
     folder.mkdir(exist_ok=True)
     (folder / "maze.txt").write_text(MAZE)

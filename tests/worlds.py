@@ -108,3 +108,8 @@ def played(env, actions):
         if results[-1][2] or results[-1][3]:
             break
     return results
+
+
+def started(env):
+    env.reset(seed=0)
+    return env

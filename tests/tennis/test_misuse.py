@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import gymnasium as gym
 import numpy as np
 import pytest
+from worlds import started
 
 from edsgym import agents, tournament
 from edsgym.agents import cases
@@ -25,11 +26,6 @@ from .test_files import SHOTS, learned
 @pytest.fixture
 def base():
     return cases.watch("Trickster", episodes=2, court="game")
-
-
-def started(env):
-    env.reset(seed=0)
-    return env
 
 
 @pytest.mark.parametrize(

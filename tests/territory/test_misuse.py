@@ -7,6 +7,7 @@ import sys
 
 import gymnasium as gym
 import pytest
+from worlds import started
 
 from edsgym import tournament
 from edsgym.agents.swarm import RandomOrders, Swarm, history, negotiate, play
@@ -15,11 +16,6 @@ from edsgym.envs.territory import Board, State
 from edsgym.render.territory.curves import curves
 
 from .scenes import territory_env
-
-
-def started(env):
-    env.reset(seed=0)
-    return env
 
 
 @pytest.mark.parametrize(
