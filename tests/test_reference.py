@@ -30,6 +30,5 @@ def test_every_public_class_and_function_has_a_docstring(name):
         for each, thing in public.items()
         if (inspect.isclass(thing) or inspect.isroutine(thing))
         and not each.startswith("_")
-        and thing.__module__ != "edsgym._core.territory.records"
         and not is_described(each, thing)
     ] == []

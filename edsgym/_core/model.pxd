@@ -168,5 +168,5 @@ cdef inline object outcome_name(Outcome outcome):
 cdef inline uint64_t seed_word(object seed) except? 0:
     """Any integer, negative or huge, as 64 bits."""
     if not hasattr(seed, "__index__"):
-        raise TypeError(f"a seed must be an integer, not {seed!r}")
+        raise TypeError(f"a seed is an integer, not {seed!r}")
     return seed.__index__() & 0xFFFFFFFFFFFFFFFF

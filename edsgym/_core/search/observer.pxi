@@ -27,7 +27,7 @@ cdef struct Look:
     uint64_t score  # 0 if it is restless or random
     uint64_t pose  # the avatar's form and facing
     Place place
-    int health
+    int facing, health
     int vanished  # sprites
 
 
@@ -81,7 +81,7 @@ cdef class Observer:
         self.features, self.feature_count = features, feature_count
         look.world, look.shots, look.vanished, look.health = world, shots, vanished, avatar.health
         look.pose, look.place = hash_at(avatar.kind, avatar.facing, 0), state.place_of(self.player)
-        look.score = 0
+        look.score, look.facing = 0, avatar.facing
         if not self.traits[self.kind_count] & (RESTLESS | RANDOM):
             look.score = hash_score(state.score_of(self.player))
         if self.random:

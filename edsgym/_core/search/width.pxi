@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport DRAW, NO_ACTION, WIN, Model
+from edsgym._core.model cimport DRAW, NO_ACTION, WIN, Model, Place
 from edsgym._core.search.keyset cimport KeySet, forget_keys
 from edsgym._core.search.looks cimport hash_at
 
@@ -38,6 +38,8 @@ cdef struct WidthNode:  # a state in which something has just happened
 cdef struct Stride:  # a step of the walk around the open node
     int32_t parent
     int32_t action
+    int32_t facing
+    bint revisits  # a place that the walk has been to, facing another way
 
 
 cdef enum:
@@ -46,6 +48,9 @@ cdef enum:
     FRONT = 256  # states of a walk that wait to be gone on from
     LONGEST_WALK = 1 << 16
     LONGEST_FLIGHT = 32
+    MISSED = -2
+    UNKNOWN = -1  # the way that an action turns the avatar
+    VARIOUS = -2
 
 cdef enum:
     ATTEMPTS_AT_WIDTH = 5
@@ -73,7 +78,7 @@ cdef class WidthSearch:
     cdef int[KEPT] keepers
     cdef bint large
     cdef Transpositions table
-    cdef Buffer nodes, moves, strides, trail, options
+    cdef Buffer nodes, moves, strides, trail, options, turns
     cdef int node_count, move_count, opened_count
     cdef int waits_left
     cdef bint slides  # some change has gone on by itself
@@ -96,6 +101,10 @@ cdef class WidthSearch:
         self.origin, self.state = real.clone(), real.clone()
         self.frontier, self.kept, self.walked = Frontier(), StatePool(), StatePool()
         require(&self.options, real.action_count * sizeof(int))
+        require(&self.strides, sizeof(Stride))
+        require(&self.turns, real.action_count * sizeof(int))
+        for action in range(real.action_count):
+            (<int*>self.turns.data)[action] = UNKNOWN
 
     def __dealloc__(self):
         free(self.nodes.data)
@@ -103,6 +112,7 @@ cdef class WidthSearch:
         free(self.strides.data)
         free(self.trail.data)
         free(self.options.data)
+        free(self.turns.data)
         forget_keys(&self.tracked)
 
     cdef int begin(self, Model origin, int attempt, int last_event) except -1 nogil:
@@ -191,6 +201,8 @@ cdef class WidthSearch:
         self.walked.put(0, self.state)
         self.observe(&self.look)
         self.table.mark(self.table.key_of(self.state, &self.look), WALKED)
+        (<Stride*>self.strides.data)[0] = self.stride_to(&self.look, NO_ACTION)
+        (<Stride*>self.strides.data)[0].revisits = False
         self.stride_count, self.stride, self.option = 1, 0, 0
         self.waited = self.longest_wait = 0
         self.waits_left += self.table.phases > 1 or self.opened_count % NODES_FOR_A_WAIT == 0
@@ -225,24 +237,49 @@ cdef class WidthSearch:
         cdef int* options = <int*>self.options.data
         cdef Look look
         self.walked.get(self.stride % FRONT, self.state)
-        cdef int count = self.state.legal(options), action = options[self.option], waits = 0
-        cdef bint pointless = action == self.state.idle_action and self.table.phases == 1 and (
-            self.stride and count > 1 and not self.look.shots
-        )
-        if not pointless:
+        cdef int action, waits = 0, count = self.state.legal(options)
+        while self.option < count and count > 1 and self.is_pointless(options[self.option]):
+            self.option += 1
+        if self.option < count:
+            action = options[self.option]
             self.play(action)
             self.observe(&look)
+            self.note_turn(action, look.facing)
             if self.has_launched(&look):
                 waits = self.settle(&look)
-                if waits < 0:  # it needs more than waiting, as a bomb does
+                if waits == -1:  # it needs more than waiting, as a bomb does
                     self.walked.get(self.stride % FRONT, self.state)
                     self.play(action)
                     waits = self.observe(&look)
-            self.arrive(&look, action, waits)
+            if waits != MISSED:
+                self.arrive(&look, action, waits)
         self.option += 1
-        if self.option == count:
+        if self.option >= count:
             self.stride, self.option = self.stride + 1, 0
         return 0
+
+    cdef inline bint is_pointless(self, int action) noexcept nogil:
+        """To idle; or to turn as it has already turned here. Later attempts try everything."""
+        cdef const Stride* stride = <Stride*>self.strides.data + self.stride
+        cdef int turn = (<int*>self.turns.data)[action]
+        if self.table.phases > 1 or self.look.shots or not self.stride:
+            return False
+        return action == self.state.idle_action or stride.revisits and 0 <= turn != stride.facing
+
+    cdef inline void note_turn(self, int action, int facing) noexcept nogil:
+        cdef int* turn = <int*>self.turns.data + action
+        if facing != (<Stride*>self.strides.data)[self.stride].facing and not self.state.ended():
+            turn[0] = facing if turn[0] in (UNKNOWN, facing) else VARIOUS
+
+    cdef inline Stride stride_to(self, const Look* look, int action) noexcept nogil:
+        if not look.facing:
+            return Stride(self.stride, action, 0, False)
+        cdef Look spot = look[0]
+        spot.pose = self.state.condition_of(self.player).kind
+        cdef Key key = self.table.key_of(self.state, &spot)
+        cdef bint revisits = self.table.is_marked(key, WALKED)
+        self.table.mark(key, WALKED)
+        return Stride(self.stride, action, look.facing, revisits)
 
     cdef int arrive(self, const Look* look, int action, int waits) except -1 nogil:
         if self.aiming and not self.state.ended():
@@ -263,7 +300,7 @@ cdef class WidthSearch:
             if self.stride_count < min(self.stride + FRONT, <int>LONGEST_WALK):
                 self.table.mark(key, WALKED)
                 require(&self.strides, (self.stride_count + 1) * sizeof(Stride))
-                (<Stride*>self.strides.data)[self.stride_count] = Stride(self.stride, action)
+                (<Stride*>self.strides.data)[self.stride_count] = self.stride_to(look, action)
                 self.stride_count += 1
                 return self.walked.put((self.stride_count - 1) % FRONT, self.state)
         if not self.table.is_marked(key, QUEUED):
@@ -308,9 +345,13 @@ cdef class WidthSearch:
             return False
         return self.slides or self.node_count < NODES_FOR_A_WAIT or self.node_count % SAMPLE == 0
 
-    cdef int settle(self, Look* look) except -2 nogil:
-        """Idle until shots are gone and nothing slides, and return the ticks; -1 if that fails."""
+    cdef int settle(self, Look* look) except -3 nogil:
+        """Idle until shots are gone and nothing slides, and return the ticks; -1 if that fails.
+
+        A shot has MISSED as soon as it is on the path of one that did.
+        """
         cdef Look last
+        cdef Key[LONGEST_FLIGHT] path
         cdef Key key = self.table.key_of(self.state, look)
         cdef int waits = 0
         cdef bint shot = look.shots != 0, moving = True
@@ -320,18 +361,31 @@ cdef class WidthSearch:
             if not affords(self.budget, 2):
                 return waits
             last = look[0]
+            last.place = Place(-1, -1, 0)
+            path[waits] = self.table.key_of(self.state, &last)
+            if shot and self.table.phases == 1 and self.table.is_marked(path[waits], WALKED):
+                return self.note_miss(path, waits)
+            last.place = look.place
             self.play(self.state.idle_action)
             self.observe(look)
             waits += 1
             moving = look.shots or (self.table.phases == 1 and not same_world(look, &last))
         if self.state.ended():
             return waits if self.state.outcome_of(self.player) == WIN else -1
+        if shot and same_world(look, &self.look) and look.place.cell == last.place.cell:
+            return self.note_miss(path, waits)
         if not shot and waits == 1 and scene_of(look) == scene_of(&last):
             return 0
         if not shot:
             self.slides = True
             self.table.mark(key, WALKED)
         return waits
+
+    cdef int note_miss(self, const Key* path, int length) noexcept nogil:
+        cdef int index
+        for index in range(length):
+            self.table.mark(path[index], WALKED)
+        return MISSED
 
     cdef int add_node(self, const Look* look, int action, int waits) except -1 nogil:
         """The node is reached by the walk so far, the action, and so many idle moves."""

@@ -75,12 +75,12 @@ cdef inline void write_action(
 
 
 cdef inline int turns_via(const World* world, int step, int target) noexcept nogil:
-    """The turns to the target after stepping into a cell."""
+    """The turns to the target after stepping into a cell. One row of distances serves all ways."""
     if step == NOWHERE:
         return FAR
     if step == target:
         return 0
-    return world.map.tiles[step].cost - 1 + distance(world.map, step, target)
+    return world.map.tiles[step].cost - 1 + distance(world.map, target, step)
 
 
 cdef inline int way_towards(const World* world, int player, int cell, int target) noexcept nogil:

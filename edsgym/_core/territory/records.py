@@ -14,6 +14,8 @@ WAYS = ("here", "east", "south-east", "south-west", "west", "north-west", "north
 
 
 class Terrain(enum.IntEnum):
+    """The ground of a cell. Armies cannot enter `WATER`, and `BEYOND` is off the map."""
+
     PLAIN = 0
     FOREST = 1
     HILLS = 2
@@ -23,11 +25,15 @@ class Terrain(enum.IntEnum):
 
 
 class ArmyOrder(NamedTuple):
+    """What one army is to do, and where."""
+
     kind: Kind
     target: int  # a cell, near or far
 
 
 class Army(NamedTuple):
+    """One army, as it stands."""
+
     player: int
     slot: int
     cell: int
@@ -37,6 +43,8 @@ class Army(NamedTuple):
 
 
 class Realm(NamedTuple):
+    """One player's holdings and standing."""
+
     status: Literal["waiting", "playing", "out"]
     points: int
     lead: float  # of its side, over the best other
@@ -52,6 +60,8 @@ class Realm(NamedTuple):
 
 
 class Cell(NamedTuple):
+    """One cell of land, as it stands."""
+
     owner: int | None
     town: bool
     worth: int  # in points

@@ -15,7 +15,7 @@ cdef enum:
 
 
 cdef inline int distance(const Map* map, int source, int target) noexcept nogil:
-    """In turns, for a rested army."""
+    """In turns, for a rested army. It is the same both ways."""
     cdef int known = map.distances[source * map.cell_count + target]
     return known - 1 if known else measure(map, source, target)
 
