@@ -45,7 +45,7 @@ def test_the_solver_grows_one_tree_while_it_idles():
 
 
 def test_the_solver_leaves_a_game_that_is_all_chance_at_little_cost():
-    _, opinions = episode(Solver(), grid_env("Missilecommand"), limit=60)
+    _, opinions = episode(Solver(), grid_env("Aliens"), limit=60)
     assert sum(opinion.confidence > 0 for opinion in opinions) < 20
     assert sum(opinion.steps for opinion in opinions) < 20 * 2000
 

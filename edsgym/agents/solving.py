@@ -12,7 +12,7 @@ from edsgym._core.search.planners import width_search
 from edsgym.agents.council import Council
 from edsgym.arguments import positive
 from edsgym.players import DEFAULT_STEPS
-from edsgym.vgdl import Action, State
+from edsgym.vgdl import Action, CrowdingError, State
 from edsgym.vgdl.futures import future_key
 
 RESTLESS_SHARE = 0.25  # of the time, for the width search, where things move by themselves
@@ -70,8 +70,18 @@ def _played(
     state, moves = start.copy(), list[Action]()
     while not state.over and (len(moves) % 8 or left() > 0):
         moves.append(Action(choose(state)))
-        state.step(moves[-1])
+        if not _steps(state, moves[-1]):
+            return None
     return moves if state.outcomes[0] == "win" else None
+
+
+def _steps(state: State, action: Action) -> bool:
+    """False if the game stops there, so that no win lies beyond."""
+    try:
+        state.step(action)
+    except CrowdingError:
+        return False
+    return True
 
 
 def _council(seed: int) -> Callable[[State], int]:
@@ -95,7 +105,8 @@ def _breadth_first(start: State, left: Callable[[], float]) -> Solution:
             return Solution(None, nodes=len(seen))
         state, way = queue.popleft()
         for action in state.actions:
-            (child := state.copy()).step(action)
+            if not _steps(child := state.copy(), action):
+                continue
             if child.outcomes[0] == "win":
                 return Solution(_unwound((action, way)), nodes=len(seen))
             if not child.over and (essence := key(child)) not in seen:

@@ -7,7 +7,7 @@ from libc.string cimport memchr, memset
 
 from edsgym._core.arrays cimport Outputs, outputs, sized
 from edsgym._core.buffer cimport Buffer
-from edsgym._core.grid.layout cimport ACTION_COUNT, MAX_PLAYERS, Header
+from edsgym._core.grid.layout cimport ACTION_COUNT, MAX_PLAYERS, NIL, Header
 from edsgym._core.model cimport UNDECIDED, Actor, expect_idle
 
 
@@ -117,7 +117,7 @@ cdef class Slots:
                     before = (<GridState>slot.state).world.head.players[player].score
                     action = self.meanings[<size_t>actions[index] % self.action_count]
                     if not resting[index] and slot.opponent == NULL:
-                        (<GridState>slot.state).advance(action)
+                        (<GridState>slot.state).play(action, NIL)
                     elif not resting[index]:
                         if replies == NULL:
                             reply = (<GridState>slot.state).ask(<Actor>slot.opponent, 1 - player)

@@ -13,8 +13,8 @@ from edsgym._core.grid.layout cimport (
 )
 from edsgym._core.grid.sprites cimport gaze, holdings, in_cells, is_oriented, kind_of, record
 from edsgym._core.model cimport (
-    FIRED, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Actor, Category, Condition, Facing, Model, Outcome,
-    Place, Sighting, Touch, expect_idle, outcome_name, seed_word,
+    FIRED, LOSS, MOVABLE, OFF_MAP, UNDECIDED, UNSEEN, Actor, Category, Condition, Facing, Model,
+    Outcome, Place, Sighting, Touch, expect_idle, outcome_name, seed_word,
 )
 from edsgym._core.rng cimport digest_of, java_seed, random_below
 
@@ -146,15 +146,24 @@ cdef class GridState(Model):
     cdef int advance(self, int action) except -1 nogil:
         cdef int[ACTION_COUNT] options
         if self.world.tables.player_count == 1:
-            return GridState.play(self, action, NIL)
+            return self.simulate(action, NIL)
         cdef int count = list_actions(&self.world, 1 - self.seat, options)
         cdef int guess = options[random_below(&self.opponent_rng, count)]
-        return self.play_as(self.seat, action, guess)
+        return self.simulate(action, guess)
 
     cdef int advance_among(self, int action, Actor others) except -1 nogil:
         if self.world.tables.player_count == 1:
-            return GridState.play(self, action, NIL)
-        return self.play_as(self.seat, action, self.ask(others, 1 - self.seat))
+            return self.simulate(action, NIL)
+        return self.simulate(action, self.ask(others, 1 - self.seat))
+
+    cdef inline int simulate(self, int action, int reply) except -1 nogil:
+        """A search may try what would stop the real game, so that counts as a loss for all."""
+        if self.world.head.players[0].outcome == UNDECIDED and not is_broken(&self.world):
+            tick(&self.world, reply if self.seat else action, action if self.seat else reply)
+        if not is_broken(&self.world):
+            return 0
+        self.world.head.players[0].outcome = self.world.head.players[1].outcome = LOSS
+        return refuse(True) if self.world.out_of_memory else 0
 
     cdef int ask(self, Actor actor, int seat) except -1 nogil:
         cdef int own = self.seat

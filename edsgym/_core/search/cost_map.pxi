@@ -38,6 +38,7 @@ cdef struct Cell:
     int32_t landing  # the cell that entering it leads to, if another; else -1
     int32_t first_portal, next_portal  # a list of the cells that lead here; ended by -1
     int trodden  # in simulations, since the last survey
+    uint8_t quiet  # in one of them, the avatar as it really is met nothing there
     uint8_t bumps  # since it was last entered
     uint8_t breakable
 
@@ -108,6 +109,7 @@ cdef class CostMap:
     cdef int[MANNERS] removed  # a bit for each kind in `met`
     cdef bint bumped
     cdef bint typical  # before the step, the avatar was still equipped as the real one is
+    cdef bint is_early  # it has yet to meet anything that is not in the way, so nothing has changed
     cdef int* remaining  # of each kind, when last met
 
     cdef Consequences* tallies  # for each action
@@ -240,7 +242,7 @@ cdef class CostMap:
     cdef void begin(self) noexcept nogil:
         """A simulation starts from the real state."""
         self.before = self.after = self.real
-        self.bumped, self.typical = self.really_bumped, True
+        self.bumped, self.typical, self.is_early = self.really_bumped, True, True
         memcpy(self.remaining, self.populations, self.kind_count * sizeof(int))
 
     cdef void note(self, Model state, int action) noexcept nogil:
@@ -260,6 +262,7 @@ cdef class CostMap:
         self.bumped = False
         if not state.ended():
             self.note_motion(action)
+        self.is_early &= not self.met[HIT].count and (self.bumped or not self.met[TOUCH].count)
 
     cdef void note_meetings(self, Model state) noexcept nogil:
         cdef const Touch* touches = NULL
@@ -282,6 +285,7 @@ cdef class CostMap:
         cdef int here = self.cell_at(self.after.place.x, self.after.place.y)
         if here >= 0:
             count_one(&self.cells[here].trodden)
+            self.cells[here].quiet |= self.is_early and not self.met[TOUCH].count
         if 0 < distance <= self.cell_size and (across == 0 or down == 0):
             heading = 2 + (across > 0) - (across < 0) if across else 2 * (down > 0)
             count_one(&self.tallies[action].headings[heading])

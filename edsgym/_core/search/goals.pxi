@@ -14,13 +14,14 @@ from edsgym._core.model cimport (
     LOSS, MOVABLE, NO_ACTION, NPC, PORTAL, RESOURCE, WIN, Condition, Model, Outcome, Place,
     Sighting,
 )
-from edsgym._core.search.beliefs cimport Belief, Met, blame
+from edsgym._core.search.beliefs cimport Belief, Met, blame, revise
 from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
 from edsgym._core.search.looks cimport hash_at, hash_holdings, mixed
 
 
 cdef enum:
     FOOTSTEPS = 32
+    FORMS = 8  # of the avatar, that are told apart
 
 
 cdef struct Interest:  # in a kind of sprite
@@ -49,6 +50,7 @@ cdef float BEST_GOAL = 5  # the most that a goal is worth
 cdef float CURIOUS = 0.3
 cdef float NOTABLE = 0.15  # a lesser worth may be coincidence
 cdef float FORM = 0.8  # that the avatar has never had
+cdef float OLD_FORM = 0.25  # which draws it but earns a plan nothing, or it would change to and fro
 cdef float HEALTH = 6  # for each factor of e
 cdef float CLEARING = 0.8
 cdef float WASTE = 3  # of shooting what is better touched
@@ -87,6 +89,8 @@ cdef class Goals:
 
     cdef Belief* gains[MANNERS]
     cdef Belief* heals
+    cdef int[FORMS] forms
+    cdef int form, form_count
     cdef Interest* interests
     cdef Haunt* haunts
     cdef Buffer memory
@@ -97,17 +101,18 @@ cdef class Goals:
     cdef float caution  # the weight of a lost point
 
     cdef float cost  # along the route, in the simulation under way
+    cdef int stock  # with what it has fired, as it must gain nothing by firing and refilling
     cdef uint64_t rewarded  # a bit for each novelty that it has met
 
     def __cinit__(self, CostMap cost_map not None):
         cdef size_t kinds = cost_map.kind_count, cells = cost_map.cell_count
-        self.cost_map, self.goal_kind, self.goal_cell = cost_map, -1, -1
-        cdef size_t for_kinds = kinds * (3 * sizeof(Belief) + sizeof(Interest))
+        self.cost_map, self.goal_kind, self.goal_cell, self.form = cost_map, -1, -1, -1
+        cdef size_t for_kinds = kinds * ((2 + FORMS) * sizeof(Belief) + sizeof(Interest))
         require(&self.memory, for_kinds + cells * (sizeof(RouteStep) + sizeof(Haunt)) + 1)
         memset(self.memory.data, 0, self.memory.capacity)
         self.heals = <Belief*>self.memory.data
-        self.gains[TOUCH], self.gains[HIT] = self.heals + kinds, self.heals + 2 * kinds
-        self.interests = <Interest*>(self.heals + 3 * kinds)
+        self.gains[HIT], self.gains[TOUCH] = self.heals + kinds, self.heals + 2 * kinds
+        self.interests = <Interest*>(self.heals + (2 + FORMS) * kinds)
         self.haunts = <Haunt*>(self.interests + kinds)
         self.route = <RouteStep*>(self.haunts + cells)
 
@@ -137,12 +142,18 @@ cdef class Goals:
         cdef bint unheard_of = add_key(&self.lived, condition_key(real, self.cost_map.player))
         cdef bint changed = has_gained(&self.last, &self.cost_map.real)
         cdef float gain
+        if self.cost_map.real.kind != self.form:
+            self.change_form()
         for index in range(self.cost_map.sprite_count):  # a sprite with no effect is only stood on
             sprite = &self.cost_map.sprites[index]
             interest = &self.interests[sprite.kind]
+            cell = self.cost_map.cell_at(sprite.x, sprite.y)
+            if cell < 0:
+                continue
             if interest.trials < ENOUGH_TRIALS:
-                cell = self.cost_map.cell_at(sprite.x, sprite.y)
-                interest.trials += self.cost_map.cells[cell].trodden if cell >= 0 else 0
+                interest.trials += self.cost_map.cells[cell].trodden
+            if self.cost_map.cells[cell].quiet and sprite.category not in (NPC, MOVABLE):
+                revise(&self.gains[TOUCH][sprite.kind], 0)
         for kind in range(self.cost_map.kind_count):
             interest = &self.interests[kind]
             if add_key(&self.lived, population_key(kind, self.cost_map.populations[kind])):
@@ -156,10 +167,24 @@ cdef class Goals:
             if interest.trials < ENOUGH_TRIALS:
                 interest.tried_at = self.now
         for cell in range(self.cost_map.cell_count):
-            self.cost_map.cells[cell].trodden = 0
+            self.cost_map.cells[cell].trodden = self.cost_map.cells[cell].quiet = 0
             if changed:
                 self.cost_map.cells[cell].bumps = 0
         return 0
+
+    cdef void change_form(self) noexcept nogil:
+        """Each form of the avatar has its own gains. A new one starts with those of the last."""
+        cdef size_t kinds = self.cost_map.kind_count
+        cdef int kind, slot = 0
+        self.form = self.cost_map.real.kind
+        while slot < min(self.form_count, FORMS - 1) and self.forms[slot] != self.form:
+            slot += 1
+        cdef Belief* gains = self.heals + (2 + slot) * kinds
+        if slot == self.form_count or self.forms[slot] != self.form:
+            for kind in range(<int>kinds):
+                gains[kind] = Belief(self.gains[TOUCH][kind].value, self.gains[TOUCH][kind].count > 0)
+            self.forms[slot], self.form_count = self.form, slot + 1
+        self.gains[TOUCH] = gains
 
     cdef void remember(self) noexcept nogil:
         """Once a move. A goal loses its pull while the avatar retraces its steps for nothing."""
@@ -259,6 +284,7 @@ cdef class Goals:
     cdef void begin(self) noexcept nogil:
         cdef int cell
         self.cost_map.begin()
+        self.stock = self.cost_map.real.stock
         self.cost, self.rewarded = self.cost_map.cost_from(self.route, &cell), 0
 
     cdef float reward(self, Model state) noexcept nogil:
@@ -267,11 +293,15 @@ cdef class Goals:
         cdef const Stance* after = &self.cost_map.after
         cdef Outcome outcome = state.outcome_of(self.cost_map.player)
         cdef float points = felt(after.score - before.score)
-        cdef float worth = felt(max(after.stock - before.stock, 0))
+        cdef float worth = felt(max(after.stock - self.stock, 0))
+        cdef float pull = 0
         cdef int cell
+        if after.stock > self.stock or self.cost_map.met[TOUCH].count and after.stock < before.stock:
+            self.stock = after.stock
         if self.cost_map.met[TOUCH].count and after.kind != before.kind:
             worth += FORM * self.is_new(condition_key(state, self.cost_map.player))
-        self.learn(points + worth + BEST_GOAL * (outcome == WIN))
+            pull = 0 if worth else OLD_FORM
+        self.learn(points + worth + pull + BEST_GOAL * (outcome == WIN))
         if outcome == LOSS:
             return 0
         if after.health != before.health:

@@ -16,13 +16,16 @@ cdef enum:  # the traits of a kind of sprite, or of the score
     RANDOM = 2  # the same moves have left it in different ways
     MET = 4  # the avatar, or a shot, has collided with it
     STIRRED = 8  # it has changed by itself at least once
+    CLUTTER = 16  # there are many, so it may not matter which have gone
 
 cdef enum:
     NEAR = 3  # cells
+    PLENTY = 10  # sprites
 
 
 cdef struct Look:
     uint64_t world  # all that a mere walk leaves as it is, but for shots and the score
+    uint64_t holdings  # a term of that sum
     uint64_t shots  # 0 for none
     uint64_t score  # 0 if it is restless or random
     uint64_t pose  # the avatar's form and facing
@@ -45,6 +48,7 @@ cdef class Observer:
     cdef uint8_t* traits  # of each kind, and last of the score
     cdef uint64_t* features  # the parts of the last look's world
     cdef int feature_count
+    cdef bint overlooked  # a coarse look has left out some clutter; from then on, the score too
     cdef Buffer trait_memory, feature_memory, seen
 
     def __cinit__(self, Model real not None, int player):
@@ -58,18 +62,31 @@ cdef class Observer:
         free(self.feature_memory.data)
         free(self.seen.data)
 
-    cdef int observe(self, Model state, Look* look) except -1 nogil:
+    cdef void find_clutter(self, Model state) noexcept nogil:
+        cdef int kind
+        self.overlooked = False
+        for kind in range(self.kind_count):
+            self.traits[kind] &= ~CLUTTER
+            self.traits[kind] |= CLUTTER * (state.population(kind) >= PLENTY)
+
+    cdef inline int observe(self, Model state, Look* look) except -1 nogil:
+        return self.observe_as(state, look, False)
+
+    cdef int observe_as(self, Model state, Look* look, bint coarse) except -1 nogil:
         cdef int index, count = state.changes(&self.seen), feature_count = 1, vanished = 0
         cdef const Sighting* seen = <Sighting*>self.seen.data
         cdef Condition avatar = state.condition_of(self.player)
         require(&self.feature_memory, (count + 1) * sizeof(uint64_t))
         cdef uint64_t* features = <uint64_t*>self.feature_memory.data
         cdef uint64_t feature, world = hash_holdings(&avatar, INT_MAX), shots = 0
-        features[0] = mixed(world, avatar.kind)
+        features[0], look.holdings = mixed(world, avatar.kind), world
         for index in range(count):
             if self.traits[seen[index].kind] & (RESTLESS | RANDOM):
                 continue
             if seen[index].category == AVATAR:
+                continue
+            if coarse and seen[index].category == UNSEEN and self.traits[seen[index].kind] & CLUTTER:
+                self.overlooked = True
                 continue
             feature = hash_sighting(&seen[index])
             if seen[index].category == FIRED:
@@ -82,7 +99,7 @@ cdef class Observer:
         look.world, look.shots, look.vanished, look.health = world, shots, vanished, avatar.health
         look.pose, look.place = hash_at(avatar.kind, avatar.facing, 0), state.place_of(self.player)
         look.score, look.facing = 0, avatar.facing
-        if not self.traits[self.kind_count] & (RESTLESS | RANDOM):
+        if not (self.traits[self.kind_count] & (RESTLESS | RANDOM) or coarse and self.overlooked):
             look.score = hash_score(state.score_of(self.player))
         if self.random:
             self.met_chance(state)

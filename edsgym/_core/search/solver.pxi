@@ -19,7 +19,7 @@ cdef enum Task:
 
 cdef enum:
     LEISURE = 200  # it stands and thinks only if idling is safe for this many ticks
-    LONGEST_RESTLESS_WAIT = 170  # where things move meanwhile, more may be lost than shows
+    LONGEST_RESTLESS_WAIT = 344  # where things move meanwhile, more may be lost than shows
     LONGEST_CHANCY_WAIT = 100  # where chance matters, the game is seldom a puzzle
     LONGEST_CONTESTED_WAIT = 15  # while another player gets on
     FIRST_WAIT = 8
@@ -30,6 +30,7 @@ cdef enum:
 
 cdef double HURRIED_SHARE = 0.5  # of the budget, while other voices have the move to make
 cdef double CAREFUL_SHARE = 0.95  # in a game of chance, where the move must be tried out too
+cdef double THINKING_SHARE = 0.6  # of an episode, as others need time to try
 cdef double WARY_SHARE = 0.25  # while a hazard is near
 cdef double WARY = 0.95  # confidence, which lets a veto be heard
 
@@ -53,7 +54,8 @@ cdef class Solver(Specialist):
     cdef int setbacks, followed  # since the last probe
     cdef int hopeful_at  # the tick of the probe, or of the last step along a route
     cdef int least_left, gained_at  # the fewest moves that the route has had left, and when
-    cdef bint planted, may_wait, threatened
+    cdef bint planted, coarse, may_wait, threatened
+    cdef int stood  # ticks for which it has stood to think, in this episode
     cdef bint guarding  # it leaves the dodging to others, and vetoes what would spoil its search
     cdef bint futile  # standing to think has been found to be so
     cdef bint racing  # against another player, with no puzzle to think about
@@ -68,7 +70,7 @@ cdef class Solver(Specialist):
     cdef int forget(self) except -1:
         self.observer = self.probe = self.tree = self.route = self.origin = None
         self.task, self.rest, self.rest_until, self.futile = REST, 1, 0, False
-        self.racing = False
+        self.racing = self.stood = 0
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -242,7 +244,8 @@ cdef class Solver(Specialist):
         """Where time is short it still risks a little, on its first attempt."""
         cdef int safe = self.probe.safe_until - self.now
         cdef int ticks = safe // 2 if self.may_wait else safe // 8 if self.rest == 1 else 0
-        if self.futile:
+        ticks = min(ticks, <int>(THINKING_SHARE * self.probe.safe_until) - self.stood)
+        if self.futile or ticks < 0:
             return 0
         if self.root.guesses_others:
             return min(ticks, <int>LONGEST_CONTESTED_WAIT) if self.rest == 1 else 0
@@ -253,7 +256,7 @@ cdef class Solver(Specialist):
 
     cdef int set_out(self, Task task, int departure) except -1 nogil:
         if task != self.task:
-            self.task, self.attempt, self.wait = task, 0, 0
+            self.task, self.attempt, self.wait, self.coarse = task, 0, 0, task == SEARCH
         self.departure, self.planted = departure, False
         self.origin.load(self.root)
         return self.origin.reseed(random_word(&self.rng))
@@ -265,7 +268,7 @@ cdef class Solver(Specialist):
                 self.tree = WidthSearch(self.root, self.observer, self.may_wait)
                 self.tree.aim = self.route
         if self.now > self.departure and not self.probe.is_still():  # the tree is of a time gone by
-            self.wait = max(4 * self.wait, <int>FIRST_WAIT)
+            self.wait = max(6 * self.wait, <int>FIRST_WAIT)
             self.set_out(self.task, min(self.now + self.wait, self.deadline))
         self.allow(self.may_wait or self.task == REPAIR)
         self.grow()
@@ -278,6 +281,7 @@ cdef class Solver(Specialist):
         cdef bint thorough = self.planted and self.now > began + FIRST_WAIT
         thorough |= verdict == EXHAUSTED and self.root.idle_action == NO_ACTION
         if verdict == SEARCHING and self.now < self.deadline:
+            self.stood += 1
             self.insist(self.root.idle_action)
         elif verdict == SOLVED:
             self.take_up(True)
@@ -311,9 +315,12 @@ cdef class Solver(Specialist):
                 self.set_out(self.task, self.departure)
             elif not self.planted:
                 self.origin.reseed(random_word(&self.rng))
-                self.tree.begin(self.origin, self.attempt, self.probe.last_event())
+                self.tree.begin(self.origin, self.attempt, self.coarse, self.probe.last_event())
                 self.tree.aiming = self.task == REPAIR
                 self.planted, self.planted_at = True, self.now
+            elif self.coarse and self.has_had_coarse_turn():
+                self.coarse = self.tree.coarse = False
+                self.planted = not self.observer.overlooked
             elif self.tree.verdict == SEARCHING:
                 self.tree.run(&self.budget)
             elif self.tree.verdict == EXHAUSTED and self.attempt + 1 < attempts:
@@ -321,6 +328,12 @@ cdef class Solver(Specialist):
             else:
                 break
         return 0
+
+    cdef inline bint has_had_coarse_turn(self) noexcept nogil:
+        cdef int began = self.probe.start.steps_taken()
+        if self.tree.verdict != SEARCHING:
+            return self.tree.verdict != SOLVED
+        return COARSE_SHARE * (self.deadline - began) < self.now - began <= self.deadline - began
 
     cdef int take_up(self, bint winning) except -1 nogil:
         cdef int count = self.tree.trace(self.tree.best, 0, &self.traced)

@@ -21,21 +21,29 @@ def width_search(Model state not None, budget, double restless_share):
     cdef Buffer route = Buffer(NULL, 0)
     cdef int index, count, nodes = 0, attempt = 0
     cdef bint restless
+    cdef double share
     start(&allowance, budget)
     with nogil:
         probe.begin(origin, 0)
         while not probe.done and origin.idle_action != NO_ACTION and affords(&allowance, 2):
             probe.idle(&allowance)
         restless = observer.chance_matters() or not probe.is_still()
-        if restless:
-            ration(&allowance, restless_share)
+        share = restless_share if restless else 1
+        ration(&allowance, share * COARSE_SHARE)
+        tree.begin(origin, 0, True, probe.last_event())
+        tree.run(&allowance)
+        ration(&allowance, share)
+        if not observer.overlooked:  # so it has been the first attempt all along
+            tree.coarse, attempt = False, 1
+            tree.run(&allowance)
+        nodes += tree.node_count
         while attempt < ATTEMPTS_AT_WIDTH and tree.verdict != SOLVED and affords(&allowance, 1):
-            tree.begin(origin, attempt, probe.last_event())
+            if attempt and tree.verdict == FULL:
+                break
+            tree.begin(origin, attempt, False, probe.last_event())
             tree.run(&allowance)
             nodes += tree.node_count
             attempt += 1
-            if tree.verdict == FULL:
-                break
     if tree.verdict != SOLVED:
         return None, nodes, restless
     try:

@@ -5,12 +5,12 @@ breadth first to everywhere that it can go without changing anything else. Nodes
 states, so a million fit in 100 MB; the walk repays the replay that this needs.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport DRAW, NO_ACTION, WIN, Model, Place
+from edsgym._core.model cimport DRAW, MOVABLE, NO_ACTION, OFF_MAP, WIN, Model, Place, Touch
 from edsgym._core.search.keyset cimport KeySet, forget_keys
 from edsgym._core.search.looks cimport hash_at
 
@@ -35,22 +35,14 @@ cdef struct WidthNode:  # a state in which something has just happened
     Key key
 
 
-cdef struct Stride:  # a step of the walk around the open node
-    int32_t parent
-    int32_t action
-    int32_t facing
-    bint revisits  # a place that the walk has been to, facing another way
-
-
 cdef enum:
     MOST_NODES = 1 << 20
     MOST_MOVES = 1 << 25
     FRONT = 256  # states of a walk that wait to be gone on from
     LONGEST_WALK = 1 << 16
     LONGEST_FLIGHT = 32
+    MOST_CROWDING = 10  # beyond which steps are too slow to search on
     MISSED = -2
-    UNKNOWN = -1  # the way that an action turns the avatar
-    VARIOUS = -2
 
 cdef enum:
     ATTEMPTS_AT_WIDTH = 5
@@ -59,12 +51,16 @@ cdef enum:
     SAMPLE = 8  # of waits, of changes that may slide, and of sprites that show the pace of a game
 
 
+cdef double COARSE_SHARE = 0.3  # of the time, for a first search that overlooks clutter
+
+
 cdef class WidthSearch:
     cdef Verdict verdict
     cdef int best  # the node that wins, or else has the best score
     cdef double best_score
     cdef Route aim
     cdef bint aiming  # to join that route is as good as to win
+    cdef bint coarse  # it overlooks which of the clutter has gone
     cdef int joined  # at which waypoint
     cdef int breadth  # the nodes that the first leads to
     cdef double foreseen_length  # of the game, at the pace of the best node; 0 if not known
@@ -74,11 +70,12 @@ cdef class WidthSearch:
     cdef int player, last_event
     cdef SearchBudget* budget
     cdef Frontier frontier
+    cdef Gait gait
     cdef StatePool kept, walked
     cdef int[KEPT] keepers
     cdef bint large
     cdef Transpositions table
-    cdef Buffer nodes, moves, strides, trail, options, turns
+    cdef Buffer nodes, moves, strides, trail, options
     cdef int node_count, move_count, opened_count
     cdef int waits_left
     cdef bint slides  # some change has gone on by itself
@@ -90,6 +87,7 @@ cdef class WidthSearch:
     cdef Look look  # at that node
     cdef int trail_count, replayed
     cdef int stride_count, stride, option
+    cdef int times  # for which the action that is being tried has been held
     cdef int waited, longest_wait
 
     cdef inline int play(self, int action) except -1 nogil:
@@ -98,13 +96,11 @@ cdef class WidthSearch:
     def __cinit__(self, Model real not None, Observer observer not None, bint large):
         self.observer, self.player = observer, observer.player
         self.large, self.table = large, Transpositions(large)
+        self.gait, self.times = Gait(real), 1
         self.origin, self.state = real.clone(), real.clone()
         self.frontier, self.kept, self.walked = Frontier(), StatePool(), StatePool()
         require(&self.options, real.action_count * sizeof(int))
         require(&self.strides, sizeof(Stride))
-        require(&self.turns, real.action_count * sizeof(int))
-        for action in range(real.action_count):
-            (<int*>self.turns.data)[action] = UNKNOWN
 
     def __dealloc__(self):
         free(self.nodes.data)
@@ -112,10 +108,9 @@ cdef class WidthSearch:
         free(self.strides.data)
         free(self.trail.data)
         free(self.options.data)
-        free(self.turns.data)
         forget_keys(&self.tracked)
 
-    cdef int begin(self, Model origin, int attempt, int last_event) except -1 nogil:
+    cdef int begin(self, Model origin, int attempt, bint coarse, int last_event) except -1 nogil:
         """What is restless is ignored, so later attempts tell more states apart by their timing.
 
         A place counts anew in each of 3, then 9 and 27 ticks. On the last attempt, everything
@@ -125,7 +120,8 @@ cdef class WidthSearch:
         self.origin.load(origin)
         self.state.load(origin)
         self.tracking, self.aiming = attempt == ATTEMPTS_AT_WIDTH - 1, False
-        self.last_event = last_event
+        self.coarse, self.last_event = coarse, last_event
+        self.observer.find_clutter(origin)
         self.table.clear(3 if self.tracking else <int>(3.0 ** attempt))
         forget_keys(&self.tracked)
         self.frontier.clear()
@@ -205,6 +201,7 @@ cdef class WidthSearch:
         (<Stride*>self.strides.data)[0].revisits = False
         self.stride_count, self.stride, self.option = 1, 0, 0
         self.waited = self.longest_wait = 0
+        self.gait.add_credit(self.state.action_count * (self.opened_count % SAMPLE == 1))
         self.waits_left += self.table.phases > 1 or self.opened_count % NODES_FOR_A_WAIT == 0
         if self.waits_left and self.state.idle_action != NO_ACTION:
             self.waits_left -= 1
@@ -235,51 +232,76 @@ cdef class WidthSearch:
     cdef int walk(self) except -1 nogil:
         """Try one action from the state that has waited longest."""
         cdef int* options = <int*>self.options.data
-        cdef Look look
         self.walked.get(self.stride % FRONT, self.state)
-        cdef int action, waits = 0, count = self.state.legal(options)
+        cdef int count = self.state.legal(options)
         while self.option < count and count > 1 and self.is_pointless(options[self.option]):
             self.option += 1
         if self.option < count:
-            action = options[self.option]
-            self.play(action)
-            self.observe(&look)
-            self.note_turn(action, look.facing)
-            if self.has_launched(&look):
-                waits = self.settle(&look)
-                if waits == -1:  # it needs more than waiting, as a bomb does
-                    self.walked.get(self.stride % FRONT, self.state)
-                    self.play(action)
-                    waits = self.observe(&look)
-            if waits != MISSED:
-                self.arrive(&look, action, waits)
+            self.try_action(options[self.option])
         self.option += 1
         if self.option >= count:
             self.stride, self.option = self.stride + 1, 0
         return 0
 
+    cdef inline const Stride* last_stride(self) noexcept nogil:
+        return <Stride*>self.strides.data + self.stride
+
     cdef inline bint is_pointless(self, int action) noexcept nogil:
-        """To idle; or to turn as it has already turned here. Later attempts try everything."""
-        cdef const Stride* stride = <Stride*>self.strides.data + self.stride
-        cdef int turn = (<int*>self.turns.data)[action]
         if self.table.phases > 1 or self.look.shots or not self.stride:
             return False
-        return action == self.state.idle_action or stride.revisits and 0 <= turn != stride.facing
+        return action == self.state.idle_action or self.gait.repeats_a_turn(self.last_stride(), action)
 
-    cdef inline void note_turn(self, int action, int facing) noexcept nogil:
-        cdef int* turn = <int*>self.turns.data + action
-        if facing != (<Stride*>self.strides.data)[self.stride].facing and not self.state.ended():
-            turn[0] = facing if turn[0] in (UNKNOWN, facing) else VARIOUS
+    cdef inline int try_action(self, int action) except -1 nogil:
+        cdef Look look
+        cdef int waits = 0
+        self.play(action)
+        self.observe(&look)
+        if not self.state.ended():
+            self.gait.note_turn(self.last_stride(), action, look.facing)
+            if self.table.phases == 1 and self.state.cell_size and action != self.state.idle_action:
+                self.hold(action, &look)
+        if self.has_launched(&look):
+            waits = self.settle(&look)
+            if waits == -1:  # it needs more than waiting, as a bomb does
+                self.walked.get(self.stride % FRONT, self.state)
+                self.times = 1
+                self.play(action)
+                waits = self.observe(&look)
+        if waits != MISSED:
+            self.arrive(&look, action, waits)
+        self.times = 1
+        return 0
+
+    cdef inline int hold(self, int action, Look* look) except -1 nogil:
+        """Repeat a move until an avatar that lags or is slow has gone a whole cell."""
+        cdef Place last = self.last_stride().place
+        cdef bint lags = self.gait.credit and self.gait.is_ignored(self.state, self.last_stride(), look)
+        while same_world(look, &self.look) and not (look.shots or self.state.ended()):
+            if lags and not self.gait.is_ignored(self.state, self.last_stride(), look):
+                lags = False
+                self.gait.add_credit(SAMPLE)
+            if lags and self.times == LONGEST_LAG:
+                self.gait.add_credit(-1)
+                break
+            if not (lags or is_between_cells(last, look.place, self.state.cell_size)):
+                break
+            if not affords(self.budget, 1):
+                break
+            last, self.times = look.place, self.times + 1
+            self.play(action)
+            self.observe(look)
+        return 0
 
     cdef inline Stride stride_to(self, const Look* look, int action) noexcept nogil:
-        if not look.facing:
-            return Stride(self.stride, action, 0, False)
+        cdef Stride stride = Stride(self.stride, action, self.times, look.facing, look.place, False)
         cdef Look spot = look[0]
-        spot.pose = self.state.condition_of(self.player).kind
-        cdef Key key = self.table.key_of(self.state, &spot)
-        cdef bint revisits = self.table.is_marked(key, WALKED)
-        self.table.mark(key, WALKED)
-        return Stride(self.stride, action, look.facing, revisits)
+        cdef Key key
+        if look.facing:
+            spot.pose = self.state.condition_of(self.player).kind
+            key = self.table.key_of(self.state, &spot)
+            stride.revisits = self.table.is_marked(key, WALKED)
+            self.table.mark(key, WALKED)
+        return stride
 
     cdef int arrive(self, const Look* look, int action, int waits) except -1 nogil:
         if self.aiming and not self.state.ended():
@@ -290,6 +312,11 @@ cdef class WidthSearch:
         cdef bint best = self.state.score_of(self.player) > self.best_score
         if self.state.ended() and not (best and self.state.outcome_of(self.player) == DRAW):
             return 0
+        if self.state.crowding() > MOST_CROWDING:
+            return 0
+        if self.state.cell_size and look.place.cell == self.last_stride().place.cell == OFF_MAP:
+            if same_world(look, &self.look):  # there is no end to where it could go
+                return 0
         self.begin_epoch(look, action, waits)
         cdef Key key = self.table.key_of(self.state, look)
         if self.table.is_marked(key, WALKED):
@@ -338,12 +365,25 @@ cdef class WidthSearch:
             return False
         if look.shots or self.look.shots:
             return not self.look.shots
-        if self.table.phases > 1 or same_world(look, &self.look):
+        if self.table.phases > 1:
             return False
         cdef Key key = self.table.key_of(self.state, look)
-        if self.table.is_marked(key, QUEUED) or self.table.is_marked(key, WALKED):
+        cdef bint is_known = self.table.is_marked(key, WALKED)
+        if same_world(look, &self.look):
+            if not (is_known and self.has_nudged()):
+                return False
+        elif is_known or self.table.is_marked(key, QUEUED):
             return False
         return self.slides or self.node_count < NODES_FOR_A_WAIT or self.node_count % SAMPLE == 0
+
+    cdef inline bint has_nudged(self) noexcept nogil:
+        """Whether the step met something that may only start to move on the next."""
+        cdef const Touch* touches = NULL
+        cdef int index
+        for index in range(self.state.touches(&touches)):
+            if touches[index].fired or self.state.category_of(touches[index].kind) == MOVABLE:
+                return True
+        return False
 
     cdef int settle(self, Look* look) except -3 nogil:
         """Idle until shots are gone and nothing slides, and return the ticks; -1 if that fails.
@@ -353,6 +393,7 @@ cdef class WidthSearch:
         cdef Look last
         cdef Key[LONGEST_FLIGHT] path
         cdef Key key = self.table.key_of(self.state, look)
+        cdef uint64_t fired_with = look.holdings
         cdef int waits = 0
         cdef bint shot = look.shots != 0, moving = True
         while moving and not self.state.ended():
@@ -372,8 +413,11 @@ cdef class WidthSearch:
             moving = look.shots or (self.table.phases == 1 and not same_world(look, &last))
         if self.state.ended():
             return waits if self.state.outcome_of(self.player) == WIN else -1
-        if shot and same_world(look, &self.look) and look.place.cell == last.place.cell:
-            return self.note_miss(path, waits)
+        if shot and self.table.phases == 1 and look.place.cell == last.place.cell:
+            last = self.look  # as it would be, had the shot only used up ammunition
+            last.world += fired_with - last.holdings
+            if same_world(look, &last):
+                return self.note_miss(path, waits)
         if not shot and waits == 1 and scene_of(look) == scene_of(&last):
             return 0
         if not shot:
@@ -390,19 +434,19 @@ cdef class WidthSearch:
     cdef int add_node(self, const Look* look, int action, int waits) except -1 nogil:
         """The node is reached by the walk so far, the action, and so many idle moves."""
         cdef const Stride* strides = <Stride*>self.strides.data
-        cdef int index, stride = self.stride, count = waits + (action != NO_ACTION)
+        cdef int stride = self.stride, count = waits + self.times * (action != NO_ACTION)
         while stride:
-            stride, count = strides[stride].parent, count + 1
+            stride, count = strides[stride].parent, count + strides[stride].times
         require(&self.moves, (self.move_count + count + 1) * sizeof(uint16_t))
         require(&self.nodes, (self.node_count + 1) * sizeof(WidthNode))
-        cdef uint16_t* moves = <uint16_t*>self.moves.data + self.move_count
+        cdef uint16_t* end = <uint16_t*>self.moves.data + self.move_count + count
         cdef WidthNode* nodes = <WidthNode*>self.nodes.data
+        end = write_before(end, self.state.idle_action, waits)
+        end = write_before(end, action, self.times * (action != NO_ACTION))
         stride = self.stride
-        for index in range(count - 1, -1, -1):
-            if index >= count - waits - 1:
-                moves[index] = action if index == count - waits - 1 else self.state.idle_action
-            else:
-                moves[index], stride = strides[stride].action, strides[stride].parent
+        while stride:
+            end = write_before(end, strides[stride].action, strides[stride].times)
+            stride = strides[stride].parent
         cdef WidthNode* node = &nodes[self.node_count]
         node.parent, node.depth = self.node, nodes[self.node].depth + 1 if self.node_count else 0
         node.first_move, node.move_count = self.move_count, count
@@ -420,4 +464,11 @@ cdef class WidthSearch:
         return 0
 
     cdef inline int observe(self, Look* look) except -1 nogil:
-        return self.observer.observe(self.state, look)
+        return self.observer.observe_as(self.state, look, self.coarse)
+
+
+cdef inline uint16_t* write_before(uint16_t* end, int move, int times) noexcept nogil:
+    cdef int index
+    for index in range(times):
+        end[-1 - index] = move
+    return end - times

@@ -1,0 +1,70 @@
+"""What a width search learns of how its avatar walks, so that a walk takes few steps."""
+
+from libc.stdint cimport int32_t
+from libc.stdlib cimport abs, free
+
+from edsgym._core.buffer cimport Buffer, require
+from edsgym._core.model cimport Model, Place, Touch
+
+
+cdef enum:
+    UNKNOWN = -1  # the way that an action turns the avatar
+    VARIOUS = -2
+    LONGEST_LAG = 8  # ticks for which an avatar may ignore a move
+    MOST_CREDIT = 1000
+
+
+cdef struct Stride:  # a step of the walk around the open node
+    int32_t parent
+    int32_t action, times
+    int32_t facing
+    Place place
+    bint revisits  # the walk has been to that place, facing another way
+
+
+cdef class Gait:
+    cdef int* turns  # for each action, the way that it leaves the avatar facing
+    cdef int credit  # moves that it may yet hold in vain, in case the avatar lags
+    cdef Buffer memory
+
+    def __cinit__(self, Model real not None):
+        require(&self.memory, real.action_count * sizeof(int))
+        self.turns = <int*>self.memory.data
+        for action in range(real.action_count):
+            self.turns[action] = UNKNOWN
+
+    def __dealloc__(self):
+        free(self.memory.data)
+
+    cdef inline void note_turn(self, const Stride* stride, int action, int facing) noexcept nogil:
+        if facing != stride.facing:
+            self.turns[action] = facing if self.turns[action] in (UNKNOWN, facing) else VARIOUS
+
+    cdef inline bint repeats_a_turn(self, const Stride* stride, int action) noexcept nogil:
+        """Whether it would only do what it did when the walk first came to this place."""
+        return stride.revisits and 0 <= self.turns[action] != stride.facing
+
+    cdef inline void add_credit(self, int credit) noexcept nogil:
+        self.credit = min(self.credit + credit, <int>MOST_CREDIT)
+
+    cdef inline bint is_ignored(
+        self, Model state, const Stride* stride, const Look* look
+    ) noexcept nogil:
+        """Whether the move has neither moved the avatar, nor turned it, nor met anything."""
+        cdef const Touch* touches = NULL
+        if look.facing != stride.facing or pixels_between(look.place, stride.place):
+            return False
+        return not state.touches(&touches)
+
+
+cdef inline int pixels_between(Place one, Place other) noexcept nogil:
+    return abs(one.x - other.x) + abs(one.y - other.y)
+
+
+cdef inline bint is_between_cells(Place last, Place place, int size) noexcept nogil:
+    """Whether more such steps would bring a slow avatar exactly into a cell."""
+    cdef int pace = pixels_between(last, place)
+    if not 0 < pace < size or (place.x != last.x and place.y != last.y):
+        return False
+    cdef int beyond = (place.x if place.x != last.x else place.y) % size
+    return beyond and not beyond % pace and not size % pace

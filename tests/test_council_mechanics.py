@@ -1,0 +1,133 @@
+"""Mechanics that hide from a general agent: what shows late, lag, clutter, forms and piles."""
+
+import pytest
+from test_council import DOOR, episode
+from test_council_faults import outcomes
+from tiny import game, grid_env, level
+
+from edsgym import agents
+from edsgym.agents import MCTS, Budget, Council, Seeker, Solver, View
+from edsgym.vgdl import Action
+
+EXIT = "avatar wall > stepBack; goal avatar > killSprite"
+
+
+def test_the_solver_sees_a_kick_that_moves_the_stone_only_on_the_next_tick():
+    rules = game(
+        "goal > Immovable; stone > Missile orientation=NONE;"
+        "kick > OrientedFlicker limit=1 singleton=True; avatar > ShootAvatar stype=kick",
+        "avatar wall stone > stepBack; stone wall avatar > stepBack; stone kick > attractGaze;"
+        "kick stone > killSprite; goal stone > killBoth",
+        "g > goal; s > stone",
+        DOOR + "; Timeout limit=200",
+    )
+    rows = "wwwwwwwww/wA......w/w.s...w.w/w.......w/w....g..w/wwwwwwwww"
+    assert outcomes(Solver, rules, rows) == ["win"] * 4
+
+
+@pytest.mark.parametrize("gait", ["cooldown=2", "cooldown=5", "speed=0.5", "speed=0.1"])
+def test_the_solver_walks_an_avatar_that_lags_or_is_slow_cell_by_cell(gait):
+    rules = game(
+        f"goal > Door; mud > Immovable; avatar >; +quick > MovingAvatar; +slow > MovingAvatar {gait}",
+        f"quick mud > transformTo stype=slow; {EXIT}",
+        "g > goal; m > mud; A > quick",
+        DOOR + "; Timeout limit=900",
+    )
+    rows = "wwwwwwwwwwww/wA.m...w...w/w..m...w.w.w/w..m...w.w.w/w..m.....wgw/wwwwwwwwwwww"
+    info, opinions = episode(Solver(), grid_env(rules, level(rows)), steps=2000)
+    assert info["outcome"] == "win"
+    assert sum(opinion.action == Action.NIL for opinion in opinions) < 3
+
+
+def test_the_solver_does_not_wander_off_an_open_map():
+    rules = game(
+        "goal > Immovable; box > Passive; avatar > MovingAvatar",
+        "box avatar > bounceForward; goal box > killBoth",
+        "g > goal; b > box",
+        DOOR + "; Timeout limit=100",
+    )
+    assert outcomes(Solver, rules, "A......./.b....../......../......g.") == ["win"] * 4
+
+
+def test_the_solver_overlooks_which_earth_it_has_dug():
+    rules = game(
+        "goal > Immovable; earth > Immovable; box > Passive; avatar > MovingAvatar",
+        "avatar wall > stepBack; box avatar > bounceForward; box wall box > undoAll;"
+        "earth avatar > killSprite; goal box > killBoth",
+        "g > goal; b > box; e > earth",
+        DOOR,
+    )
+    rows = (
+        "wwwwwwwwwwwwww/wAeeeeweeeeegw/weebeeweeeeeew/weeeeeweeeeeew/"
+        "weebeeeeeeeeew/weeeeeweeeeeew/weeeeeweeeeegw/wwwwwwwwwwwwww"
+    )
+    found = agents.solve(rules.start(level(rows)), 60)
+    assert found.moves
+    assert found.nodes < 1500
+
+
+def test_the_solver_leaves_others_part_of_the_episode():
+    rules = game(
+        "goal > Door; coin > Immovable; box > Passive; avatar > MovingAvatar",
+        f"box avatar > bounceForward; box wall box > undoAll; {EXIT};"
+        "coin box > killSprite scoreChange=1",
+        "g > goal; b > box; c > coin",
+        DOOR + "; Timeout limit=600",
+    )
+    rows = (
+        "wwwwwwwwwwww/wA.......wgw/w.b.b.b.cwww/w.......c.cw/w.b.b.b.c..w/w.......c.cw/wwwwwwwwwwww"
+    )
+    _, opinions = episode(Council(), grid_env(rules, level(rows)), steps=300)
+    standing = [each for each in opinions if each.confidence == 1 and each.action == Action.NIL]
+    assert 250 < len(standing) < 400
+
+
+def test_the_seeker_learns_for_each_form_what_pays_and_changes_back():
+    rules = game(
+        "goal > Immovable; +coal >; +ice >; forge > Immovable; well > Immovable;"
+        "avatar >; +hot > MovingAvatar; +cold > MovingAvatar",
+        "avatar wall > stepBack; hot well > transformTo stype=cold;"
+        "cold forge > transformTo stype=hot; ice hot > transformTo stype=coal;"
+        "coal cold > killSprite scoreChange=1",
+        "c > coal; i > ice; f > forge; o > well; A > hot",
+        DOOR + "; Timeout limit=250",
+    )
+    floor = "w" + "." * 15 + "w"
+    rows = ["w" * 17, "wAo.c.c.c.......w", *[floor] * 4, "wf.........i.i.iw", "w" * 17]
+    assert outcomes(Seeker, rules, "/".join(rows)) == ["win"] * 4
+
+
+def test_the_seeker_does_not_fire_in_order_to_refill():
+    rules = game(
+        "goal > Immovable; well > Immovable; water > Resource limit=2; splash > Flicker limit=1;"
+        "avatar > ShootAvatar stype=splash ammo=water",
+        "avatar wall > stepBack; avatar well > changeResource resource=water value=1;"
+        "goal splash > killBoth",
+        "g > goal; o > well",
+        DOOR + "; Timeout limit=200",
+    )
+    rows = "wwwwwwwwwww/wA.o.....gw/w.........w/wg.......gw/wwwwwwwwwww"
+    assert outcomes(Seeker, rules, rows) == ["win"] * 4
+
+
+PILES = game(
+    "goal > Door; nest > Immovable; germ > SpawnPoint stype=germ prob=1; avatar > MovingAvatar",
+    f"{EXIT}; nest avatar > transformTo stype=germ; germ germ > stepBack",
+    "g > goal; n > nest",
+    DOOR + "; Timeout limit=20",
+)
+
+
+def test_a_pile_that_would_stop_the_game_is_a_loss_in_a_planners_copy():
+    state = PILES.start(level("wwwwww/wAnwgw/wwwwww"))
+    state.step(Action.RIGHT)
+    view = View(state)
+    while not view.over:
+        view.step(Action.NIL)
+    assert (view.outcome, view.tick < 20) == ("loss", True)
+    assert MCTS(depth=20).opinion(View(state), Budget(20)).action in state.actions
+
+
+def test_solving_passes_over_a_pile_that_would_stop_the_game():
+    assert agents.solve(PILES.start(level("wwwwwww/wnA..gw/wwwwwww")), 60).moves
+    assert agents.solve(PILES.start(level("wwwwww/wAnwgw/wwwwww")), 0.5).moves is None
