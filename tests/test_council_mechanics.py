@@ -28,7 +28,8 @@ def test_the_solver_sees_a_kick_that_moves_the_stone_only_on_the_next_tick():
 @pytest.mark.parametrize("gait", ["cooldown=2", "cooldown=5", "speed=0.5", "speed=0.1"])
 def test_the_solver_walks_an_avatar_that_lags_or_is_slow_cell_by_cell(gait):
     rules = game(
-        f"goal > Door; mud > Immovable; avatar >; +quick > MovingAvatar; +slow > MovingAvatar {gait}",
+        "goal > Door; mud > Immovable;"
+        f"avatar >; +quick > MovingAvatar; +slow > MovingAvatar {gait}",
         f"quick mud > transformTo stype=slow; {EXIT}",
         "g > goal; m > mud; A > quick",
         DOOR + "; Timeout limit=900",

@@ -14,7 +14,7 @@ from edsgym._core.search.looks cimport mixed
 
 
 cdef enum:
-    QUEUES = 5
+    QUEUES = 6
     NODE_BITS = 24
 
 
@@ -64,9 +64,13 @@ cdef class Frontier:
             self.queues[queue].count = 0
 
     cdef int add(
-        self, int node, int depth, int merit, uint64_t place, const uint64_t* features, int count
+        self, int node, int depth, int merit, uint64_t place, uint64_t census,
+        const uint64_t* features, int count,
     ) except -1 nogil:
-        """A node is as novel as its rarest feature, among all nodes or those of its merit."""
+        """A node is as novel as its rarest feature, among all nodes or those of its merit.
+
+        Games end by counts of sprites, so one order seeks the counts that it has met least.
+        """
         cdef uint64_t peers = mixed(merit, 0)
         cdef int index, visits = tally(self.counts, place)
         cdef int overall = visits, among_peers = tally(self.counts, place + peers)
@@ -79,6 +83,7 @@ cdef class Frontier:
         push(&self.queues[2], ranked(demerit, among_peers, node))
         push(&self.queues[3], ranked(visits, demerit, node))
         push(&self.queues[4], ranked(depth, 0, node))
+        push(&self.queues[5], ranked(doublings(tally(self.counts, census)), among_peers, node))
         return 0
 
     cdef int take(self) noexcept nogil:

@@ -47,14 +47,13 @@ cdef class Gait:
     cdef inline void add_credit(self, int credit) noexcept nogil:
         self.credit = min(self.credit + credit, <int>MOST_CREDIT)
 
-    cdef inline bint is_ignored(
-        self, Model state, const Stride* stride, const Look* look
-    ) noexcept nogil:
-        """Whether the move has neither moved the avatar, nor turned it, nor met anything."""
-        cdef const Touch* touches = NULL
-        if look.facing != stride.facing or pixels_between(look.place, stride.place):
-            return False
-        return not state.touches(&touches)
+
+cdef inline bint is_ignored(Model state, const Stride* stride, const Look* look) noexcept nogil:
+    """Whether the move has neither moved the avatar, nor turned it, nor met anything."""
+    cdef const Touch* touches = NULL
+    if look.facing != stride.facing or pixels_between(look.place, stride.place):
+        return False
+    return not state.touches(&touches)
 
 
 cdef inline int pixels_between(Place one, Place other) noexcept nogil:

@@ -12,7 +12,7 @@ from libc.string cimport memset
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport (
     LOSS, MOVABLE, NO_ACTION, NPC, PORTAL, RESOURCE, WIN, Condition, Model, Outcome, Place,
-    Sighting,
+    Sighting, Touch,
 )
 from edsgym._core.search.beliefs cimport Belief, Met, blame, revise
 from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
@@ -30,6 +30,8 @@ cdef struct Interest:  # in a kind of sprite
     int retrials  # since it last paid
     float record  # the most that touching it has been believed to pay
     float fatigue
+    int blows  # that have really hit one, since one last went
+    int population  # at the last review
     bint pays  # in score, resources, health or a win; or it is untried, and likely to
     bint keep  # it is worth more to touch than to shoot
 
@@ -53,6 +55,8 @@ cdef float FORM = 0.8  # that the avatar has never had
 cdef float OLD_FORM = 0.25  # which draws it but earns a plan nothing, or it would change to and fro
 cdef float HEALTH = 6  # for each factor of e
 cdef float CLEARING = 0.8
+cdef float WEAR = 0.25  # of a hit that shows no effect, as others' health is hidden
+cdef float BLOWS = 30  # after which that is halved
 cdef float WASTE = 3  # of shooting what is better touched
 cdef float STEP = 0.1  # along the route
 cdef float REACH = 14  # cells further that it goes for e times the worth
@@ -96,7 +100,7 @@ cdef class Goals:
     cdef Buffer memory
     cdef KeySet lived  # conditions of the avatar, and populations, that have really occurred
     cdef uint64_t[FOOTSTEPS] footsteps
-    cdef int now, last_gain, last_change, best_health, goal_kind, goal_cell
+    cdef int now, last_gain, last_change, last_news, best_health, goal_kind, goal_cell
     cdef Stance last  # in the real state of the last review
     cdef float caution  # the weight of a lost point
 
@@ -139,6 +143,9 @@ cdef class Goals:
         cdef Interest* interest
         cdef const Sighting* sprite
         cdef int kind, index, cell
+        cdef const Touch* touches = NULL
+        if self.now - max(self.last_news, self.last_change) > BORED_AFTER:  # worth doing again
+            forget_keys(&self.lived)
         cdef bint unheard_of = add_key(&self.lived, condition_key(real, self.cost_map.player))
         cdef bint changed = has_gained(&self.last, &self.cost_map.real)
         cdef float gain
@@ -157,7 +164,9 @@ cdef class Goals:
         for kind in range(self.cost_map.kind_count):
             interest = &self.interests[kind]
             if add_key(&self.lived, population_key(kind, self.cost_map.populations[kind])):
-                interest.fatigue /= 2
+                interest.fatigue, self.last_news = interest.fatigue / 2, self.now
+            interest.blows *= self.cost_map.populations[kind] >= interest.population
+            interest.population = self.cost_map.populations[kind]
             gain = self.gains[TOUCH][kind].value
             if gain > NOTABLE:
                 interest.record, interest.retrials = max(interest.record, gain), 0
@@ -166,6 +175,8 @@ cdef class Goals:
                 interest.trials = 0
             if interest.trials < ENOUGH_TRIALS:
                 interest.tried_at = self.now
+        for index in range(real.touches(&touches)):
+            self.interests[touches[index].kind].blows += touches[index].fired
         for cell in range(self.cost_map.cell_count):
             self.cost_map.cells[cell].trodden = self.cost_map.cells[cell].quiet = 0
             if changed:
@@ -182,7 +193,8 @@ cdef class Goals:
         cdef Belief* gains = self.heals + (2 + slot) * kinds
         if slot == self.form_count or self.forms[slot] != self.form:
             for kind in range(<int>kinds):
-                gains[kind] = Belief(self.gains[TOUCH][kind].value, self.gains[TOUCH][kind].count > 0)
+                gains[kind] = self.gains[TOUCH][kind]
+                gains[kind].count = min(gains[kind].count, 1)
             self.forms[slot], self.form_count = self.form, slot + 1
         self.gains[TOUCH] = gains
 
@@ -255,6 +267,8 @@ cdef class Goals:
             interest.pays |= worth > NOTABLE
             if fresh and self.cost_map.removes[manner][kind].value > 0.5:
                 worth += clearing(population)
+            elif manner == HIT and self.gains[HIT][kind].count:
+                worth += self.wear(kind, category)
             best = max(best, worth)
         if interest.trials < ENOUGH_TRIALS:
             interest.pays |= inviting and not interest.retrials
@@ -263,6 +277,14 @@ cdef class Goals:
         elif category in (NPC, MOVABLE) and self.cost_map.tool != NO_ACTION:
             best = max(best, 0 if self.gains[HIT][kind].count else CURIOUS / 2)  # never yet hit
         return best
+
+    cdef inline float wear(self, int kind, int category) noexcept nogil:
+        """What is plentiful and still is a wall, and what one hit removes has no health to lose."""
+        if category != NPC and self.cost_map.populations[kind] >= PLENTY:
+            return 0
+        if self.interests[kind].keep or self.cost_map.removes[HIT][kind].value > 0.9:
+            return 0
+        return WEAR / (1 + self.interests[kind].blows / BLOWS)
 
     cdef int explore(self) except -1 nogil:
         """Head for the cells never visited, and then for those visited longest ago."""
@@ -296,7 +318,8 @@ cdef class Goals:
         cdef float worth = felt(max(after.stock - self.stock, 0))
         cdef float pull = 0
         cdef int cell
-        if after.stock > self.stock or self.cost_map.met[TOUCH].count and after.stock < before.stock:
+        cdef bint spent = after.stock < before.stock and self.cost_map.met[TOUCH].count
+        if spent or after.stock > self.stock:
             self.stock = after.stock
         if self.cost_map.met[TOUCH].count and after.kind != before.kind:
             worth += FORM * self.is_new(condition_key(state, self.cost_map.player))
@@ -310,7 +333,7 @@ cdef class Goals:
         if cost < UNREACHABLE:
             worth += STEP * (self.cost - cost) if self.cost < UNREACHABLE else 0
             self.cost = cost
-        return points * (self.caution if points < 0 else 1) + worth + self.novelty()
+        return points * (self.caution if points < 0 else 1) + worth + self.novelty(state)
 
     cdef void learn(self, float gain) noexcept nogil:
         cdef const Met* touched = &self.cost_map.met[TOUCH]
@@ -328,18 +351,16 @@ cdef class Goals:
             interest = &self.interests[touched.kinds[index]]
             interest.trials += interest.trials < ENOUGH_TRIALS
 
-    cdef float novelty(self) noexcept nogil:
+    cdef float novelty(self, Model state) noexcept nogil:
         """For leaving fewer of a kind than there have ever really been; less what that wastes."""
         cdef int manner, index, kind
         cdef float worth = 0
         for manner in range(MANNERS):
-            if not self.cost_map.removed[manner]:
-                continue
             for index in range(self.cost_map.met[manner].count):
                 kind = self.cost_map.met[manner].kinds[index]
                 if not self.cost_map.removed[manner] >> index & 1:
-                    continue
-                if manner == HIT and self.interests[kind].keep:
+                    worth += self.wear(kind, state.category_of(kind)) if manner == HIT else 0
+                elif manner == HIT and self.interests[kind].keep:
                     worth -= WASTE
                 elif self.is_new(population_key(kind, self.cost_map.remaining[kind])):
                     worth += clearing(self.cost_map.populations[kind])

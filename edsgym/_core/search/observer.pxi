@@ -85,9 +85,10 @@ cdef class Observer:
                 continue
             if seen[index].category == AVATAR:
                 continue
-            if coarse and seen[index].category == UNSEEN and self.traits[seen[index].kind] & CLUTTER:
-                self.overlooked = True
-                continue
+            if coarse and seen[index].category == UNSEEN:
+                if self.traits[seen[index].kind] & CLUTTER:
+                    self.overlooked = True
+                    continue
             feature = hash_sighting(&seen[index])
             if seen[index].category == FIRED:
                 shots += feature
@@ -104,6 +105,15 @@ cdef class Observer:
         if self.random:
             self.met_chance(state)
         return 0
+
+    cdef uint64_t census(self, Model state) noexcept nogil:
+        """A hash of how many there are of each kind, but for clutter and what moves by itself."""
+        cdef uint64_t digest = 0
+        cdef int kind
+        for kind in range(self.kind_count):
+            if not self.traits[kind] & (RESTLESS | RANDOM | CLUTTER):
+                digest = digest * 1000003 + state.population(kind)
+        return mixed(digest, 1)
 
     cdef bint track(self, Model state, KeySet* tracked) except -1 nogil:
         """Add the cells that hold something restless but not random. True if one is new."""

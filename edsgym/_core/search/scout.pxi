@@ -1,7 +1,7 @@
 """The far-sighted voice."""
 
 from libc.stdint cimport uint64_t, uint8_t
-from libc.stdlib cimport free
+from libc.stdlib cimport abs, free
 from libc.string cimport memmove, memset
 
 from edsgym._core.buffer cimport Buffer, require
@@ -18,6 +18,7 @@ cdef enum:
     SHORTEST = 160
     STREAK = 0b111  # of good trials, that makes it confident
     LATE = 30  # ticks
+    RESPITE = 12  # ticks by which a plan must put off a doom
     NOWHERE = -1
 
 cdef double SCOUT_DISCOUNT = 0.997
@@ -25,7 +26,8 @@ cdef double SCOUT_VICTORY = 1e6
 cdef double HASTE = 30  # points that a win gains by being soon
 cdef double TOIL = 1e-4  # for each tick of an errand, so that useless ones are dropped
 cdef double FREEING = 0.5  # for each character that it lets go further, which may lead to a gain
-cdef double WINNING = 0.9, GAINING = 0.1  # confidence
+cdef double RESCUE = 0.5  # for each tick by which it does
+cdef double WINNING = 0.9, RESCUING = 0.4, GAINING = 0.1  # confidence
 
 
 cdef struct Errand:  # a walk to a cell, or else an action that is repeated
@@ -42,6 +44,7 @@ cdef struct Trial:
     bint won, died
     bint farsighted  # its score fell on the way, or rose long after its last errand
     int first_action, first_errand_ticks
+    int last_errand, length  # in moves
 
 
 cdef struct ScoutPlan:
@@ -49,7 +52,7 @@ cdef struct ScoutPlan:
     Errand errands[MOST_ERRANDS]
     Trial trials[FUTURES]
     int trial_count
-    unsigned wins, gains  # a bit for each trial, the latest lowest
+    unsigned wins, gains, rescues  # a bit for each trial, the latest lowest
 
 
 cdef class Scout(Specialist):
@@ -66,6 +69,8 @@ cdef class Scout(Specialist):
     cdef CostMap cost_map
     cdef ScoutPlan plan
     cdef Trial idling
+    cdef int doom, forebodings  # the tick on which idling loses, and how often that has been seen
+    cdef bint is_rescuing  # so that one unlucky trial does not stop it
     cdef uint64_t[FUTURES] seeds
     cdef Buffer routes, roamed, seen  # `roamed` marks the cells that characters get to unaided
     cdef int[ROUTES] route_ends
@@ -85,6 +90,7 @@ cdef class Scout(Specialist):
         self.cost_map, self.horizon = None, min(self.longest, <int>SHORTEST)
         self.plan.count = self.plan.wins = self.plan.gains = self.plan.trial_count = 0
         self.terrain, self.freeing = 0, FREEING
+        self.plan.rescues = self.doom = self.forebodings = self.is_rescuing = 0
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -110,6 +116,8 @@ cdef class Scout(Specialist):
     cdef int search(self) except -1 nogil:
         cdef ScoutPlan nothing
         cdef int index
+        cdef bint was_rescuing = self.is_rescuing
+        self.is_rescuing = False
         self.confidence = self.plan.trial_count = nothing.count = 0
         self.look_around()
         self.count_freed(self.root, True)
@@ -117,6 +125,7 @@ cdef class Scout(Specialist):
             self.seeds[index] = random_word(&self.rng)
         if not self.try_out(&nothing, 0, &self.idling):
             return 0
+        self.note_doom()
         if not self.plan.count:
             self.plan.trials[0] = self.idling
             self.record(&self.plan)
@@ -132,9 +141,27 @@ cdef class Scout(Specialist):
         self.values[self.choice] = self.worth
         if self.plan.wins & STREAK == STREAK:
             self.confidence = WINNING
+        elif (self.plan.rescues & STREAK == STREAK and self.is_urgent()) or (
+            was_rescuing and self.plan.rescues & STREAK and self.is_doomed()
+        ):
+            self.confidence, self.is_rescuing = RESCUING, True
         elif self.plan.gains & STREAK == STREAK:
             self.confidence = GAINING
         return 0
+
+    cdef void note_doom(self) noexcept nogil:
+        """A loss that keeps its time, wherever the avatar stands, is no accident to be dodged."""
+        cdef int tick = self.root.steps_taken() + self.idling.length
+        if self.idling.died and abs(tick - self.doom) <= 1:
+            self.forebodings += 1
+        elif self.idling.died:
+            self.doom, self.forebodings = tick, 0
+
+    cdef inline bint is_doomed(self) noexcept nogil:
+        return self.idling.died and self.forebodings >= 3
+
+    cdef inline bint is_urgent(self) noexcept nogil:
+        return self.idling.length < 2 * (self.plan.trials[0].last_errand + RESPITE)
 
     cdef int look_around(self) except -1 nogil:
         cdef uint64_t terrain = 1
@@ -197,6 +224,8 @@ cdef class Scout(Specialist):
         cdef const Trial* trial = &plan.trials[plan.trial_count]
         plan.trial_count += 1
         plan.wins = plan.wins << 1 | (trial.won and not self.idling.won)
+        cdef bint outlives = trial.length > self.idling.length + RESPITE
+        plan.rescues = plan.rescues << 1 | (outlives and self.is_doomed())
         cdef bint better = trial.worth > self.idling.worth + 0.1
         plan.gains = plan.gains << 1 | (better and trial.farsighted and not trial.died)
 
@@ -243,7 +272,7 @@ cdef class Scout(Specialist):
         cdef Progress progress = Progress(0, 0, 0)
         cdef int action, last_errand = 0
         cdef double gain, discount = 1, score = self.cost_map.real.score
-        trial[0] = Trial(0, 0, False, False, False, NO_ACTION, 0)
+        trial[0] = Trial(0, 0, False, False, False, NO_ACTION, 0, 0, 0)
         self.restart_with(self.seeds[future])
         self.cost_map.begin()
         while self.depth < self.horizon and not self.state.ended():
@@ -271,6 +300,9 @@ cdef class Scout(Specialist):
         trial.won = self.state.outcome_of(self.player) == WIN
         trial.died = self.state.outcome_of(self.player) == LOSS
         trial.worth += (SCOUT_VICTORY + HASTE * discount) * trial.won
+        trial.last_errand, trial.length = last_errand, self.depth
+        if trial != &self.idling and self.is_doomed():
+            trial.worth += RESCUE * max(0, self.depth - self.idling.length)
         cdef int freed = self.count_freed(self.state, trial == &self.idling)
         if trial.leak <= self.idling.leak:  # the discount keeps it from dawdling
             trial.worth += self.freeing * freed * SCOUT_DISCOUNT ** (2 * last_errand)

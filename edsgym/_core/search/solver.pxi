@@ -58,6 +58,9 @@ cdef class Solver(Specialist):
     cdef int stood  # ticks for which it has stood to think, in this episode
     cdef bint guarding  # it leaves the dodging to others, and vetoes what would spoil its search
     cdef bint futile  # standing to think has been found to be so
+    cdef bint is_stalled  # others have long failed to score, so it has nothing to lose
+    cdef double score
+    cdef int active_at  # the last tick on which the score changed, or it had time to think
     cdef bint racing  # against another player, with no puzzle to think about
     cdef Buffer traced
 
@@ -70,7 +73,7 @@ cdef class Solver(Specialist):
     cdef int forget(self) except -1:
         self.observer = self.probe = self.tree = self.route = self.origin = None
         self.task, self.rest, self.rest_until, self.futile = REST, 1, 0, False
-        self.racing = self.stood = 0
+        self.racing = self.stood = self.active_at = 0
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -102,8 +105,12 @@ cdef class Solver(Specialist):
         self.racing |= self.root.guesses_others and self.task <= PROBE and not self.has_pieces()
         if self.racing:
             return 0
+        if self.root.score_of(self.player) != self.score or self.task > PROBE and self.may_wait:
+            self.score, self.active_at = self.root.score_of(self.player), self.now
         self.threatened = self.observer.is_threatened(self.root)
         if self.task == REST and self.now >= self.rest_until:
+            self.is_stalled = self.now > self.active_at + LEISURE
+            self.futile &= not self.is_stalled
             self.probe.begin(self.root, random_word(&self.rng))
             self.task, self.setbacks, self.followed, self.hopeful_at = PROBE, 0, 0, self.now
         if self.task == PROBE:
@@ -252,7 +259,8 @@ cdef class Solver(Specialist):
         return ticks if self.probe.is_still() else min(ticks, <int>LONGEST_RESTLESS_WAIT)
 
     cdef inline int chancy_patience(self) noexcept nogil:
-        return min((self.probe.safe_until - self.hopeful_at) // 6, <int>LONGEST_CHANCY_WAIT)
+        cdef int ticks = (self.probe.safe_until - self.hopeful_at) // 6
+        return ticks if self.is_stalled or self.has_pieces() else min(ticks, <int>LONGEST_CHANCY_WAIT)
 
     cdef int set_out(self, Task task, int departure) except -1 nogil:
         if task != self.task:

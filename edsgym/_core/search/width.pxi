@@ -249,7 +249,9 @@ cdef class WidthSearch:
     cdef inline bint is_pointless(self, int action) noexcept nogil:
         if self.table.phases > 1 or self.look.shots or not self.stride:
             return False
-        return action == self.state.idle_action or self.gait.repeats_a_turn(self.last_stride(), action)
+        if action == self.state.idle_action:
+            return True
+        return self.gait.repeats_a_turn(self.last_stride(), action)
 
     cdef inline int try_action(self, int action) except -1 nogil:
         cdef Look look
@@ -274,10 +276,11 @@ cdef class WidthSearch:
 
     cdef inline int hold(self, int action, Look* look) except -1 nogil:
         """Repeat a move until an avatar that lags or is slow has gone a whole cell."""
-        cdef Place last = self.last_stride().place
-        cdef bint lags = self.gait.credit and self.gait.is_ignored(self.state, self.last_stride(), look)
+        cdef const Stride* stride = self.last_stride()
+        cdef Place last = stride.place
+        cdef bint lags = self.gait.credit and is_ignored(self.state, stride, look)
         while same_world(look, &self.look) and not (look.shots or self.state.ended()):
-            if lags and not self.gait.is_ignored(self.state, self.last_stride(), look):
+            if lags and not is_ignored(self.state, stride, look):
                 lags = False
                 self.gait.add_credit(SAMPLE)
             if lags and self.times == LONGEST_LAG:
@@ -456,7 +459,7 @@ cdef class WidthSearch:
         self.frontier.add(
             self.node_count, node.depth,
             <int>max(-30000.0, min(4 * gain, 30000.0)) + look.vanished,
-            hash_at(-1, look.place.x, look.place.y),
+            hash_at(-1, look.place.x, look.place.y), self.observer.census(self.state),
             self.observer.features, self.observer.feature_count,
         )
         self.breadth += node.depth == 1
