@@ -132,3 +132,17 @@ def test_a_pile_that_would_stop_the_game_is_a_loss_in_a_planners_copy():
 def test_solving_passes_over_a_pile_that_would_stop_the_game():
     assert agents.solve(PILES.start(level("wwwwwww/wnA..gw/wwwwwww")), 60).moves
     assert agents.solve(PILES.start(level("wwwwww/wAnwgw/wwwwww")), 0.5).moves is None
+
+
+def test_the_solver_plans_for_its_time_of_leaving_where_a_clock_is_hidden():
+    rules = game(
+        "goal > Immovable; vent > SpawnPoint stype=gas cooldown=7 invisible=True hidden=True;"
+        "gas > Flicker limit=3 invisible=True hidden=True; box > Passive; avatar > MovingAvatar",
+        "avatar wall > stepBack; box avatar > bounceForward; box wall box > undoAll;"
+        "goal box > killBoth; avatar gas > killSprite",
+        "g > goal; b > box; v > vent",
+        DOOR + "; Timeout limit=900",
+    )
+    rows = "wwwwwwwwwww/wA.w......w/w..v.b.b..w/w..w.....gw/w..wg.....w/wwwwwwwwwww"
+    for steps in (400, 500, 700, 900):
+        assert outcomes(Solver, rules, rows, [0], steps=steps) == ["win"]

@@ -17,9 +17,10 @@ cdef enum:
 cdef struct Stride:  # a step of the walk around the open node
     int32_t parent
     int32_t action, times
-    int32_t facing
+    int32_t form, facing
     Place place
     bint revisits  # the walk has been to that place, facing another way
+    bint transforms  # and a new form may take a tick to start, whatever it stands on
 
 
 cdef class Gait:
@@ -45,7 +46,7 @@ cdef class Gait:
         return stride.revisits and 0 <= self.turns[action] != stride.facing
 
     cdef inline void add_credit(self, int credit) noexcept nogil:
-        self.credit = min(self.credit + credit, <int>MOST_CREDIT)
+        self.credit = max(0, min(self.credit + credit, <int>MOST_CREDIT))
 
 
 cdef inline bint is_ignored(Model state, const Stride* stride, const Look* look) noexcept nogil:
@@ -53,7 +54,7 @@ cdef inline bint is_ignored(Model state, const Stride* stride, const Look* look)
     cdef const Touch* touches = NULL
     if look.facing != stride.facing or pixels_between(look.place, stride.place):
         return False
-    return not state.touches(&touches)
+    return stride.transforms or not state.touches(&touches)
 
 
 cdef inline int pixels_between(Place one, Place other) noexcept nogil:

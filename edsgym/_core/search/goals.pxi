@@ -11,8 +11,8 @@ from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport (
-    LOSS, MOVABLE, NO_ACTION, NPC, PORTAL, RESOURCE, WIN, Condition, Model, Outcome, Place,
-    Sighting, Touch,
+    AVATAR, FIRED, LOSS, MOVABLE, NO_ACTION, NPC, PORTAL, RESOURCE, WIN, Condition, Model, Outcome,
+    Place, Sighting, Touch,
 )
 from edsgym._core.search.beliefs cimport Belief, Met, blame, revise
 from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
@@ -280,6 +280,8 @@ cdef class Goals:
 
     cdef inline float wear(self, int kind, int category) noexcept nogil:
         """What is plentiful and still is a wall, and what one hit removes has no health to lose."""
+        if category in (AVATAR, FIRED):
+            return 0
         if category != NPC and self.cost_map.populations[kind] >= PLENTY:
             return 0
         if self.interests[kind].keep or self.cost_map.removes[HIT][kind].value > 0.9:

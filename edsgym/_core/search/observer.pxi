@@ -30,7 +30,7 @@ cdef struct Look:
     uint64_t score  # 0 if it is restless or random
     uint64_t pose  # the avatar's form and facing
     Place place
-    int facing, health
+    int form, facing, health
     int vanished  # sprites
 
 
@@ -99,7 +99,7 @@ cdef class Observer:
         self.features, self.feature_count = features, feature_count
         look.world, look.shots, look.vanished, look.health = world, shots, vanished, avatar.health
         look.pose, look.place = hash_at(avatar.kind, avatar.facing, 0), state.place_of(self.player)
-        look.score, look.facing = 0, avatar.facing
+        look.score, look.form, look.facing = 0, avatar.kind, avatar.facing
         if not (self.traits[self.kind_count] & (RESTLESS | RANDOM) or coarse and self.overlooked):
             look.score = hash_score(state.score_of(self.player))
         if self.random:

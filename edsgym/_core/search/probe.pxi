@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport LOSS, NO_ACTION, WIN, Model, Place, Sighting
+from edsgym._core.model cimport FIRED, LOSS, NO_ACTION, NPC, WIN, Model, Place, Sighting
 from edsgym._core.rng cimport random_below, random_word
 from edsgym._core.search.looks cimport hash_at, hash_score, hash_sighting
 
@@ -182,9 +182,15 @@ cdef class Probe:
         self.digest(self.other, self.digests + self.parts)
         for part in range(self.parts if self.paired else 0):
             if self.digests[part] != self.digests[self.parts + part]:
-                self.traits[part] |= RANDOM
+                self.traits[part] |= RANDOM * self.is_its_own_doing(part)
                 self.observer.random = True
         return 0
+
+    cdef inline bint is_its_own_doing(self, int part) noexcept nogil:
+        """A thing that differs only after a walk may just have met something random."""
+        if self.walks == WALKS or part == self.start.kind_count:
+            return True
+        return self.one.category_of(part) in (NPC, FIRED)
 
     cdef int digest(self, Model state, uint64_t* digests) except -1 nogil:
         cdef int index, count = state.changes(&self.seen)

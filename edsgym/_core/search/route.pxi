@@ -26,6 +26,7 @@ cdef class Route:
     cdef Model state  # where the survey, or the last rehearsal, has got to
     cdef Waypoint* waypoints
     cdef int length, taken
+    cdef int reached  # by the last rehearsal
     cdef bint winning  # it leads to a win, and not just to a gain
     cdef int surveyed, new  # of the waypoints at its start
     cdef KeySet scenes
@@ -87,8 +88,9 @@ cdef class Route:
     cdef bint rehearse(self, Model real, uint64_t* rng, SearchBudget* budget) except -1 nogil:
         """Play the rest with fresh luck, into `state`. False if the budget ends first."""
         cdef Look look
-        cdef int index = self.taken, reached = index, player = self.observer.player
+        cdef int retries, index = self.taken, player = self.observer.player
         cdef int steps = 4 * (self.length - index) + 8 * SPAN
+        self.reached = index
         self.state.load(real)
         self.state.reseed(random_word(rng))
         if self.observer.random:
@@ -104,11 +106,10 @@ cdef class Route:
                 break
             self.observer.observe(self.state, &look)
             index = OFF_ROUTE if self.state.ended() else self.find(&look, index)
-            reached = max(reached, index)
+            self.reached = max(self.reached, index)
             if index != OFF_ROUTE:
                 self.checkpoints.passed(self.state, index)
             else:
-                index = self.checkpoints.retry(
-                    self.state, random_word(rng), (reached - self.taken) // MOVES_FOR_A_RETRY
-                )
+                retries = (self.reached - self.taken) // MOVES_FOR_A_RETRY
+                index = self.checkpoints.retry(self.state, random_word(rng), retries)
         return True

@@ -61,6 +61,8 @@ cdef class Solver(Specialist):
     cdef bint is_stalled  # others have long failed to score, so it has nothing to lose
     cdef double score
     cdef int active_at  # the last tick on which the score changed, or it had time to think
+    cdef bint set_out_late  # on its route, trusting that nothing had changed
+    cdef bint clocked  # such a route has failed, so the time matters though nothing shows it
     cdef bint racing  # against another player, with no puzzle to think about
     cdef Buffer traced
 
@@ -73,7 +75,7 @@ cdef class Solver(Specialist):
     cdef int forget(self) except -1:
         self.observer = self.probe = self.tree = self.route = self.origin = None
         self.task, self.rest, self.rest_until, self.futile = REST, 1, 0, False
-        self.racing = self.stood = self.active_at = 0
+        self.racing = self.stood = self.active_at = self.clocked = 0
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -250,7 +252,8 @@ cdef class Solver(Specialist):
     cdef int patience(self) noexcept nogil:
         """Where time is short it still risks a little, on its first attempt."""
         cdef int safe = self.probe.safe_until - self.now
-        cdef int ticks = safe // 2 if self.may_wait else safe // 8 if self.rest == 1 else 0
+        cdef int risked = safe // (3 if self.has_pieces() else 8)
+        cdef int ticks = safe // 2 if self.may_wait else risked if self.rest == 1 else 0
         ticks = min(ticks, <int>(THINKING_SHARE * self.probe.safe_until) - self.stood)
         if self.futile or ticks < 0:
             return 0
@@ -261,6 +264,10 @@ cdef class Solver(Specialist):
     cdef inline int chancy_patience(self) noexcept nogil:
         cdef int ticks = (self.probe.safe_until - self.hopeful_at) // 6
         return ticks if self.is_stalled or self.has_pieces() else min(ticks, <int>LONGEST_CHANCY_WAIT)
+
+    cdef inline void keep_hoping(self) noexcept nogil:
+        self.hopeful_at = self.now
+        self.deadline = max(self.deadline, self.now + self.chancy_patience())
 
     cdef int set_out(self, Task task, int departure) except -1 nogil:
         if task != self.task:
@@ -275,7 +282,8 @@ cdef class Solver(Specialist):
             with gil:
                 self.tree = WidthSearch(self.root, self.observer, self.may_wait)
                 self.tree.aim = self.route
-        if self.now > self.departure and not self.probe.is_still():  # the tree is of a time gone by
+        if self.now > self.departure and (self.clocked or not self.probe.is_still()):
+            # The tree is of a time gone by.
             self.wait = max(6 * self.wait, <int>FIRST_WAIT)
             self.set_out(self.task, min(self.now + self.wait, self.deadline))
         self.allow(self.may_wait or self.task == REPAIR)
@@ -307,7 +315,7 @@ cdef class Solver(Specialist):
     cdef bint is_too_large(self) noexcept nogil:
         """Whether the search is too slow to matter, or the game too long to leave time for it."""
         cdef int spent = self.now - self.planted_at, left = self.deadline - self.now
-        if not (self.may_wait and self.planted and self.tree.verdict == SEARCHING):
+        if not (self.may_wait and self.planted and self.tree.verdict == SEARCHING) or self.attempt:
             return False
         if self.now + 2 * self.tree.foreseen_length > self.probe.safe_until:
             return True
@@ -348,6 +356,7 @@ cdef class Solver(Specialist):
         if self.task == SEARCH:
             self.least_left = INT_MAX
         self.task, self.route.winning = FOLLOW, winning
+        self.set_out_late = self.now > self.departure
         return self.route.lay(self.origin, <uint16_t*>self.traced.data, count, self.tree.joined)
 
     cdef int go_on(self) except -1 nogil:
@@ -373,13 +382,15 @@ cdef class Solver(Specialist):
             self.insist(self.route.waypoints[self.route.taken - 1].move)
             self.visits[self.choice] += 1  # for the rehearsal
             if self.may_wait and self.observer.random:  # a route that works shows it to be a puzzle
-                self.hopeful_at = self.now
-                self.deadline = max(self.deadline, self.now + self.chancy_patience())
+                self.keep_hoping()
             if self.route.taken == self.route.length:
                 if not (self.observer.random and self.route.winning):  # its last step may fail
                     self.task, self.rest_until = REST, 0
         elif early:
             self.insist(self.root.idle_action)
+        elif self.has_missed_its_time():
+            self.clocked, self.task, self.wait = True, SEARCH, 2 * (self.now - self.planted_at)
+            self.set_out(SEARCH, min(self.now + self.wait, self.deadline))
         elif not self.observer.random:
             self.retire()
         elif self.route.winning and self.route.joined_by(&look) == OFF_ROUTE:
@@ -390,13 +401,21 @@ cdef class Solver(Specialist):
             self.give_up()
         return 0
 
+    cdef inline bint has_missed_its_time(self) noexcept nogil:
+        if self.clocked or self.observer.chance_matters():
+            return False
+        return self.set_out_late and self.now < self.deadline
+
     cdef bint works(self, bint early) except -1 nogil:
         """A route that the budget is too small to rehearse is trusted, once it is due."""
         cdef int _, wins = 0, enough = 2 if self.observer.random and not self.followed else 1
         for _ in range(REHEARSALS if self.observer.random else 1):
             if not self.route.rehearse(self.root, &self.rng, &self.budget):
                 return not early
-            wins += self.route.state.outcome_of(self.player) == WIN
+            if self.route.state.outcome_of(self.player) == WIN:
+                wins += 1
+            elif self.setbacks:  # no long route may last, but it can be repaired on the way
+                wins += self.route.reached > self.route.taken + LONGEST_REST
             if wins == enough:
                 return True
             if not self.route.winning and self.route.state.outcome_of(self.player) != LOSS:
@@ -406,6 +425,8 @@ cdef class Solver(Specialist):
     cdef int give_up(self) except -1 nogil:
         """Luck has undone the route."""
         self.setbacks += 1
+        if self.may_wait and self.route.reached > LONGEST_REST // 2:
+            self.keep_hoping()
         if self.followed > FIRST_WAIT:
             self.insist(self.root.idle_action)
             self.task, self.rest_until = REST, 0

@@ -1,10 +1,10 @@
 """The survival voice."""
 
 from libc.stdint cimport uint64_t
-from libc.stdlib cimport abs, free
+from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport LOSS, Place
+from edsgym._core.model cimport LOSS, NO_ACTION, Touch
 from edsgym._core.rng cimport random_below, random_word
 
 
@@ -13,6 +13,7 @@ cdef enum:
     CALM_ROUNDS = 8  # with no danger in these, the rest of the budget is left unspent
     ATTEMPTS = 3
     LONGEST_STRIDE = 4
+    AFTERMATH = 60  # ticks for which it watches what a shot or a push has set going
     EFFORT = 3  # steps that an attempt to escape may take, for each move of the escape
 
 cdef double DOUBT = 0.15  # the risk in a future where the search for an escape gave up
@@ -23,6 +24,7 @@ cdef struct Tally:
     int action
     int killed  # in glances
     double trapped  # in deep trials
+    bint ruinous  # in its aftermath
 
 
 cdef class Survivor(Specialist):
@@ -64,7 +66,7 @@ cdef class Survivor(Specialist):
         require(&self.tallies, count * sizeof(Tally))
         cdef Tally* tallies = <Tally*>self.tallies.data
         for index in range(count):
-            tallies[index] = Tally(self.menu[index], 0, 0)
+            tallies[index] = Tally(self.menu[index], 0, 0, False)
         self.confidence = self.deaths = 0
         cdef double room = self.usual_steps if self.budget.seconds else self.budget.limit
         self.stride = self.root.cell_size // self.pace if self.pace else 1
@@ -73,6 +75,8 @@ cdef class Survivor(Specialist):
         )
         while count > 1 and (rounds < CALM_ROUNDS or self.deaths) and self.try_each(tallies, count):
             rounds += 1
+            for index in range(count if rounds == 1 else 0):
+                tallies[index].ruinous = self.is_ruinous(tallies[index].action)
             self.conclude(tallies, count, rounds)
         if self.deaths:
             self.usual_steps += (self.budget.steps - self.usual_steps) / 4
@@ -96,9 +100,31 @@ cdef class Survivor(Specialist):
                     tallies[index].trapped += self.peril(tallies[index].action)
         return True
 
+    cdef bint is_ruinous(self, int action) except -1 nogil:
+        """Whether it sets going something that loses the game from afar, where idling does not."""
+        cdef uint64_t seed = random_word(&self.rng)
+        cdef int idle = self.root.idle_action
+        if idle in (NO_ACTION, action) or self.root.guesses_others:
+            return False
+        if not self.loses_from_afar(action, seed):
+            return False
+        return not self.loses_from_afar(idle, seed) and affords(&self.budget, 1)
+
+    cdef bint loses_from_afar(self, int action, uint64_t seed) except -1 nogil:
+        """A mere walk is not followed."""
+        cdef const Touch* touches = NULL
+        self.restart_with(seed)
+        while self.depth < AFTERMATH and affords(&self.budget, 1) and not self.state.ended():
+            self.play(self.root.idle_action if self.depth else action)
+            if self.depth == 1 and self.distance_gone() and not self.state.touches(&touches):
+                break
+        return self.state.outcome_of(self.player) == LOSS and not self.state.touches(&touches)
+
+    cdef inline int distance_gone(self) noexcept nogil:
+        return pixels_between(self.root.place_of(self.player), self.state.place_of(self.player))
+
     cdef inline void note_pace(self) noexcept nogil:
-        cdef Place here = self.root.place_of(self.player), there = self.state.place_of(self.player)
-        cdef int distance = abs(there.x - here.x) + abs(there.y - here.y)
+        cdef int distance = self.distance_gone()
         if distance <= self.root.cell_size:
             self.pace = max(self.pace, distance)
 
@@ -159,7 +185,7 @@ cdef class Survivor(Specialist):
         cdef double risk
         for index in range(count):
             risk = max(tallies[index].trapped, tallies[index].killed / <double>GLANCES) / rounds
-            self.values[tallies[index].action] = 1 - risk
+            self.values[tallies[index].action] = 1 - max(risk, DOUBT * tallies[index].ruinous)
         for index in range(count):
             if self.values[tallies[index].action] > self.values[self.choice]:
                 self.choice = tallies[index].action

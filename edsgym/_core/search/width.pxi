@@ -197,9 +197,10 @@ cdef class WidthSearch:
         self.walked.put(0, self.state)
         self.observe(&self.look)
         self.table.mark(self.table.key_of(self.state, &self.look), WALKED)
-        (<Stride*>self.strides.data)[0] = self.stride_to(&self.look, NO_ACTION)
-        (<Stride*>self.strides.data)[0].revisits = False
         self.stride_count, self.stride, self.option = 1, 0, 0
+        cdef Stride* first = <Stride*>self.strides.data
+        first.form = self.origin.condition_of(self.player).kind
+        first[0] = self.stride_to(&self.look, NO_ACTION)
         self.waited = self.longest_wait = 0
         self.gait.add_credit(self.state.action_count * (self.opened_count % SAMPLE == 1))
         self.waits_left += self.table.phases > 1 or self.opened_count % NODES_FOR_A_WAIT == 0
@@ -260,7 +261,7 @@ cdef class WidthSearch:
         self.observe(&look)
         if not self.state.ended():
             self.gait.note_turn(self.last_stride(), action, look.facing)
-            if self.table.phases == 1 and self.state.cell_size and action != self.state.idle_action:
+            if self.state.cell_size:
                 self.hold(action, &look)
         if self.has_launched(&look):
             waits = self.settle(&look)
@@ -278,7 +279,8 @@ cdef class WidthSearch:
         """Repeat a move until an avatar that lags or is slow has gone a whole cell."""
         cdef const Stride* stride = self.last_stride()
         cdef Place last = stride.place
-        cdef bint lags = self.gait.credit and is_ignored(self.state, stride, look)
+        cdef bint slow, lags = self.gait.credit and action != self.state.idle_action
+        lags = (lags or stride.transforms) and is_ignored(self.state, stride, look)
         while same_world(look, &self.look) and not (look.shots or self.state.ended()):
             if lags and not is_ignored(self.state, stride, look):
                 lags = False
@@ -286,9 +288,8 @@ cdef class WidthSearch:
             if lags and self.times == LONGEST_LAG:
                 self.gait.add_credit(-1)
                 break
-            if not (lags or is_between_cells(last, look.place, self.state.cell_size)):
-                break
-            if not affords(self.budget, 1):
+            slow = is_between_cells(last, look.place, self.state.cell_size)
+            if not (lags or slow and self.table.phases == 1) or not affords(self.budget, 1):
                 break
             last, self.times = look.place, self.times + 1
             self.play(action)
@@ -296,11 +297,14 @@ cdef class WidthSearch:
         return 0
 
     cdef inline Stride stride_to(self, const Look* look, int action) noexcept nogil:
-        cdef Stride stride = Stride(self.stride, action, self.times, look.facing, look.place, False)
+        cdef Stride stride = Stride(
+            self.stride, action, self.times, look.form, look.facing, look.place, False,
+            look.form != self.last_stride().form,
+        )
         cdef Look spot = look[0]
         cdef Key key
         if look.facing:
-            spot.pose = self.state.condition_of(self.player).kind
+            spot.pose = look.form
             key = self.table.key_of(self.state, &spot)
             stride.revisits = self.table.is_marked(key, WALKED)
             self.table.mark(key, WALKED)
@@ -355,12 +359,14 @@ cdef class WidthSearch:
 
     cdef void foresee_length(self) noexcept nogil:
         cdef int kind, taken, ticks = self.state.steps_taken() - self.origin.steps_taken()
-        cdef double share = 0
+        cdef double share = 0, gain = self.best_score - self.origin.score_of(self.player)
+        cdef bint is_sampled = False  # by a kind that may be what scores
         for kind in range(self.state.kind_count):
             taken = self.origin.population(kind) - self.state.population(kind)
-            if taken >= SAMPLE:
+            if taken > 1:
                 share = max(share, <double>taken / self.origin.population(kind))
-        self.foreseen_length = ticks / share if share else 0
+                is_sampled |= SAMPLE <= taken <= gain
+        self.foreseen_length = ticks / share if is_sampled else 0
 
     cdef bint has_launched(self, const Look* look) noexcept nogil:
         """Whether the step fired a shot, or made a new change that is worth watching."""
