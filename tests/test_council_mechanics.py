@@ -1,12 +1,14 @@
 """Mechanics that hide from a general agent: what shows late, lag, clutter, forms and piles."""
 
+import functools
+
 import pytest
 from test_council import DOOR, episode
 from test_council_faults import outcomes
 from tiny import game, grid_env, level
 
 from edsgym import agents
-from edsgym.agents import MCTS, Budget, Council, Seeker, Solver, View
+from edsgym.agents import MCTS, Budget, Council, Scout, Seeker, Solver, Survivor, View
 from edsgym.vgdl import Action
 
 EXIT = "avatar wall > stepBack; goal avatar > killSprite"
@@ -146,3 +148,71 @@ def test_the_solver_plans_for_its_time_of_leaving_where_a_clock_is_hidden():
     rows = "wwwwwwwwwww/wA.w......w/w..v.b.b..w/w..w.....gw/w..wg.....w/wwwwwwwwwww"
     for steps in (400, 500, 700, 900):
         assert outcomes(Solver, rules, rows, [0], steps=steps) == ["win"]
+
+
+def test_the_solver_crosses_by_a_launch_that_takes_a_tick_to_start():
+    rules = game(
+        "goal > Door; pad > Immovable orientation=RIGHT; lava > Immovable;"
+        "avatar >; +walker > MovingAvatar; +flier > MissileAvatar",
+        f"{EXIT}; walker lava > killSprite; walker pad > transformTo stype=flier;"
+        "flier pad > attractGaze",
+        "g > goal; p > pad; l > lava; A > walker",
+        DOOR + "; Timeout limit=50",
+    )
+    _, opinions = episode(Solver(), grid_env(rules, level("wwwwwwwww/wA.plllgw/wwwwwwwww")))
+    assert len(opinions) < 12
+    assert opinions[-1].confidence == 1
+
+
+def test_the_solver_makes_all_alike_though_nothing_scores_or_vanishes():
+    rules = game(
+        "vat > Immovable; +red >; +blue >; +green >; poke > Flicker limit=1 singleton=True;"
+        "avatar > ShootAvatar stype=poke",
+        "avatar wall vat > stepBack; blue poke > transformTo stype=green killSecond=True;"
+        "red poke > transformTo stype=blue; poke vat > killSprite",
+        "r > red",
+        "SpriteCounter stype=avatar; SpriteCounterMore stype=green limit=9 win=True",
+    )
+    rows = "wrwrwrwrwrw/wA........w/wwrwrwrwrww"
+    assert agents.solve(rules.start(level(rows)), 60).nodes < 3000
+
+
+def test_the_seeker_wears_down_what_takes_many_hits():
+    rules = game(
+        "goal > RandomNPC cooldown=9 healthPoints=25; dart > Missile singleton=True;"
+        "avatar > ShootAvatar stype=dart",
+        "avatar wall > stepBack; goal wall > stepBack; goal dart > subtractHealthPoints;"
+        "dart goal wall > killSprite",
+        "g > goal",
+        DOOR + "; Timeout limit=250",
+    )
+    floor = "w" + "." * 13 + "w"
+    rows = "/".join(["w" * 15, "wA............w", *[floor] * 4, "w...........g.w", "w" * 15])
+    assert outcomes(Seeker, rules, rows) == ["win"] * 4
+
+
+def test_the_scout_runs_for_shelter_from_a_flood_that_it_foresees():
+    rules = game(
+        "sand > Immovable; sea > Immovable; shell > Immovable; hut > Immovable;"
+        "crab > RandomNPC; avatar > MovingAvatar",
+        "avatar wall > stepBack; crab wall > stepBack; shell avatar > killSprite scoreChange=1;"
+        "sand TIME > transformTo stype=sea timer=60 nextExecution=60; avatar sea > killSprite",
+        "s > sand shell; h > hut; A > sand avatar; z > sand crab",
+        "SpriteCounter stype=avatar; Timeout limit=400 win=True",
+    )
+    shells = "w" + "s" * 40 + "w"
+    rows = "/".join(["w" * 42, "whA" + "s" * 37 + "zw", shells, shells, "w" * 42])
+    pair = functools.partial(agents.Ensemble, select=agents.most_confident)
+    ends = outcomes(lambda: pair([Scout(), Seeker()]), rules, rows, range(10), steps=8000, limit=80)
+    assert ends.count("loss") <= 3
+
+
+def test_the_survivor_vetoes_a_shot_that_loses_the_game_much_later():
+    rules = game(
+        "goal > Immovable; dart > Missile speed=0.25; avatar > ShootAvatar stype=dart",
+        "avatar wall > stepBack; goal dart > killBoth",
+        "g > goal",
+        "SpriteCounter stype=avatar; SpriteCounter stype=goal win=False",
+    )
+    state = rules.start(level("wwwwwwwwwwww/wA........gw/wwwwwwwwwwww"))
+    assert Survivor().opinion(View(state), Budget(2000)).vetoes == {Action.USE}

@@ -1,8 +1,7 @@
 """The voice that solves puzzles."""
 
 from libc.limits cimport INT_MAX
-from libc.math cimport isnan
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport Buffer
@@ -26,16 +25,13 @@ cdef enum:
     LONGEST_REST = 64
     REHEARSALS = 5  # in a game of chance, of which two must win at first, and then one
     SETBACKS = 4  # routes that luck undoes, before it retires
-    WARY_TRIALS = 24  # of each action
 
-cdef double HURRIED_SHARE = 0.5  # of the budget, while other voices have the move to make
-cdef double CAREFUL_SHARE = 0.95  # in a game of chance, where the move must be tried out too
+cdef double CAREFUL_SHARE = 0.95  # of the budget, where chance means trying the move out too
 cdef double THINKING_SHARE = 0.6  # of an episode, as others need time to try
 cdef double WARY_SHARE = 0.25  # while a hazard is near
-cdef double WARY = 0.95  # confidence, which lets a veto be heard
 
 
-cdef class Solver(Specialist):
+cdef class Solver(Dodger):
     """Solver()\n--\n
     Best-first width search, on what the avatar can affect.
 
@@ -45,7 +41,6 @@ cdef class Solver(Specialist):
     """
 
     cdef Task task
-    cdef Observer observer
     cdef Probe probe
     cdef WidthSearch tree
     cdef Route route
@@ -54,9 +49,8 @@ cdef class Solver(Specialist):
     cdef int setbacks, followed  # since the last probe
     cdef int hopeful_at  # the tick of the probe, or of the last step along a route
     cdef int least_left, gained_at  # the fewest moves that the route has had left, and when
-    cdef bint planted, coarse, may_wait, threatened
+    cdef bint planted, coarse, may_wait
     cdef int stood  # ticks for which it has stood to think, in this episode
-    cdef bint guarding  # it leaves the dodging to others, and vetoes what would spoil its search
     cdef bint futile  # standing to think has been found to be so
     cdef bint is_stalled  # others have long failed to score, so it has nothing to lose
     cdef double score
@@ -76,6 +70,7 @@ cdef class Solver(Specialist):
         self.observer = self.probe = self.tree = self.route = self.origin = None
         self.task, self.rest, self.rest_until, self.futile = REST, 1, 0, False
         self.racing = self.stood = self.active_at = self.clocked = 0
+        self.score = 0
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -122,9 +117,14 @@ cdef class Solver(Specialist):
                 self.go_on()
             else:
                 self.think()
-        if self.confidence and self.observer.random and self.is_at_risk():
-            self.beware()
+        if self.confidence and self.observer.random and self.is_at_risk(self.next_move()):
+            self.beware(self.task == FOLLOW)
         return 0
+
+    cdef inline int next_move(self) noexcept nogil:
+        if self.task == FOLLOW and 0 < self.route.taken < self.route.length:
+            return self.route.waypoints[self.route.taken].move
+        return self.root.idle_action
 
     cdef bint has_pieces(self) noexcept nogil:
         """Things to push, which the other player leaves alone. Else thinking loses a race."""
@@ -145,81 +145,6 @@ cdef class Solver(Specialist):
             self.worth = self.values[action] = 1
         else:
             self.task, self.rest_until = REST, self.now + 1
-
-    cdef bint is_at_risk(self) except -1 nogil:
-        """Whether a hazard is near, or the choice and the move after it can lose."""
-        cdef int _, after = self.root.idle_action
-        if self.task == FOLLOW and 0 < self.route.taken < self.route.length:
-            after = self.route.waypoints[self.route.taken].move
-        ration(&self.budget, 1)
-        for _ in range(WARY_TRIALS):
-            if self.threatened or not affords(&self.budget, 2):
-                break
-            self.restart()
-            self.play(self.choice)
-            self.observer.met_chance(self.state)
-            if after != NO_ACTION and not self.state.ended():
-                self.play(after)
-                self.observer.met_chance(self.state)
-            self.threatened = self.state.outcome_of(self.player) == LOSS
-        return self.threatened
-
-    cdef int beware(self) except -1 nogil:
-        """Value the ways to dodge: best to idle, then to walk, and last to change something.
-
-        If it has no route, and some action can lose, others choose among those that change nothing.
-        """
-        cdef Look here, there
-        cdef int trial, index, action
-        cdef uint64_t seed
-        cdef bint lethal = False
-        ration(&self.budget, HURRIED_SHARE)
-        self.observer.observe(self.root, &here)
-        for trial in range(WARY_TRIALS):
-            seed = random_word(&self.rng)
-            for index in range(self.menu_size if affords(&self.budget, self.menu_size) else 0):
-                action = self.menu[index]
-                self.restart_with(seed)
-                self.play(action)
-                if isnan(self.values[action]):
-                    self.observer.observe(self.state, &there)
-                    self.values[action] = 0.4 * (here.world == there.world)
-                    self.values[action] += 0.1 * (action == self.root.idle_action)
-                if self.state.outcome_of(self.player) == LOSS:
-                    self.values[action] -= 1
-                    lethal |= self.observer.met_chance(self.state)
-        for index in range(self.menu_size):
-            if self.values[self.menu[index]] >= 0:
-                self.values[self.menu[index]] -= self.deaths_after(self.menu[index])
-        for index in range(self.menu_size):
-            if self.values[self.menu[index]] > self.values[self.choice]:
-                self.choice = self.menu[index]
-        self.worth, self.confidence = self.values[self.choice], WARY
-        if lethal and self.task != FOLLOW:
-            self.confidence, self.guarding = 0, True
-        return 0
-
-    cdef int deaths_after(self, int action) except -1 nogil:
-        """With the best second move, chosen blind. The Survivor's escapes know their luck."""
-        cdef int _, index, deaths, fewest = WARY_TRIALS
-        for index in range(self.menu_size):
-            deaths = 0
-            for _ in range(WARY_TRIALS // 2):
-                if not affords(&self.budget, 2):
-                    return 0
-                self.restart()
-                self.play(action)
-                self.play(self.menu[index])
-                deaths += self.state.outcome_of(self.player) == LOSS
-                if deaths == fewest:
-                    break
-            fewest = min(fewest, deaths)
-            if not fewest:
-                break
-        return fewest
-
-    cdef frozenset vetoes(self):
-        return self.valued_below(min(0.4, self.worth)) if self.guarding else frozenset()
 
     cdef void retire(self) noexcept nogil:
         """Leave the game to others, for longer each time."""
@@ -263,7 +188,9 @@ cdef class Solver(Specialist):
 
     cdef inline int chancy_patience(self) noexcept nogil:
         cdef int ticks = (self.probe.safe_until - self.hopeful_at) // 6
-        return ticks if self.is_stalled or self.has_pieces() else min(ticks, <int>LONGEST_CHANCY_WAIT)
+        if self.is_stalled or self.has_pieces():
+            return ticks
+        return min(ticks, <int>LONGEST_CHANCY_WAIT)
 
     cdef inline void keep_hoping(self) noexcept nogil:
         self.hopeful_at = self.now

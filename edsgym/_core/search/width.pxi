@@ -5,12 +5,12 @@ breadth first to everywhere that it can go without changing anything else. Nodes
 states, so a million fit in 100 MB; the walk repays the replay that this needs.
 """
 
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport DRAW, MOVABLE, NO_ACTION, OFF_MAP, WIN, Model, Place, Touch
+from edsgym._core.model cimport DRAW, NO_ACTION, OFF_MAP, WIN, Model
 from edsgym._core.search.keyset cimport KeySet, forget_keys
 from edsgym._core.search.looks cimport hash_at
 
@@ -40,72 +40,51 @@ cdef enum:
     MOST_MOVES = 1 << 25
     FRONT = 256  # states of a walk that wait to be gone on from
     LONGEST_WALK = 1 << 16
-    LONGEST_FLIGHT = 32
     MOST_CROWDING = 10  # beyond which steps are too slow to search on
-    MISSED = -2
 
 cdef enum:
     ATTEMPTS_AT_WIDTH = 5
     LONG_WAIT = 128  # ticks for which it idles in a node, in case something comes of it
     NODES_FOR_A_WAIT = 64  # while no such wait has paid
-    SAMPLE = 8  # of waits, of changes that may slide, and of sprites that show the pace of a game
 
 
 cdef double COARSE_SHARE = 0.3  # of the time, for a first search that overlooks clutter
 
 
-cdef class WidthSearch:
+cdef class WidthSearch(Walk):
     cdef Verdict verdict
     cdef int best  # the node that wins, or else has the best score
     cdef double best_score
     cdef Route aim
     cdef bint aiming  # to join that route is as good as to win
-    cdef bint coarse  # it overlooks which of the clutter has gone
     cdef int joined  # at which waypoint
     cdef int breadth  # the nodes that the first leads to
     cdef double foreseen_length  # of the game, at the pace of the best node; 0 if not known
 
-    cdef Model origin, state
-    cdef Observer observer
-    cdef int player, last_event
-    cdef SearchBudget* budget
+    cdef Model origin
+    cdef int last_event
     cdef Frontier frontier
-    cdef Gait gait
     cdef StatePool kept, walked
     cdef int[KEPT] keepers
-    cdef bint large
-    cdef Transpositions table
-    cdef Buffer nodes, moves, strides, trail, options
+    cdef Buffer nodes, moves, trail, options
     cdef int node_count, move_count, opened_count
     cdef int waits_left
-    cdef bint slides  # some change has gone on by itself
     cdef bint tracking  # on the last attempt
     cdef KeySet tracked  # the cells that restless sprites have been in
 
     # Where the search stands, so that it can stop after any step.
     cdef int node  # the one that is open, or -1
-    cdef Look look  # at that node
-    cdef int trail_count, replayed
-    cdef int stride_count, stride, option
-    cdef int times  # for which the action that is being tried has been held
+    cdef int trail_count, replayed, option
     cdef int waited, longest_wait
 
-    cdef inline int play(self, int action) except -1 nogil:
-        return take_step(self.state, action, self.budget)
-
     def __cinit__(self, Model real not None, Observer observer not None, bint large):
-        self.observer, self.player = observer, observer.player
-        self.large, self.table = large, Transpositions(large)
-        self.gait, self.times = Gait(real), 1
-        self.origin, self.state = real.clone(), real.clone()
+        self.origin = real.clone()
         self.frontier, self.kept, self.walked = Frontier(), StatePool(), StatePool()
         require(&self.options, real.action_count * sizeof(int))
-        require(&self.strides, sizeof(Stride))
 
     def __dealloc__(self):
         free(self.nodes.data)
         free(self.moves.data)
-        free(self.strides.data)
         free(self.trail.data)
         free(self.options.data)
         forget_keys(&self.tracked)
@@ -244,16 +223,6 @@ cdef class WidthSearch:
             self.stride, self.option = self.stride + 1, 0
         return 0
 
-    cdef inline const Stride* last_stride(self) noexcept nogil:
-        return <Stride*>self.strides.data + self.stride
-
-    cdef inline bint is_pointless(self, int action) noexcept nogil:
-        if self.table.phases > 1 or self.look.shots or not self.stride:
-            return False
-        if action == self.state.idle_action:
-            return True
-        return self.gait.repeats_a_turn(self.last_stride(), action)
-
     cdef inline int try_action(self, int action) except -1 nogil:
         cdef Look look
         cdef int waits = 0
@@ -263,7 +232,8 @@ cdef class WidthSearch:
             self.gait.note_turn(self.last_stride(), action, look.facing)
             if self.state.cell_size:
                 self.hold(action, &look)
-        if self.has_launched(&look):
+        cdef bint is_sampled = self.node_count < NODES_FOR_A_WAIT or self.node_count % SAMPLE == 0
+        if self.has_launched(&look, is_sampled):
             waits = self.settle(&look)
             if waits == -1:  # it needs more than waiting, as a bomb does
                 self.walked.get(self.stride % FRONT, self.state)
@@ -274,41 +244,6 @@ cdef class WidthSearch:
             self.arrive(&look, action, waits)
         self.times = 1
         return 0
-
-    cdef inline int hold(self, int action, Look* look) except -1 nogil:
-        """Repeat a move until an avatar that lags or is slow has gone a whole cell."""
-        cdef const Stride* stride = self.last_stride()
-        cdef Place last = stride.place
-        cdef bint slow, lags = self.gait.credit and action != self.state.idle_action
-        lags = (lags or stride.transforms) and is_ignored(self.state, stride, look)
-        while same_world(look, &self.look) and not (look.shots or self.state.ended()):
-            if lags and not is_ignored(self.state, stride, look):
-                lags = False
-                self.gait.add_credit(SAMPLE)
-            if lags and self.times == LONGEST_LAG:
-                self.gait.add_credit(-1)
-                break
-            slow = is_between_cells(last, look.place, self.state.cell_size)
-            if not (lags or slow and self.table.phases == 1) or not affords(self.budget, 1):
-                break
-            last, self.times = look.place, self.times + 1
-            self.play(action)
-            self.observe(look)
-        return 0
-
-    cdef inline Stride stride_to(self, const Look* look, int action) noexcept nogil:
-        cdef Stride stride = Stride(
-            self.stride, action, self.times, look.form, look.facing, look.place, False,
-            look.form != self.last_stride().form,
-        )
-        cdef Look spot = look[0]
-        cdef Key key
-        if look.facing:
-            spot.pose = look.form
-            key = self.table.key_of(self.state, &spot)
-            stride.revisits = self.table.is_marked(key, WALKED)
-            self.table.mark(key, WALKED)
-        return stride
 
     cdef int arrive(self, const Look* look, int action, int waits) except -1 nogil:
         if self.aiming and not self.state.ended():
@@ -368,94 +303,10 @@ cdef class WidthSearch:
                 is_sampled |= SAMPLE <= taken <= gain
         self.foreseen_length = ticks / share if is_sampled else 0
 
-    cdef bint has_launched(self, const Look* look) noexcept nogil:
-        """Whether the step fired a shot, or made a new change that is worth watching."""
-        if self.state.idle_action == NO_ACTION or self.state.ended():
-            return False
-        if look.shots or self.look.shots:
-            return not self.look.shots
-        if self.table.phases > 1:
-            return False
-        cdef Key key = self.table.key_of(self.state, look)
-        cdef bint is_known = self.table.is_marked(key, WALKED)
-        if same_world(look, &self.look):
-            if not (is_known and self.has_nudged()):
-                return False
-        elif is_known or self.table.is_marked(key, QUEUED):
-            return False
-        return self.slides or self.node_count < NODES_FOR_A_WAIT or self.node_count % SAMPLE == 0
-
-    cdef inline bint has_nudged(self) noexcept nogil:
-        """Whether the step met something that may only start to move on the next."""
-        cdef const Touch* touches = NULL
-        cdef int index
-        for index in range(self.state.touches(&touches)):
-            if touches[index].fired or self.state.category_of(touches[index].kind) == MOVABLE:
-                return True
-        return False
-
-    cdef int settle(self, Look* look) except -3 nogil:
-        """Idle until shots are gone and nothing slides, and return the ticks; -1 if that fails.
-
-        A shot has MISSED as soon as it is on the path of one that did.
-        """
-        cdef Look last
-        cdef Key[LONGEST_FLIGHT] path
-        cdef Key key = self.table.key_of(self.state, look)
-        cdef uint64_t fired_with = look.holdings
-        cdef int waits = 0
-        cdef bint shot = look.shots != 0, moving = True
-        while moving and not self.state.ended():
-            if waits == LONGEST_FLIGHT:
-                return -1
-            if not affords(self.budget, 2):
-                return waits
-            last = look[0]
-            last.place = Place(-1, -1, 0)
-            path[waits] = self.table.key_of(self.state, &last)
-            if shot and self.table.phases == 1 and self.table.is_marked(path[waits], WALKED):
-                return self.note_miss(path, waits)
-            last.place = look.place
-            self.play(self.state.idle_action)
-            self.observe(look)
-            waits += 1
-            moving = look.shots or (self.table.phases == 1 and not same_world(look, &last))
-        if self.state.ended():
-            return waits if self.state.outcome_of(self.player) == WIN else -1
-        if shot and self.table.phases == 1 and look.place.cell == last.place.cell:
-            last = self.look  # as it would be, had the shot only used up ammunition
-            last.world += fired_with - last.holdings
-            if same_world(look, &last):
-                return self.note_miss(path, waits)
-        if not shot and waits == 1 and scene_of(look) == scene_of(&last):
-            return 0
-        if not shot:
-            self.slides = True
-            self.table.mark(key, WALKED)
-        return waits
-
-    cdef int note_miss(self, const Key* path, int length) noexcept nogil:
-        cdef int index
-        for index in range(length):
-            self.table.mark(path[index], WALKED)
-        return MISSED
-
     cdef int add_node(self, const Look* look, int action, int waits) except -1 nogil:
-        """The node is reached by the walk so far, the action, and so many idle moves."""
-        cdef const Stride* strides = <Stride*>self.strides.data
-        cdef int stride = self.stride, count = waits + self.times * (action != NO_ACTION)
-        while stride:
-            stride, count = strides[stride].parent, count + strides[stride].times
-        require(&self.moves, (self.move_count + count + 1) * sizeof(uint16_t))
+        cdef int count = self.write_moves(&self.moves, self.move_count, action, waits)
         require(&self.nodes, (self.node_count + 1) * sizeof(WidthNode))
-        cdef uint16_t* end = <uint16_t*>self.moves.data + self.move_count + count
         cdef WidthNode* nodes = <WidthNode*>self.nodes.data
-        end = write_before(end, self.state.idle_action, waits)
-        end = write_before(end, action, self.times * (action != NO_ACTION))
-        stride = self.stride
-        while stride:
-            end = write_before(end, strides[stride].action, strides[stride].times)
-            stride = strides[stride].parent
         cdef WidthNode* node = &nodes[self.node_count]
         node.parent, node.depth = self.node, nodes[self.node].depth + 1 if self.node_count else 0
         node.first_move, node.move_count = self.move_count, count
@@ -471,13 +322,3 @@ cdef class WidthSearch:
         self.breadth += node.depth == 1
         self.node_count, self.move_count = self.node_count + 1, self.move_count + count
         return 0
-
-    cdef inline int observe(self, Look* look) except -1 nogil:
-        return self.observer.observe_as(self.state, look, self.coarse)
-
-
-cdef inline uint16_t* write_before(uint16_t* end, int move, int times) noexcept nogil:
-    cdef int index
-    for index in range(times):
-        end[-1 - index] = move
-    return end - times
