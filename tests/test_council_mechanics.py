@@ -1,7 +1,5 @@
 """Mechanics that hide from a general agent: what shows late, lag, clutter, forms and piles."""
 
-import functools
-
 import pytest
 from test_council import DOOR, episode
 from test_council_faults import outcomes
@@ -202,9 +200,11 @@ def test_the_scout_runs_for_shelter_from_a_flood_that_it_foresees():
     )
     shells = "w" + "s" * 40 + "w"
     rows = "/".join(["w" * 42, "whA" + "s" * 37 + "zw", shells, shells, "w" * 42])
-    pair = functools.partial(agents.Ensemble, select=agents.most_confident)
-    ends = outcomes(lambda: pair([Scout(), Seeker()]), rules, rows, range(10), steps=8000, limit=80)
-    assert ends.count("loss") <= 3
+
+    def without_solver():
+        return agents.Ensemble([Survivor(), Scout(), Seeker()], agents.most_confident)
+
+    assert outcomes(without_solver, rules, rows, range(8), steps=9000, limit=80).count("loss") <= 1
 
 
 def test_the_survivor_vetoes_a_shot_that_loses_the_game_much_later():

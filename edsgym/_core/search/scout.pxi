@@ -26,7 +26,7 @@ cdef double SCOUT_VICTORY = 1e6
 cdef double HASTE = 30  # points that a win gains by being soon
 cdef double TOIL = 1e-4  # for each tick of an errand, so that useless ones are dropped
 cdef double FREEING = 0.5  # for each character that it lets go further, which may lead to a gain
-cdef double RESCUE = 0.5  # for each tick by which it does
+cdef double RESCUE = 2  # for each tick by which it does
 cdef double WINNING = 0.9, RESCUING = 0.4, GAINING = 0.1  # confidence
 
 
@@ -70,7 +70,7 @@ cdef class Scout(Specialist):
     cdef ScoutPlan plan
     cdef Trial idling
     cdef int doom, forebodings  # the tick on which idling loses, and how often that has been seen
-    cdef bint is_rescuing  # so that one unlucky trial does not stop it
+    cdef double last_confidence
     cdef uint64_t[FUTURES] seeds
     cdef Buffer routes, roamed, seen  # `roamed` marks the cells that characters get to unaided
     cdef int[ROUTES] route_ends
@@ -90,7 +90,8 @@ cdef class Scout(Specialist):
         self.cost_map, self.horizon = None, min(self.longest, <int>SHORTEST)
         self.plan.count = self.plan.wins = self.plan.gains = self.plan.trial_count = 0
         self.terrain, self.freeing = 0, FREEING
-        self.plan.rescues = self.doom = self.forebodings = self.is_rescuing = 0
+        self.plan.rescues = self.doom = self.forebodings = 0
+        self.last_confidence = 0
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -116,8 +117,8 @@ cdef class Scout(Specialist):
     cdef int search(self) except -1 nogil:
         cdef ScoutPlan nothing
         cdef int index
-        cdef bint was_rescuing = self.is_rescuing
-        self.is_rescuing = False
+        cdef double last = self.last_confidence
+        self.last_confidence = 0
         self.confidence = self.plan.trial_count = nothing.count = 0
         self.look_around()
         self.count_freed(self.root, True)
@@ -139,14 +140,13 @@ cdef class Scout(Specialist):
             return 0
         self.choice, self.worth = self.plan.trials[0].first_action, self.plan.trials[0].worth
         self.values[self.choice] = self.worth
-        if self.plan.wins & STREAK == STREAK:
+        if holds(self.plan.wins, last == WINNING):
             self.confidence = WINNING
-        elif (self.plan.rescues & STREAK == STREAK and self.is_urgent()) or (
-            was_rescuing and self.plan.rescues & STREAK and self.is_doomed()
-        ):
-            self.confidence, self.is_rescuing = RESCUING, True
-        elif self.plan.gains & STREAK == STREAK:
+        elif holds(self.plan.rescues, last == RESCUING) and (last == RESCUING or self.is_urgent()):
+            self.confidence = RESCUING
+        elif holds(self.plan.gains, False):
             self.confidence = GAINING
+        self.last_confidence = self.confidence
         return 0
 
     cdef void note_doom(self) noexcept nogil:
@@ -192,6 +192,8 @@ cdef class Scout(Specialist):
         cdef double worth, lead = 0
         cdef int future, action
         mutant.trial_count = 0
+        if self.is_doomed() and not random_below(&self.rng, 4):  # its errands may leave no time
+            mutant.count = 0
         self.mutate(&mutant)
         while random_word(&self.rng) & 1:
             self.mutate(&mutant)
@@ -341,6 +343,11 @@ cdef class Scout(Specialist):
                 drop_errand(plan, 0)
             progress[0] = Progress(progress.errand + (self.depth > 0), 0, 0)
         return action
+
+
+cdef inline bint holds(unsigned trials, bint under_way) noexcept nogil:
+    """Once a plan is under way, an unlucky trial or two do not stop it."""
+    return trials & STREAK != 0 if under_way else trials & STREAK == STREAK
 
 
 cdef inline void drop_errand(ScoutPlan* plan, int at) noexcept nogil:

@@ -113,12 +113,16 @@ cdef class Survivor(Specialist):
     cdef bint loses_from_afar(self, int action, uint64_t seed) except -1 nogil:
         """A mere walk is not followed."""
         cdef const Touch* touches = NULL
+        cdef int index
         self.restart_with(seed)
         while self.depth < AFTERMATH and affords(&self.budget, 1) and not self.state.ended():
             self.play(self.root.idle_action if self.depth else action)
             if self.depth == 1 and self.distance_gone() and not self.state.touches(&touches):
                 break
-        return self.state.outcome_of(self.player) == LOSS and not self.state.touches(&touches)
+        for index in range(self.state.touches(&touches)):
+            if not touches[index].fired:
+                return False
+        return self.state.outcome_of(self.player) == LOSS
 
     cdef inline int distance_gone(self) noexcept nogil:
         return pixels_between(self.root.place_of(self.player), self.state.place_of(self.player))
