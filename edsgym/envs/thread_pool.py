@@ -14,28 +14,14 @@ from typing import Any
 Job = tuple[Callable[..., Any], tuple[Any, ...], SimpleQueue[BaseException | None]]
 Worker = tuple[threading.Thread, SimpleQueue[Job | None]]
 
-GROWTH, MOST_EXTRA = 0.02, 0.5
-
 
 class ThreadPool:
-    """Threads that each take a stretch of `count` items. The caller's own takes the first.
-
-    The others start late, and waking the caller costs as much again. So its stretch grows until it
-    seldom has to wait.
-    """
+    """Threads that each take a stretch of `count` items. The caller's own takes the first."""
 
     def __init__(self, count: int, threads: int) -> None:
-        self._count, self._threads = count, threads
-        self._cut(0)
+        cuts = [count * part // threads for part in range(threads + 1)]
+        self._own, *self._others = itertools.pairwise(cuts)
         self._workers: dict[int, list[Worker]] = {}  # by process, as a fork has no threads
-
-    def _cut(self, extra: float) -> None:
-        """The caller takes that fraction more than an even share."""
-        self._extra = max(0.0, min(extra, MOST_EXTRA))
-        count, others = self._count, self._threads - 1
-        own = min(int(count * (1 + self._extra) / self._threads), count - others)
-        cuts = [own + (count - own) * part // others for part in range(others)] if others else []
-        self._own, *self._others = itertools.pairwise([0, *cuts, count])
 
     def share(self, work: Callable[..., None], *arguments: Any) -> None:
         """Call `work(first, last, *arguments)` for every stretch, and wait for all."""
@@ -49,8 +35,6 @@ class ThreadPool:
             for (_, jobs), stretch in zip(self._workers[process], self._others, strict=True):
                 jobs.put((work, (*stretch, *arguments), done))
             work(*self._own, *arguments)
-            is_first = done.qsize() < len(self._others)
-            self._cut(self._extra + (GROWTH if is_first else -GROWTH / 8))
             for _ in self._others:
                 if error := done.get():
                     raise error
