@@ -27,13 +27,7 @@ def envpool_steps() -> float:
     envs = envpool.make_gymnasium("MiniGrid-DoorKey-8x8-v0", num_envs=BATCH, num_threads=1)
     envs.reset()
     batches = np.random.default_rng(0).integers(envs.action_space.n, size=(199, BATCH))
-
-    def work() -> int:
-        for actions in batches:
-            envs.step(actions)
-        return batches.size
-
-    return speed.rate(work, 2, time.perf_counter)
+    return speed.batch_steps(envs, batches, 2, time.perf_counter)
 
 
 def gymnax_steps(name: str) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 
 import gymnasium as gym
 import numpy as np
+from numpy.typing import NDArray
 
 from edsgym._core.model import Model
 from edsgym._core.search.planners import PlannerLoop
@@ -51,10 +52,17 @@ def vector_steps(
     envs.reset(seed=0)
     envs.action_space.seed(0)
     batches = np.array([envs.action_space.sample() for _ in range(199)])
+    return batch_steps(envs, batches, seconds, clock)
+
+
+def batch_steps(
+    envs: Any, batches: NDArray[Any], seconds: float, clock: Callable[[], float]
+) -> float:
+    """Of anything whose `step` takes one of those batches of actions."""
 
     def work() -> int:
         for actions in batches:
             envs.step(actions)
-        return len(batches) * envs.num_envs
+        return len(batches) * len(batches[0])
 
     return rate(work, seconds, clock)
