@@ -35,7 +35,7 @@ def _figure(width: float, height: float) -> Figure:
 def _win_bars(axes: Axes, rows: pd.DataFrame) -> None:
     errors = [rows.win_rate - rows.low, rows.high - rows.win_rate]
     axes.barh(range(len(rows)), rows.win_rate, xerr=errors, color=WINS, **_WHISKERS)
-    axes.set(xlim=(0, 1.01), xlabel="Games won, with 95% interval")
+    axes.set(xlim=(0, 1.01), xlabel="Episodes won, with 95% interval")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
@@ -103,7 +103,7 @@ def _heatmap(shades: pd.DataFrame, labels: pd.DataFrame, title: str, colours: st
 def win_heatmap(by_game: pd.DataFrame, agents: Sequence[str]) -> Figure:
     """Figure 1."""
     rates = _grid(by_game, "win_rate", agents)
-    return _heatmap(rates, (100 * rates).map("{:.0f}".format), "Games won, in percent", "Blues")
+    return _heatmap(rates, (100 * rates).map("{:.0f}".format), "Episodes won, in percent", "Blues")
 
 
 def score_heatmap(by_game: pd.DataFrame, agents: Sequence[str]) -> Figure:
