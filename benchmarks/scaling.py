@@ -64,7 +64,8 @@ def move_seconds(agent: str, env: GameEnv, steps: int) -> float:
 
 
 def budget(agent: str, times: int) -> float:
-    return move_seconds(agent, GameEnv("Aliens"), 20_000 * times)
+    """In a game that no search solves, as Council would then leave its budget unspent."""
+    return move_seconds(agent, GameEnv("Whackamole"), 20_000 * times)
 
 
 def measured(job: Callable[[int], float], times: int) -> tuple[float, float]:
