@@ -1,7 +1,6 @@
 """One position of a grid game, as a forward model and as a Python object."""
 
 cimport cython
-from cpython.number cimport PyIndex_Check, PyNumber_Index
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy
@@ -23,17 +22,7 @@ class CrowdingError(ValueError):
     """So many sprites lie on each other that a tick would stall."""
 
 
-cdef struct Menu:
-    int count
-    int actions[ACTION_COUNT]
-
-
 cdef tuple ONE_MOVER = (0,), TWO_MOVERS = (0, 1)
-cdef Menu MENUS[64]  # for each set of actions, as bits
-for bits in range(64):
-    for number in range(ACTION_COUNT):
-        MENUS[bits].actions[MENUS[bits].count] = number
-        MENUS[bits].count += (bits >> number) & 1
 
 
 cdef inline bint is_broken(const World* world) noexcept nogil:
@@ -47,18 +36,6 @@ cdef int refuse(bint out_of_memory) except -1 with gil:
     raise CrowdingError(f"{cause}, so the game stops; do its rules pile them up?")
 
 
-cdef inline Sprite* avatar_of(const World* world, int player) noexcept nogil:
-    cdef int index = world.head.players[player].avatar
-    return NULL if index == NONE else record(world, index)
-
-
-cdef inline int list_actions(const World* world, int player, int* actions) noexcept nogil:
-    cdef Sprite* avatar = avatar_of(world, player)
-    cdef int offered = 1 << NIL if avatar == NULL else kind_of(world, avatar).actions
-    memcpy(actions, MENUS[offered].actions, sizeof(MENUS[offered].actions))
-    return MENUS[offered].count
-
-
 cdef inline int list_records(
     const World* world, int kind, Category category, Sighting* found
 ) noexcept nogil:
@@ -70,15 +47,6 @@ cdef inline int list_records(
             found[count] = Sighting(sprite.x, sprite.y, kind, category)
             count += 1
     return count
-
-
-cdef int action_number(action) except -1:
-    if not PyIndex_Check(action):
-        raise TypeError(f"an action is a vgdl.Action or its number, not {action!r}")
-    number = PyNumber_Index(action)
-    if not 0 <= number < ACTION_COUNT:
-        raise ValueError(f"actions are numbered from 0 to {ACTION_COUNT - 1}, not {number}")
-    return number
 
 
 @cython.no_gc_clear  # the board must outlive every use of its tables
