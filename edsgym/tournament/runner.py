@@ -62,7 +62,11 @@ def run(
         played = len(schedule) - len(waiting)
         with (
             tqdm(
-                total=len(schedule), initial=played, unit="episode", smoothing=0, disable=not progress
+                total=len(schedule),
+                initial=played,
+                unit="episode",
+                smoothing=0,
+                disable=not progress,
             ) as bar,
             closing(_results(schedule.matches(waiting, plan, workers != 0), workers)) as results,  # type: ignore[type-var]
         ):
