@@ -347,7 +347,12 @@ def test_the_interquartile_mean_drops_the_best_and_the_worst_quarter():
     ]
     table = pd.DataFrame(rows, columns=["game", "level", "training_seed", "outcome", "score"])
     estimate = benchmark.Scores(table).iqm()
-    assert estimate.value == pytest.approx((0.3 / 0.99 + 0.48 / 0.97) / 2)
+    middle = [
+        (rates[game] - wins["Random"]["wins"]) / (wins["Council"]["wins"] - wins["Random"]["wins"])
+        for game, wins in reference().items()
+        if game in ("Sistersavior", "Zelda")
+    ]
+    assert estimate.value == pytest.approx(sum(middle) / 2)
     assert estimate.high - estimate.low == pytest.approx(2 * 1.96 * 0.035, abs=0.02)
     assert "Butterflies" not in benchmark.Scores(table.assign(game="Butterflies")[:100]).normalised(
         "score"
