@@ -205,3 +205,4 @@ def test_distances_are_those_of_the_shortest_paths_in_whatever_order_they_are_as
                 if before is not None
             ]
             assert board.distance(source, target) == (0 if target == source else min(turns))
+            assert board.distance(target, source) == board.distance(source, target)

@@ -126,9 +126,7 @@ cdef class GridState(Model):
 
     cdef inline int simulate(self, int action, int reply) except -1 nogil:
         """A search may try what would stop the real game, so that counts as a loss for all."""
-        if self.world.head.players[0].outcome == UNDECIDED and not is_broken(&self.world):
-            tick(&self.world, reply if self.seat else action, action if self.seat else reply)
-        if not is_broken(&self.world):
+        if self.try_tick(reply if self.seat else action, action if self.seat else reply):
             return 0
         self.world.head.players[0].outcome = self.world.head.players[1].outcome = LOSS
         return refuse(True) if self.world.out_of_memory else 0
@@ -145,9 +143,13 @@ cdef class GridState(Model):
         return self.play(reply, action) if seat else self.play(action, reply)
 
     cdef int play(self, int action, int second_action) except -1 nogil:
+        return 0 if self.try_tick(action, second_action) else refuse(self.world.out_of_memory)
+
+    cdef inline bint try_tick(self, int action, int second_action) noexcept nogil:
+        """False if the state cannot go on."""
         if self.world.head.players[0].outcome == UNDECIDED and not is_broken(&self.world):
             tick(&self.world, action, second_action)
-        return refuse(self.world.out_of_memory) if is_broken(&self.world) else 0
+        return not is_broken(&self.world)
 
     cdef int legal(self, int* actions) except -1 nogil:
         return list_actions(&self.world, self.seat, actions)

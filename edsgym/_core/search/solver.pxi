@@ -127,7 +127,7 @@ cdef class Solver(Dodger):
         return self.root.idle_action
 
     cdef bint has_pieces(self) noexcept nogil:
-        """Things to push, which the other player leaves alone. Else thinking loses a race."""
+        """Things to push, which nothing else moves: the sign of a puzzle that repays thought."""
         cdef int kind
         for kind in range(self.root.kind_count):
             if self.root.population(kind) and self.root.category_of(kind) == MOVABLE:

@@ -124,7 +124,7 @@ cdef class State:
 
     cdef object checked(self, object actions, tuple shape):
         """A contiguous array of int64, which may be the one given."""
-        cdef int index, entry = 0, width = action_width(&self.world)
+        cdef int index, width = action_width(&self.world)
         given = array = actions
         if type(given) is not ndarray or given.dtype is not INT64 or not given.flags.c_contiguous:
             try:
@@ -138,10 +138,11 @@ cdef class State:
             raise ValueError(f"expected actions of shape {shape}, not {given.shape}")
         cdef const int64_t* entries = <int64_t*>data_of(array)
         for index in range(<int>array.size):
-            if not 0 <= entries[index] < choices(&self.world, entry):
-                limits = f"from 0 to {choices(&self.world, entry) - 1}"
-                raise ValueError(f"entry {entry} of an action is {limits}, not {given.flat[index]}")
-            entry = entry + 1 if entry + 1 < width else 0
+            if not 0 <= entries[index] < choices(&self.world, index % width):
+                limits = f"from 0 to {choices(&self.world, index % width) - 1}"
+                raise ValueError(
+                    f"entry {index % width} of an action is {limits}, not {given.flat[index]}"
+                )
         return array
 
     def step(self, actions, /):
