@@ -7,19 +7,16 @@ from libc.string cimport memmove, memset
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport LOSS, NO_ACTION, NPC, WIN, Model, Sighting
 from edsgym._core.rng cimport random_below, random_word
-from edsgym._core.search.looks cimport mixed
+from edsgym._core.search.council.hashes cimport mixed
 
 
 cdef enum:
-    MOST_ERRANDS = 12
     ROUTES = 61  # that are kept, each to one cell; a prime, so that a column does not share a slot
-    FUTURES = 3
     ROLLOUTS = 16  # on a move: they are shortened to make room for so many, but not below
     SHORTEST = 160
     STREAK = 0b111  # of good trials, that makes it confident
     LATE = 30  # ticks
     RESPITE = 12  # ticks by which a plan must put off a doom
-    NOWHERE = -1
 
 cdef double SCOUT_DISCOUNT = 0.997
 cdef double SCOUT_VICTORY = 1e6
@@ -28,31 +25,6 @@ cdef double TOIL = 1e-4  # for each tick of an errand, so that useless ones are 
 cdef double FREEING = 0.5  # for each character that it lets go further, which may lead to a gain
 cdef double RESCUE = 2  # for each tick by which it does
 cdef double WINNING = 0.9, RESCUING = 0.4, GAINING = 0.1  # confidence
-
-
-cdef struct Errand:  # a walk to a cell, or else an action that is repeated
-    int cell, action, ticks
-
-
-cdef struct Progress:
-    int errand, ticks, bumps
-
-
-cdef struct Trial:
-    double worth
-    double leak  # points lost, but for those that its own shots cost
-    bint won, died
-    bint farsighted  # its score fell on the way, or rose long after its last errand
-    int first_action, first_errand_ticks
-    int last_errand, length  # in moves
-
-
-cdef struct ScoutPlan:
-    int count
-    Errand errands[MOST_ERRANDS]
-    Trial trials[FUTURES]
-    int trial_count
-    unsigned wins, gains, rescues  # a bit for each trial, the latest lowest
 
 
 cdef class Scout(Specialist):
@@ -348,8 +320,3 @@ cdef class Scout(Specialist):
 cdef inline bint holds(unsigned trials, bint under_way) noexcept nogil:
     """Once a plan is under way, an unlucky trial or two do not stop it."""
     return trials & STREAK != 0 if under_way else trials & STREAK == STREAK
-
-
-cdef inline void drop_errand(ScoutPlan* plan, int at) noexcept nogil:
-    plan.count -= 1
-    memmove(&plan.errands[at], &plan.errands[at + 1], (plan.count - at) * sizeof(Errand))

@@ -14,9 +14,9 @@ from edsgym._core.model cimport (
     AVATAR, FIRED, LOSS, MOVABLE, NO_ACTION, NPC, PORTAL, RESOURCE, WIN, Condition, Model, Outcome,
     Place, Sighting, Touch,
 )
-from edsgym._core.search.beliefs cimport Belief, Met, blame, revise
-from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
-from edsgym._core.search.looks cimport hash_at, hash_holdings, mixed
+from edsgym._core.search.council.beliefs cimport Belief, Met, blame, revise
+from edsgym._core.search.base.keyset cimport KeySet, add_key, forget_keys, has_key
+from edsgym._core.search.council.hashes cimport hash_at, hash_holdings, mixed
 
 
 cdef enum:
@@ -43,6 +43,7 @@ cdef struct Haunt:  # what the real avatar has had to do with a cell
 
 cdef enum:
     ENOUGH_TRIALS = 60
+    WALL_COUNT = 10  # of a kind of sprite
     STALE_AFTER = 400  # ticks, after which a kind is worth another try
     BORED_AFTER = 120  # ticks without a change of score, after which it will pay to try something
     USUAL_LENGTH = 2000  # ticks; with no gain for half of those that were left, it goes on paying
@@ -282,7 +283,7 @@ cdef class Goals:
         """What is plentiful and still is a wall, and what one hit removes has no health to lose."""
         if category in (AVATAR, FIRED):
             return 0
-        if category != NPC and self.cost_map.populations[kind] >= PLENTY:
+        if category != NPC and self.cost_map.populations[kind] >= WALL_COUNT:
             return 0
         if self.interests[kind].keep or self.cost_map.removes[HIT][kind].value > 0.9:
             return 0

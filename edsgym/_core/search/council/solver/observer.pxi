@@ -7,8 +7,10 @@ from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport AVATAR, FIRED, UNSEEN, Condition, Model, Place, Sighting, Touch
-from edsgym._core.search.keyset cimport KeySet, add_key
-from edsgym._core.search.looks cimport hash_at, hash_holdings, hash_score, hash_sighting, mixed
+from edsgym._core.search.base.keyset cimport KeySet, add_key
+from edsgym._core.search.council.hashes cimport (
+    hash_at, hash_holdings, hash_score, hash_sighting, mixed,
+)
 
 
 cdef enum:  # the traits of a kind of sprite, or of the score

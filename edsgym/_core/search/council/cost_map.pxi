@@ -12,8 +12,8 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport (
     AVATAR, FIRED, LOSS, MOVABLE, NO_ACTION, NPC, Condition, Model, Place, Sighting, Touch,
 )
-from edsgym._core.search.beliefs cimport MOST_MET, Belief, Met, blame, revise
-from edsgym._core.search.heap cimport Heap, pop, push
+from edsgym._core.search.council.beliefs cimport MOST_MET, Belief, Met, blame, revise
+from edsgym._core.search.council.heap cimport Heap, pop, push
 
 
 cdef enum:

@@ -7,13 +7,8 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport LOSS, NPC, PORTAL, WIN, Category, Model, Outcome, Place, Sighting
 
 
-cdef class Score(Heuristic):
-    """Score()\n--\n
-    The score, with ten million more for a win or less for a loss."""
-
-    cdef double value(self, Model state, int depth) except? -1e300 nogil:
-        cdef Outcome outcome = state.outcome_of(self.player)
-        return state.score_of(self.player) + 1e7 * ((outcome == WIN) - (outcome == LOSS))
+cdef enum:
+    DECISIVE = 10000  # what the paper's heuristics give for a win, and take for a loss
 
 
 cdef class FadingLoss(Heuristic):

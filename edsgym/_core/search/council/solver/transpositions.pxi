@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from edsgym._core.arrays cimport data_of
 from edsgym._core.model cimport Model
-from edsgym._core.search.looks cimport hash_at, mixed
+from edsgym._core.search.council.hashes cimport hash_at, mixed
 
 import mmap
 

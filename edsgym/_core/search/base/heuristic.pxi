@@ -1,14 +1,10 @@
-"""The interface of a heuristic, and the adapter for one written in Python."""
+"""The interface of a heuristic, the default one, and the adapter for one written in Python."""
 
 from libc.math cimport isfinite
 from libc.stdint cimport uint64_t
 
-from edsgym._core.model cimport Component, Model, View
+from edsgym._core.model cimport LOSS, WIN, Component, Model, Outcome, View
 from edsgym._core.rng cimport random_word
-
-
-cdef enum:
-    DECISIVE = 10000  # what the paper's heuristics give for a win, and take for a loss
 
 
 cdef class Heuristic(Component):
@@ -36,6 +32,15 @@ cdef class Heuristic(Component):
             self.forget(real)
             self.cell_count, self.kind_count = real.cell_count, real.kind_count
         return self.remember(real)
+
+
+cdef class Score(Heuristic):
+    """Score()\n--\n
+    The score, with ten million more for a win or less for a loss."""
+
+    cdef double value(self, Model state, int depth) except? -1e300 nogil:
+        cdef Outcome outcome = state.outcome_of(self.player)
+        return state.score_of(self.player) + 1e7 * ((outcome == WIN) - (outcome == LOSS))
 
 
 cdef class PythonHeuristic(Heuristic):

@@ -11,8 +11,8 @@ from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport DRAW, NO_ACTION, OFF_MAP, WIN, Model
-from edsgym._core.search.keyset cimport KeySet, forget_keys
-from edsgym._core.search.looks cimport hash_at
+from edsgym._core.search.base.keyset cimport KeySet, forget_keys
+from edsgym._core.search.council.hashes cimport hash_at
 
 
 cdef enum Verdict:

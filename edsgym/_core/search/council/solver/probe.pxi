@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport FIRED, LOSS, NO_ACTION, NPC, WIN, Model, Place, Sighting
 from edsgym._core.rng cimport random_below, random_word
-from edsgym._core.search.looks cimport hash_at, hash_score, hash_sighting
+from edsgym._core.search.council.hashes cimport hash_at, hash_score, hash_sighting
 
 
 cdef enum:

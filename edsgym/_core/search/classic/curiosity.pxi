@@ -7,7 +7,7 @@ from libc.string cimport memset
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport AVATAR, FIRED, LOSS, OFF_MAP, WIN, Model, Outcome, Place, Touch
 from edsgym._core.rng cimport scramble
-from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
+from edsgym._core.search.base.keyset cimport KeySet, add_key, forget_keys, has_key
 
 
 cdef enum:

@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport LOSS, WIN, Actor, Model
+from edsgym._core.model cimport LOSS, WIN, Actor, Model, View
 from edsgym._core.rng cimport random_below, random_word
 
 

@@ -1,7 +1,7 @@
 """What a width search learns of how its avatar walks, so that a walk takes few steps."""
 
 from libc.stdint cimport int32_t
-from libc.stdlib cimport abs, free
+from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport Model, Place, Touch
@@ -55,10 +55,6 @@ cdef inline bint is_ignored(Model state, const Stride* stride, const Look* look)
     if look.facing != stride.facing or pixels_between(look.place, stride.place):
         return False
     return stride.transforms or not state.touches(&touches)
-
-
-cdef inline int pixels_between(Place one, Place other) noexcept nogil:
-    return abs(one.x - other.x) + abs(one.y - other.y)
 
 
 cdef inline bint is_between_cells(Place last, Place place, int size) noexcept nogil:

@@ -9,8 +9,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.search.heap cimport Heap, pop, push
-from edsgym._core.search.looks cimport mixed
+from edsgym._core.search.council.heap cimport Heap, pop, push
+from edsgym._core.search.council.hashes cimport mixed
 
 
 cdef enum:

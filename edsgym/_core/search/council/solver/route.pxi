@@ -7,7 +7,7 @@ from libc.string cimport memmove
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport WIN, Model
 from edsgym._core.rng cimport random_word
-from edsgym._core.search.keyset cimport KeySet, add_key, forget_keys, has_key
+from edsgym._core.search.base.keyset cimport KeySet, add_key, forget_keys, has_key
 
 
 cdef enum:
