@@ -2,7 +2,6 @@
 
 import pickle
 
-import gymnasium as gym
 import pytest
 from solvers import cells, won
 from tiny import KEYS
@@ -109,7 +108,7 @@ def test_a_collection_may_be_longer_than_one_level_may(tmp_path):
     levels = vgdl.load_levels(path)
     assert (len(levels), levels[-1].name, levels[-1].first_line) == (2500, "set:2499", 12497)
     with pytest.raises(vgdl.VGDLError, match="load_levels"):
-        gym.make("eds/Sokoban-v0", level=path)
+        games.load("Sokoban").start(path)
 
 
 @pytest.mark.parametrize(

@@ -154,4 +154,4 @@ def test_a_tournament_plays_each_of_a_generators_seeds(tmp_path):
         "Frogs seed 6",
     ]
     with pytest.raises(ValueError, match="levels are fixed"):
-        play(games.Generated())
+        play(games.Generated(range(10**9)))

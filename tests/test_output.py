@@ -38,7 +38,8 @@ def test_a_failed_write_leaves_the_old_file_whole(kind, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_path_may_start_at_home_and_be_a_link(kind, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for variable in ("HOME", "USERPROFILE"):  # Windows reads only the second
+        monkeypatch.setenv(variable, str(tmp_path))
     (real := tmp_path / "real").touch(0o600)
     (tmp_path / "link").symlink_to(real)
     WRITERS[kind]("~/link")

@@ -11,29 +11,86 @@ from edsgym._core.opinion import Budget
 from edsgym._core.search.planners import width_search
 from edsgym.agents.council import Council
 from edsgym.arguments import positive
+from edsgym.games import xsb
+from edsgym.games.openings import decided_at_start
 from edsgym.players import DEFAULT_STEPS
 from edsgym.vgdl import Action, CrowdingError, State
-from edsgym.vgdl.futures import future_key
+from edsgym.vgdl.futures import draws, future_key, luck_of, other_seeds
+from edsgym.vgdl.terminations import LAST_TICK, Timeout
 
 RESTLESS_SHARE = 0.25  # of the time, for the width search, where things move by themselves
 MOST_BYTES = 2**29  # of the states that a complete search keeps
 _OVERHEAD = 200  # bytes, for each of them
+_FEWEST_TRIALS = 10  # of a win on other seeds, even once the time is up
 
 
 @dataclasses.dataclass(frozen=True)
 class Solution:
-    """`moves` win, or are None. Then `exhausted` says that none can, and not that time ran out."""
+    """What `solve` found. Printing it gives the answer in a sentence.
+
+    Attributes:
+        moves: a line that wins from the state, or None.
+        exhausted: no line wins, whatever the luck.
+        nodes: the states that the searches made.
+        seconds: the CPU time taken.
+        luck: the answer holds for the state's random numbers, and may not for others. With no
+            `moves`, it says that those numbers allow no win.
+        trials: with `luck`, the other seeds that were tried.
+        wins: those of them on which `moves` win too.
+        winning_seed: with no `moves`, a seed with which `state.copy(seed)` can be won.
+        tick_limit: the game's limit of ticks, if a finished search ran into it.
+        crowded: a finished search could not follow some lines, as they raise `CrowdingError`.
+        decided: the level is won without a move, or lost whatever the first one is.
+        remarks: what is special about the level, in words.
+    """
 
     moves: list[Action] | None
     exhausted: bool = False
     nodes: int = 0
     seconds: float = 0.0
+    luck: bool = False
+    trials: int = 0
+    wins: int = 0
+    winning_seed: int | None = None
+    tick_limit: int | None = None
+    crowded: bool = False
+    decided: bool = False
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def timed_out(self) -> bool:
+        return self.moves is None and not (self.exhausted or self.luck or self.crowded)
+
+    def __str__(self) -> str:
+        if self.decided and not self.timed_out:
+            return "; ".join(self.remarks)
+        if self.moves is None:
+            return "; ".join([self._failure(), *self.remarks])
+        chance = f"it depends on luck: these moves win on {self.wins} of {self.trials} other seeds"
+        notes = "; ".join([chance] * self.luck + list(self.remarks))
+        names = " ".join(move.name for move in self.moves)
+        return f"won in {len(self.moves)} moves{f' ({notes})' if notes else ''}: {names}"
+
+    def _failure(self) -> str:
+        if self.timed_out:
+            return f"time ran out after {self.nodes:,} nodes; give it more seconds"
+        within = f" within the limit of {self.tick_limit:,} ticks" if self.tick_limit else ""
+        if self.exhausted:
+            claim = f"it cannot be won{within}" if within else "there is no win"
+            return f"{claim}, as a complete search of {self.nodes:,} nodes shows"
+        text = f"not won{within}{' with the luck of this seed' * self.luck}"
+        if self.winning_seed is not None:
+            text += f", but it can be won with seed {self.winning_seed}"
+        elif self.luck:
+            text += f", nor on {self.trials} other seeds" * (self.trials > 0)
+            text += "; other luck may allow a win"
+        return text + "; some lines stop where too many sprites crowd together" * self.crowded
 
 
 def solve(state: State, seconds: float = 1) -> Solution:
     """Look for a win from a state of a grid game for one, within so much CPU time.
 
-    In a game with chance, the answer holds for the random numbers that the state has.
+    In a game with chance, `moves` win with the random numbers that the state has.
     """
     if not isinstance(state, State):
         raise TypeError(f"give a grid game's state, such as env.unwrapped.state, not {state!r}")
@@ -41,8 +98,56 @@ def solve(state: State, seconds: float = 1) -> Solution:
         raise ValueError(f"{state.game.name} has two players, so no line is sure to win")
     seconds, clock = positive("seconds", seconds), budget_clock()
     started = clock()
-    solution = _search(state.copy(), lambda: started + seconds - clock())
+    state = state.copy()
+
+    def left() -> float:
+        return started + seconds - clock()
+
+    solution = _with_other_luck(state, _search(state, left), left)
+    cause = decided_at_start(state)
+    remarks = (cause,) if cause else _remarks(state, solution)
+    solution = dataclasses.replace(solution, decided=bool(cause), remarks=remarks)
     return dataclasses.replace(solution, seconds=clock() - started)
+
+
+def _with_other_luck(state: State, solution: Solution, left: Callable[[], float]) -> Solution:
+    """Tries a win on other seeds; or, where this luck allows none, looks for luck that does."""
+    trials = wins = 0
+    if (moves := solution.moves) and draws(state, _after(state, moves)):
+        for seed in other_seeds():
+            if trials < _FEWEST_TRIALS or left() > 0:
+                wins += _after(state.copy(seed), moves).outcomes[0] == "win"
+                trials += 1
+        return dataclasses.replace(solution, luck=wins < trials, trials=trials, wins=wins)
+    for seed in other_seeds() if solution.luck else ():
+        if (other := _search(state.copy(seed), left)).moves is not None:
+            return dataclasses.replace(solution, trials=trials + 1, winning_seed=seed)
+        if other.timed_out:
+            break
+        trials += 1
+    return dataclasses.replace(solution, trials=trials)
+
+
+def _after(start: State, moves: list[Action]) -> State:
+    state = start.copy()
+    for move in moves:
+        if not _steps(state, move):
+            return start
+    return state
+
+
+def _remarks(state: State, solution: Solution) -> tuple[str, ...]:
+    remarks = []
+    if solution.tick_limit:
+        rules = state.game.rules
+        if any(isinstance(ending, Timeout) for ending in rules.terminations):
+            remarks.append(f"the game's Timeout limit={rules.last_tick} sets that limit")
+        else:
+            remarks.append(f"a game with no Timeout is lost when its clock reads {LAST_TICK:,}")
+    if xsb.is_sokoban(state.game) and not state.level.mapping:
+        remarks.append(xsb.spare_goals(state.level))
+        remarks.append(xsb.walled_off_box(state.level) if solution.moves is None else "")
+    return tuple(filter(None, remarks))
 
 
 def _search(state: State, left: Callable[[], float]) -> Solution:
@@ -58,7 +163,7 @@ def _search(state: State, left: Callable[[], float]) -> Solution:
     kept = left() * 0.8 * restless  # a complete search seldom ends among moving things
     solution = _breadth_first(state, lambda: left() - kept)
     seed = 0
-    while solution.moves is None and not solution.exhausted and left() > 0:
+    while solution.timed_out and left() > 0:
         solution = dataclasses.replace(solution, moves=_played(state, _council(seed), left))
         seed += 1
     return dataclasses.replace(solution, nodes=nodes + solution.nodes)
@@ -99,6 +204,8 @@ def _breadth_first(start: State, left: Callable[[], float]) -> Solution:
     """Every state, told apart by its very bytes. Each is first met as early as it can be."""
     key = future_key(start.game)
     seen, size = {key(start)}, 0
+    luck, last_tick = luck_of(key(start)), start.game.rules.last_tick
+    drawn = crowded = cut = False
     queue: collections.deque[tuple[State, Any]] = collections.deque([(start, None)])
     while queue:
         if size > MOST_BYTES or left() <= 0:
@@ -106,14 +213,21 @@ def _breadth_first(start: State, left: Callable[[], float]) -> Solution:
         state, way = queue.popleft()
         for action in state.actions:
             if not _steps(child := state.copy(), action):
+                crowded = True
                 continue
             if child.outcomes[0] == "win":
                 return Solution(_unwound((action, way)), nodes=len(seen))
-            if not child.over and (essence := key(child)) not in seen:
+            essence = key(child)
+            drawn = drawn or not essence.startswith(luck)
+            if child.over:
+                cut = cut or child.tick > last_tick
+            elif essence not in seen:
                 seen.add(essence)
                 queue.append((child, (action, way)))
                 size += 2 * len(essence) + _OVERHEAD
-    return Solution(None, exhausted=True, nodes=len(seen))
+    limit = last_tick + 1 if cut else None
+    proved = not (drawn or crowded)
+    return Solution(None, proved, len(seen), luck=drawn, tick_limit=limit, crowded=crowded)
 
 
 def _unwound(way: Any) -> list[Action]:

@@ -1,6 +1,7 @@
 """The `edsgym` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -35,6 +36,8 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe or a file lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = argparse.ArgumentParser(prog="edsgym", description="Fast game worlds, and agents.")
     parser.add_argument("--version", action="version", version=f"edsgym {edsgym.__version__}")
     subparsers = parser.add_subparsers(dest="command", required=True)

@@ -15,7 +15,9 @@ from edsgym.envs import speed
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="GAME", help="names or files (default: all)")
     options.add_folder(parser)
-    parser.add_argument("--level", type=options.level, help="(default: the first)")
+    parser.add_argument(
+        "--level", type=options.level, help=f"{options.LEVEL_HELP} (default: the first)"
+    )
     parser.add_argument(
         "--seconds", type=float, default=0.3, help="for each figure (default: %(default)s)"
     )
@@ -27,9 +29,10 @@ def run(args: argparse.Namespace) -> None:
     chosen = registry.select(args.names or None, args.folder)
     _print_row("", ["planner's loop", "env.step", "64 envs"])
     rows = []
-    for game in chosen:
+    for given in chosen:
+        game, opponents = options.with_levels(given, None if args.level is None else [args.level])
         settings: dict[str, Any] = {"id": "eds/VGDL-v0", "game_type": game}
-        settings |= {} if args.level is None else {"level": args.level}
+        settings |= {"opponent": opponents} if opponents else {}
         env: Any = gym.make(**settings)
         model = game.forward_model(env.unwrapped.game.sample, 0)
         rows.append(

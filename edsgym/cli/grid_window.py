@@ -1,6 +1,7 @@
 """The keys and the side panel of `edsgym play` for a grid game."""
 
 import argparse
+import itertools
 import textwrap
 from collections import deque
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from edsgym import render
 from edsgym.agents import Agent, Opinion
 from edsgym.cli import options
-from edsgym.cli.play import env_to_play, watched
+from edsgym.cli.play import chosen_setups, env_of, watched
 from edsgym.envs.grid import GridGame
 from edsgym.envs.single import GameEnv
 from edsgym.render.palette import Pixels
@@ -24,14 +25,27 @@ REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a ta
 
 
 def play(game: GridGame, args: argparse.Namespace) -> None:
-    env = env_to_play(game, args)
-    GridWindow(env, watched(args, env), args.fps or 12).run(args.seed % 2**64)
+    """Several levels are played in turn, each in a window of its own size."""
+    setups = chosen_setups(game, args)
+    for label, setup in itertools.cycle(setups):
+        env = env_of(game, setup, args)
+        window = GridWindow(env, watched(args, env), args.fps or 12, label * (len(setups) > 1))
+        try:
+            window.run(args.seed % 2**64)
+        except _NextLevel:
+            continue
+        return
+
+
+class _NextLevel(Exception):
+    pass
 
 
 class GridWindow(Window):
-    def __init__(self, env: GameEnv, agent: Agent | None, fps: int) -> None:
+    def __init__(self, env: GameEnv, agent: Agent | None, fps: int, label: str = "") -> None:
+        """A level has a `label` if it is one of several."""
         super().__init__()
-        self.env, self.agent, self.fps = env, agent, fps
+        self.env, self.agent, self.fps, self.label = env, agent, fps, label
         self._taps: deque[Action] = deque(maxlen=4)
         self._held_ticks = 0
         self._paused = self._nudged = False  # a nudge is a key that asks for one move
@@ -53,6 +67,8 @@ class GridWindow(Window):
     def press(self, key: str) -> None:
         if key == "r":
             self._restart(None)
+        elif key == "n" and self.label:
+            raise _NextLevel
         elif key == "p":
             self._paused = not self._paused
         elif key in KEYS and self.agent is None:
@@ -103,6 +119,8 @@ class GridWindow(Window):
         if self.agent is None:
             yield "Arrows or WASD move, space uses."
         yield "P pauses, R restarts, Esc quits."
+        if self.label:
+            yield f"Level {self.label}. N goes to the next."
         yield ""
         if self.agent is None:
             for paragraph in self.env.game.description.split("\n\n")[:2]:

@@ -16,7 +16,11 @@ AGENT_HELP = (
     'a name from `edsgym list`, "MCTS(depth=20)", BestFour:published, mine.py:voice, model.zip '
     "or aliens.net; add @500 or @40ms for a budget of its own"
 )
-LEVEL_HELP = "a grid game's level, by number or file; in the other worlds, the opponent"
+GRID_LEVEL_HELP = (
+    'a number, a file of one level or many, file:7, file:0-9, "Zelda seed 7", generated, '
+    "or generated:0-99"
+)
+LEVEL_HELP = f"a grid game's level: {GRID_LEVEL_HELP}; in the other worlds, the opponent"
 
 
 def positive(text: str) -> int:
@@ -88,6 +92,18 @@ def setups(
     found = without_opponents(found) if "opponents" in found[0][1] else found
     usual = DEFAULT_OPPONENT if game.plannable else "Random"
     return list(paired(found, [Entrant.of(args.opponent or usual).name], [args.seat]))
+
+
+def with_levels(game: Game, levels: list[Any] | None) -> tuple[Game, Any]:
+    """The game that draws from these levels, and any opponents that a level names."""
+    if not levels:
+        return game, None
+    if "level" in game.settings:
+        return game.varied(level=levels if len(levels) > 1 else levels[0]), None
+    if len(levels) > 1:
+        raise ValueError(f"{game.name} is trained on one level at a time")
+    [(_, setup)] = game.setups(levels)
+    return game.varied(**setup["settings"]), setup.get("opponents")
 
 
 def player(text: str, game: str, args: argparse.Namespace) -> tuple[Playable, Budget]:

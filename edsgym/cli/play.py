@@ -9,7 +9,7 @@ from edsgym import agents
 from edsgym.cli import options
 from edsgym.envs.recording import setup_env
 from edsgym.envs.single import GameEnv
-from edsgym.game import Game
+from edsgym.game import Game, Json
 from edsgym.players import adapt
 
 
@@ -37,7 +37,14 @@ def run(args: argparse.Namespace) -> None:
 
 
 def env_to_play(game: Game, args: argparse.Namespace) -> GameEnv:
-    [(_, setup)] = options.setups(game, None if args.level is None else [args.level], args)
+    return env_of(game, chosen_setups(game, args)[0][1], args)
+
+
+def chosen_setups(game: Game, args: argparse.Namespace) -> list[tuple[str, Json]]:
+    return options.setups(game, None if args.level is None else [args.level], args)
+
+
+def env_of(game: Game, setup: Json, args: argparse.Namespace) -> GameEnv:
     env = setup_env(game, setup)
     env.history = [] if args.trace else None
     if "rival" in setup:

@@ -1,17 +1,23 @@
 """Find a win on each level of a grid game, or show that there is none."""
 
 import argparse
+import functools
+import multiprocessing
 import os
 import statistics
 import sys
+import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import joblib
 
 from edsgym import agents, vgdl
+from edsgym.arguments import positive
 from edsgym.cli import options
 from edsgym.envs.grid.levels import Levels
+from edsgym.vgdl.levels import checked
 
 CHUNK = 8  # levels that a worker is sent at once, if there are many
 
@@ -22,67 +28,95 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--level",
         type=options.level,
         nargs="+",
-        help="numbers, or files of one level or many (default: all of the game's)",
+        help=f"{options.GRID_LEVEL_HELP} (default: all of the game's)",
     )
     parser.add_argument(
         "--seconds", type=float, default=1.0, help="CPU time for a level (default: 1)"
     )
     parser.add_argument("--seed", type=int, default=0, help="of the game's luck (default: 0)")
     options.add_gifs(parser, "win")
-    parser.add_argument("--workers", type=int, default=-1, help="processes (default: every core)")
+    parser.add_argument(
+        "--workers", type=int, default=-1, help="processes, or 0 for none (default: every core)"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     game = options.chosen_game(args)
     if not isinstance(game, vgdl.Game):
         raise ValueError(f"only grid games can be solved, and {game.name} is not one")
-    levels = list(_levels(game, args.level or game.level_numbers or [0]))
-    for _, level in levels:
-        game.start(level)  # a mistake shows now, with its file and line
-    workers = min(joblib.effective_n_jobs(args.workers), len(levels))
-    size = CHUNK if len(levels) > 8 * CHUNK * workers else 1
-    jobs = (joblib.delayed(_solve)(game, each, args.seed, args.seconds) for _, each in levels)
-    answers = joblib.Parallel(workers, return_as="generator", batch_size=size)(jobs)
+    positive("--seconds", args.seconds)
+    levels = Levels(game).surveyed(args.level)
+    if len(levels) == 1:
+        checked(levels[0][1])
+    answers = _solutions(game, [each for _, each in levels if isinstance(each, vgdl.Level)], args)
     solutions = []
-    for number, ((label, level), solution) in enumerate(zip(levels, answers, strict=True), 1):
-        print(f"{game.name}, level {label}: {_verdict(solution)}", flush=True)
-        solutions.append(solution)
+    for number, (label, level) in enumerate(levels, 1):
+        if isinstance(level, vgdl.VGDLError):
+            print(f"{game.name}, level {label}: it has a mistake: {level}", flush=True)
+            continue
+        solutions.append(solution := next(answers))
+        verdict = str(solution).replace("more seconds", "more --seconds")
+        print(f"{game.name}, level {label}: {verdict}", flush=True)
         if args.gif and solution.moves is not None:
             path = options.numbered(args.gif, number, len(levels))
             _draw(game.start(level, args.seed), solution.moves, path)
+    next(answers, None)  # so that joblib sees its work end
     if len(levels) > 1:
-        print(_summary(solutions))
+        print(_summary(solutions), flush=True)
+    if faults := [each for _, each in levels if isinstance(each, vgdl.VGDLError)]:
+        count = f"{len(faults):,} of {len(levels):,} levels could not be played"
+        raise ValueError(f"{count}; the first is {faults[0]}")
 
 
-def _levels(game: vgdl.Game, choices: Any) -> Iterator[tuple[str, vgdl.Level]]:
-    finder = Levels(game)
-    for choice in choices:
-        if isinstance(choice, str) and os.path.isfile(os.path.expanduser(choice)):
-            yield from ((level.name, level) for level in vgdl.load_levels(choice))
-        else:
-            level = finder.find(choice)[1]
-            yield str(choice) if isinstance(choice, int) else level.name, level
+def _solutions(
+    game: vgdl.Game, levels: list[vgdl.Level], args: argparse.Namespace
+) -> Iterator[agents.Solution]:
+    workers = max(1, min(joblib.effective_n_jobs(args.workers or 1), len(levels)))
+    parallel = joblib.Parallel(
+        workers,
+        return_as="generator",
+        batch_size=CHUNK if len(levels) > 8 * CHUNK * workers else 1,
+        initializer=_end_with_parent,
+        initargs=(_pipe()[0],),
+    )
+    jobs = (joblib.delayed(_solve)(game, each, args.seed, args.seconds) for each in levels)
+    answers: Iterator[agents.Solution] = parallel(jobs)
+    return answers
+
+
+@functools.cache
+def _pipe() -> tuple[Any, Any]:
+    """Nothing is written to it. It closes when this process ends, however that happens."""
+    return multiprocessing.Pipe(duplex=False)
+
+
+def _end_with_parent(pipe: Any) -> None:
+    def wait() -> None:
+        with suppress(EOFError, OSError):
+            pipe.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _solve(game: vgdl.Game, level: vgdl.Level, seed: int, seconds: float) -> agents.Solution:
     return agents.solve(game.start(level, seed), seconds)
 
 
-def _verdict(solution: agents.Solution) -> str:
-    if solution.moves is not None:
-        return f"won in {len(solution.moves)} moves: {' '.join(m.name for m in solution.moves)}"
-    if solution.exhausted:
-        return f"there is no win, as a complete search of {solution.nodes:,} nodes shows"
-    return f"time ran out after {solution.nodes:,} nodes; give it more --seconds"
-
-
 def _summary(solutions: list[agents.Solution]) -> str:
-    won = [each for each in solutions if each.moves is not None]
-    lost = sum(each.exhausted for each in solutions)
-    text = (
-        f"Won {len(won):,} of {len(solutions):,}. No win exists in {lost:,}, and time ran out in "
-    )
-    text += f"{len(solutions) - len(won) - lost:,}."
+    won = [each for each in solutions if each.moves is not None and not each.decided]
+    lost, late = sum(s.exhausted for s in solutions), sum(s.timed_out for s in solutions)
+    text = f"Won {len(won):,} of {len(solutions):,}. "
+    text += f"No win exists in {lost:,}, and time ran out in {late:,}."
+    further = {
+        "Wins that depend on luck": sum(each.luck for each in won),
+        "Already won at the start": sum(s.decided and bool(s.moves) for s in solutions),
+        "Ended by the limit of ticks": sum(bool(each.tick_limit) for each in solutions),
+        "Not won, but not proved lost": sum(
+            each.moves is None and (each.luck or each.crowded) for each in solutions
+        ),
+    }
+    text += "".join(f" {what}: {count:,}." for what, count in further.items() if count)
     if won:
         moves, nodes, seconds = (
             statistics.median(values)

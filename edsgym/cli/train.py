@@ -9,7 +9,6 @@ from typing import Any
 from edsgym.agents.entrant import Entrant, load
 from edsgym.cli import options
 from edsgym.game import Game
-from edsgym.games import Generated
 from edsgym.players import adapt, budget_of
 
 
@@ -23,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--level",
         type=options.level,
         nargs="+",
-        help=f"{options.LEVEL_HELP}; or `generated` for endless ones (default: all of the game's)",
+        help=f"{options.LEVEL_HELP} (default: all of the game's)",
     )
     parser.add_argument(
         "--teacher", help="an agent to learn from, or `search` for PUCT with the network itself"
@@ -41,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from edsgym.learning import Trainer
 
-    game, opponent = _with_levels(options.chosen_game(args), args.level)
+    game, opponent = options.with_levels(options.chosen_game(args), args.level)
     teacher = args.teacher
     if teacher and teacher.strip().lower() != "search":
         teacher = _player(teacher, game)
@@ -80,16 +79,3 @@ def _player(text: str, game: Game) -> Any:
     if entrant.steps or entrant.ms:
         return adapt(player, budget_of(entrant.steps, entrant.ms))
     return player
-
-
-def _with_levels(game: Game, levels: list[Any] | None) -> tuple[Game, Any]:
-    """With the opponents that a level names, in the worlds where it does."""
-    if not levels:
-        return game, None
-    if "level" in game.settings:
-        chosen = [Generated() if str(each).lower() == "generated" else each for each in levels]
-        return game.varied(level=chosen if len(chosen) > 1 else chosen[0]), None
-    if len(levels) > 1:
-        raise ValueError(f"{game.name} is trained on one level at a time")
-    [(_, setup)] = game.setups(levels)
-    return game.varied(**setup["settings"]), setup.get("opponents")

@@ -17,6 +17,7 @@ from edsgym.game_names import FOR_ONE as FOR_ONE
 from edsgym.game_names import FOR_TWO as FOR_TWO
 from edsgym.game_names import NAMES as NAMES
 from edsgym.games.generated import Generated as Generated
+from edsgym.games.generated import from_name
 from edsgym.vgdl import Game, load_game, parse_level
 from edsgym.vgdl.errors import unknown
 from edsgym.vgdl.game import levels_beside
@@ -102,6 +103,5 @@ def _load(name: str) -> Game:
     folder = resources.files(__name__) / "levels"
     files = [folder / f"{name.lower()}_{index}.txt" for index in range(LEVEL_COUNT)]
     levels = [parse_level(file.read_text(encoding="utf-8"), file.name) for file in files]
-    return Game(
-        module.RULES, name, levels, module.__doc__ or "", getattr(module, "TRANSLATE", None)
-    )
+    translate, named = getattr(module, "TRANSLATE", None), functools.partial(from_name, name)
+    return Game(module.RULES, name, levels, module.__doc__ or "", translate, named)

@@ -1,5 +1,6 @@
 """A new level for each episode, and the names by which any level can be found again."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,9 +10,11 @@ import numpy as np
 from edsgym.arguments import checked_seed
 from edsgym.games.generators import checked_difficulty, generate, generator
 from edsgym.vgdl import Level
+from edsgym.vgdl.levels import split_numbers
 
 _NAME = re.compile(r"(?i)([a-z]+) seed (-?[0-9]{1,700})(?: \(difficulty ([0-9.e-]{1,30})\))?")
 MOST_LISTED = 100_000
+FIXED_SEEDS = range(10)  # where each level is played in turn, and no seeds are given
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,26 @@ class Generated:
         return generator(game_name, difficulty)(seed)
 
 
-def from_name(name: str) -> tuple[str, Level] | None:
-    """The game and the level that a name such as "Zelda seed 7 (difficulty 0.8)" stands for."""
-    if match := _NAME.fullmatch(name.strip()):
-        return match[1], generate(match[1], int(match[2]), float(match[3] or 0.5))
-    return None
+def from_name(game_name: str, name: str) -> Level | None:
+    """The game's level that a name such as "Zelda seed 7 (difficulty 0.8)" stands for."""
+    if not is_name(name):
+        return None
+    game, seed, difficulty = _NAME.findall(name.strip())[0]
+    level = generate(game, int(seed), float(difficulty or 0.5))
+    if game.lower() != game_name.lower():
+        raise ValueError(f"{name} is not a level of {game_name}")
+    return level
+
+
+def is_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name.strip())) and not os.path.exists(name)
+
+
+def from_word(word: str) -> Generated | None:
+    """What "generated" stands for; or "generated:7" or "generated:0-99", with those seeds."""
+    if not word.lower().startswith("generated") or os.path.isfile(word):
+        return None
+    name, seeds = split_numbers(word) or (word, None)
+    if name.lower().startswith("generated:"):
+        raise ValueError(f"give one seed or a range, as in generated:0-99, not {word}")
+    return Generated(seeds) if name.lower() == "generated" else None

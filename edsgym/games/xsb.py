@@ -5,9 +5,9 @@ GVGAI's rules cannot simply map them: there `*` is a box and `.` is floor, and a
 
 import dataclasses
 
-from edsgym.vgdl import Level
+from edsgym.vgdl import Game, Level
+from edsgym.vgdl.boards import SOKOBAN_FLOOR, is_run_length, reached
 from edsgym.vgdl.levels import EMPTY
-from edsgym.vgdl.sections import SOKOBAN_FLOOR
 
 CHARACTERS = {"#": "w", "@": "A", "+": "P", "$": "*", "*": "B", ".": "o"}
 _KEY = "# wall, @ player, $ box, . goal, * box on a goal, + player on a goal, and space, - or _"
@@ -35,6 +35,8 @@ def _check(level: Level) -> None:
         for x, character in enumerate(row):
             if character not in CHARACTERS and character not in SOKOBAN_FLOOR:
                 cause = f"{character!r} in column {x + 1} is not a Sokoban character"
+                if is_run_length(row):
+                    cause = f"this run-length row is malformed, or too long for a level: {cause}"
                 raise level.error(y, f"{cause}; they are {_KEY} for floor")
             players += character in "@+"
             if players > 1:
@@ -50,14 +52,30 @@ def _check(level: Level) -> None:
 
 def _inside(level: Level) -> set[tuple[int, int]]:
     """The cells that the walls enclose with the player."""
-    rows = level.rows
-    queue = [(x, y) for y, row in enumerate(rows) for x, at in enumerate(row) if at in "@+"]
-    inside = set(queue)
-    for x, y in queue:
-        for near_x, near_y in (x, y - 1), (x - 1, y), (x, y + 1), (x + 1, y):
-            if not (0 <= near_y < len(rows) and 0 <= near_x < len(rows[near_y])):
-                raise level.error(y, f"the walls have a gap: column {x + 1} leads off the level")
-            if rows[near_y][near_x] != "#" and (near_x, near_y) not in inside:
-                inside.add((near_x, near_y))
-                queue.append((near_x, near_y))
+    rows, inside = level.rows, reached(level.rows, "@+", "#")
+    on = {(x, y) for x, y in inside if 0 <= y < len(rows) and 0 <= x < len(rows[y])}
+    if off := inside - on:
+        y, x = min((y, x) for x, y in on if {(x, y - 1), (x - 1, y), (x, y + 1), (x + 1, y)} & off)
+        raise level.error(y, f"the walls have a gap: column {x + 1} leads off the level")
     return inside
+
+
+def is_sokoban(game: Game) -> bool:
+    return game.name == "Sokoban" and {"box", "boxin", "hole"} <= set(game.catalogue.names)
+
+
+def spare_goals(level: Level) -> str:
+    """A remark on a level in the game's own characters, if it has more goals than boxes."""
+    boxes, goals = (sum(map("".join(level.rows).count, each)) for each in ("*B", "oBP"))
+    counts = f"it has more goals ({goals}) than boxes ({boxes})"
+    return f"{counts}, and a win leaves goals empty" * (goals > boxes)
+
+
+def walled_off_box(level: Level) -> str:
+    """A remark on a box that is off its goal, and out of the player's reach."""
+    inside = reached(level.rows, "AP", "w")
+    for y, row in enumerate(level.rows):
+        for x, character in enumerate(row):
+            if character == "*" and (x, y) not in inside:
+                return f"walls part the player from the box in row {y + 1}, column {x + 1}"
+    return ""

@@ -31,3 +31,4 @@ class Physics(Enum):
 
     GRID = 0
     CONT = 1
+    GridPhysics = GRID  # as GVGAI's files had it until 2017

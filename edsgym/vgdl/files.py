@@ -7,17 +7,25 @@ from edsgym.vgdl.errors import VGDLError
 
 MAX_FILE_SIZE = 1_000_000
 MAX_LINES = 10_000
+MAX_COLLECTION_SIZE = 5_000_000
+MAX_COLLECTION_LINES = 500_000
 
 
 def read_text(path: StrPath, most: int = MAX_FILE_SIZE) -> str:
     if isinstance(path, str) and "\n" in path.strip():
         cure = "vgdl.parse_rules and vgdl.parse_level read text"
         raise ValueError(f"expected the name of a file, not lines of text; {cure}")
-    try:
-        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
-            return file.read(most + 1)
-    except UnicodeDecodeError:
-        raise VGDLError(str(path), None, "this is not UTF-8 text; save it as UTF-8") from None
+    with Path(path).expanduser().open(encoding="utf-8-sig", errors="replace") as file:
+        text = file.read(most + 1)
+    if "\0" in text:  # as in UTF-16, and in what is no text at all
+        raise VGDLError(str(path), None, "this is not UTF-8 text; save it as UTF-8")
+    return text
+
+
+def expect_utf8(line: str, file: str, number: int) -> None:
+    """For a line that has a meaning. In a comment, a byte that could not be read does no harm."""
+    if (at := line.find("\N{REPLACEMENT CHARACTER}")) >= 0:
+        raise VGDLError(file, number, f"column {at + 1} is not UTF-8 text; save it as UTF-8")
 
 
 def split_lines(

@@ -1,5 +1,7 @@
 """What of a state decides whether it can still be won."""
 
+import functools
+import random
 from collections.abc import Callable
 
 from edsgym.vgdl.effects import AddTimer, KillIfScoreNegative
@@ -10,6 +12,7 @@ from edsgym.vgdl.terminations import Timeout
 
 # The engine's behaviours that read the clock.
 CLOCKED = ("produce", "produce_any", "roam_and_produce", "run_and_jump", "run_and_conjure")
+OTHER_SEEDS = 100
 
 
 def future_key(game: Game) -> Callable[[State], bytes]:
@@ -31,3 +34,20 @@ def future_key(game: Game) -> Callable[[State], bytes]:
     )
     score = by_score or KillIfScoreNegative in effects
     return lambda state: state._essence(clock, score)
+
+
+def draws(before: State, after: State) -> bool:
+    """Whether a random number was drawn on the way from one state to the other."""
+    return luck_of(before._essence(False, False)) != luck_of(after._essence(False, False))
+
+
+def luck_of(key: bytes) -> bytes:
+    """The random generator's state, with which the engine's `Header` starts."""
+    return key[:8]
+
+
+@functools.cache
+def other_seeds() -> tuple[int, ...]:
+    """Scattered, as Java's generator gives nearly the same first number for seeds 0, 1, 2..."""
+    rng = random.Random(0)
+    return tuple(int(rng.random() * 10**9) for _ in range(OTHER_SEEDS))

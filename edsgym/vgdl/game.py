@@ -34,8 +34,11 @@ class Game:
     """Rules, with any levels that come with them. Games are equal when name and rules are.
 
     `levels` are numbered from 0, unless they come as a mapping from their numbers. `translate`
-    puts a level that is written in another notation into the characters of the rules.
+    puts a level that is written in another notation into the characters of the rules. `named`
+    gives the level that a name stands for, or None if that is a file's.
     """
+
+    _named: Callable[[str], Level | None] | None = None
 
     def __init__(
         self,
@@ -44,6 +47,7 @@ class Game:
         levels: Sequence[Level | Path] | Mapping[int, Level | Path] = (),
         description: str = "",
         translate: Callable[[Level], Level] | None = None,
+        named: Callable[[str], Level | None] | None = None,
     ) -> None:
         if not isinstance(rules, Rules):
             cure = "vgdl.parse_rules reads their text, and vgdl.load_game a file"
@@ -51,7 +55,7 @@ class Game:
         self._levels = dict(levels.items() if isinstance(levels, Mapping) else enumerate(levels))
         self.level_numbers = tuple(sorted(self._levels))
         self.levels = tuple(self._levels[number] for number in self.level_numbers)
-        self.rules, self.name, self._translate = rules, name, translate
+        self.rules, self.name, self._translate, self._named = rules, name, translate, named
         self.description, self.players = description, rules.players
         self.catalogue = Catalogue(rules)
         self.actions = self.catalogue.actions()
@@ -60,13 +64,17 @@ class Game:
         self._salt = int.from_bytes(self._digest[:8])
 
     def level(self, choice: LevelChoice | None = None) -> Level:
-        """One of the game's own levels by its number, by default the first; or that in a file."""
+        """One of the game's own levels by its number, by default the first; or that in a file.
+
+        A name such as "puzzles.txt:7", or "Zelda seed 7" in a built-in game, serves too.
+        """
         if choice is None:
             choice = min(self.level_numbers, default=0)
         if isinstance(choice, Level):
             return self._translate(choice) if self._translate else choice
         if isinstance(choice, str | os.PathLike):
-            return self.level(load_level(choice))
+            named = self._named(choice) if self._named and isinstance(choice, str) else None
+            return self.level(named or load_level(choice))
         if isinstance(choice, bool) or not isinstance(choice, SupportsIndex):
             raise TypeError(f"a level is an index or the path of a file, not {choice!r}")
         if not self.levels:
@@ -95,7 +103,8 @@ class Game:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self.rules, self.name, self._levels, self.description, self._translate)
+        hooks = self._translate, self._named
+        return Game, (self.rules, self.name, self._levels, self.description, *hooks)
 
 
 def load_game(

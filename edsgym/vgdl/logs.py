@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from edsgym.files import StrPath, write_file
 from edsgym.vgdl.actions import Action
 from edsgym.vgdl.errors import VGDLError, unknown
-from edsgym.vgdl.files import MAX_FILE_SIZE, read_text
+from edsgym.vgdl.files import MAX_FILE_SIZE, expect_utf8, read_text
 from edsgym.vgdl.game import Game, LevelChoice, State
 
 _WORDS = {f"ACTION_{action.name}": action for action in Action}
@@ -53,6 +53,7 @@ def logged_plies(
         if (word := line.strip().upper()) == _ABORT:
             break
         if word not in _WORDS:
+            expect_utf8(line, file, number)
             raise VGDLError(file, number, unknown("action", line.strip(), _WORDS))
         states.append(states[-1].copy())
         states[-1].step(_WORDS[word])

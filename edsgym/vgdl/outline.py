@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from edsgym.vgdl.errata import mended
 from edsgym.vgdl.errors import VGDLError, unknown
-from edsgym.vgdl.files import split_lines
+from edsgym.vgdl.files import expect_utf8, split_lines
 
 SECTIONS = ("SpriteSet", "InteractionSet", "TerminationSet", "LevelMapping", "ParameterSet")
 TAB_WIDTHS = (1, 4, 8)  # GVGAI's, and those that editors show
@@ -27,6 +27,7 @@ def outline(text: str, file: str) -> tuple[Line, dict[str, Line]]:
         mapped = in_mapping and _HASH_MAPPING.fullmatch(raw)
         code = (raw if mapped else raw.partition("#")[0]).rstrip()
         if code:
+            expect_utf8(code, file, number)
             words = code.lstrip()
             in_mapping = words.lower() == "levelmapping" if words.isalpha() else in_mapping
             lines.append(Line(number, code[: len(code) - len(words)], words))

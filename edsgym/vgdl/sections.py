@@ -1,27 +1,23 @@
 """Finds the levels among the lines of a file, and leaves out its titles and comments."""
 
 import itertools
-import re
 from collections.abc import Iterator, Sequence
 
-SOKOBAN_FLOOR = " -_"
-_SOKOBAN_ROW = re.compile(r"[-_ #@+$*.]*")
-_TEXT = re.compile(r"[^\W\d_]{3}|^# ?\d+$")
+from edsgym.vgdl.boards import WORD, Section, boards
 
 
-def sections(lines: Sequence[str]) -> list[range]:
+def sections(lines: Sequence[str], file: str) -> list[Section]:
     """The lines of each level. A text that is one level and nothing else is given whole."""
+    whole = Section(lines, range(1, len(lines) + 1))
     mapped = sum(line.strip().lower() == "leveldescription" for line in lines)
     if mapped == 1 and not lines[0].startswith(";"):  # its own mapping may use any character
-        return [range(len(lines))]
-    found = (not mapped and _sokoban_boards(lines)) or _between_comments(lines)
-    if len(found) == 1:
-        parts = list(_runs(found[0], [bool(line.strip()) for line in lines]))
-        # A level that is drawn with spaces may have empty rows of its own.
-        if len(parts) > 1 and all(_is_whole_level(lines[p.start : p.stop]) for p in parts):
-            return parts
-        if not any(map(str.strip, [*lines[: found[0].start], *lines[found[0].stop :]])):
-            return [range(len(lines))]
+        return [whole]
+    if mapped or not (found := boards(lines, file)):
+        runs = _between_comments(lines)
+        runs = _between_empty_lines(lines, runs[0]) if len(runs) == 1 else runs
+        found = [Section(lines[a.start : a.stop], whole.numbers[a.start : a.stop]) for a in runs]
+    if len(found) == 1 and [*filter(str.strip, found[0].lines)] == [*filter(str.strip, lines)]:
+        return [whole]
     return found
 
 
@@ -42,31 +38,22 @@ def _between_comments(lines: Sequence[str]) -> list[range]:
     return [run for run in runs if any(lines[number].strip() for number in run)]
 
 
-def _is_whole_level(lines: Sequence[str]) -> bool:
-    rows = [line.rstrip() for line in lines]
+def _between_empty_lines(lines: Sequence[str], run: range) -> list[range]:
+    """A level that is drawn with spaces may have empty rows of its own, and is not cut."""
+    parts = {
+        part: [lines[number].rstrip() for number in part]
+        for part in _runs(run, [bool(line.strip()) for line in lines])
+    }
+    whole = sum(map(_is_whole_level, parts.values()))
+    solid = all(len(rows) > 2 and " " not in "".join(rows) for rows in parts.values())
+    if len(parts) > 1 and (whole > 1 or (whole and solid)):  # the other parts have mistakes
+        return [part for part, rows in parts.items() if not _is_title(rows)]
+    return [run]
+
+
+def _is_whole_level(rows: Sequence[str]) -> bool:
     return "A" in (text := "".join(rows)) and " " not in text and len(set(map(len, rows))) == 1
 
 
-def _sokoban_boards(lines: Sequence[str]) -> list[range]:
-    """Collections of Sokoban levels have any text between their boards. Other files give none."""
-    if not any("$" in line or "*" in line for line in lines):
-        return []
-    runs = _runs(range(len(lines)), list(map(_is_sokoban_row, lines)))
-    boards = [run for run in runs if any(re.search(r"[@+$*.]", lines[number]) for number in run)]
-    return boards if any(_is_board(lines[run.start : run.stop]) for run in boards) else []
-
-
-def _is_sokoban_row(line: str) -> bool:
-    """A row with a slip in it still counts, so that the slip is reported and not skipped."""
-    row = line.strip().strip(SOKOBAN_FLOOR)
-    if "#" not in row or row.startswith(";"):
-        return False
-    if _SOKOBAN_ROW.fullmatch(row) or row[0] == row[-1] == "#":
-        return True
-    return "#" in (row[0], row[-1]) and not _TEXT.search(row)
-
-
-def _is_board(rows: Sequence[str]) -> bool:
-    text = "".join(rows)
-    is_closed = all(re.fullmatch(r"[-_\s#*]*", row) and "##" in row for row in (rows[0], rows[-1]))
-    return is_closed and bool(re.search(r"[@+]", text) and re.search(r"[$*]", text))
+def _is_title(rows: Sequence[str]) -> bool:
+    return len(rows) == 1 and " " in rows[0] and bool(WORD.search(rows[0]))

@@ -26,11 +26,18 @@ from edsgym._core.model import Encoder
 from edsgym.arguments import whole
 from edsgym.envs.grid.batch import GridBatch
 from edsgym.envs.grid.encoder import USUAL_RADIUS, grid_encoder
-from edsgym.envs.grid.levels import Choices, Levels, Name, Stream, as_list, is_drawn
+from edsgym.envs.grid.levels import (
+    Choices,
+    Levels,
+    Name,
+    Stream,
+    as_list,
+    is_drawn,
+    warn_if_decided,
+)
 from edsgym.envs.grid.planes import SHARED_SIZE, Layout
 from edsgym.files import StrPath
 from edsgym.game import Choose, Game, Json, Pixels, whole_action
-from edsgym.games.generated import MOST_LISTED, Generated
 from edsgym.vgdl import Action, Level, State
 from edsgym.vgdl.game import start_on
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
@@ -45,8 +52,9 @@ class GridGame(vgdl.Game, Game):
 
     Args:
         game: a built-in game's name, a VGDL file, or a `vgdl.Game`.
-        level: a number, a file, a name from `info`, a `vgdl.Level` or a `games.Generated`; or a
-            list of them, drawn from at each reset; or an iterator, or a function of a generator.
+        level: a number, a file of one level or many, a name from `info`, "generated", a
+            `vgdl.Level` or a `games.Generated`; or a list of them, drawn from at each reset; or
+            an iterator, or a function of a generator.
         observation: "planes", "full", "sparse" or "text".
         capacity: the indices in a sparse observation, or the sprites in a full one's table.
         size: the (rows, columns) of observations and frames. By default all the game's levels fit.
@@ -92,10 +100,10 @@ class GridGame(vgdl.Game, Game):
         source = games.find(game)
         self._source: vgdl.Game = source._source if isinstance(source, GridGame) else source
         vars(self).update(vars(self._source))
-        self._choices, self._finder = as_list(level), Levels(self._source)
+        self._given, self._finder = as_list(level), Levels(self._source)
         self.settings["game"], self.observation = self._source, observation
-        if isinstance(self._choices[0], Stream):  # so that a varied game reads on
-            self.settings["level"] = self._choices[0]
+        if isinstance(self._given[0], Stream):  # so that a varied game reads on
+            self.settings["level"] = self._given[0]
         self.capacity = None if capacity is None else whole("capacity", capacity, 2**22)
         self._size = None if size is None else (_side("rows", size[0]), _side("columns", size[1]))
         self.radius = None if radius is None else _side("radius", radius)
@@ -107,6 +115,10 @@ class GridGame(vgdl.Game, Game):
         self._planes: list[dict[object, Planes]] = [{} for _ in range(self.players)]
 
     # Levels are read when first needed, as a tournament only asks for others.
+
+    @functools.cached_property
+    def _choices(self) -> list[Any]:
+        return self._finder.unpacked(self._given)
 
     @functools.cached_property
     def _listed(self) -> list[tuple[Name, Level] | None]:
@@ -150,7 +162,11 @@ class GridGame(vgdl.Game, Game):
 
     @functools.cached_property
     def _openings(self) -> list[State | None]:
-        return [each and self._start(*each, 0) for each in self._listed]
+        openings = [each and self._start(*each, 0) for each in self._listed]
+        for opening, listed in zip(openings, self._listed, strict=True):
+            if opening and listed and listed[1].file != Level.file:  # else `setups` has warned
+                warn_if_decided(opening, listed[1])
+        return openings
 
     @functools.cached_property
     def sample(self) -> State:
@@ -304,7 +320,7 @@ class GridGame(vgdl.Game, Game):
         if not isinstance(self.settings["level"], dict):
             return self
         with suppress(ValueError, OSError):  # another level's file may be broken, or far away
-            usual = self.varied(size=None, level=[*self._choices, *self.level_numbers])
+            usual = self.varied(size=None, level=[*self._given, *self.level_numbers])
             _ = usual.observation_space
             return usual
         return self
@@ -352,30 +368,10 @@ class GridGame(vgdl.Game, Game):
 
     def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
         """Levels are spelt out, so that a record stands by itself."""
-        choices = list(self._spelt_out(levels or self.level_numbers or [0]))
-        for place, choice in enumerate(choices):
-            level = self._finder.find(choice)[1]
-            self._source.start(level)  # a mistake shows now, with its file and line
-            label = f"level {place}" if level.file == Level.file else level.name
+        for label, level in self._finder.listed(levels or None):
+            warn_if_decided(self._source.start(level), level)
             spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
-            settings = {"level": spelt, "size": [level.height, level.width]}
-            yield (
-                str(choice) if isinstance(choice, numbers.Integral) else label,
-                {"settings": settings},
-            )
-
-    def _spelt_out(self, choices: Sequence[Any]) -> Iterator[Any]:
-        for choice in choices:
-            if not is_drawn(choice):
-                yield choice
-            elif isinstance(choice, Generated) and choice.seeds and not choice.seeds[MOST_LISTED:]:
-                for seed in choice.seeds:
-                    one = Generated([seed], choice.difficulty)
-                    yield one.draw(self._finder.generator, np.random.default_rng(abs(seed)))
-            else:
-                raise ValueError(
-                    f"a tournament's levels are fixed: give up to {MOST_LISTED:,} seeds"
-                )
+            yield label, {"settings": {"level": spelt, "size": [level.height, level.width]}}
 
     def saved(self) -> dict[str, Json]:
         changed = {
