@@ -1,9 +1,11 @@
 """Games by their ids and names. Nothing is imported until it is asked for."""
 
 import functools
+import importlib
 import os
 import re
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +26,14 @@ WORLDS = {
 ENTRY_POINTS = "edsgym.games"
 _SINGLE, _VECTOR = "edsgym.envs.single:GameEnv", "edsgym.envs.vector:VectorGameEnv"
 _resolve: Callable[[str], Any] = load_env_creator  # from "module:name"
+# The keywords of `gym.register` that are not an environment's settings.
+_OF_SPEC = (
+    "max_episode_steps", "additional_wrappers", "reward_threshold", "nondeterministic",
+    "order_enforce", "disable_env_checker",
+)  # fmt: skip
+# An environment's own settings. The first two are left to a game that has settings so named.
+SHARED_NAMES = ("reward", "max_episode_steps")
+_OF_ENV = (*SHARED_NAMES, "opponent", "player", "render_mode")
 
 
 def env_id(name: str) -> str:
@@ -31,17 +41,25 @@ def env_id(name: str) -> str:
 
 
 def register(id: str, game: "str | Callable[..., Game]", /, **settings: Any) -> None:
-    """Give a `Game` class, or its "module:Class", an id such as "mine/ConnectFour-v0"."""
+    """Give a `Game` class, or its "module:Class", an id such as "mine/ConnectFour-v0".
+
+    The settings are the game's, its environments', and `gym.register`'s, such as
+    `max_episode_steps`.
+    """
+    if not (isinstance(game, str) or callable(game)):
+        raise TypeError(f"register the class of a game, and not {game!r}")
+    names = [name for name in _OF_SPEC if name in settings and not takes_setting(game, name)]
+    spec = {name: settings.pop(name) for name in names}
     if not isinstance(game, str):
-        if not callable(game):
-            raise TypeError(f"register the class of a game, and not {game!r}")
         module, name = getattr(game, "__module__", ""), getattr(game, "__qualname__", "")
         importable = module not in ("__main__", "<run_path>")
         if importable and getattr(sys.modules.get(module), name, None) is game:
             game = f"{module}:{name}"  # which JSON can hold
     if id in ids():
         del gym.registry[id]  # as when a notebook's cell is run again
-    gym.register(id, _SINGLE, vector_entry_point=_VECTOR, kwargs={"game_type": game, **settings})
+    vector = None if spec.get("additional_wrappers") else _VECTOR  # Gymnasium's own can wrap
+    kwargs = {"game_type": game, **settings}
+    gym.register(id, _SINGLE, vector_entry_point=vector, kwargs=kwargs, **spec)
 
 
 def register_built_in() -> None:
@@ -85,7 +103,9 @@ def register_installed() -> None:
 
 
 def ids() -> list[str]:
-    return [id for id, spec in gym.registry.items() if spec.entry_point == _SINGLE]
+    """The ids of edsgym's games, whose entry point is `GameEnv` or its name."""
+    ours = _SINGLE, getattr(sys.modules.get("edsgym.envs.single"), "GameEnv", _SINGLE)
+    return [id for id, spec in gym.registry.items() if spec.entry_point in ours]
 
 
 def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
@@ -103,7 +123,11 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
             return object_in(match[1], match[2]), {}
         if id := _id_for(game):
             settings = dict(gym.registry[id].kwargs)
-            return game_type_of(settings.pop("game_type"))[0], settings
+            make, usual = game_type_of(inner := settings.pop("game_type"))
+            for name in _OF_ENV:
+                if name in settings and not takes_setting(inner, name):
+                    del settings[name]
+            return make, usual | settings
         if re.fullmatch(r"[\w.]+:\w+", game):
             return _resolve(game), {}
         if re.fullmatch(r"[\w:-]+/[\w-]+-v[0-9]+", game) and not os.path.exists(game):
@@ -111,6 +135,34 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
         if game.endswith(".py"):
             raise ValueError(f"name the game's class too, as in {game}:MyGame")
     return _resolve(WORLDS["grid"]), {"game": game}
+
+
+def env_settings(game: Any) -> dict[str, Any]:
+    """What an id has registered for its environments, beyond the settings of its game."""
+    if not (isinstance(game, str) and (id := _id_for(game))):
+        return {}
+    spec = gym.registry[id]
+    inner = spec.kwargs["game_type"]
+    settings = env_settings(inner)
+    for name, value in spec.kwargs.items():
+        if name in _OF_ENV and not (name in SHARED_NAMES and takes_setting(inner, name)):
+            settings[name] = value
+    for name in ("max_episode_steps", "additional_wrappers"):
+        if value := getattr(spec, name):
+            settings[name] = value
+    return settings
+
+
+def expect_bare(game: Any) -> None:
+    """Where only an id's game is played, refuse its limit or wrappers, and warn of its seats."""
+    if changes := sorted(env_settings(game).keys() & {"max_episode_steps", "additional_wrappers"}):
+        raise ValueError(
+            f"{game} is registered with {' and '.join(changes)}, which only environments apply; "
+            f"to play the game without, name its class or give edsgym.make_game({game!r})"
+        )
+    if seats := sorted(env_settings(game).keys() & {"opponent", "player"}):
+        cause = "commands, tournaments and the trainer fill the seats themselves"
+        warnings.warn(f"{game}'s {' and '.join(seats)} will not be used: {cause}", stacklevel=2)
 
 
 def takes_setting(game: Any, name: str) -> bool:
@@ -121,7 +173,10 @@ def takes_setting(game: Any, name: str) -> bool:
 
 
 def make_game(game: Any, /, **settings: Any) -> "Game":
-    """A game from an id, a name, "file.py:Class", a VGDL file, a class, or another game."""
+    """A game from an id, a name, "file.py:Class", a VGDL file, a class, or another game.
+
+    It has an id's settings, but for those that only an environment takes, such as `opponent`.
+    """
     from edsgym.game import Game
 
     if isinstance(game, Game) and not settings:
@@ -138,6 +193,9 @@ def select(names: Any, folder: str | os.PathLike[str] | None = None) -> "list[Ga
 
     if names is not None and (isinstance(names, str) or not isinstance(names, Iterable)):
         names = [names]
+    if names is not None and not folder:
+        for name in (names := list(names)):
+            expect_bare(name)
     return list(map(make_game, games.select(names, folder) if folder or names is None else names))
 
 
@@ -159,11 +217,16 @@ def saved_world(name: str) -> "type[Game] | None":
 
 def _id_for(name: str) -> str | None:
     """An id, or the name in one, in any letter case. Ours come first."""
+    if match := re.fullmatch(r"([\w.]+):([\w-]+/[\w-]+-v[0-9]+)", name):  # as Gymnasium reads it
+        importlib.import_module(match[1])
+        name = match[2]
     name = name.removeprefix("edsgym:")
     for attempt in (None, register_installed):
         if attempt and "." not in name:
             attempt()
-        for id in ids():
+        if name in (known := ids()):
+            return name
+        for id in known:
             if name.lower() in (id.lower(), gym.registry[id].name.lower()):
                 return id
     return None

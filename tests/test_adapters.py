@@ -103,7 +103,8 @@ def test_a_data_set_keeps_pixels_and_gives_back_its_env_for_any_form_of_level(mi
 @minaris_warnings
 def test_games_are_saved_though_json_cannot_hold_their_env(minari):
     env = gym.make("eds/VGDL-v0", game=vgdl.Game(vgdl.parse_rules(MAZE)), level=level("wAgw"))
-    assert agents.record_dataset("maze-v0", "OSLA", env, 3).total_episodes == 3
+    with pytest.warns(UserWarning, match="will not recover its environment: Object of type Game"):
+        assert agents.record_dataset("maze-v0", "OSLA", env, 3).total_episodes == 3
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
 """Giving an opponent a budget."""
 
+import os
 from typing import Any
 
 import gymnasium as gym
 
-from edsgym.agents.agent import make
+from edsgym.agents.agent import Agent, make
 from edsgym.players import Playable
 
 
@@ -22,15 +23,29 @@ class Against(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
             self, opponent=opponent, steps=steps, ms=ms, _disable_deepcopy=True
         )
         gym.Wrapper.__init__(self, env)
-        self._given, self._steps, self._ms = opponent, steps, ms
-        self._seat(None)
+        self._steps, self._ms = steps, ms
+        self.opponent = opponent
 
-    def _seat(self, seed: int | None) -> None:
+    @property
+    def opponent(self) -> Agent:
+        """Setting it gives the new opponent the same budget."""
+        return self._agent
+
+    @opponent.setter
+    def opponent(self, given: Playable) -> None:
+        self._seat(given, None)
+
+    def _seat(self, given: Playable, seed: int | None) -> None:
         base: Any = self.unwrapped
-        self.opponent = make(self._given, base, steps=self._steps, ms=self._ms, seed=seed)
-        base.opponent = self.opponent
+        self._agent = base.opponent = make(given, base, steps=self._steps, ms=self._ms, seed=seed)
+        self._name = given if isinstance(given, str | os.PathLike) else None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
+        base: Any = self.unwrapped
         if isinstance(seed, int) and seed >= 0:
-            self._seat(~seed)  # not the seed of an agent that is given the same one
+            own_seed = ~seed  # not the seed of an agent that is given the same one
+            if self._name and base.opponents[min(base.opponents)].name == self._agent.name:
+                self._seat(self._name, own_seed)
+            for adapter in base.opponents.values():  # which may be copies of what was given
+                adapter.configure(self._agent.budget, own_seed)
         return self.env.reset(seed=seed, options=options)

@@ -23,7 +23,8 @@ class AECGameEnv(MultiAgentEnv, AECEnv[str, Any, Any]):
         self._begin_turn()
 
     def _context(self) -> dict[str, Any]:
-        return {"progress": copy.deepcopy({name: getattr(self, name) for name in _PROGRESS})}
+        progress = copy.deepcopy({name: getattr(self, name) for name in _PROGRESS})
+        return super()._context() | {"progress": progress}
 
     def restore_state(self, saved: Any) -> None:
         """Go on from a copy of `saved`, with the actions that had been chosen in its turn."""
@@ -36,14 +37,17 @@ class AECGameEnv(MultiAgentEnv, AECEnv[str, Any, Any]):
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, self._out_of_time())
         self.infos = self._infos(self.agents)
         self._chosen: dict[int, Any] = {}
         self._select()
 
+    def _is_out(self, agent: str) -> bool:
+        return "outcome" in self.infos[agent] or self.truncations[agent]
+
     def _select(self) -> None:
         """An agent that is out is told so first."""
-        out = [agent for agent in self.agents if "outcome" in self.infos[agent]]
+        out = [agent for agent in self.agents if self._is_out(agent)]
         due = [self.possible_agents[n] for n in self.game_state.movers if n not in self._chosen]
         self.agent_selection = [*out, *due, self.possible_agents[0]][0]
 
@@ -70,7 +74,7 @@ class AECGameEnv(MultiAgentEnv, AECEnv[str, Any, Any]):
 
     def step(self, action: Any) -> None:
         agent = self._selected()
-        if "outcome" not in self.infos[agent]:
+        if not self._is_out(agent):
             self._chosen[self.seat(agent)] = self._checked(agent, action)
             self._cumulative_rewards[agent] = 0.0
         elif action is None:

@@ -1,5 +1,7 @@
 """What every form of environment has: a game, the state being played, and saving it."""
 
+import copy
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
@@ -7,10 +9,13 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
+from edsgym.arguments import whole
+from edsgym.checker import GameError
 from edsgym.game import Game, Situation
-from edsgym.registry import make_game, takes_setting
+from edsgym.registry import SHARED_NAMES, env_settings, make_game, takes_setting
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": Game.fps}
+OUTCOMES = ("win", "loss", "draw")
 
 
 class BaseEnv:
@@ -18,26 +23,36 @@ class BaseEnv:
 
     game: Game
     pays_score: bool  # or else only the outcome
+    step_limit: int | None = None  # `max_episode_steps`
+    changes: dict[str, Any]  # the settings that were set after it was made
+    _has_own_info: bool
+    _uncounted: int = 0  # the ticks of this episode that were not steps
     metadata = METADATA
     listener: Callable[[bool], None] | None = None  # hears of a change, and if it is a new state
 
     def __init__(self, game: Any, /, render_mode: str | None = None, **settings: Any) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise ValueError(f"render_mode is 'rgb_array' or 'ansi', not {render_mode!r}")
-        self.reward = "score"
-        if "reward" in settings and not takes_setting(game, "reward"):
-            self.reward = settings.pop("reward")
+        names = [
+            name for name in SHARED_NAMES if name in settings and not takes_setting(game, name)
+        ]
+        own = {name: settings.pop(name) for name in names}
+        self.changes, self.reward = {}, own.get("reward", "score")
+        if (limit := own.get("max_episode_steps")) not in (None, -1):  # as in `gym.make`
+            self.step_limit = whole("max_episode_steps", limit, 2**62)
         self._adopt(game := make_game(game, **settings))
         self.metadata = self.metadata | {"render_fps": game.fps}
         self.render_mode, self.episode_id = render_mode, 0
         self.names = [f"Player {player}" for player in range(game.players)]
         self.last_actions: list[Any] = [None] * game.players
         self._state: Any = None
+        self.changes = {}
 
     def _adopt(self, game: Game) -> None:
         settings = game.settings.items()
         vars(self).update({k: v for k, v in settings if not hasattr(type(self), k)}, game=game)
         vars(self).update({name: getattr(game, name) for name in game.exposed})
+        vars(self)["_has_own_info"] = not game.trusted and type(game).info is not Game.info
 
     def __setattr__(self, name: str, value: Any) -> None:
         game = vars(self).get("game")
@@ -45,6 +60,7 @@ class BaseEnv:
             if not isinstance(value, str) or value not in ("score", "win"):
                 raise ValueError(f"reward is 'score' or 'win', not {value!r}")
             vars(self).update(reward=value, pays_score=value == "score")
+            self.changes = self.changes | {name: value}
             return self._tell()
         if game is None or name not in game.settings or hasattr(type(self), name):
             return object.__setattr__(self, name, value)
@@ -53,6 +69,7 @@ class BaseEnv:
             if getattr(varied, space) != getattr(game, space):
                 raise ValueError(f"{name}={value!r} changes the {space}; make a new environment")
         self._adopt(varied)
+        self.changes = self.changes | {name: value}
         self._tell()
 
     def describe_rules(self, player: int | None = None) -> str:
@@ -61,8 +78,35 @@ class BaseEnv:
 
     def ending(self, outcome: str) -> tuple[float, bool]:
         """What is added to the last reward, and whether the game was cut short."""
-        bonus, cut_short = self.game.ending(outcome)
+        bonus, cut_short = self.game.ending(self._known_outcome(outcome))
         return bonus + (not self.pays_score) * ((outcome == "win") - (outcome == "loss")), cut_short
+
+    def _known_outcome(self, outcome: object) -> str:
+        if not (isinstance(outcome, str) and outcome in OUTCOMES):
+            raise GameError(
+                f"{self.game.name} gives the outcome {outcome!r} at tick {self._state.tick}; an "
+                "outcome is 'win', 'loss' or 'draw', or None while that player still plays"
+            )
+        return outcome
+
+    def _info_of(self, player: int) -> dict[str, Any]:
+        """A new dict. An own world's is completed, and its score and outcomes are checked."""
+        game, state = self.game, self.game_state
+        if game.trusted:
+            return game.info(state, player)
+        info = Game.info(game, state, player)
+        if not math.isfinite(info["score"]):
+            cause = f"{game.name} gives the score {info['score']} at tick {state.tick}"
+            raise GameError(f"{cause}; a score is a finite number")
+        if (over := not state.movers) or "outcome" in info:
+            for outcome in state.outcomes:
+                if over or outcome is not None:
+                    self._known_outcome(outcome)
+        if self._has_own_info:
+            info = info | game.info(state, player)
+            if info.get("outcome", "") is None:  # as the key alone marks the last step
+                del info["outcome"]
+        return info
 
     def _tell(self) -> None:
         if self.listener:
@@ -84,6 +128,7 @@ class BaseEnv:
         own = self.__dict__  # as `__setattr__` would slow every reset
         own["_state"], own["last_actions"] = state, [None] * self.game.players
         own["episode_id"] += 1
+        own["_uncounted"] = 0
         if self.listener:
             self.listener(True)
 
@@ -94,19 +139,25 @@ class BaseEnv:
     def clone_state(self) -> Any:
         """An exact copy of the state, with all else that settles how the episode goes on."""
         saved = self.game_state.copy()
-        saved.context = (saved.tick, context) if (context := self._context()) else None
+        saved.context = saved.tick, self._context()
         return saved
 
+    @property
+    def steps_taken(self) -> int:
+        """The steps of this episode so far, which `max_episode_steps` limits."""
+        return int(self.game_state.tick - self._uncounted)
+
     def _context(self) -> dict[Any, Any]:
-        return {}
+        return {"steps": self.steps_taken, "last_actions": list(self.last_actions)}
 
     def _restore(self, saved: Any) -> dict[Any, Any]:
-        """Go on from a copy of `saved`, and return its context, unless it was stepped since."""
+        """Go on from a copy of `saved`, and return its context."""
         state = self.game.restored(saved)
-        tick, context = saved.context or (None, {})
-        state.context = None
+        context, state.context = context_of(saved), None
         self._begin(state)
-        return context if tick == saved.tick else {}
+        self._uncounted = state.tick - context.get("steps", 0)
+        self.last_actions[:] = context.get("last_actions", self.last_actions)
+        return context
 
     def _render(self, player: int | None) -> Any:
         if self.render_mode is None:
@@ -138,6 +189,27 @@ class PlayerView(gym.Env[Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_] | None:
         return self._env.game.action_mask(self._env.game_state, self.player)
+
+
+def context_of(saved: Any) -> dict[Any, Any]:
+    """What an environment saved with a state, unless the state was stepped since."""
+    tick, context = saved.context or (None, {})
+    return context if tick == saved.tick else {}
+
+
+def with_registered(game: Any, settings: dict[str, Any]) -> dict[str, Any]:
+    """An environment's settings: those given, and else those that were registered for an id."""
+    registered = env_settings(game)
+    if registered.pop("additional_wrappers", None):
+        cure = "use gym.make, or gym.make_vec with vectorization_mode='sync'"
+        raise ValueError(
+            f"{game} is registered with wrappers, which this form cannot apply; {cure}"
+        )
+    given = dict(settings)
+    given.pop("disable_env_checker", None)  # which only `gym.make` would add
+    if given.get("max_episode_steps", 0) is None:
+        del given["max_episode_steps"]
+    return copy.deepcopy(registered) | given  # as `gym.make` copies them
 
 
 def as_options(options: object) -> dict[str, Any]:

@@ -9,17 +9,28 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from edsgym.envs.base import BaseEnv, PlayerView, as_options
+from edsgym.envs.base import BaseEnv, PlayerView, as_options, with_registered
+from edsgym.registry import takes_setting
 
 ByAgent = dict[str, Any]
 
 
 class MultiAgentEnv(BaseEnv):
-    """An agent is a player, from when it joins until it has an outcome."""
+    """An agent is a player, from when it joins until it has an outcome.
+
+    `max_episode_steps` counts the game's ticks, as the parallel form takes a step for each.
+    """
 
     _np_random: np.random.Generator | None = None
 
     def __init__(self, game_type: Any, /, **settings: Any) -> None:
+        if "opponent" in settings and not takes_setting(game_type, "opponent"):
+            raise TypeError(
+                "in PettingZoo's forms every player is an agent, so none is an opponent"
+            )
+        given, settings = settings, with_registered(game_type, settings)
+        for name in {"opponent", "player"} - given.keys():  # an id's, as all the seats are stepped
+            settings.pop(name, None)
         super().__init__(game_type, **settings)
         game = self.game
         self.metadata |= {"name": f"eds_{game.name.lower()}_v0"}
@@ -85,6 +96,9 @@ class MultiAgentEnv(BaseEnv):
             self._np_random = seeding.np_random(seed)[0]
         self._begin_new(self.np_random, known)
 
+    def _out_of_time(self) -> bool:
+        return self.step_limit is not None and self.steps_taken >= self.step_limit
+
     def _in_play(self) -> list[str]:
         state = self.game_state
         waiting = [seat for seat, outcome in enumerate(state.outcomes) if not outcome]
@@ -101,8 +115,8 @@ class MultiAgentEnv(BaseEnv):
     def _infos(self, agents: list[str]) -> ByAgent:
         game, state, infos = self.game, self.game_state, {}
         for agent in agents:
-            infos[agent] = info = game.info(state, seat := self.seat(agent))
-            if isinstance(game.action_space, gym.spaces.Discrete):
+            infos[agent] = info = self._info_of(seat := self.seat(agent))
+            if isinstance(game.action_space, gym.spaces.Discrete) and "action_mask" not in info:
                 # As in PettingZoo's own games, one who is not to move has no actions.
                 mask = np.asarray(game.action_mask(state, seat)) & (seat in state.movers)
                 info["action_mask"] = mask.view(np.int8)
@@ -115,17 +129,16 @@ class MultiAgentEnv(BaseEnv):
         for seat, action in actions.items():
             self.last_actions[seat] = action
         state.apply(*[actions[seat] for seat in state.movers])
-        present = {*before, *self._in_play()}
+        out_of_time = self._out_of_time()
+        present = {*before, *(() if out_of_time else self._in_play())}
         infos = self._infos([agent for agent in self.possible_agents if agent in present])
         rewards, terminations, truncations = {}, {}, {}
+        after = list(map(float, state.scores))
         for agent, info in infos.items():
+            seat = self.seat(agent)
             bonus, cut_short = self.ending(info["outcome"]) if "outcome" in info else (0, False)
-            gain = (
-                info["score"] - scores[self.seat(agent)]
-                if agent in before and self.pays_score
-                else 0.0
-            )
-            rewards[agent], truncations[agent] = gain + bonus, cut_short
+            gain = after[seat] - scores[seat] if agent in before and self.pays_score else 0.0
+            rewards[agent], truncations[agent] = gain + bonus, cut_short or out_of_time
             terminations[agent] = "outcome" in info and not cut_short
         return rewards, terminations, truncations, infos
 
@@ -145,11 +158,13 @@ class ParallelGameEnv(MultiAgentEnv, ParallelEnv[str, Any, Any]):
         return self._report()
 
     def _report(self) -> tuple[ByAgent, ByAgent]:
-        self.agents = self._in_play()
+        self.agents = [] if self._out_of_time() else self._in_play()
         return {agent: self.observe(agent) for agent in self.agents}, self._infos(self.agents)
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         movers = {seat: self.possible_agents[seat] for seat in self.game_state.movers}
+        if self._out_of_time():
+            movers = {}
         if not movers and isinstance(actions, Mapping) and not actions:
             return {}, {}, {}, {}, {}  # by this alone SuperSuit's black_death sees the end
         if not movers:
@@ -163,6 +178,6 @@ class ParallelGameEnv(MultiAgentEnv, ParallelEnv[str, Any, Any]):
         rewards, terminations, truncations, infos = self._advance(
             {seat: self._checked(agent, actions[agent]) for seat, agent in movers.items()}
         )
-        self.agents = self._in_play()
+        self.agents = [] if self._out_of_time() else self._in_play()
         observations = {agent: self.observe(agent) for agent in infos}
         return observations, rewards, terminations, truncations, infos

@@ -3,14 +3,17 @@
 import copy
 import inspect
 import operator
+import random
 from collections.abc import Callable, Sequence
+from types import EllipsisType
 from typing import Any, Self, SupportsIndex
 
 import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym.envs.base import BaseEnv, PlayerView, as_options
+from edsgym.envs import memories
+from edsgym.envs.base import BaseEnv, PlayerView, as_options, with_registered
 from edsgym.game import Game, Situation
 from edsgym.players import Playable, adapt
 from edsgym.players.base import Adapter, Uniform
@@ -25,7 +28,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     Args:
         game_type: the game, as `edsgym.make_game` takes it. The other keywords are its settings.
         reward: "win" pays only 1 for a win and -1 for a loss, in place of the "score".
-        player: the seat that is stepped.
+        max_episode_steps: a time limit, which a saved state carries.
+        player: the seat that is stepped; by default the one registered for an id, or 0.
         opponent: who has the other seats: anything that `agents.make` takes, or a function that
             makes one from its own side of the environment. A list has one for each seat.
     """
@@ -33,11 +37,20 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     _stepper: Callable[..., Step | None] | None
     history: list[tuple[Any, dict[int, Any]]] | None = None  # set a list, to be given every ply
     unpaid: float | None = None  # the reward, if the score changed or the game ended before a step
+    _seeded_at = 0  # the `episode_id` before the last reset with a seed
+    _restored: tuple[int, Any] = (-1, None)  # the `episode_id` and origin of a restored episode
 
     def __init__(
-        self, game_type: Any, player: int = 0, opponent: Playable = None, **settings: Any
+        self,
+        game_type: Any,
+        player: int | EllipsisType = ...,
+        opponent: Playable = ...,
+        **settings: Any,
     ) -> None:
-        if player and takes_setting(game_type, "player"):
+        settings = with_registered(game_type, settings)
+        usual_player, usual_opponent = settings.pop("player", 0), settings.pop("opponent", None)
+        player = usual_player if isinstance(player, EllipsisType) else player
+        if (player or usual_player) and takes_setting(game_type, "player"):
             settings["player"] = player  # for a game whose settings speak of "the opponent"
         super().__init__(game_type, **settings)
         game = self.game
@@ -51,17 +64,19 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             game.simultaneous and game.players == 2 and game.action_space.shape == ()
         )
         self.names[player] = "Player"
-        self.opponent = opponent
+        self.opponent = usual_opponent if opponent is ... else opponent
+        self.changes = {}
 
     def _adopt(self, game: Game) -> None:
         super()._adopt(game)
-        vars(self)["_stepper"] = game.stepper()
+        vars(self)["_stepper"] = None if self.step_limit else game.stepper()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_stepper": None}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
-        vars(self).update(attributes, _stepper=attributes["game"].stepper())
+        vars(self).update(attributes)
+        vars(self)["_stepper"] = None if self.step_limit else self.game.stepper()
 
     @property
     def player(self) -> int:
@@ -84,6 +99,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     @property
     def opponent(self) -> Any:
         """Whoever has the first of the other seats. Setting it, at any time, sets them all."""
+        for adapter in self._opponents.values():  # a copy too may now be given to another game
+            memories.note(self, adapter)
         return next((adapter.source for adapter in self._opponents.values()), None)
 
     @opponent.setter
@@ -96,18 +113,44 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             wanted = f"{self.game.players} players need {len(seats)} opponents"
             raise ValueError(f"{wanted}, not {len(given)}")
         self._seat(dict(zip(seats, given if several else [given] * len(seats), strict=True)))
+        by_name = all(isinstance(each, str | None) for each in (given if several else [given]))
+        self.changes = self.changes | {"opponent": given if by_name else ...}
 
     def _seat(self, players: dict[int, Playable]) -> None:
         makers = {seat: each for seat, each in players.items() if _makes_a_player(each)}
         adapters: dict[int, Adapter] = {}
+        taken: set[int] = set()
         for seat, each in players.items():
             made = self.game.as_opponent(self._made(each, seat) if seat in makers else each)
             adapter = Uniform() if made is None else adapt(made)
-            taken = any(adapter.source is other.source for other in adapters.values())
-            adapters[seat] = adapter.fork() if taken else adapter  # as it may have a memory
+            parts = memories.parts_of(adapter)
+            adapters[seat] = adapter.fork() if parts & taken else adapter
+            taken |= parts
             self.names[seat] = adapter.name + f" {seat}" * (len(players) > 1)
         self._opponents, self._makers = adapters, makers
+        for adapter in adapters.values():
+            memories.take(self, adapter)
+        if self._state is not None and self._state.movers:
+            # They join an episode, and take their luck from its seed and its tick.
+            seed = random.Random(repr((self._origin(), int(self._state.tick)))).getrandbits(62)
+            generator = np.random.default_rng(seed)
+            for order, adapter in enumerate(adapters.values()):
+                adapter.begin(seed + order, generator)
         self._tell()
+
+    def _origin(self) -> Any:
+        """The seed that this episode follows from, and how many episodes came between."""
+        episode_id, origin = self._restored
+        if episode_id == self.episode_id and origin is not None:
+            return origin
+        return self._np_random_seed, self.episode_id - self._seeded_at
+
+    def give_up(self, parts: set[int]) -> None:
+        """Go on with a copy of each opponent that another environment is taking."""
+        for seat, adapter in self._opponents.items():
+            if parts & memories.parts_of(adapter):
+                self._opponents = self._opponents | {seat: memories.copy_of(adapter)}
+                self._tell()
 
     def _made(self, maker: Any, seat: int) -> Playable:
         try:
@@ -139,8 +182,10 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def info(self) -> dict[str, Any]:
         """Every step has `is_success`, as Stable-Baselines3 must find it wherever a limit cuts."""
-        info = self.game.info(self.game_state, self._player)
-        info["is_success"] = info.get("outcome") == "win"
+        game, player = self.game, self._player
+        info = game.info(self.game_state, player) if game.trusted else self._info_of(player)
+        if "is_success" not in info:
+            info["is_success"] = info.get("outcome") == "win"
         return info
 
     def start(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -148,6 +193,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         options = {} if options is None else self._known(options)
         if seed is not None:
             super().reset(seed=seed)
+            vars(self)["_seeded_at"] = self.episode_id
         generator, word = self.np_random, 0
         if self._opponents and any(each.uses_seed for each in self._opponents.values()):
             bits = generator.bit_generator  # the next draw, left for the game to make
@@ -195,7 +241,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             raise gym.error.ResetNeeded(f"{cause}; call reset() before the next step")
         before = state.scores[player]
         if player not in movers:
-            pass  # it was out before its first move
+            self._uncounted -= 1  # it was out before its first move
         elif len(movers) > 1 or self.history is not None:
             self._play(self.given(action))
         else:
@@ -205,19 +251,23 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             before, self.unpaid = before - self.unpaid, None
         if self._opponents and player not in state.movers:
             self.let_others_move()
-        info = game.info(state, player)
-        reward = info["score"] - before if self.pays_score else 0.0
+        info = game.info(state, player) if game.trusted else self._info_of(player)
+        score = float(state.scores[player]) if self._has_own_info else info["score"]
+        reward = score - before if self.pays_score else 0.0
         if "outcome" not in info:
-            info["is_success"] = False
-            return game.observe(state, player), reward, False, False, info
+            if "is_success" not in info:
+                info["is_success"] = False
+            out_of_time = self.step_limit is not None and self.steps_taken >= self.step_limit
+            return game.observe(state, player), reward, False, out_of_time, info
         return self._last_step(reward, info)
 
     def _last_step(self, reward: float, info: dict[str, Any]) -> Step:
         for seat, adapter in self._opponents.items():
             adapter.notice(self.situation_of(seat))
         bonus, cut_short = self.ending(info["outcome"])
-        info["is_success"] = info["outcome"] == "win"
-        return self.observe(), reward + bonus, not cut_short, cut_short, info
+        info.setdefault("is_success", info["outcome"] == "win")
+        out_of_time = self.step_limit is not None and self.steps_taken >= self.step_limit
+        return self.observe(), reward + bonus, not cut_short, cut_short or out_of_time, info
 
     def given(self, action: Any) -> dict[int, Any]:
         """Where two move at once, a pair of numbers is this player's action and the other's."""
@@ -247,11 +297,13 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     def let_others_move(self) -> None:
         """Play on until it is this player's move, or its game has ended."""
         state, player = self._state, self._player
+        before = state.tick
         while player not in (movers := state.movers) and movers and not state.outcomes[player]:
             if len(movers) > 1 or self.history is not None:
                 self._play({})
             else:
                 self._opponents[movers[0]].move(self.game, state, movers[0], self.last_actions)
+        self.__dict__["_uncounted"] += state.tick - before
 
     def observe(self) -> Any:
         """A fresh observation of the game as it stands."""
@@ -262,18 +314,23 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return self.game.action_mask(self.game_state, self._player)
 
     def _context(self) -> dict[Any, Any]:
-        context = {_who(seat, each): each.memory() for seat, each in self._opponents.items()}
+        context = super()._context() | {"origin": self._origin()}
+        context |= {_who(seat, each): each.memory() for seat, each in self._opponents.items()}
         return context if self.unpaid is None else context | {("unpaid", self._player): self.unpaid}
 
     def restore_state(self, saved: Any) -> Any:
         """Go on from a copy of `saved`, and return its observation."""
-        memories = self._restore(saved)
-        for seat, adapter in self._opponents.items():
-            if memory := memories.get(_who(seat, adapter)):
+        context = self._restore(saved)
+        self._restored = self.episode_id, context.get("origin")
+        for order, (seat, adapter) in enumerate(self._opponents.items()):
+            if memory := context.get(_who(seat, adapter)):
                 adapter.recall(memory)
             else:  # it was saved with another opponent, or none; it still has one future
-                adapter.begin(saved.tick)
-        self._await_turn(memories.get(("unpaid", self._player)))
+                adapter.begin(saved.tick + order)
+        at_random = [each for each in self._opponents.values() if isinstance(each, Uniform)]
+        for adapter in at_random[1:]:  # they draw from one generator, and each recalled a copy
+            adapter.generator = at_random[0].generator
+        self._await_turn(context.get(("unpaid", self._player)))
         return self.observe()
 
     def render(self) -> Any:

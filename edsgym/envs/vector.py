@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium as gym
 import numpy as np
@@ -12,17 +12,43 @@ from gymnasium.vector.utils import batch_space, concatenate, create_empty_array,
 from numpy.typing import NDArray
 
 from edsgym.arguments import whole
-from edsgym.envs.base import as_options
+from edsgym.envs.base import as_options, context_of
 from edsgym.envs.single import GameEnv
 from edsgym.envs.thread_pool import ThreadPool
-from edsgym.game import Batch, Situation
+from edsgym.game import Batch, Game, Situation
 
 Infos = dict[str, Any]
 Flags = NDArray[np.bool_]
-Step = tuple[Any, NDArray[np.float64], Flags, Flags, Infos]
+Step = tuple[Any, NDArray[np.float64], Flags, Flags, Any]
 
 # Made once, as each would cost a few per cent of a small batch's step.
 _DISABLED, _SAME_STEP, _ONE = AutoresetMode.DISABLED, AutoresetMode.SAME_STEP, np.array(1, np.int64)
+
+
+class Unbatched(NamedTuple):
+    """A step's infos as the environments gave them, since batching changes some."""
+
+    infos: list[Infos]
+    restarts: dict[int, tuple[Any, Infos]]  # by index: the last observation, and the reset's info
+
+
+class _Member(GameEnv):
+    """An environment whose steps its vector counts, as a compiled batch passes it by."""
+
+    vector: "VectorGameEnv"
+    index: int
+
+    def _context(self) -> dict[Any, Any]:
+        steps, ended = self.vector._steps[self.index], self.vector._ended[self.index]
+        return super()._context() | {"steps": int(steps), "ended": bool(ended)}
+
+    def restore_state(self, saved: Any) -> Any:
+        observation = super().restore_state(saved)
+        vector, steps = self.vector, self.steps_taken
+        cut_off = context_of(saved).get("ended") and steps == vector._limit
+        vector._steps[self.index] = steps
+        vector._ended[self.index] = cut_off or ("outcome" in self.info() and self.unpaid is None)
+        return observation
 
 
 class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
@@ -32,6 +58,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     """
 
     metadata = GameEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    batches_infos = True  # or else a step gives them `Unbatched`
 
     def __init__(
         self,
@@ -40,18 +67,12 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         *,
         threads: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        max_episode_steps: int | None = None,
         **settings: Any,
     ) -> None:
         num_envs, threads = whole("num_envs", num_envs, 2**20), whole("threads", threads, 2**20)
-        if max_episode_steps is not None:
-            max_episode_steps = whole("max_episode_steps", max_episode_steps, 2**62)
-        first = GameEnv(game_type, **settings)
-        self.num_envs, self.render_mode, self._limit = (
-            num_envs,
-            first.render_mode,
-            max_episode_steps,
-        )
+        first = _Member(game_type, **settings)
+        self.num_envs, self.render_mode = num_envs, first.render_mode
+        self._limit, first.step_limit = first.step_limit, None
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = first.metadata | {"autoreset_mode": self.autoreset_mode}
         self.single_action_space = first.action_space
@@ -66,10 +87,14 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         self.envs = [first, *(first.sibling() for _ in range(num_envs - 1))]
         for index, env in enumerate(self.envs):
             env.listener = functools.partial(self._hear, index)
+            env.vector, env.index = self, index
         self._make_batch()
 
     def _make_batch(self) -> None:
-        self._batch: Batch | None = self.envs[0].game.batch(self.num_envs, self.envs[0].player)
+        game, player = self.envs[0].game, self.envs[0].player
+        self._batch: Batch | None = (
+            game.batch(self.num_envs, player) if _suits_batch(game) else None
+        )
         self._more_infos = getattr(self._batch, "infos", None)
         self._changed = set(range(self.num_envs))  # what the batch has yet to hear of
         self._states: list[Any] = [None] * self.num_envs  # what it has heard, quick to reach
@@ -138,8 +163,9 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         if self._limit is not None:
             truncated |= self._steps >= self._limit
         np.logical_or(terminated, truncated, out=self._ended)
-        if mode is _SAME_STEP and self._ended.any():
-            observations = self._restart_now(observations, infos)
+        restarting = mode is _SAME_STEP and self._ended.any()
+        if restarting or not (self._batch and self.batches_infos):
+            observations, infos = self._finished(observations, infos, restarting)
         return observations, rewards, terminated, truncated, infos
 
     def _update_batch(self) -> None:
@@ -201,7 +227,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         return listed
 
     def _step_each(self, actions: list[Any], resting: Flags) -> Step:
-        infos: Infos = {}
+        """Its infos are a list."""
         steps: list[Any] = []
         for index, env in enumerate(self.envs):
             if resting[index]:
@@ -212,27 +238,36 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
                 steps.append((env.observe(), 0.0, "outcome" in info, False, info))
             else:
                 steps.append(env.step(actions[index]))
-            self._add_info(infos, steps[-1][4], index)
-        observations, rewards, terminated, truncated, _ = map(list, zip(*steps, strict=True))
+        observations, rewards, terminated, truncated, infos = map(list, zip(*steps, strict=True))
         flags = np.array(terminated), np.array(truncated)
         return self._stacked(observations), np.array(rewards, float), *flags, infos
 
-    def _restart_now(self, observations: Any, infos: Infos) -> Any:
-        """The last observation and info of each ended episode make way for those of the next."""
-        ended, final = self._ended.copy(), np.empty(self.num_envs, object)
-        last: Infos = {}
-        for index in ended.nonzero()[0].tolist():
+    def _finished(self, observations: Any, infos: Any, restarting: Any) -> tuple[Any, Any]:
+        """Start anew the episodes that ended, if `restarting`, and give the infos their form."""
+        compiled = isinstance(infos, dict)
+        lasts: dict[int, Infos] = {}
+        restarts: dict[int, tuple[Any, Infos]] = {}
+        for index in self._ended.nonzero()[0].tolist() if restarting else ():
             env = self.envs[index]
-            final[index] = env.observe()
-            self._add_info(last, self.envs[index].info(), index)
+            final, lasts[index] = env.observe(), env.info() if compiled else infos[index]
             observation, info = env.reset()
-            observations = _put(observations, index, observation)
-            self._add_info(infos, info, index)
+            observations, restarts[index] = _put(observations, index, observation), (final, info)
+        if not self.batches_infos:
+            rows = _rows(infos) if compiled else infos
+            for index, last in lasts.items():
+                rows[index] = last
+            return observations, Unbatched(rows, restarts)
+        batched = infos if compiled else {}
         for key in ("outcome", "_outcome"):
-            infos.pop(key, None)
-        infos |= {"final_obs": final, "_final_obs": ended}
-        infos |= {"final_info": last, "_final_info": ended.copy()}
-        return observations
+            batched.pop(key, None)
+        for index in restarts if compiled else range(self.num_envs):
+            if index in restarts:
+                final, info = restarts[index]
+                self._add_info(batched, {"final_obs": final, "final_info": lasts[index]}, index)
+            else:
+                info = infos[index]
+            self._add_info(batched, info, index)
+        return observations, batched
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Each environment's attribute, or the result of its method."""
@@ -249,17 +284,17 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         elif len(values) != self.num_envs:
             raise ValueError(f"{self.num_envs} environments need as many values, not {len(values)}")
         else:
-            for index, value in enumerate(values):
-                self.set_each(name, value, [index])
+            for index in reversed(
+                range(self.num_envs)
+            ):  # so that the first keeps a shared opponent
+                self.set_each(name, values[index], [index])
 
     def set_each(self, name: str, value: Any, indices: Iterable[int]) -> None:
         known = [*self.envs[0].game.settings, "opponent", "reward", "render_mode", "np_random"]
         if name not in known:
             raise AttributeError(f"{name} would have no effect; one can set {', '.join(known)}")
-        for order, index in enumerate(indices):
+        for index in reversed(list(indices)):
             setattr(self.envs[index], name, value)
-            if order and name == "opponent":
-                self.envs[index].own_opponents()
 
     def __getattr__(self, name: str) -> Any:
         """The game, its settings, and what it exposes."""
@@ -300,11 +335,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
 
     def restore_state(self, index: int, saved: Any) -> Any:
         """Let one of the games go on from a copy of `saved`, and return its observation."""
-        observation = self.envs[index].restore_state(saved)
-        self._ended[index] = (
-            "outcome" in self.envs[index].info() and self.envs[index].unpaid is None
-        )
-        return observation
+        return self.envs[index].restore_state(saved)
 
     def action_masks(self) -> Flags:
         return np.array(self.call("action_masks"))
@@ -322,6 +353,20 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
         self._make_batch()
+
+
+def _suits_batch(game: Game) -> bool:
+    """Whether no subclass has changed what the world's compiled batch does in its place."""
+    owner = next(cls for cls in type(game).__mro__ if "batch" in vars(cls))
+    replaced = "info", "observe", "checked"
+    return all(getattr(type(game), name) is getattr(owner, name) for name in replaced)
+
+
+def _rows(infos: Infos) -> list[Infos]:
+    """Each environment's part of a compiled batch's infos, but for the outcome."""
+    keys = [key for key in infos if f"_{key}" in infos and key != "outcome"]
+    columns = (list(infos[key]) if infos[key].ndim > 1 else infos[key].tolist() for key in keys)
+    return [dict(zip(keys, row, strict=False)) for row in zip(*columns, strict=True)]
 
 
 def _put(batch: Any, index: int, observation: Any) -> Any:

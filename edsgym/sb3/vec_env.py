@@ -1,14 +1,16 @@
 """Gymnasium's vector interface, translated to Stable-Baselines3's."""
 
+import copy
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 from gymnasium.vector import AutoresetMode
-from stable_baselines3.common.vec_env import VecEnv, VecMonitor
+from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv, VecMonitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from edsgym.envs.vector import VectorGameEnv
+from edsgym.registry import env_settings
 
 
 def make_vec_env(env_id: Any, n_envs: int = 8, seed: int | None = None, **settings: Any) -> VecEnv:
@@ -16,6 +18,10 @@ def make_vec_env(env_id: Any, n_envs: int = 8, seed: int | None = None, **settin
     spec = gym.registry.get(env_id) if isinstance(env_id, str) else None
     if spec and "game_type" not in spec.kwargs:
         raise TypeError(f"{env_id} is not an edsgym game; use Stable-Baselines3's own make_vec_env")
+    if env_settings(env_id).get("additional_wrappers"):  # which need an environment each
+        wrapped = DummyVecEnv([lambda: gym.make(env_id, **settings)] * n_envs)
+        wrapped.seed(seed)
+        return VecMonitor(wrapped)
     envs = VectorGameEnv(env_id, n_envs, autoreset_mode=AutoresetMode.SAME_STEP, **settings)
     return monitored(envs, seed)
 
@@ -33,9 +39,10 @@ class NativeVecEnv(VecEnv):
     def __init__(self, venv: VectorGameEnv) -> None:
         if venv.autoreset_mode is not AutoresetMode.SAME_STEP:
             raise ValueError("Stable-Baselines3 needs autoreset_mode=AutoresetMode.SAME_STEP")
-        self.venv = venv
+        self.venv, venv.batches_infos = venv, False
         super().__init__(venv.num_envs, venv.single_observation_space, venv.single_action_space)
         self.metadata = venv.metadata
+        self._are_fresh = venv.game.trusted  # an own world's infos may hold parts of its state
 
     def reset(self) -> Any:
         for index, env in enumerate(self.venv.envs):
@@ -49,19 +56,16 @@ class NativeVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
-        observations, rewards, terminated, truncated, batched = self.venv.step(self._actions)
-        final, last = batched.pop("final_obs", None), batched.pop("final_info", {})
-        keys = [key for key in batched if not key.startswith("_")]
-        rows = zip(*(batched[key].tolist() for key in keys), strict=True)
-        dones, infos = terminated | truncated, [dict(zip(keys, row, strict=False)) for row in rows]
-        for index in dones.nonzero()[0].tolist():
-            self.reset_infos[index] = infos[index]
-            present = (key for key in last if not key.startswith("_") and last[f"_{key}"][index])
-            infos[index] = {key: last[key].item(index) for key in present}
-            infos[index]["terminal_observation"] = final[index]
+        observations, rewards, terminated, truncated, (infos, restarts) = self.venv.step(
+            self._actions
+        )
+        if not self._are_fresh:
+            infos = [copy.deepcopy(info) for info in infos]
+        for index, (final, reset_info) in restarts.items():
+            infos[index]["terminal_observation"], self.reset_infos[index] = final, reset_info
         for info, cut_off in zip(infos, (truncated & ~terminated).tolist(), strict=True):
             info["TimeLimit.truncated"] = cut_off
-        return observations, rewards.astype(np.float32), dones, infos
+        return observations, rewards.astype(np.float32), terminated | truncated, infos
 
     def get_images(self) -> list[np.ndarray | None]:
         return list(self.venv.render())

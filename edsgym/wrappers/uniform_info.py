@@ -7,10 +7,11 @@ import numpy as np
 
 
 class UniformInfo(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
-    """Gives every info the same keys, and only numbers or arrays, as Minari's collector needs.
+    """Gives edsgym's infos the same keys, and only numbers or arrays, as Minari's collector needs.
 
     "outcome" gives way to "won" and "lost", "level" is left out, and a mask of several parts is
-    joined end to end.
+    joined end to end. Of what an own world adds, a list of numbers becomes an array, and the rest
+    is left as it is.
     """
 
     def __init__(self, env: gym.Env[Any, Any]) -> None:
@@ -27,8 +28,22 @@ class UniformInfo(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorAr
 
 
 def uniform(info: dict[str, Any]) -> dict[str, Any]:
-    plain = {k: np.concatenate(v) if isinstance(v, tuple) else v for k, v in info.items()}
+    plain = {key: _as_array(value) for key, value in info.items()}
+    if isinstance(mask := info.get("action_mask"), tuple) and all(map(np.ndim, mask)):
+        plain["action_mask"] = np.concatenate(mask)
     outcome = plain.pop("outcome", None)
     for key in ("is_success", "level"):
         plain.pop(key, None)
     return plain | {"won": outcome == "win", "lost": outcome == "loss"}
+
+
+def _as_array(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_array(each) for key, each in value.items()}
+    if not isinstance(value, list | tuple):
+        return value
+    try:
+        array = np.array(value)
+    except ValueError:  # its rows differ in length
+        return value
+    return array if array.dtype.kind in "biuf" else value

@@ -26,7 +26,7 @@ class UniformParallelInfo(BaseParallelWrapper[str, Any, Any]):
 
 def _for_tensors(info: dict[str, Any]) -> dict[str, Any]:
     plain, mask = uniform(info), info.get("action_mask")
-    if isinstance(mask, tuple) and len(set(map(len, mask))) == 1:
+    if isinstance(mask, tuple) and len(set(map(np.shape, mask))) == 1:
         plain["action_mask"] = np.stack(mask)  # the shape TorchRL gives to such a MultiDiscrete
     elif isinstance(mask, np.ndarray) and not mask.any():
         plain["action_mask"] = np.ones_like(mask)  # TorchRL samples an action for every agent

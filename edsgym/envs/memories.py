@@ -1,0 +1,71 @@
+"""Keeps two games from sharing the memory of one opponent.
+
+The environment that was given a player last plays against that very object, so that its owner can
+look at it. An environment that had it before goes on with a copy.
+"""
+
+import copy
+import inspect
+import weakref
+from typing import Any, NoReturn, Protocol
+
+from edsgym.game import Situation
+from edsgym.players.base import Adapter
+from edsgym.players.voice import FunctionVoice
+
+
+class Holder(Protocol):
+    def give_up(self, parts: set[int]) -> None:
+        """Replace each opponent that has one of these parts by a copy."""
+
+
+_holders: weakref.WeakValueDictionary[int, Holder] = weakref.WeakValueDictionary()
+
+
+def parts_of(adapter: Adapter) -> set[int]:
+    """The ids of all the players in an opponent: itself, its script or voice, and their voices."""
+    parts: set[int] = set()
+    seen: set[int] = set()
+    waiting: list[Any] = [adapter]
+    while waiting:
+        if id(thing := waiting.pop()) in seen:
+            continue
+        seen.add(id(thing))
+        if isinstance(thing, list | tuple):
+            waiting += thing
+        elif hasattr(type(thing), "opinion"):
+            parts.add(id(thing))
+            waiting += getattr(thing, "__dict__", {}).values()
+            if isinstance(thing, Adapter) and hasattr(thing.source, "act"):
+                parts.add(id(thing.source))
+            elif isinstance(thing, FunctionVoice) and not inspect.isfunction(thing.function):
+                parts.add(id(getattr(thing.function, "__self__", thing.function)))
+    return parts
+
+
+def note(holder: Holder, adapter: Adapter) -> None:
+    _holders.update(dict.fromkeys(parts_of(adapter), holder))
+
+
+def take(holder: Holder, adapter: Adapter) -> None:
+    """Make all the parts of an opponent the holder's alone."""
+    for part in (parts := parts_of(adapter)):
+        if (other := _holders.get(part, holder)) is not holder:
+            other.give_up(parts)
+        _holders[part] = holder
+
+
+def copy_of(adapter: Adapter) -> Adapter:
+    """A copy. A failure shows only if it has to play, as its game may never be used again."""
+    clone = copy.copy(adapter)
+    try:
+        clone.recall(adapter.memory())
+    except Exception as error:
+        return _Missing(f"{adapter.name} cannot be copied ({error})")
+    return clone
+
+
+class _Missing(Adapter):
+    def act(self, now: Situation, observation: Any = None) -> NoReturn:
+        cure = "give each environment an opponent of its own"
+        raise TypeError(f"another environment took this opponent, and {self.source}; {cure}")
