@@ -10,11 +10,18 @@ import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
 
 from edsgym.game import Game
+from edsgym.information_sets import kept_secret, known_to
 from edsgym.registry import make_game
 from edsgym.reseeding import reseeded_copy
 
 MOST_TICKS = 1_100_000
 SURE_OF_LUCK = 12  # steps that a reseeding changed, after which a copy that none changed is wrong
+MOST_KEYS, KEY_TRIALS, LONGEST_TRIAL = (
+    2000,
+    30,
+    300,
+)  # states kept, pairs played on, and their ticks
+FEW_MOVES = 8
 
 
 class GameError(ValueError):
@@ -28,10 +35,13 @@ def check_game(game: Any, episodes: int = 5) -> None:
         _expect(isinstance(getattr(game, name, None), gym.Space), game, f"it needs an {name}")
     _expect(not getattr(game.action_space, "start", np.zeros(1)).any(), game, "actions start at 0")
     other_futures: Counter[str] = Counter()
+    keys = _Keys(game)
     for seed in range(episodes):
-        _check_episode(game, seed, other_futures)
+        _check_episode(game, seed, other_futures, keys)
     for name in ("copy", "seen_by") if other_futures["reseeded"] >= SURE_OF_LUCK else ():
         _expect(other_futures[name], game, f"given a seed, {name} must reseed the generator")
+    if not game.trusted and (kept := kept_secret(game, _legal_action)):
+        raise GameError(f"{game.name}: seen_by must guess at what a player cannot know, and {kept}")
 
 
 def _expect(holds: object, game: Game, promise: str) -> None:
@@ -39,7 +49,7 @@ def _expect(holds: object, game: Game, promise: str) -> None:
         raise GameError(f"{game.name}: {promise}")
 
 
-def _check_episode(game: Game, seed: int, other_futures: Counter[str]) -> None:
+def _check_episode(game: Game, seed: int, other_futures: Counter[str], keys: "_Keys") -> None:
     state, again = (game.new_state(np.random.default_rng(seed)) for _ in range(2))
     _expect(state is not again, game, "new_state must return a new state each time")
     for name in ("tick", "movers", "outcomes"):
@@ -50,7 +60,7 @@ def _check_episode(game: Game, seed: int, other_futures: Counter[str]) -> None:
     while state.movers and state.tick < MOST_TICKS:
         actions = [_legal_action(game, state, player, space) for player in state.movers]
         key, tick, exact = state.key(), state.tick, state.copy()
-        seen = [game.observe(state, player) for player in range(game.players)]
+        seen = _observations(game, state)
         kept = copy.deepcopy(seen)
 
         _try_any_actions(game, state.copy(seed + tick), space)
@@ -61,6 +71,9 @@ def _check_episode(game: Game, seed: int, other_futures: Counter[str]) -> None:
             "reseeded": reseeded_copy(state, seed + tick),
         }
         _expect(trials["seen_by"] is not state, game, "seen_by must return a copy")
+        for player in state.movers:
+            _check_guess(game, state, player, seed + tick)
+        before = state.copy() if keys.has_room else None
         for trial in (exact, *trials.values()):
             trial.apply(*actions)
             _expect_unchanged(game, state, key, kept)
@@ -70,7 +83,7 @@ def _check_episode(game: Game, seed: int, other_futures: Counter[str]) -> None:
         _expect(state.tick == tick + 1, game, "apply must add 1 to tick")
         _check_position(game, state)
         _expect(data_equivalence(seen, kept), game, "observe must return a new array")
-        now = [game.observe(state, player) for player in range(game.players)]
+        now = _observations(game, state)
         for other, promise in (
             (again, "a seed must repeat an episode"),
             (exact, "copy() must be exact"),
@@ -79,9 +92,68 @@ def _check_episode(game: Game, seed: int, other_futures: Counter[str]) -> None:
             _expect(alike, game, f"{promise}; is all chance drawn from the rng of new_state?")
         changed = not data_equivalence(now, kept)
         _expect(state.key() != key or not changed, game, "key() misses a change that is observed")
+        if before is not None:
+            keys.check_after(before, space)
         other_futures.update(name for name, each in trials.items() if each.key() != state.key())
     _expect(not state.movers, game, f"a random episode has not ended in {MOST_TICKS:,} ticks")
     _expect(all(state.outcomes), game, "at the end, each player needs an outcome")
+
+
+def _check_guess(game: Game, state: Any, player: int, seed: int) -> None:
+    guess = state.seen_by(player, seed)
+    known, guessed = (known_to(game, each, player) for each in (state, guess))
+    for name in known:
+        promise = f"seen_by must keep what its player knows, and changed player {player}'s {name}"
+        _expect(data_equivalence(known[name], guessed[name]), game, promise)
+    alike = guess.key() == state.seen_by(player, seed).key()
+    _expect(alike, game, "a seed must repeat the guesses of seen_by")
+
+
+class _Keys:
+    """Plays on from states that look different and have one key, to see that they end alike."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.trials = game, 0 if game.trusted else KEY_TRIALS
+        self.states: dict[Hashable, Any] = {}
+
+    @property
+    def has_room(self) -> bool:
+        return self.trials > 0 and len(self.states) < MOST_KEYS
+
+    def check_after(self, state: Any, space: gym.Space[Any]) -> None:
+        """Try other moves from the state, as random episodes seldom meet."""
+        for _ in range(2):
+            after = state.copy()
+            after.apply(*(_legal_action(self.game, state, each, space) for each in state.movers))
+            other = self.states.setdefault((after.tick, key := after.key()), after)
+            if self.trials and not _shows(self.game, after, _observations(self.game, other)):
+                self.trials -= 1
+                promise = f"key() is {key!r:.100} for states with different futures"
+                _expect(self._end_alike(after, other, space), self.game, promise)
+
+    def _end_alike(self, one: Any, other: Any, space: gym.Space[Any]) -> bool:
+        """An observation may show the last few moves, which a key can leave out."""
+        game, start = self.game, one.tick
+        pair = one, other = [reseeded_copy(each, self.trials) for each in (one, other)]
+        lead = np.subtract(one.scores, other.scores)
+        while True:
+            first, second = (
+                [list(each.movers), list(each.outcomes)]
+                + [game.action_mask(each, player) for player in each.movers]
+                for each in pair
+            )
+            same_rewards = np.allclose(np.subtract(one.scores, other.scores), lead)
+            if not (data_equivalence(first, second) and same_rewards):
+                return False
+            if not one.movers or one.tick >= start + LONGEST_TRIAL:
+                return one.tick < start + FEW_MOVES or _shows(game, one, _observations(game, other))
+            actions = [_legal_action(game, one, player, space) for player in one.movers]
+            for each in pair:
+                each.apply(*actions)
+
+
+def _observations(game: Game, state: Any) -> list[Any]:
+    return [game.observe(state, player) for player in range(game.players)]
 
 
 def _check_position(game: Game, state: Any) -> None:

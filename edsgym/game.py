@@ -64,8 +64,9 @@ class State(ABC):
     @property
     def scores(self) -> Sequence[float]:
         """Each player's. A reward is its change. By default, 1 for a win and -1 for a loss."""
-        usual = [(each == "win") - (each == "loss") + 0.0 for each in self.outcomes]
-        scores: Sequence[float] = vars(self).get("scores", usual)
+        scores: Sequence[float] | None = vars(self).get("scores")
+        if scores is None:  # only then, as `outcomes` may follow from the scores
+            scores = [(each == "win") - (each == "loss") + 0.0 for each in self.outcomes]
         return scores
 
     @scores.setter
@@ -160,6 +161,10 @@ class Game(ABC):
             return array
         raise ValueError(f"{action!r} is not an action of {self.name}, which has {space}")
 
+    def as_listed(self, action: Any) -> Any:
+        """For an action that is numbered as states and views list them: what `checked` takes."""
+        return action
+
     def in_space(self, state: Any, player: int, action: Any) -> Any:
         """The element of `action_space` that stands for a checked action."""
         return action
@@ -230,7 +235,11 @@ class Game(ABC):
     horizon: int = 10
 
     def forward_model(self, state: Any, player: int) -> Model:
-        return self._python_model(self.without_luck(state), player)
+        """The game as the player knows it: even its first state has guesses in place of secrets."""
+        known = self.without_luck(state)
+        if type(state).seen_by is not State.seen_by and not state.outcomes[player]:
+            known = known.seen_by(player, state.tick)
+        return self._python_model(known, player)
 
     def _python_model(self, state: Any, player: int) -> Model:
         if not isinstance(space := self.action_space, gym.spaces.Discrete):

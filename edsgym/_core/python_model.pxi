@@ -205,7 +205,10 @@ cdef class PythonModel(Model):
 
     @property
     def state(self):
-        return self.game_state.seen_by(self.player, random_word(&self.rng) >> 1)
+        seed = random_word(&self.rng) >> 1
+        if self.standing.mover != self.player:  # whose legal actions follow from the present guess
+            return self.game_state.copy(seed)
+        return self.game_state.seen_by(self.player, seed)
 
     def observed(self, game, player):
         """Without the copy that `state` makes."""
