@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,15 +12,20 @@ from edsgym.vgdl.errors import unknown
 LONGEST = 2000  # characters
 
 Makers = Mapping[str, Callable[..., Any]]
+_QUOTED = re.compile(r"""(?<!\w)([rR]?)('[^']*'|"[^"]*")""")
+_PYTHONS = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""")
 _CONSTANTS = {"true": True, "false": False, "none": None}
 
 
 def parse(text: str, makers: Makers) -> ast.expr:
-    """Names, calls of them, lists and literals. Each name comes out spelt as in `makers`."""
+    """Names, calls of them, lists and literals. Each name comes out spelt as in `makers`.
+
+    Text in quotes has no escapes, so that a Windows path is read as it was typed.
+    """
     if len(text) > LONGEST:
         raise ValueError(f"an agent is written in at most {LONGEST:,} characters")
     try:
-        tree = ast.parse(text.strip(), mode="eval").body
+        tree = ast.parse(_QUOTED.sub(_literal, text.strip()), mode="eval").body
     except (SyntaxError, RecursionError, MemoryError) as error:
         cause = getattr(error, "msg", "it is nested too deeply")
         raise ValueError(f"cannot read the agent {text!r}: {cause}") from None
@@ -30,6 +36,26 @@ def parse(text: str, makers: Makers) -> ast.expr:
                 raise ValueError(f"{unknown('name', node.id, makers)} (in {text})")
             node.id = spellings[node.id.lower()]
     return tree
+
+
+def _literal(quoted: re.Match[str]) -> str:
+    r"""Python's literal for it. Text whose backslashes are all doubled has Python's spelling.
+
+    `spell` writes that. A share such as \\host\\file is told from it by its single backslashes.
+    """
+    text = quoted[2][1:-1]
+    is_doubled = not quoted[1] and "\\" not in text.replace("\\\\", "")
+    return repr(text.replace("\\\\", "\\") if is_doubled else text)
+
+
+def spell(tree: ast.expr) -> str:
+    """Text that `parse` reads as the same tree."""
+    return _PYTHONS.sub(_quoted, ast.unparse(tree))
+
+
+def _quoted(literal: re.Match[str]) -> str:
+    text = ast.literal_eval(literal[0]).replace("\\", "\\\\")
+    return f'"{text}"' if "'" in text else f"'{text}'"
 
 
 def build(node: ast.expr, makers: Makers) -> Any:

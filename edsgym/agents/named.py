@@ -139,7 +139,7 @@ def proper_name(text: str) -> str:
     if not isinstance(tree, ast.Name):
         expressions.build(tree, MAKERS)  # only what can be built is sure to be spelt again
         _check_places(tree)
-    return ast.unparse(tree)
+    return expressions.spell(tree)
 
 
 def named(text: str) -> Playable:
