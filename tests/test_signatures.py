@@ -64,7 +64,10 @@ def episode(player, game, steps, most_moves, **settings):
     for _ in range(most_moves):
         action, _ = agent.predict(observation)
         heard = [agent.opinion, *agent.opinion.heard] if agent.opinion else []
-        said = [(one.steps, int(one.action), one.confidence, sorted(one.vetoes)) for one in heard]
+        said = [
+            (one.steps, int(one.action), one.confidence, sorted(map(int, one.vetoes)))
+            for one in heard
+        ]
         yield np.round(action, 4).tolist(), said
         observation, _, terminated, truncated, _ = env.step(action)
         if terminated or truncated:

@@ -122,6 +122,10 @@ cdef class Model:
         """The `edsgym.State` that this model stands for."""
         return self
 
+    def _listed(self, numbers):
+        """The actions with these numbers, as a view lists them."""
+        return numbers
+
     def observed(self, game, player):
         """The player's observation."""
         return game.observe(self.state, player)

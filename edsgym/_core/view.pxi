@@ -64,7 +64,7 @@ cdef class View:
         cdef Model model = self.live()
         cdef bytearray room = bytearray(model.action_count * sizeof(int))
         cdef int* actions = <int*><char*>room
-        return tuple([actions[index] for index in range(model.legal(actions))])
+        return model._listed(tuple([actions[index] for index in range(model.legal(actions))]))
 
     @property
     def turn_length(self):
@@ -74,7 +74,8 @@ cdef class View:
     @property
     def idle_action(self):
         """The action that does nothing, or None if the world has none."""
-        return self.live().idle_action if self.live().idle_action >= 0 else None
+        cdef Model model = self.live()
+        return model._listed((model.idle_action,))[0] if model.idle_action >= 0 else None
 
     @property
     def tick(self):

@@ -1,8 +1,10 @@
 """Any player behind Stable-Baselines3's `predict`, for one environment or a vector of them."""
 
+import dataclasses
 import functools
 import operator
 from collections.abc import Callable
+from contextvars import copy_context
 from typing import Any
 
 import gymnasium as gym
@@ -10,9 +12,9 @@ import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
 
 from edsgym._core.opinion import Budget, Opinion
-from edsgym.game import Situation
+from edsgym.game import Game, Situation
 from edsgym.players import Playable, adapt, budget_of
-from edsgym.players.base import Adapter
+from edsgym.players.base import DETERMINISTIC, Adapter
 
 _CHANGE_ACTIONS = (gym.ActionWrapper, gym.vector.VectorActionWrapper)
 # Under any other wrapper, an observation that differs from the game's is no sign of a mistake.
@@ -31,6 +33,7 @@ class Agent:
         self._adapters = [first, *(first.fork() for _ in self._seats[1:])]
         for adapter in self._adapters:
             adapter.rng = first.rng
+            adapter.plays_in(env)
         self._last: list[Situation | None] = [None] * len(self._seats)
         self._space = getattr(env, "single_observation_space", None) or env.observation_space
         if callable(self._space):  # PettingZoo's
@@ -47,7 +50,8 @@ class Agent:
     @property
     def opinion(self) -> Opinion | None:
         """What led to the last move, in the first environment if there are several."""
-        return self._adapters[0].last_opinion
+        opinion, last = self._adapters[0].last_opinion, self._last[0]
+        return _as_listed(opinion, last.game) if opinion and last else opinion
 
     def as_adapter(self) -> Adapter:
         return self._adapters[0]
@@ -62,9 +66,13 @@ class Agent:
     ) -> tuple[Any, None]:
         """The next action, or one for each of a batch of observations.
 
-        The other arguments are there for Stable-Baselines3. An agent knows the legal actions,
-        sees for itself when an episode starts, and is repeatable through its seed.
+        With `deterministic`, each model and network that the agent holds plays its likeliest
+        action. The other arguments are there for Stable-Baselines3. An agent knows the legal
+        actions, sees for itself when an episode starts, and is repeatable through its seed.
         """
+        if deterministic:
+            (context := copy_context()).run(DETERMINISTIC.set, True)
+            return context.run(Agent.predict, self, observation)
         batch = self._unbatch(observation)
         if batch is None and len(self._seats) == 1:
             return np.asarray(self._act(0, observation))[()], None
@@ -156,6 +164,24 @@ def seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
         raise TypeError("an agent plays one seat: make it for `env.unwrapped.side(name)`")
     raise TypeError(
         f"an agent needs an edsgym environment, or another inside wrappers.Plannable, not {env!r}"
+    )
+
+
+def _as_listed(opinion: Opinion, game: Game) -> Opinion:
+    """With actions that an environment's `step` takes as themselves."""
+    known = {action: game.as_listed(action) for action in game.action_names}
+
+    def listed(action: int) -> Any:
+        return known.get(action, action)
+
+    return dataclasses.replace(
+        opinion,
+        action=listed(opinion.action),
+        values={listed(action): value for action, value in opinion.values.items()},
+        visits={listed(action): count for action, count in opinion.visits.items()},
+        vetoes=frozenset(map(listed, opinion.vetoes)),
+        line=tuple(map(listed, opinion.line)),
+        heard=tuple(_as_listed(each, game) for each in opinion.heard),
     )
 
 

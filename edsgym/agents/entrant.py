@@ -12,6 +12,8 @@ from edsgym.agents import expressions
 from edsgym.agents.named import MAKERS, named, proper_name
 from edsgym.extras import require
 from edsgym.players import Playable, Policy, adapt
+from edsgym.players.policy import NEEDS_STATISTICS
+from edsgym.players.transforms import was_normalised
 from edsgym.scripts import object_in
 
 _BUDGET = r"(?is)(.+?)\s*@\s*(?:([0-9]{1,18})(?:\s*steps)?|([0-9]*\.?[0-9]+)\s*ms)"
@@ -85,6 +87,8 @@ class Entrant:
 def load(given: Playable) -> Playable:
     """Files run code, so only what a user has just typed comes here, and never a saved name."""
     if not isinstance(given, str):
+        if isinstance(given, Policy) or hasattr(given, "get_vec_normalize_env"):
+            (given if isinstance(given, Policy) else Policy(given)).expect_statistics()
         return given
     if given.lower().endswith(".zip"):
         return _saved_model(Path(given).expanduser())
@@ -100,7 +104,7 @@ def load(given: Playable) -> Playable:
         adapt(player)
     except TypeError as error:
         raise ValueError(f"{given} cannot play: {error}") from None
-    return player
+    return player if isinstance(player, str) else load(player)
 
 
 def _is_file(text: str) -> bool:
@@ -115,9 +119,12 @@ def _saved_model(path: Path) -> Policy:
     data, parameters, _ = read(path, device="cpu")
     if not data or "policy_class" not in data or "policy" not in parameters:
         raise ValueError(f"{path} is not a model that Stable-Baselines3 has saved")
+    if was_normalised(data):
+        raise ValueError(f"{path} {NEEDS_STATISTICS}")
     settings = data["policy_kwargs"] | ({"use_sde": True} if data.get("use_sde") else {})
+    schedule = [] if "n_delta" in data else [lambda _: 0.0]  # ARS's policy has no optimiser
     policy = data["policy_class"](
-        data["observation_space"], data["action_space"], lambda _: 0.0, **settings
+        data["observation_space"], data["action_space"], *schedule, **settings
     )
     policy.load_state_dict(parameters["policy"])
     return Policy(policy, name=path.stem)

@@ -3,6 +3,7 @@
 import copy
 import random
 from abc import ABC, abstractmethod
+from contextvars import ContextVar
 from typing import Any, Self
 
 import gymnasium as gym
@@ -13,6 +14,9 @@ from edsgym._core.opinion import Budget, Opinion
 from edsgym.arguments import checked_seed
 from edsgym.game import Game, Situation
 from edsgym.players.voice import Voice, consult
+
+# True within `predict(deterministic=True)`, for the models and networks that the agent holds.
+DETERMINISTIC = ContextVar("deterministic", default=False)
 
 
 class Adapter(ABC):
@@ -45,6 +49,9 @@ class Adapter(ABC):
     def reset(self) -> None:
         """Forget the episode."""
         self._answer = None
+
+    def plays_in(self, env: Any) -> None:  # noqa: B027
+        """Hear of the environment, with its wrappers, whose observations `act` will be given."""
 
     @abstractmethod
     def act(self, now: Situation, observation: Any = None) -> Any:
@@ -178,7 +185,7 @@ class ScriptAdapter(Adapter):
     def act(self, now: Situation, observation: Any = None) -> Any:
         game, state, player, _, _ = now
         seen = game.without_luck(state).seen_by(player, self.rng.getrandbits(63))
-        return self.source.act(seen, player)
+        return game.as_listed(self.source.act(seen, player))
 
     def reset(self) -> None:
         super().reset()

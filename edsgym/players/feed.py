@@ -1,24 +1,26 @@
 """Giving a model the observations that it was trained on."""
 
-import functools
-import itertools
-import math
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable
 from typing import Any
 
 import gymnasium as gym
-import numpy as np
-from gymnasium.wrappers import FlattenObservation, FrameStackObservation, TransformObservation
 
 from edsgym.game import Game, Situation
+from edsgym.players.transforms import Transform, fits, usual_transforms, wrapping_of
 
 Wrappers = Callable[[gym.Env[Any, Any]], gym.Env[Any, Any]]
+
+ATTACH = (
+    "load it with an environment that has the wrappers of its training, as in PPO.load(path, env)"
+)
 
 
 class Feed(gym.Env[Any, Any]):
     """Stands under a model's wrappers, and hands them the observations of a game played elsewhere.
 
     `game` has the settings that the model was trained with, and `played` those of the real one.
+    `guessed` is what the model's space shows to have been done to its observations after that.
     """
 
     def __init__(self, game: Game, now: Situation, wrappers: Wrappers | None) -> None:
@@ -26,7 +28,8 @@ class Feed(gym.Env[Any, Any]):
         self.game, self.played, self.situation = game, now.game, now._replace(game=game)
         self.observation_space, self.action_space = game.observation_space, game.action_space
         self.wrapped = wrappers(self) if wrappers else self
-        self.keys: list[str] | None = None  # a model may use only some of a dict
+        self.wrapping = wrapping_of(self.wrapped)
+        self.guessed: tuple[Transform, ...] = ()
         self._last_action: Any = None
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
@@ -39,8 +42,7 @@ class Feed(gym.Env[Any, Any]):
 
     def observe(self, now: Situation, starting: bool) -> Any:
         self.situation = now._replace(game=self.game)
-        seen = (self.wrapped.reset() if starting else self.wrapped.step(self._last_action))[0]
-        return seen if self.keys is None else {key: seen[key] for key in self.keys}
+        return (self.wrapped.reset() if starting else self.wrapped.step(self._last_action))[0]
 
     def action(self, action: Any) -> Any:
         """The game's checked action for one of the model's."""
@@ -52,60 +54,50 @@ class Feed(gym.Env[Any, Any]):
 
 
 def find_feed(
-    model: Any, name: str, now: Situation, wrappers: Wrappers | None, observation: Any
+    model: Any, name: str, now: Situation, wrappers: Wrappers | None, spaces: list[Any]
 ) -> Feed:
-    """The first of the game's variants whose spaces, wrapped, are the model's."""
-    space = getattr(model, "observation_space", None)
-    if observation is not None and fits(model, observation):
-        return Feed(now.game, now, wrappers)
-    if space is None:
+    """The first of the game's variants that gives one of `spaces`, with the model's actions.
+
+    Without `wrappers`, any flattening and stacking is worked out from the first of the spaces.
+    """
+    if (space := spaces[0]) is None:
         return Feed(now.game.as_usually_observed(), now, wrappers)
     actions = getattr(getattr(model, "action_space", None), "n", None)
+    doubtful: list[tuple[Feed, list[tuple[Transform, ...]]]] = []
     for game in now.game.variants(space):
-        guesses = () if wrappers else _usual_wrappers(game.observation_space, space)
-        for wrap in itertools.chain([wrappers], guesses):
-            feed = Feed(game, now, wrap)
-            same_actions = actions in (None, getattr(feed.wrapped.action_space, "n", actions))
-            if same_actions and fits(model, feed.wrapped.observation_space):
-                feed.keys = list(space.spaces) if isinstance(space, gym.spaces.Dict) else None
-                return feed
-    raise ValueError(
-        f"{name} observes {space}, and {now.game.name} gives {now.game.observation_space}; if it "
-        "was trained on this game, make the environment with its settings, and give any wrappers "
-        "as agents.Policy(model, wrappers=...)"
-    )
+        feed = Feed(game, now, wrappers)
+        if actions not in (None, getattr(feed.wrapped.action_space, "n", actions)):
+            continue
+        if any(fits(each, feed.wrapped.observation_space) for each in spaces):
+            return feed
+        ways = [] if wrappers else _ways(game.observation_space, space)
+        if len(ways) == 1 and len(ways[0]) == 1:
+            feed.guessed = ways[0]
+            return feed
+        if ways and not any(
+            game.observation_space == each.observation_space for each, _ in doubtful
+        ):
+            doubtful.append(
+                (feed, ways)
+            )  # many frames of a small window are as long as a large one
+    if not doubtful:
+        raise ValueError(
+            f"{name} observes {space}, and {now.game.name} gives {now.game.observation_space}; if "
+            "it was trained on this game, make the environment with its settings, and give any "
+            "wrappers as agents.Policy(model, wrappers=...)"
+        )
+    feed, ways = doubtful[0]
+    other_orders = len(ways) > 1 and not isinstance(feed.observation_space, gym.spaces.Box)
+    if other_orders or (len(doubtful) > 1 and feed.game is not now.game):
+        raise ValueError(f"{name}'s space does not tell how its frames were laid out; {ATTACH}")
+    if len(ways) > 1:
+        doubt = "is taken to have had VecFrameStack, which starts with zeros"
+        warnings.warn(f"{name} {doubt}; to be sure, {ATTACH}", stacklevel=2)
+    feed.guessed = ways[0]
+    return feed
 
 
-def fits(model: Any, given: Any) -> bool:
-    """Whether an observation, or a space, has the shape that the model takes."""
-    space = getattr(model, "observation_space", None)
-    if isinstance(space, gym.spaces.Text):
-        return isinstance(given, str | gym.spaces.Text)
-    if isinstance(space, gym.spaces.Dict):
-        parts = dict(given) if isinstance(given, dict | gym.spaces.Dict) else {}
-        return all(key in parts and parts[key].shape == part.shape for key, part in space.items())
-    shape: tuple[int, ...] = getattr(given, "shape", None) or ()
-    is_image = len(shape) == 3 and given.dtype == np.uint8  # which a model may transpose
-    return space is None or space.shape in (shape, (shape[2], *shape[:2]) if is_image else shape)
-
-
-def _usual_wrappers(own: gym.Space[Any], wanted: gym.Space[Any]) -> Iterator[Wrappers]:
-    shape, usual = wanted.shape or (0,), own.shape or ()
-    if isinstance(own, gym.spaces.Text):
-        return
-    frames, rest = divmod(math.prod(shape), gym.spaces.flatdim(own))
-    if rest or not frames:
-        return
-    if shape[1:] == usual:
-        yield lambda env: FrameStackObservation(env, frames)
-    elif len(shape) == frames == 1:
-        yield FlattenObservation
-    elif len(shape) == len(usual) and frames > 1:  # as by SB3's VecFrameStack, on either end
-        for axis in (0, -1):
-            if shape[axis] == frames * usual[axis]:
-                yield functools.partial(_joined, frames=frames, axis=axis, space=wanted)
-
-
-def _joined(env: gym.Env[Any, Any], frames: int, axis: int, space: gym.Space[Any]) -> Any:
-    stacked = FrameStackObservation(env, frames, padding_type="zero")
-    return TransformObservation(stacked, lambda each: np.concatenate(each, axis), space)
+def _ways(own: gym.Space[Any], wanted: gym.Space[Any]) -> list[tuple[Transform, ...]]:
+    """The two stackers order the bounds of a space differently, which may tell them apart."""
+    ways = [(way, space) for way, space in usual_transforms(own, wanted) if fits(wanted, space)]
+    return [way for way, space in ways if space == wanted] or [way for way, _ in ways]

@@ -14,7 +14,7 @@ from edsgym._core.opinion import Budget, Opinion
 from edsgym.files import StrPath
 from edsgym.game import Game, Json, Situation
 from edsgym.players import network_file
-from edsgym.players.base import Adapter
+from edsgym.players.base import DETERMINISTIC, Adapter
 
 
 class Network:
@@ -73,7 +73,7 @@ class Network:
 
     def evaluator(self, game: Game | Encoder, seed: int = 0) -> Evaluator:
         encoder = game if isinstance(game, Encoder) else self.encoder(game)
-        return Evaluator(self._weights, encoder, seed, self.deterministic)
+        return Evaluator(self._weights, encoder, seed, self.deterministic or DETERMINISTIC.get())
 
     def as_adapter(self) -> Adapter:
         return NetworkAdapter(self)

@@ -3,6 +3,7 @@
 import math
 
 import gymnasium as gym
+import numpy as np
 import torch
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import nn
@@ -22,6 +23,8 @@ class GridCNN(BaseFeaturesExtractor):
         if shape is None or len(shape) < 3:
             raise ValueError(f"GridCNN takes planes, not {observation_space}")
         planes, (rows, columns) = math.prod(shape[:-2]), shape[-2:]  # frames may be stacked
+        self.is_whole = np.issubdtype(observation_space.dtype, np.signedinteger)
+        self.lowest = float(np.min(getattr(observation_space, "low", -np.inf)))
         self.layers = nn.Sequential(
             nn.Conv2d(planes, channels, 1),
             nn.ReLU(),
@@ -35,5 +38,8 @@ class GridCNN(BaseFeaturesExtractor):
         )
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        if self.training and self.is_whole and observations.min() < self.lowest:
+            cause = "these planes have been scaled, and Stable-Baselines3 keeps them as integers"
+            raise ValueError(f"{cause}; give VecNormalize norm_obs=False")
         features: torch.Tensor = self.layers(observations.flatten(1, -3))
         return features

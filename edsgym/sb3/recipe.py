@@ -1,5 +1,6 @@
 """Settings with which Stable-Baselines3 trains quickly on a CPU."""
 
+import math
 from typing import Any, TypeVar
 
 import gymnasium as gym
@@ -7,6 +8,7 @@ from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.base_class import BaseAlgorithm
 from torch import nn, optim
 
+from edsgym.players.transforms import Normalise, Stack, VecStack, wrapping_of
 from edsgym.sb3.sparse import SparseExtractor
 
 Algorithm = TypeVar("Algorithm", bound=BaseAlgorithm)
@@ -30,6 +32,10 @@ def tuned(algorithm: type[Algorithm], envs: Any, **changes: Any) -> Algorithm:
     if not (isinstance(algorithm, type) and (base := _base(algorithm))):
         raise TypeError(f"there are settings for PPO, A2C and DQN, and not for {algorithm!r}")
     space, settings = envs.observation_space, dict(SETTINGS[base])
+    transforms = wrapping_of(envs).transforms
+    for each in transforms:
+        if isinstance(each, Normalise):
+            _expect_floats(each.wrapper)
     network: dict[str, Any] = {"net_arch": [64], "activation_fn": nn.ReLU}
     network |= {"optimizer_class": optim.Adam, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
     is_dict = isinstance(space, gym.spaces.Dict)
@@ -41,10 +47,24 @@ def tuned(algorithm: type[Algorithm], envs: Any, **changes: Any) -> Algorithm:
         settings["batch_size"] = next(size for size in sizes if rollout % size == 0)
     settings |= {"policy": "MultiInputPolicy" if is_dict else "MlpPolicy", "device": "cpu"}
     settings |= changes | {"policy_kwargs": network | (changes.get("policy_kwargs") or {})}
+    frames = math.prod(each.count for each in transforms if isinstance(each, Stack | VecStack))
+    network = settings["policy_kwargs"]
+    if frames > 1 and network.get("features_extractor_class") is SparseExtractor:
+        given = network.get("features_extractor_kwargs") or {}
+        network["features_extractor_kwargs"] = {"frames": frames} | given
     model = algorithm(env=envs, **settings)
     if critic := getattr(getattr(model, "policy", None), "value_net", None):
         critic.weight.data *= 0.01  # or the policy first chases the critic's random values
     return model
+
+
+def _expect_floats(normaliser: Any) -> None:
+    """Stable-Baselines3's buffers have the space's type, and would cut scaled integers short."""
+    space, keys = normaliser.observation_space, normaliser.norm_obs_keys
+    for name, part in {key: space[key] for key in keys}.items() if keys else [("values", space)]:
+        if part.dtype is not None and part.dtype.kind != "f":
+            cause = f"VecNormalize would scale the observation's {name}, which are {part.dtype}"
+            raise ValueError(f"{cause} and must stay whole; give it norm_obs=False")
 
 
 def _base(algorithm: type) -> type | None:

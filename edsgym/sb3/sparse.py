@@ -3,9 +3,11 @@
 import gymnasium as gym
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 
+from edsgym.arguments import whole
 from edsgym.learning.module import SparseLinear
 
 
@@ -13,9 +15,12 @@ class SparseExtractor(BaseFeaturesExtractor):
     """Adds up an embedding of each index, and a linear layer on the logarithms of the amounts.
 
     The sum is normalised, or the floor's many indices, which all move alike, would swamp it.
+    Each of `frames` stacked observations has embeddings of its own.
     """
 
-    def __init__(self, observation_space: gym.Space[object], features_dim: int = 64) -> None:
+    def __init__(
+        self, observation_space: gym.Space[object], features_dim: int = 64, frames: int = 1
+    ) -> None:
         super().__init__(observation_space, features_dim)
         parts = getattr(observation_space, "spaces", None)
         if not isinstance(parts, dict) or parts.keys() != {"amounts", "indices"}:
@@ -23,8 +28,13 @@ class SparseExtractor(BaseFeaturesExtractor):
         self.marks = int(parts["indices"].high.max()) + 1
         if self.marks > 2**24:  # Stable-Baselines3 turns the indices into 32-bit floats
             raise ValueError("this observation has too many cells; give the environment a radius")
+        capacity, rest = divmod(gym.spaces.flatdim(parts["indices"]), whole("frames", frames, 1024))
+        if rest:
+            raise ValueError(f"{observation_space} is not a stack of {frames} frames")
+        self.frames = frames
+        self.offsets = np.repeat(self.marks * np.arange(frames), capacity)
         self.amounts = gym.spaces.flatdim(parts["amounts"])
-        self.embedding = SparseLinear(self.marks, features_dim)
+        self.embedding = SparseLinear(frames * self.marks, features_dim)
         torch.nn.init.normal_(self.embedding.weight, std=0.2)
         self.scales = torch.nn.Parameter(torch.zeros(self.amounts, features_dim))
 
@@ -35,8 +45,21 @@ class SparseExtractor(BaseFeaturesExtractor):
         np.cumsum(np.count_nonzero(present, axis=1), out=starts[1:])
         if indices.max(initial=0) >= self.marks:
             raise ValueError("this observation is from an environment with other settings")
+        if self.training:
+            self._expect_as_given(padded, present)
+        if self.frames > 1:
+            indices = (indices + self.offsets[present.nonzero()[1]]).astype(np.int32)
         parts = np.ones(len(indices), np.float32), indices, starts
-        marks = self.embedding(csr_array(parts, shape=(len(padded), self.marks)))
+        marks = self.embedding(csr_array(parts, shape=(len(padded), self.frames * self.marks)))
         amounts = observations["amounts"].flatten(1)
         sums = torch.addmm(marks, amounts.sign() * amounts.abs().log1p() / 4, self.scales)
         return torch.nn.functional.layer_norm(sums, sums.shape[1:]).relu()
+
+    def _expect_as_given(self, padded: NDArray[np.float32], present: NDArray[np.bool_]) -> None:
+        """Refuse to train on indices that a wrapper has scaled, or stacked unannounced."""
+        if padded.min(initial=0) < 0:
+            raise ValueError("these indices have been scaled; give VecNormalize norm_obs=False")
+        frames = present.reshape(len(present), self.frames, -1)
+        if (frames[..., 1:] > frames[..., :-1]).any():  # the padding comes last in each
+            cure = 'give their number, as in features_extractor_kwargs={"frames": 4}'
+            raise ValueError(f"these observations are stacked frames; {cure}")

@@ -171,6 +171,11 @@ class PlayerStatus:
     resources: dict[str, int]
 
 
+@functools.cache
+def _as_actions(numbers: tuple[int, ...]) -> tuple[Action, ...]:
+    return tuple(map(Action, numbers))
+
+
 class State(GridState):
     """A position in a game. `step`, `copy`, `tick`, `over`, `score` and `block` are compiled."""
 
@@ -191,7 +196,13 @@ class State(GridState):
         return self.actions_of(0)
 
     def actions_of(self, player: int) -> tuple[Action, ...]:
-        return _as_actions(self.legal_actions(player))
+        return self.legal_actions(player)
+
+    def legal_actions(self, player: int) -> tuple[Action, ...]:
+        """What the player's avatar can do. `apply` and an environment's `step` both take these."""
+        return _as_actions(GridState.legal_actions(self, player))
+
+    _listed = staticmethod(_as_actions)
 
     @property
     def players(self) -> tuple[PlayerStatus, ...]:
@@ -226,11 +237,6 @@ class State(GridState):
         clone = self.copy()
         clone.context = self.context  # which never changes
         return clone
-
-
-@functools.cache
-def _as_actions(numbers: tuple[int, ...]) -> tuple[Action, ...]:
-    return tuple(map(Action, numbers))
 
 
 def _spelt(level: Level) -> bytes:

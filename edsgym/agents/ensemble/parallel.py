@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from threading import Event
 
 from edsgym._core.model import View
@@ -22,8 +23,14 @@ class Parallel(Arbitrator):
         voices, halt = list(self.present(voices, view).values()), Event()
         views = [view.copy() for _ in voices]  # drawn here, in a fixed order
         halts = (*HALTS.get(), halt)  # an ensemble around this one may stop it too
-        with ThreadPoolExecutor(len(voices), initializer=HALTS.set, initargs=(halts,)) as pool:
+        context = copy_context()  # a new thread starts with none of the caller's
+        context.run(HALTS.set, halts)
+
+        def hear(voice: Voice, view: View) -> Opinion:
+            return context.copy().run(consult, voice, view, budget)
+
+        with ThreadPoolExecutor(len(voices)) as pool:
             try:
-                return list(pool.map(consult, voices, views, [budget] * len(voices)))
+                return list(pool.map(hear, voices, views))
             finally:
                 halt.set()

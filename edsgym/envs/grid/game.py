@@ -272,6 +272,14 @@ class GridGame(vgdl.Game, Game):
         names = ", ".join(f"{n} {each.name}" for n, each in enumerate(self.actions))
         raise ValueError(f"{action!r:.100} is not an action of {self.name}, which has {names}")
 
+    def as_listed(self, action: Any) -> Any:
+        if isinstance(action, str | Action):
+            return action
+        if (number := whole_action(action)) not in self.actions:
+            names = ", ".join(f"{each.value} {each.name}" for each in self.actions)
+            raise ValueError(f"{number} is not an action of {self.name}, whose states list {names}")
+        return Action(number)
+
     def in_space(self, state: State | None, player: int, action: Action) -> int:
         return self.actions.index(action if action in self.actions else Action.NIL)
 

@@ -38,7 +38,7 @@ class Player:
         return PlayerAdapter(self)
 
     def shared(self) -> list[object]:
-        """What a saved match need not keep a copy of."""
+        """What the player's copies, in other matches and in saved ones, have in common."""
         return []
 
     def point_over(self, won: bool) -> None:
@@ -51,7 +51,7 @@ class Player:
 
     def fork(self, seed: int | None = None) -> Self:
         """The same player, for another match at the same time."""
-        clone = copy.copy(self)
+        clone = copy.deepcopy(self, {id(part): part for part in [self._rows, *self.shared()]})
         clone.reseed(seed)
         return clone
 

@@ -25,7 +25,6 @@ from edsgym._core.territory.engine import (
 from edsgym._core.territory.records import WAYS
 from edsgym.envs.territory.batch import TerritoryBatch
 from edsgym.game import Choose, Game, Json, Pixels, Plies
-from edsgym.players import Policy
 
 OPPONENTS = {
     "scripted": Scripted, "swarm": Swarm, "rusher": Rusher, "gambler": Gambler,
@@ -149,8 +148,7 @@ class TerritoryGame(Game):
     def as_opponent(self, given: Any) -> Any:
         if given is None or (isinstance(given, str) and given.lower() in OPPONENTS):
             return OPPONENTS[(given or "scripted").lower()]()
-        is_model = hasattr(given, "predict") and not hasattr(given, "as_adapter")
-        return Policy(given, deterministic=True) if is_model else given
+        return given
 
     def forward_model(self, state: State, player: int) -> Forward:
         return Forward(state, player)
