@@ -70,13 +70,13 @@ def test_a_report_does_not_replace_someone_elses_file(results, name, tmp_path, c
 
 def test_a_report_replaces_a_report_unless_its_write_fails(results, tmp_path, monkeypatch):
     page = results.report(tmp_path)
-    page.write_text(old := page.read_text() + "<!-- old -->")
+    page.write_text(old := page.read_text("utf-8") + "<!-- old -->", "utf-8")
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", full_disk)
         with pytest.raises(OSError, match="no space"):
             results.report(tmp_path)
-    assert page.read_text() == old
-    assert results.report(tmp_path).read_text() != old
+    assert page.read_text("utf-8") == old
+    assert results.report(tmp_path).read_text("utf-8") != old
 
 
 def test_the_cells_of_a_large_level_shrink(tmp_path):

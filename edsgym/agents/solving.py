@@ -156,7 +156,7 @@ def _search(state: State, left: Callable[[], float]) -> Solution:
         return Solution(line)
     if state.over:
         return Solution(None, exhausted=True)
-    budget = Budget(ms=max(1000 * left(), 1e-3))
+    budget = Budget(ms=min(max(1000 * left(), 1e-3), 1e12))
     moves, nodes, restless = width_search(state, budget, RESTLESS_SHARE)
     if moves is not None:
         return Solution(list(map(Action, moves)), nodes=nodes)

@@ -49,7 +49,7 @@ def boards(lines: Sequence[str], file: str) -> list[Section]:
     found = [
         Section(cells[span], numbers[span])
         for span in _spans(cells, "".join(row.kind for row in rows))
-        if re.search(r"[@+$]", "".join(cells[span]))  # the rest are rulers and decorations
+        if _is_meant_as_level(cells[span])
     ]
     return found if any(_is_board(each.lines) for each in found) else []
 
@@ -159,7 +159,7 @@ def _are_one(above: Sequence[str], gap: Sequence[str], below: Sequence[str], bla
     if not blank and (_CELLS.fullmatch(text) or pieces > (2 if WORD.search(text) else 1)):
         return True
     if blank:  # it parts two boards, unless one was cut through
-        return _opens_down(above, "@+$.*") and _opens_down(below[::-1], "@+$.*")
+        return all(len(rows) > 1 and _opens_down(rows, "@+$.*") for rows in (above, below[::-1]))
     return _opens_down(above) or _opens_down(below[::-1])
 
 
@@ -169,6 +169,13 @@ def _opens_down(rows: Sequence[str], starts: str = "@+$.") -> bool:
         return False
     rows = [row[:_SIDE] for row in rows[-_SIDE:]]
     return any(y == len(rows) for _, y in reached(rows, starts, "#"))
+
+
+def _is_meant_as_level(rows: Sequence[str]) -> bool:
+    """It may have mistakes, but is no ruler, decoration or key to the characters."""
+    if len(rows) == 1:
+        return bool(re.fullmatch(r"#[^@+]*[@+][^@+]*#", rows[0].strip())) and _has_pieces(rows[0])
+    return bool(re.search(r"[@+$]", "".join(rows)))
 
 
 def _has_pieces(text: str) -> bool:

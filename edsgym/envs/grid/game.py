@@ -328,7 +328,7 @@ class GridGame(vgdl.Game, Game):
         if not isinstance(self.settings["level"], dict):
             return self
         with suppress(ValueError, OSError):  # another level's file may be broken, or far away
-            usual = self.varied(size=None, level=[*self._given, *self.level_numbers])
+            usual = self.varied(size=None, level=[self.settings["level"], *self.level_numbers])
             _ = usual.observation_space
             return usual
         return self
