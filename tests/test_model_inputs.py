@@ -181,6 +181,29 @@ def test_every_algorithms_file_plays_as_its_model_does(name, tmp_path, capsys):
         assert "score" in capsys.readouterr().out
 
 
+def test_a_batched_search_gives_a_model_the_inputs_of_its_training(tmp_path):
+    model, env = trained_on(own := wrapped("grid", "flatten vecnorm")), single("grid")
+    batches, convert = [], model.policy.obs_to_tensor
+    model.policy.obs_to_tensor = lambda batch: convert(batches.append(batch) or batch)
+    observation, _ = env.reset(seed=0)
+    agents.BatchedPUCT(model, env, steps=2).predict(observation)
+    np.testing.assert_array_equal(batches[0], own.normalize_obs(observation.reshape(1, -1)))
+    del model.policy.obs_to_tensor
+    with pytest.raises(ValueError, match="statistics"):
+        agents.BatchedPUCT(reloaded(model, tmp_path), env)
+    with pytest.raises(ValueError, match="stacked frames"):
+        agents.BatchedPUCT(trained_on(wrapped("grid", "vecstack")), env)
+
+
+def test_a_worker_plays_a_wrapped_model_as_the_caller_does(tmp_path):
+    envs = make_vec_env("eds/Bait-v0", 2, observation="full", radius=2)
+    model = trained_on(VecNormalize(VecFrameStack(envs, 2)))
+    settings = {"games": ["Bait"], "levels": [0], "progress": False}
+    rows = [tournament.run(tmp_path / str(n), [model], workers=n, **settings).rows for n in (0, 1)]
+    assert rows[0] == rows[1]
+    assert not rows[0][0].error
+
+
 def test_playing_leaves_a_policys_settings_as_they_were():
     policy = agents.Policy(trained_on(wrapped("grid", "flatten vecnorm vecstack")))
     before, env = repr(policy.settings()), single("grid")

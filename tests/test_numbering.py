@@ -8,18 +8,18 @@ from edsgym import agents, tournament, vgdl
 from edsgym.envs.single import GameEnv
 from edsgym.vgdl import Action
 
-# One avatar has only LEFT, RIGHT and USE, and the other only UP and DOWN.
+# One avatar has only LEFT, RIGHT and USE, and the other only LEFT and RIGHT.
 UNLIKE = """BasicGame no_players=2
     SpriteSet
         shot > Missile orientation=UP
         flak > FlakAvatar stype=shot
-        lift > VerticalAvatar
+        cart > HorizontalAvatar
     LevelMapping
         A > flak
-        B > lift
+        B > cart
     InteractionSet
         flak EOS > stepBack
-        lift EOS > stepBack
+        cart EOS > stepBack
     TerminationSet
         Timeout limit=3 win=False,False
 """
@@ -54,7 +54,7 @@ def test_avatars_with_different_actions_each_play_their_own(form, tmp_path):
     (tmp_path / "unlike.txt").write_text(UNLIKE)
     (tmp_path / "unlike_lvl0.txt").write_text("     \n A B \n     \n")
     game = vgdl.load_game(tmp_path / "unlike.txt")
-    for place, meant in [(1, [Action.LEFT, Action.UP]), (2, [Action.RIGHT, Action.DOWN])]:
+    for place, meant in [(1, [Action.LEFT, Action.LEFT]), (-1, [Action.USE, Action.RIGHT])]:
         env = gym.make("eds/VGDL-v0", game=game, opponent=Nth(place, form)).unwrapped
         observation, _ = env.reset(seed=0)
         env.step(agents.make(Nth(place, form), env).predict(observation)[0])

@@ -1,6 +1,7 @@
 """PUCT with a Torch model of one's own, which values the leaves of many games in one call."""
 
 import math
+from collections import deque
 from typing import Any
 
 import gymnasium as gym
@@ -15,6 +16,8 @@ from edsgym._core.search.planners import GuidedTree
 from edsgym.agents.agent import seats_of
 from edsgym.extras import require
 from edsgym.game import Situation
+from edsgym.players.policy import NEEDS_STATISTICS
+from edsgym.players.transforms import Stack, VecStack, training_of
 
 
 class BatchedPUCT:
@@ -60,6 +63,13 @@ class BatchedPUCT:
             self.model = model
         if not callable(self.model):
             raise TypeError(f"give a model with logits and values, not {model!r}")
+        (self._transforms, _, unknown), lacks_statistics = training_of(model)
+        if lacks_statistics:
+            raise ValueError(f"the model {NEEDS_STATISTICS}")
+        if unknown or any(isinstance(each, Stack | VecStack) for each in self._transforms):
+            cause = f"the model was trained under {unknown or 'stacked frames'}"
+            raise ValueError(f"{cause}, and a search has only the game's own observations")
+        self._floats = _as_floats(model.observation_space) if self._transforms else None
         self._rng, self._single = np.random.default_rng(seed), isinstance(env, gym.Env)
 
     def predict(self, observation: Any = None, *unused: Any, **ignored: Any) -> tuple[Any, None]:
@@ -99,8 +109,11 @@ class BatchedPUCT:
 
     def _answer(self, leaves: list[tuple[Situation, GuidedTree, Any]]) -> None:
         (game, _, player, *_), _, sample = leaves[0]
-        space, count = game.observation_space, int(game.action_space.n)  # type: ignore[attr-defined]
+        count = int(game.action_space.n)  # type: ignore[attr-defined]
         seen = [leaf.observed(now.game, now.player) for now, _, leaf in leaves]
+        for transform in self._transforms:
+            seen = [transform(each, deque()) for each in seen]
+        space = self._floats or game.observation_space
         logits, values = self._call(_stacked(space, seen))
         if logits.shape != (len(seen), count) or values.size != len(seen):
             wanted = f"logits of shape {(len(seen), count)} and {len(seen)} values"
@@ -136,6 +149,13 @@ class BatchedPUCT:
             raise TypeError("the model must return a pair: the logits and the values")
         logits, values = (torch.as_tensor(each).cpu().double().numpy() for each in answer)
         return logits, values
+
+
+def _as_floats(space: Any) -> gym.Space[Any]:
+    """`VecNormalize` leaves a space's type as it was, though it gives floats."""
+    if isinstance(space, gym.spaces.Dict):
+        return gym.spaces.Dict({key: _as_floats(part) for key, part in space.items()})
+    return gym.spaces.Box(-np.inf, np.inf, space.shape)
 
 
 def _stacked(space: gym.Space[Any], observations: list[Any]) -> Any:

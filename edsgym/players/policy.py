@@ -17,7 +17,7 @@ from edsgym._core.opinion import Budget, Opinion
 from edsgym.game import Situation
 from edsgym.players.base import DETERMINISTIC, Adapter
 from edsgym.players.feed import Feed, Wrappers, find_feed
-from edsgym.players.transforms import Transform, Wrapping, fits, was_normalised, wrapping_of
+from edsgym.players.transforms import Transform, Wrapping, fits, training_of, wrapping_of
 from edsgym.reseeding import global_generators_seeded
 
 NEEDS_STATISTICS = (
@@ -53,13 +53,8 @@ class Policy(Adapter):
         if not callable(getattr(model, "predict", None)):
             raise TypeError(f"give a model, as PPO(...) or PPO.load(...) returns it, not {model!r}")
         self._name = name or str(getattr(model, "name", type(model).__name__))
-        self._trained, self._lacks_statistics = Wrapping(), False
+        self._trained, self._lacks_statistics = training_of(model)
         if hasattr(model, "get_vec_normalize_env"):  # Stable-Baselines3's, with all its training
-            normaliser = model.get_vec_normalize_env()
-            if env := model.get_env() or normaliser:
-                self._trained = wrapping_of(env)
-            scaled = normaliser.norm_obs if normaliser else was_normalised(vars(model))
-            self._lacks_statistics = scaled and not self._trained.normalises
             model = model.policy
         super().__init__(model)
         self.deterministic, self.wrappers = deterministic, wrappers

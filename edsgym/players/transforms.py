@@ -234,6 +234,16 @@ def _joined(space: gym.Space[Any], count: int, axis: int) -> gym.Space[Any] | No
     return gym.spaces.Box(low, high, dtype=space.dtype.type)
 
 
+def training_of(model: Any) -> tuple[Wrapping, bool]:
+    """The wrappers that are attached to a model, and whether it needs statistics that they lack."""
+    if not hasattr(model, "get_vec_normalize_env"):
+        return Wrapping(), False
+    normaliser = model.get_vec_normalize_env()
+    wrapping = wrapping_of(env) if (env := model.get_env() or normaliser) else Wrapping()
+    scaled = normaliser.norm_obs if normaliser else was_normalised(vars(model))
+    return wrapping, scaled and not wrapping.normalises
+
+
 def was_normalised(model: dict[str, Any]) -> bool:
     """Whether Stable-Baselines3's model, given as its attributes, was trained on scaled input.
 
