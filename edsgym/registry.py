@@ -154,15 +154,12 @@ def env_settings(game: Any) -> dict[str, Any]:
 
 
 def expect_bare(game: Any) -> None:
-    """Where only an id's game is played, refuse its limit or wrappers, and warn of its seats."""
+    """Refuse an id with a time limit or wrappers, where only its game would be played."""
     if changes := sorted(env_settings(game).keys() & {"max_episode_steps", "additional_wrappers"}):
         raise ValueError(
             f"{game} is registered with {' and '.join(changes)}, which only environments apply; "
             f"to play the game without, name its class or give edsgym.make_game({game!r})"
         )
-    if seats := sorted(env_settings(game).keys() & {"opponent", "player"}):
-        cause = "commands, tournaments and the trainer fill the seats themselves"
-        warnings.warn(f"{game}'s {' and '.join(seats)} will not be used: {cause}", stacklevel=2)
 
 
 def takes_setting(game: Any, name: str) -> bool:
@@ -196,6 +193,9 @@ def select(names: Any, folder: str | os.PathLike[str] | None = None) -> "list[Ga
     if names is not None and not folder:
         for name in (names := list(names)):
             expect_bare(name)
+            if seats := " and ".join(sorted(env_settings(name).keys() & {"opponent", "player"})):
+                cause = "commands and tournaments fill the seats themselves"
+                warnings.warn(f"{name}'s {seats} will not be used: {cause}", stacklevel=2)
     return list(map(make_game, games.select(names, folder) if folder or names is None else names))
 
 

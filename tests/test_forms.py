@@ -210,14 +210,14 @@ def step_sb3(**settings):
 def step_parallel(**settings):
     env = parallel_env(ID, **settings)
     env.reset(seed=0)
-    while env.agents:
+    for _ in range(99):
         env.step(dict.fromkeys(env.agents, 2))
 
 
 def step_turns(**settings):
     env = aec_env(ID, **settings)
     env.reset(seed=0)
-    for _ in env.agent_iter():
+    for _ in env.agent_iter(99):
         env.step(None if any(env.last()[2:4]) else 2)
 
 
@@ -539,9 +539,26 @@ def test_a_tournament_says_that_it_fills_the_seats_itself(folder):
 
 
 def test_an_id_for_a_built_in_game_keeps_that_game(folder):
-    edsgym.register("folder/Second-v0", "eds/Bait-v0", level=2)
+    edsgym.register("folder/Second-v0", "eds/Bait-v0", level=[2, 4])
     game = edsgym.make_game("folder/Second-v0")
-    assert (game.name, game.settings["level"]) == ("Bait", 2)
+    assert (game.name, game.settings["level"]) == ("Bait", [2, 4])
+    results = tournament.run("out", "Random", "folder/Second-v0", workers=0, progress=False)
+    assert [row.level for row in results.rows] == ["2", "4"]
+
+
+def test_the_trainer_plays_against_the_registered_opponent(folder):
+    pytest.importorskip("torch")
+
+    class Fails:
+        def act(self, state, player):
+            raise LookupError("it was asked")
+
+    edsgym.register("folder/Seated-v0", Awkward, opponent=Fails())
+    with pytest.raises(LookupError, match="it was asked"):
+        edsgym.learning.train("folder/Seated-v0", timesteps=64, progress=False)
+    edsgym.register("folder/Short-v0", Awkward, max_episode_steps=3)
+    with pytest.raises(ValueError, match="registered with max_episode_steps"):
+        edsgym.learning.train("folder/Short-v0", timesteps=64, progress=False)
 
 
 def test_registered_wrappers_are_applied_or_refused(folder):

@@ -25,7 +25,7 @@ from edsgym.learning.starts import Starts
 from edsgym.learning.teacher import Teacher
 from edsgym.players import Playable
 from edsgym.players.network import Network
-from edsgym.registry import make_game
+from edsgym.registry import env_settings, expect_bare, make_game
 
 USUAL_SECONDS = 60
 CHECKPOINT_SECONDS = 30
@@ -69,6 +69,8 @@ class Trainer:
         config: Config | None = None,
         **settings: Any,
     ) -> None:
+        expect_bare(game)
+        opponent = env_settings(game).get("opponent") if opponent is None else opponent
         self.seconds, self.timesteps = _budget(seconds, timesteps)
         self.game = game = make_game(game, **settings).for_training()
         if not game.plannable:

@@ -376,7 +376,8 @@ class GridGame(vgdl.Game, Game):
 
     def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
         """Levels are spelt out, so that a record stands by itself."""
-        for label, level in self._finder.listed(levels or None):
+        chosen = None if self.settings["level"] is None else self._choices
+        for label, level in self._finder.listed(levels or chosen):
             warn_if_decided(self._source.start(level), level)
             spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
             yield label, {"settings": {"level": spelt, "size": [level.height, level.width]}}
