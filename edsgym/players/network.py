@@ -71,9 +71,9 @@ class Network:
             )
         return encoder
 
-    def evaluator(self, game: Game | Encoder, seed: int = 0) -> Evaluator:
+    def evaluator(self, game: Game | Encoder, seed: int = 0, greedy: bool = False) -> Evaluator:
         encoder = game if isinstance(game, Encoder) else self.encoder(game)
-        return Evaluator(self._weights, encoder, seed, self.deterministic or DETERMINISTIC.get())
+        return Evaluator(self._weights, encoder, seed, self.deterministic or greedy)
 
     def as_adapter(self) -> Adapter:
         return NetworkAdapter(self)
@@ -118,7 +118,7 @@ class NetworkAdapter(Adapter):
     def _evaluator(self, game: Game, seed: int) -> Evaluator:
         if self._fitted is None or self._fitted[0] is not game:
             self._fitted = game, self.source.encoder(game)
-        return self.source.evaluator(self._fitted[1], seed)
+        return self.source.evaluator(self._fitted[1], seed, DETERMINISTIC.get())
 
     def act(self, now: Situation, observation: Any = None) -> Any:
         evaluator = self.compiled(now.game)
