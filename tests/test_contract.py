@@ -405,7 +405,8 @@ def test_compiled_classes_have_signatures():
     assert len(compiled) > 20
     for each in compiled:
         assert each.__doc__, each
-        parameters = inspect.signature(each).parameters.values()
+        declared = inspect.signature(each).parameters.values()
+        parameters = [one for one in declared if one.kind != one.VAR_KEYWORD]
         if isinstance(each, type) and all(one.default is not one.empty for one in parameters):
             given = each(**{one.name: one.default for one in parameters})
             assert given == each() or repr(given) == repr(each())

@@ -10,6 +10,7 @@ import numpy as np
 from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Experience
 from edsgym._core.opinion import Opinion
+from edsgym._core.search.planners import PRIORITIES
 from edsgym.envs.single import GameEnv
 from edsgym.learning.samples import Samples
 from edsgym.players import adapt
@@ -21,7 +22,7 @@ LONGEST_SHORT_LESSON = 240  # with the moves in which the teacher only thinks
 WHOLE_LESSONS = 0.3  # the share that start at the beginning, and go on to the end
 LESSONS_ON_WINS = 0.2  # the share of the student's wins that get one
 KEPT_STATES = 20  # of a lesson that was won
-INSISTENT = 0.95  # the Solver's confidence, at the least, while it thinks
+INSISTENT = PRIORITIES["solver_dodges"]  # the Solver's confidence, at the least, while it thinks
 _RANKS = {"loss": -1, None: 0, "draw": 0, "win": 1}
 
 

@@ -14,6 +14,7 @@ from edsgym._core.model cimport (
 )
 from edsgym._core.search.council.beliefs cimport MOST_MET, Belief, Met, blame, revise
 from edsgym._core.search.council.heap cimport Heap, pop, push
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:
@@ -24,7 +25,10 @@ cdef enum:
     HEADINGS = 4
     ARRIVED = 4  # in place of a heading
     UNREACHABLE = 1 << 28
-    MOST_COUNTED = 20  # of a resource; more makes no difference
+    MOST_TALLIED = 1 << 30
+
+
+cdef float PART_STEP = 0.99  # just under a step, so that a tie goes to the cell further along
 
 
 cdef struct RouteStep:  # a route has one for each cell
@@ -66,22 +70,15 @@ cdef inline bint has_stayed(const Stance* before, const Stance* after) noexcept 
     )
 
 
-cdef enum:
-    MOST_TALLIED = 1 << 30
-    MOST_BUMPS = 40
-    BREAKING_COST = 3
-    DEADLY_COST = 25  # not a bar, since there may be a safe moment or no other way
-
-
 cdef inline void count_one(int* count) noexcept nogil:
     count[0] += count[0] < MOST_TALLIED
 
 
-cdef inline Stance stance_in(Model state, int player) noexcept nogil:
+cdef inline Stance stance_in(Model state, int player, int most_stock) noexcept nogil:
     cdef Condition avatar = state.condition_of(player)
     cdef int slot, stock = 0
     for slot in range(avatar.slots):
-        stock += max(0, min(avatar.holdings[slot], <int>MOST_COUNTED))
+        stock += max(0, min(avatar.holdings[slot], most_stock))
     cdef Stance stance
     stance.place, stance.score, stance.stock = state.place_of(player), state.score_of(player), stock
     stance.kind, stance.facing, stance.health = avatar.kind, avatar.facing, avatar.health
@@ -89,6 +86,7 @@ cdef inline Stance stance_in(Model state, int player) noexcept nogil:
 
 
 cdef class CostMap:
+    cdef const Parameters* params
     cdef int player, columns, rows, cell_size, cell_count, kind_count, action_count, idle_action
     cdef Cell* cells
     cdef Sighting* sprites  # all but avatars and shots, in the real state, by kind
@@ -115,6 +113,9 @@ cdef class CostMap:
     cdef Consequences* tallies  # for each action
     cdef Buffer memory, seen
     cdef Heap queue
+
+    cdef inline bint is_likely(self, Belief belief) noexcept nogil:
+        return belief.value > self.params.map_likely_belief
 
     cdef inline int heading_of(self, int action) noexcept nogil:
         """HEADINGS if it has none."""
@@ -144,8 +145,9 @@ cdef class CostMap:
         cell += (heading - 1) * self.columns
         return cell if 0 <= cell < self.cell_count else -1
 
-    def __cinit__(self, Model real not None):
+    def __cinit__(self, Model real not None, Specialist voice not None):
         cdef size_t kinds = real.kind_count
+        self.params = &voice.params
         self.columns, self.cell_size = real.columns, real.cell_size
         self.cell_count = real.cell_count if real.columns else 0
         self.rows = self.cell_count // max(1, real.columns)
@@ -176,7 +178,8 @@ cdef class CostMap:
         """Redraw the map from the real state, with all that has been learned."""
         cdef int kind
         cdef Stance last = self.real
-        self.player, self.real, self.sprite_count = player, stance_in(real, player), 0
+        self.player, self.sprite_count = player, 0
+        self.real = stance_in(real, player, self.params.map_most_stock)
         self.really_bumped = self.last_action != NO_ACTION and has_stayed(&last, &self.real)
         self.really_bumped &= self.heading_of(self.last_action) < HEADINGS
         self.last_action = NO_ACTION
@@ -210,7 +213,8 @@ cdef class CostMap:
                 hits, self.tool = self.tallies[action].hits, action
 
     cdef void set_entry_costs(self) noexcept nogil:
-        cdef int index, at
+        cdef const Parameters* params = self.params
+        cdef int index, at, kind, deadly_cost
         cdef float blocks, kills
         cdef bint mobile
         cdef const Sighting* sprite
@@ -223,21 +227,22 @@ cdef class CostMap:
                 cell = &self.cells[self.cells[index].landing]
                 self.cells[index].next_portal, cell.first_portal = cell.first_portal, index
         for index in range(self.sprite_count):
-            sprite = &self.sprites[index]
-            blocks, kills = self.blocks[sprite.kind].value, self.kills[sprite.kind].value
-            if blocks < 0.1 and kills < 0.1:
+            sprite, kind = &self.sprites[index], self.sprites[index].kind
+            blocks, kills = self.blocks[kind].value, self.kills[kind].value
+            if blocks < params.map_negligible_belief and kills < params.map_negligible_belief:
                 continue
             at = self.cell_at(sprite.x, sprite.y)
             if at < 0 or self.cells[at].entry_cost == UNREACHABLE:
                 continue
             cell, mobile = &self.cells[at], sprite.category in (NPC, MOVABLE)
-            if blocks > 0.5 and self.removes[HIT][sprite.kind].value > 0.5:
-                cell.entry_cost, cell.breakable = 1 + BREAKING_COST, True
-            elif blocks > 0.8 and not mobile:
+            if self.is_likely(self.blocks[kind]) and self.is_likely(self.removes[HIT][kind]):
+                cell.entry_cost, cell.breakable = 1 + params.map_breaking_cost, True
+            elif blocks > params.map_wall_belief and not mobile:
                 cell.entry_cost = UNREACHABLE
-            else:  # what moves may be gone by then
-                cell.entry_cost += <int>(4 * max(0, min(blocks, 1)))
-                cell.entry_cost += <int>((4 if mobile else DEADLY_COST) * max(0, min(kills, 1)))
+            else:
+                deadly_cost = params.map_moving_deadly_cost if mobile else params.map_deadly_cost
+                cell.entry_cost += <int>(params.map_blocking_cost * max(0, min(blocks, 1)))
+                cell.entry_cost += <int>(deadly_cost * max(0, min(kills, 1)))
 
     cdef void begin(self) noexcept nogil:
         """A simulation starts from the real state."""
@@ -247,16 +252,18 @@ cdef class CostMap:
 
     cdef void note(self, Model state, int action) noexcept nogil:
         """Learn from the step that has led to this state."""
+        cdef int memory = self.params.map_belief_memory
         if has_gained(&self.before, &self.after):
             self.typical = False
         elif self.after.stock < self.before.stock and self.met[TOUCH].count:  # spent, not shot
             self.typical = False
-        self.before, self.after = self.after, stance_in(state, self.player)
+        self.before = self.after
+        self.after = stance_in(state, self.player, self.params.map_most_stock)
         if not self.cell_count:
             return
         self.note_meetings(state)
         if self.typical and self.met[TOUCH].count:
-            blame(self.kills, &self.met[TOUCH], state.outcome_of(self.player) == LOSS)
+            blame(self.kills, &self.met[TOUCH], state.outcome_of(self.player) == LOSS, memory)
         if self.met[HIT].count:
             count_one(&self.tallies[action].hits)
         self.bumped = False
@@ -266,13 +273,14 @@ cdef class CostMap:
 
     cdef void note_meetings(self, Model state) noexcept nogil:
         cdef const Touch* touches = NULL
+        cdef int memory = self.params.map_belief_memory
         cdef int index, kind, manner, left, count = min(state.touches(&touches), <int>MOST_MET)
         self.met[TOUCH].count = self.met[HIT].count = self.removed[TOUCH] = self.removed[HIT] = 0
         for index in range(count):
             kind, manner = touches[index].kind, HIT if touches[index].fired else TOUCH
             left = state.population(kind)
             if self.typical or manner == HIT:
-                revise(&self.removes[manner][kind], left < self.remaining[kind])
+                revise(&self.removes[manner][kind], left < self.remaining[kind], memory)
             self.removed[manner] |= (left < self.remaining[kind]) << self.met[manner].count
             self.met[manner].kinds[self.met[manner].count] = kind
             self.met[manner].count += 1
@@ -299,12 +307,12 @@ cdef class CostMap:
         if not self.typical:
             return
         if self.met[TOUCH].count and (distance or self.bumped):  # a turn on the spot tells nothing
-            blame(self.blocks, &self.met[TOUCH], self.bumped)
-        if self.bumped or distance > 2 * self.cell_size:
+            blame(self.blocks, &self.met[TOUCH], self.bumped, self.params.map_belief_memory)
+        if self.bumped or distance > self.params.map_portal_distance * self.cell_size:
             ahead = self.cell_at(self.before.place.x, self.before.place.y)
             ahead = self.beside(ahead, heading) if ahead >= 0 else -1
         if ahead >= 0 and self.bumped:
-            self.cells[ahead].bumps += self.cells[ahead].bumps < MOST_BUMPS
+            self.cells[ahead].bumps += self.cells[ahead].bumps < self.params.map_most_bumps
         elif ahead >= 0 and self.after.health >= self.before.health and here != ahead:
             self.cells[ahead].landing = here
 
@@ -332,7 +340,7 @@ cdef class CostMap:
                 continue
             entry_cost = self.cells[cell].entry_cost
             if route[cell].heading == ARRIVED:  # a goal is worth bumping, if the bump is its doing
-                entry_cost = entry_cost if entry_cost == 1 + MOST_BUMPS else 1
+                entry_cost = entry_cost if entry_cost == 1 + self.params.map_most_bumps else 1
             cost = route[cell].cost + entry_cost
             for heading in range(HEADINGS):
                 other = self.beside(cell, heading ^ 2)
@@ -360,7 +368,7 @@ cdef class CostMap:
         for row in range(max(y, 0) // size, min((y + size - 1) // size + 1, self.rows)):
             for column in range(max(x, 0) // size, min((x + size - 1) // size + 1, self.columns)):
                 cost = route[row * self.columns + column].cost
-                cost += <float>0.99 * (abs(column * size - x) + abs(row * size - y)) / size
+                cost += PART_STEP * (abs(column * size - x) + abs(row * size - y)) / size
                 if cost < best:
                     best, nearest[0] = cost, row * self.columns + column
         return best

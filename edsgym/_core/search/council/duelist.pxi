@@ -11,10 +11,8 @@ from edsgym._core.rng cimport random_below, random_word
 
 cdef enum:
     DEEPEST = 16  # moves of each player
-    CALM_DEPTH = 3  # if no reply matters so far, the rest of the budget is left unspent
 
 cdef double VICTORY_WORTH = 1e9  # the worth of a win, less a thousandth for each move before it
-cdef double FORCING = 0.92, PRESSING = 0.5  # confidence
 
 
 cdef struct Row:  # what one action comes to, over the other player's replies
@@ -43,7 +41,7 @@ cdef inline bint is_duel(Model state) noexcept nogil:
 
 
 cdef class Duelist(Specialist):
-    """Duelist()\n--\n
+    """Duelist(**parameters)\n--\n
     Searches both players' moves, in a game for two that has no default policies.
 
     It vetoes an action that the other player could punish. It is confident of one that forces a
@@ -60,8 +58,10 @@ cdef class Duelist(Specialist):
     cdef bint cut_short
     cdef int reached  # the depth of that search
 
-    def __init__(self):
-        self.specialise({})
+    PARAMETERS = tuning.parameters_of("duelist")
+
+    def __init__(self, **parameters):
+        self.specialise("duelist", parameters)
 
     def __dealloc__(self):
         free(self.table.data)
@@ -99,7 +99,7 @@ cdef class Duelist(Specialist):
                 contested |= fresh[index].best > fresh[index].worst
                 if fresh[index].worst > VICTORY_WORTH / 2:
                     return self.conclude()
-            if depth >= CALM_DEPTH and not contested:
+            if depth >= self.params.duelist_calm_depth and not contested:
                 break
         return self.conclude() if self.reached else 0
 
@@ -167,28 +167,29 @@ cdef class Duelist(Specialist):
             return self.state.score_of(self.player) - self.state.score_of(1 - self.player)
         return self.state.score_of(self.player)
 
+    cdef inline double worth_of(self, const Row* row) noexcept nogil:
+        cdef double weight = self.params.duelist_mean_weight
+        return (1 - weight) * row.worst + weight * row.mean
+
     cdef int conclude(self) except -1 nogil:
         cdef int index
         cdef Row* row
         cdef const Row* best = self.rows
         for index in range(self.menu_size):
             row = &self.rows[index]
-            self.values[self.menu[index]] = worth_of(row)
-            if index == 0 or worth_of(row) > worth_of(best):
+            self.values[self.menu[index]] = self.worth_of(row)
+            if index == 0 or self.worth_of(row) > self.worth_of(best):
                 best, self.choice = row, self.menu[index]
-        self.worth = worth_of(best)
+        self.worth = self.worth_of(best)
         cdef double dullest = best.mean  # of the actions that cannot lose
+        cdef double tolerable = best.worst - self.params.duelist_veto_margin
         for index in range(self.menu_size):
             row = &self.rows[index]
             if row.worst > -VICTORY_WORTH / 2:
                 dullest = min(dullest, row.mean)
-            row.forbidden = row.worst < min(row.best, best.worst - 0.5)  # by the other's choice
+            row.forbidden = row.worst < min(row.best, tolerable)  # by the other's choice
         if best.worst > VICTORY_WORTH / 2:
-            self.confidence = FORCING
-        elif best.mean > dullest + VICTORY_WORTH / 100:
-            self.confidence = PRESSING
+            self.confidence = PRIORITY.duelist_forces_win
+        elif best.mean > dullest + VICTORY_WORTH * self.params.duelist_least_win_share:
+            self.confidence = PRIORITY.duelist_may_win
         return 0
-
-
-cdef inline double worth_of(const Row* row) noexcept nogil:
-    return 0.9 * row.worst + 0.1 * row.mean

@@ -1,22 +1,40 @@
 """What Council's voices have in common."""
 
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs, free
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport NO_ACTION, Model, Place
 from edsgym._core.rng cimport random_below
+from edsgym._core.search.council.parameters cimport Parameters
+
+from edsgym._core.search.council import tuning
 
 
 cdef inline int pixels_between(Place one, Place other) noexcept nogil:
     return abs(one.x - other.x) + abs(one.y - other.y)
 
 
+cdef inline int weighted_draw(uint64_t* rng, const int* weights, int count) noexcept nogil:
+    """Draw an index in proportion to its weight. Some weight must be above zero."""
+    cdef int index, total = 0
+    for index in range(count):
+        total += weights[index]
+    cdef int left = random_below(rng, total)
+    index = 0
+    while left >= weights[index]:
+        left, index = left - weights[index], index + 1
+    return index
+
+
 cdef class Specialist(Planner):
     """A planner with aims of its own, which takes no heuristic."""
 
+    cdef Parameters params  # its helpers point to these
     cdef Buffer menu_memory
     cdef int* menu  # the actions that are legal at the root
     cdef int menu_size
+    cdef double usual_steps  # in a move, for a voice that fits its search to a budget of time
 
     cdef inline bint allows(self, int action) noexcept nogil:
         cdef int index = 0
@@ -30,6 +48,13 @@ cdef class Specialist(Planner):
     cdef inline int idle_action(self) noexcept nogil:
         """Or one to stand in for it."""
         return self.root.idle_action if self.root.idle_action != NO_ACTION else self.menu[0]
+
+    cdef inline double expected_steps(self) noexcept nogil:
+        return self.usual_steps if self.budget.seconds else self.budget.limit
+
+    cdef inline void note_steps(self, int memory) noexcept nogil:
+        """Average this move's steps into the usual number, over about `memory` moves."""
+        self.usual_steps += (self.budget.steps - self.usual_steps) / memory
 
     def __dealloc__(self):
         free(self.menu_memory.data)
@@ -48,9 +73,13 @@ cdef class Specialist(Planner):
             action for action in range(self.root.action_count) if self.values[action] < least
         ])
 
-    cdef int specialise(self, dict settings, opponents=None) except -1:
+    cdef int specialise(self, str voice, dict given, opponents=None, tuple shown=()) except -1:
+        """Set the parameters. The settings hold those that are `shown`, and any that changed."""
+        known, names = tuning.parameters_of(voice), tuning.keywords_of(voice)
+        changed = tuning.changes(given, known)
         self.configure(Score(), True, {})
-        self.settings = settings
+        self.params = tuning.DEFAULTS | {names[keyword]: changed[keyword] for keyword in changed}
+        self.settings = {keyword: known[keyword].default for keyword in shown} | changed
         return self.expect(opponents)
 
     cdef bint takes_guidance(self) noexcept:

@@ -8,18 +8,6 @@ from edsgym._core.model cimport LOSS, NO_ACTION, Touch
 from edsgym._core.rng cimport random_below, random_word
 
 
-cdef enum:
-    GLANCES = 3  # one-step trials to each deep one: they are cheap, and find rare accidents
-    CALM_ROUNDS = 8  # with no danger in these, the rest of the budget is left unspent
-    ATTEMPTS = 3
-    LONGEST_STRIDE = 4
-    AFTERMATH = 60  # ticks for which it watches what a shot or a push has set going
-    EFFORT = 3  # steps that an attempt to escape may take, for each move of the escape
-
-cdef double DOUBT = 0.15  # the risk in a future where the search for an escape gave up
-cdef double DISTANT = 0.5  # of a risk that only held moves show, as finer ones might escape it
-
-
 cdef struct Tally:
     int action
     int killed  # in glances
@@ -28,28 +16,23 @@ cdef struct Tally:
 
 
 cdef class Survivor(Specialist):
-    """Survivor(*, depth=10, tolerance=0.02, opponents=None)\n--\n
+    """Survivor(*, depth=10, tolerance=0.02, opponents=None, **parameters)\n--\n
     Estimates each action's risk, and vetoes those that exceed the least by `tolerance`.
 
     The risk is the share of sampled futures in which no way is found to live for `depth` moves.
     An action's value is its chance to survive. The voice abstains from the choice itself.
     """
 
-    cdef int horizon
-    cdef double tolerance
     cdef StatePool pool
     cdef Buffer tallies
     cdef int effort, deaths
     cdef int pace  # the longest step that the avatar has been seen to take, in pixels
     cdef int stride, run  # the ticks for which an escape holds each move: at most, and now
-    cdef double usual_steps
 
-    def __init__(self, *, depth=10, double tolerance=0.02, opponents=None):
-        cdef int horizon = whole_number("depth", depth, 1, 1000)
-        if not 0 <= tolerance <= 1:
-            raise ValueError(f"tolerance must be a number from 0 to 1, not {tolerance}")
-        self.specialise({"depth": horizon, "tolerance": tolerance}, opponents)
-        self.horizon, self.tolerance = horizon, tolerance
+    PARAMETERS = tuning.parameters_of("survivor")
+
+    def __init__(self, *, opponents=None, **parameters):
+        self.specialise("survivor", parameters, opponents, ("depth", "tolerance"))
 
     def __dealloc__(self):
         free(self.tallies.data)
@@ -59,7 +42,7 @@ cdef class Survivor(Specialist):
         return 0
 
     cdef frozenset vetoes(self):
-        return self.valued_below(self.worth - self.tolerance)
+        return self.valued_below(self.worth - self.params.survivor_tolerance)
 
     cdef int search(self) except -1 nogil:
         cdef int index, rounds = 0, count = self.menu_size
@@ -68,25 +51,30 @@ cdef class Survivor(Specialist):
         for index in range(count):
             tallies[index] = Tally(self.menu[index], 0, 0, False)
         self.confidence = self.deaths = 0
-        cdef double room = self.usual_steps if self.budget.seconds else self.budget.limit
-        self.stride = self.root.cell_size // self.pace if self.pace else 1
-        self.stride = <int>max(
-            1, min(self.stride, <int>LONGEST_STRIDE, room / (4 * count * self.horizon))
-        )
-        while count > 1 and (rounds < CALM_ROUNDS or self.deaths) and self.try_each(tallies, count):
+        self.stride = self.affordable_hold()
+        while count > 1 and (rounds < self.params.survivor_calm_rounds or self.deaths):
+            if not self.try_each(tallies, count):
+                break
             rounds += 1
             for index in range(count if rounds == 1 else 0):
                 tallies[index].ruinous = self.is_ruinous(tallies[index].action)
             self.conclude(tallies, count, rounds)
         if self.deaths:
-            self.usual_steps += (self.budget.steps - self.usual_steps) / 4
+            self.note_steps(self.params.survivor_budget_memory)
         return 0
+
+    cdef int affordable_hold(self) noexcept nogil:
+        """Return the ticks that the avatar takes to cross a cell, as far as the budget allows."""
+        cdef int ticks = self.root.cell_size // self.pace if self.pace else 1
+        cdef double escapes = self.params.survivor_least_escapes * self.menu_size
+        cdef double affordable = self.expected_steps() / (escapes * self.params.survivor_depth)
+        return <int>max(1, min(ticks, self.params.survivor_longest_hold, affordable))
 
     cdef bint try_each(self, Tally* tallies, int count) except -1 nogil:
         """One round, in which all actions meet the same luck. False if the budget ends first."""
         cdef int trial, index
         cdef uint64_t seed
-        for trial in range(1 + GLANCES):
+        for trial in range(1 + self.params.survivor_quick_trials):
             seed = random_word(&self.rng)
             for index in range(count):
                 if not affords(&self.budget, 1):
@@ -113,9 +101,9 @@ cdef class Survivor(Specialist):
     cdef bint loses_from_afar(self, int action, uint64_t seed) except -1 nogil:
         """A mere walk is not followed."""
         cdef const Touch* touches = NULL
-        cdef int index
+        cdef int index, ticks = self.params.survivor_watch_ticks
         self.restart_with(seed)
-        while self.depth < AFTERMATH and affords(&self.budget, 1) and not self.state.ended():
+        while self.depth < ticks and affords(&self.budget, 1) and not self.state.ended():
             self.play(self.root.idle_action if self.depth else action)
             if self.depth == 1 and self.distance_gone() and not self.state.touches(&touches):
                 break
@@ -140,19 +128,19 @@ cdef class Survivor(Specialist):
         if not far or self.stride == 1:
             return far
         self.run = 1
-        return max(self.try_escapes(action), far * DISTANT)
+        return max(self.try_escapes(action), far * self.params.survivor_held_risk_weight)
 
     cdef double try_escapes(self, int action) except -1 nogil:
         """Short searches, so that one blind alley does not take all the effort."""
         cdef int _
-        for _ in range(ATTEMPTS):
+        for _ in range(self.params.survivor_attempts):
             self.pool.get(1, self.state)
-            self.effort = EFFORT * self.horizon
+            self.effort = self.params.survivor_effort * self.params.survivor_depth
             if self.escapes(1, action):
                 return 0
             if self.effort > 0:
                 return 1
-        return DOUBT
+        return self.params.survivor_unknown_risk
 
     cdef inline bint is_dead(self) noexcept nogil:
         cdef bint dead = self.state.outcome_of(self.player) == LOSS
@@ -161,7 +149,7 @@ cdef class Survivor(Specialist):
 
     cdef bint escapes(self, int depth, int last_action) except -1 nogil:
         """Search depth first for a way to live on, with a leaning to keep going straight."""
-        if self.state.ended() or depth >= self.horizon:
+        if self.state.ended() or depth >= self.params.survivor_depth:
             return not self.is_dead()
         cdef int _, index, action, count = self.list_options()
         cdef int first = random_below(&self.rng, count)
@@ -186,10 +174,11 @@ cdef class Survivor(Specialist):
 
     cdef void conclude(self, const Tally* tallies, int count, int rounds) noexcept nogil:
         cdef int index
-        cdef double risk
+        cdef double risk, quick_trials = self.params.survivor_quick_trials
         for index in range(count):
-            risk = max(tallies[index].trapped, tallies[index].killed / <double>GLANCES) / rounds
-            self.values[tallies[index].action] = 1 - max(risk, DOUBT * tallies[index].ruinous)
+            risk = max(tallies[index].trapped, tallies[index].killed / quick_trials) / rounds
+            risk = max(risk, self.params.survivor_delayed_risk * tallies[index].ruinous)
+            self.values[tallies[index].action] = 1 - risk
         for index in range(count):
             if self.values[tallies[index].action] > self.values[self.choice]:
                 self.choice = tallies[index].action

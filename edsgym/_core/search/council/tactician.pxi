@@ -15,14 +15,6 @@ from edsgym._core.rng cimport random_below, random_unit, random_word
 cdef enum:
     MOST_SCENARIOS = 24
     ANY = -2  # in a turn, for an action that is yet to be drawn
-    HABIT_TRIALS = 30  # of this decision, that an action's record in others counts as
-    SETTLED = 100  # trials, after which the best action of a kind is played in rollouts
-
-cdef double ADVISED = 3  # the head start of the first policy's action, in usual differences
-# By which a mutant must lead in each scenario, in usual differences. A lead that was found against
-# noise is seldom real, so the margin grows with the weight of noise.
-cdef double MARGIN = 0.1, MARGIN_IN_DOUBT = 2.2
-cdef double ANOTHER_MUTATION = 0.25, BORROWING = 0.3  # chances
 
 
 cdef struct TurnPlan:
@@ -42,7 +34,7 @@ cdef struct Habit:  # an action's advantage, over all decisions of one kind
 
 
 cdef class Tactician(Specialist):
-    """Tactician(*, opponents=None)\n--\n
+    """Tactician(*, opponents=None, **parameters)\n--\n
     Judges a whole turn by rollouts of the world's default policies, against inferred opponents.
 
     A turn of several decisions is evolved from the policies' own turns. The actions of a single
@@ -63,10 +55,11 @@ cdef class Tactician(Specialist):
     cdef Buffer field, habits
     cdef int[DECISION_KINDS] favourites
 
+    PARAMETERS = tuning.parameters_of("tactician")
     plans_turns = True
 
-    def __init__(self, *, opponents=None):
-        self.specialise({}, opponents)
+    def __init__(self, *, opponents=None, **parameters):
+        self.specialise("tactician", parameters, opponents)
 
     def __dealloc__(self):
         free(self.field.data)
@@ -90,7 +83,8 @@ cdef class Tactician(Specialist):
 
     cdef int search(self) except -1 nogil:
         cdef int policy
-        self.confidence, self.length, self.rollouts = self.guided, self.root.turn_length(), 0
+        self.confidence = PRIORITY.tactician_plans if self.guided else 0
+        self.length, self.rollouts = self.root.turn_length(), 0
         if not self.guided:
             return 0
         for policy in range(self.root.policy_count):
@@ -125,14 +119,16 @@ cdef class Tactician(Specialist):
     cdef inline void note_difference(self, double difference) noexcept nogil:
         """Margins are in these units, so that they suit a score of any scale."""
         if difference:
-            self.comparisons = min(self.comparisons + 1, 500)
+            self.comparisons = min(self.comparisons + 1, self.params.tactician_difference_memory)
             self.usual += (fabs(difference) - self.usual) / self.comparisons
 
     cdef int climb(self) except -1 nogil:
         """Hill climbing. Each scenario is one draw of what the others do."""
         cdef TurnPlan mutant
         cdef int index, policy = 1, size = self.length * sizeof(int)
-        self.scenarios = <int>max(3, min(0.6 * sqrt(self.usual_rollouts), <int>MOST_SCENARIOS))
+        cdef double wanted = self.params.tactician_scenario_growth * sqrt(self.usual_rollouts)
+        self.scenarios = <int>min(wanted, <int>MOST_SCENARIOS)
+        self.scenarios = max(self.scenarios, self.params.tactician_fewest_scenarios)
         memcpy(self.best.moves, self.portfolio[0], size)
         self.best.total = 0
         for index in range(self.scenarios):
@@ -160,15 +156,16 @@ cdef class Tactician(Specialist):
         while True:
             at = random_below(&self.rng, self.length)
             moves[at] = ANY
-            if at and random_unit(&self.rng) < BORROWING:
+            if at and random_unit(&self.rng) < self.params.tactician_borrowing:
                 moves[at] = self.portfolio[random_below(&self.rng, self.root.policy_count)][at]
-            if random_unit(&self.rng) >= ANOTHER_MUTATION:
+            if random_unit(&self.rng) >= self.params.tactician_further_mutation:
                 return
 
     cdef int challenge(self, TurnPlan* mutant) except -1 nogil:
         """It takes the plan's place if it leads from the first scenario to the last."""
         cdef int tried, scenario = random_below(&self.rng, self.scenarios)
-        cdef double lead = 0, margin = MARGIN + MARGIN_IN_DOUBT * self.others.doubt()
+        cdef double lent, lead = 0, margin = self.params.tactician_margin
+        margin += self.params.tactician_noise_margin * self.others.doubt()
         mutant.total = 0
         for tried in range(1, self.scenarios + 1):
             if not self.try_out(mutant.moves, self.seeds[scenario]):
@@ -177,7 +174,8 @@ cdef class Tactician(Specialist):
             mutant.total += self.outcome
             lead += self.outcome - self.best.worths[scenario]
             self.note_difference(self.outcome - self.best.worths[scenario])
-            if lead <= margin * self.usual * (tried - 0.3 * (self.scenarios - tried)):
+            lent = self.params.tactician_leniency * (self.scenarios - tried)
+            if lead <= margin * self.usual * (tried - lent):
                 return 0
             scenario = (scenario + 1) % self.scenarios
         self.best = mutant[0]
@@ -190,9 +188,10 @@ cdef class Tactician(Specialist):
         cdef Contender* field = <Contender*>self.field.data
         for index in range(count):
             action = self.menu[index]
-            field[index] = Contender(action, 0, 0, 0, HABIT_TRIALS * self.expected(action))
+            field[index] = Contender(action, 0, 0, 0, 0)
+            field[index].head_start = self.params.tactician_record_weight * self.expected(action)
             if action == self.portfolio[0][0]:
-                field[index].head_start += ADVISED * self.usual + 1e-9
+                field[index].head_start += self.params.tactician_head_start * self.usual + 1e-9
         while count >> stages > 1:
             stages += 1
         for stage in range(stages if count > 1 else 0):
@@ -233,14 +232,17 @@ cdef class Tactician(Specialist):
     cdef inline double expected(self, int action) noexcept nogil:
         if self.root.decision_kind() == UNIQUE:
             return 0
-        return self.habit(action).total / (self.habit(action).trials + HABIT_TRIALS)
+        cdef const Habit* habit = self.habit(action)
+        return habit.total / (habit.trials + self.params.tactician_record_prior)
 
     cdef void choose_favourite(self) noexcept nogil:
         cdef int index, best = self.menu[0]
         for index in range(self.menu_size):
             if self.expected(self.menu[index]) > self.expected(best):
                 best = self.menu[index]
-        if self.root.decision_kind() != UNIQUE and self.habit(best).trials >= SETTLED:
+        if self.root.decision_kind() == UNIQUE:
+            return
+        if self.habit(best).trials >= self.params.tactician_favourite_trials:
             self.favourites[self.root.decision_kind()] = best
 
     cdef int take_default_turn(self) except -1 nogil:

@@ -1,6 +1,6 @@
 """The far-sighted voice."""
 
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.stdlib cimport abs, free
 from libc.string cimport memmove, memset
 
@@ -8,27 +8,19 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport LOSS, NO_ACTION, NPC, WIN, Model, Sighting
 from edsgym._core.rng cimport random_below, random_word
 from edsgym._core.search.council.hashes cimport mixed
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:
     ROUTES = 61  # that are kept, each to one cell; a prime, so that a column does not share a slot
-    ROLLOUTS = 16  # on a move: they are shortened to make room for so many, but not below
-    SHORTEST = 160
-    STREAK = 0b111  # of good trials, that makes it confident
-    LATE = 30  # ticks
-    RESPITE = 12  # ticks by which a plan must put off a doom
 
-cdef double SCOUT_DISCOUNT = 0.997
-cdef double SCOUT_VICTORY = 1e6
-cdef double HASTE = 30  # points that a win gains by being soon
-cdef double TOIL = 1e-4  # for each tick of an errand, so that useless ones are dropped
-cdef double FREEING = 0.5  # for each character that it lets go further, which may lead to a gain
-cdef double RESCUE = 2  # for each tick by which it does
-cdef double WINNING = 0.9, RESCUING = 0.4, GAINING = 0.1  # confidence
+
+cdef enum:  # the mutations
+    DROP_ERRAND, REPLACE_ERRAND, INSERT_ERRAND
 
 
 cdef class Scout(Specialist):
-    """Scout(*, depth=500)\n--\n
+    """Scout(*, depth=500, **parameters)\n--\n
     Long rollouts, which see rewards that come late, and gains that cost something first.
 
     Its plan is a list of errands, such as a walk to a sprite, and then idling until up to `depth`
@@ -36,7 +28,7 @@ cdef class Scout(Specialist):
     plan keeps winning, or safely makes such a gain, where idling from the start does not.
     """
 
-    cdef int longest, horizon
+    cdef int horizon
     cdef double freeing  # which grows while the score stands still
     cdef CostMap cost_map
     cdef ScoutPlan plan
@@ -48,10 +40,10 @@ cdef class Scout(Specialist):
     cdef int[ROUTES] route_ends
     cdef uint64_t terrain  # a hash of the map that the routes were laid on
 
-    def __init__(self, *, depth=500):
-        cdef int longest = whole_number("depth", depth, 1, 100_000)
-        self.specialise({"depth": longest})
-        self.longest = longest
+    PARAMETERS = tuning.parameters_of("scout")
+
+    def __init__(self, **parameters):
+        self.specialise("scout", parameters, None, ("depth",))
 
     def __dealloc__(self):
         free(self.routes.data)
@@ -59,9 +51,9 @@ cdef class Scout(Specialist):
         free(self.seen.data)
 
     cdef int forget(self) except -1:
-        self.cost_map, self.horizon = None, min(self.longest, <int>SHORTEST)
+        self.cost_map, self.horizon = None, self.horizon_for(0)
         self.plan.count = self.plan.wins = self.plan.gains = self.plan.trial_count = 0
-        self.terrain, self.freeing = 0, FREEING
+        self.terrain, self.freeing = 0, self.params.scout_freeing_value
         self.plan.rescues = self.doom = self.forebodings = 0
         self.last_confidence = 0
         return 0
@@ -69,7 +61,7 @@ cdef class Scout(Specialist):
     cdef int adopt(self, Model real) except -1:
         Specialist.adopt(self, real)
         if self.cost_map is None:
-            self.cost_map = CostMap(real)
+            self.cost_map = CostMap(real, self)
             require(&self.routes, ROUTES * self.cost_map.cell_count * sizeof(RouteStep))
             require(&self.roamed, self.cost_map.cell_count + 1)
             memset(self.roamed.data, 0, self.roamed.capacity)
@@ -107,46 +99,58 @@ cdef class Scout(Specialist):
         self.intend()
         while affords(&self.budget, 1) and self.challenge():
             pass
-        self.horizon = min(self.longest, max(self.budget.steps // ROLLOUTS, <int>SHORTEST))
+        self.horizon = self.horizon_for(self.budget.steps)
         if not self.allows(self.plan.trials[0].first_action):
             return 0
         self.choice, self.worth = self.plan.trials[0].first_action, self.plan.trials[0].worth
         self.values[self.choice] = self.worth
-        if holds(self.plan.wins, last == WINNING):
-            self.confidence = WINNING
-        elif holds(self.plan.rescues, last == RESCUING) and (last == RESCUING or self.is_urgent()):
-            self.confidence = RESCUING
-        elif holds(self.plan.gains, False):
-            self.confidence = GAINING
-        self.last_confidence = self.confidence
+        self.last_confidence = self.confidence = self.priority(last)
         return 0
+
+    cdef int horizon_for(self, int64_t steps) noexcept nogil:
+        cdef int64_t moves = max(steps // self.params.scout_rollouts, self.params.scout_least_depth)
+        return min(moves, self.params.scout_depth)
+
+    cdef double priority(self, double last) noexcept nogil:
+        """Return the confidence that the plan has earned, given that of the last move."""
+        cdef bint rescuing = last == PRIORITY.scout_averts_loss
+        if self.holds(self.plan.wins, last == PRIORITY.scout_wins):
+            return PRIORITY.scout_wins
+        if self.holds(self.plan.rescues, rescuing) and (rescuing or self.is_urgent()):
+            return PRIORITY.scout_averts_loss
+        return PRIORITY.scout_gains if self.holds(self.plan.gains, False) else 0
+
+    cdef inline bint holds(self, unsigned trials, bint under_way) noexcept nogil:
+        """A plan needs a streak of good trials to start, and then just one of the latest."""
+        cdef unsigned streak = (1 << self.params.scout_streak) - 1
+        return trials & streak != 0 if under_way else trials & streak == streak
 
     cdef void note_doom(self) noexcept nogil:
         """A loss that keeps its time, wherever the avatar stands, is no accident to be dodged."""
         cdef int tick = self.root.steps_taken() + self.idling.length
-        if self.idling.died and abs(tick - self.doom) <= 1:
+        if self.idling.died and abs(tick - self.doom) <= self.params.scout_timed_loss_tolerance:
             self.forebodings += 1
         elif self.idling.died:
             self.doom, self.forebodings = tick, 0
 
     cdef inline bint is_doomed(self) noexcept nogil:
-        return self.idling.died and self.forebodings >= 3
+        return self.idling.died and self.forebodings >= self.params.scout_timed_loss_repeats
 
     cdef inline bint is_urgent(self) noexcept nogil:
-        return self.idling.length < 2 * (self.plan.trials[0].last_errand + RESPITE)
+        cdef int needed = self.plan.trials[0].last_errand + self.params.scout_urgency_spare_ticks
+        return self.idling.length < self.params.scout_urgency_factor * needed
 
     cdef int look_around(self) except -1 nogil:
         cdef uint64_t terrain = 1
         cdef const Cell* cell
-        cdef int index
-        cdef double score = self.cost_map.real.score
+        cdef int index, resolution = self.params.scout_cost_resolution
+        cdef double score = self.cost_map.real.score, least = self.params.scout_freeing_value
         self.cost_map.survey(self.root, self.player)
         self.freeing *= score == self.cost_map.real.score
-        self.freeing = max(FREEING, self.freeing + FREEING / 150)
+        self.freeing = max(least, self.freeing + least / self.params.scout_freeing_growth_ticks)
         for index in range(self.cost_map.cell_count):
             cell = &self.cost_map.cells[index]
-            # A small change is ignored.
-            terrain = terrain * 1000003 + cell.entry_cost // 4 + cell.landing
+            terrain = terrain * 1000003 + cell.entry_cost // resolution + cell.landing
         for index in range(HEADINGS):
             terrain = mixed(terrain, self.cost_map.moves[index])
         if terrain != self.terrain:
@@ -164,8 +168,8 @@ cdef class Scout(Specialist):
         cdef double worth, lead = 0
         cdef int future, action
         mutant.trial_count = 0
-        if self.is_doomed() and not random_below(&self.rng, 4):  # its errands may leave no time
-            mutant.count = 0
+        if self.is_doomed() and not random_below(&self.rng, self.params.scout_fresh_plan_one_in):
+            mutant.count = 0  # its errands may leave no time
         self.mutate(&mutant)
         while random_word(&self.rng) & 1:
             self.mutate(&mutant)
@@ -198,16 +202,21 @@ cdef class Scout(Specialist):
         cdef const Trial* trial = &plan.trials[plan.trial_count]
         plan.trial_count += 1
         plan.wins = plan.wins << 1 | (trial.won and not self.idling.won)
-        cdef bint outlives = trial.length > self.idling.length + RESPITE
+        cdef bint outlives = trial.length > self.idling.length + self.params.scout_rescue_ticks
         plan.rescues = plan.rescues << 1 | (outlives and self.is_doomed())
-        cdef bint better = trial.worth > self.idling.worth + 0.1
+        cdef bint better = trial.worth > self.idling.worth + self.params.scout_least_gain
         plan.gains = plan.gains << 1 | (better and trial.farsighted and not trial.died)
 
     cdef void mutate(self, ScoutPlan* plan) noexcept nogil:
-        cdef int way = random_below(&self.rng, 4), at = random_below(&self.rng, plan.count + 1)
-        if at < plan.count and (way < 2 or plan.count == MOST_ERRANDS):
+        cdef int[3] weights = [
+            self.params.scout_drop_weight, self.params.scout_replace_weight,
+            self.params.scout_insert_weight,
+        ]
+        cdef int mutation = weighted_draw(&self.rng, weights, 3)
+        cdef int at = random_below(&self.rng, plan.count + 1)
+        if at < plan.count and (mutation != INSERT_ERRAND or plan.count == MOST_ERRANDS):
             drop_errand(plan, at)
-            if way == 0:
+            if mutation == DROP_ERRAND:
                 return
         if plan.count < MOST_ERRANDS:
             memmove(&plan.errands[at + 1], &plan.errands[at], (plan.count - at) * sizeof(Errand))
@@ -216,9 +225,11 @@ cdef class Scout(Specialist):
 
     cdef Errand invent_errand(self) noexcept nogil:
         cdef const Sighting* sprites = self.cost_map.sprites
-        cdef int ticks, index, chosen = 0, kinds = 0, start = 0, count = self.cost_map.sprite_count
-        if count == 0 or random_below(&self.rng, 3) == 0:
-            ticks = 1 << random_below(&self.rng, 1 + random_below(&self.rng, 6))
+        cdef int doublings, ticks, index, chosen = 0, kinds = 0, start = 0
+        cdef int count = self.cost_map.sprite_count
+        if count == 0 or random_below(&self.rng, self.params.scout_repeat_one_in) == 0:
+            doublings = random_below(&self.rng, self.params.scout_repeat_doublings + 1)
+            ticks = 1 << random_below(&self.rng, 1 + doublings)
             return Errand(NOWHERE, self.any_action(), ticks)
         for index in range(1, count + 1):  # each kind is as likely as another, however rare
             if index == count or sprites[index].kind != sprites[start].kind:
@@ -227,8 +238,9 @@ cdef class Scout(Specialist):
                     chosen = start + random_below(&self.rng, index - start)
                 start = index
         cdef int cell = self.cost_map.cell_at(sprites[chosen].x, sprites[chosen].y)
-        if cell >= 0 and sprites[chosen].category == NPC and random_word(&self.rng) & 3:
-            cell = self.cost_map.beside(cell, random_below(&self.rng, HEADINGS))  # it may be stuck
+        if cell >= 0 and sprites[chosen].category == NPC:
+            if random_word(&self.rng) % self.params.scout_direct_walk_one_in:  # it may be stuck
+                cell = self.cost_map.beside(cell, random_below(&self.rng, HEADINGS))
         return Errand(cell, self.idle_action(), 1)
 
     cdef const RouteStep* route_to(self, int cell) except NULL nogil:
@@ -243,8 +255,11 @@ cdef class Scout(Specialist):
 
     cdef bint try_out(self, ScoutPlan* plan, int future, Trial* trial) except -1 nogil:
         """False if the budget ends first. Errands stop half way, to leave time for their fruit."""
+        cdef const Parameters* params = &self.params
         cdef Progress progress = Progress(0, 0, 0)
         cdef int action, last_errand = 0
+        cdef int last_active = <int>(params.scout_active_share * self.horizon)
+        cdef bint died, late
         cdef double gain, discount = 1, score = self.cost_map.real.score
         trial[0] = Trial(0, 0, False, False, False, NO_ACTION, 0, 0, 0)
         self.restart_with(self.seeds[future])
@@ -253,7 +268,7 @@ cdef class Scout(Specialist):
             if not affords(&self.budget, 1):
                 return False
             action = NO_ACTION
-            if progress.errand < plan.count and 2 * self.depth <= self.horizon:
+            if progress.errand < plan.count and self.depth <= last_active:
                 action = self.next_action(plan, &progress)
             if self.depth == 0:
                 trial.first_action = self.idle_action() if action == NO_ACTION else action
@@ -264,22 +279,26 @@ cdef class Scout(Specialist):
                 progress.bumps += self.cost_map.bumped
                 progress.bumps *= action != self.cost_map.tool
                 trial.first_errand_ticks += progress.errand == 0
-                trial.worth -= TOIL + SCOUT_VICTORY * (self.state.outcome_of(self.player) == LOSS)
+                died = self.state.outcome_of(self.player) == LOSS
+                trial.worth -= params.scout_move_cost + params.scout_death_cost * died
             gain = self.state.score_of(self.player) - score
             trial.worth += discount * gain
             if gain < 0 and (action == NO_ACTION or not self.cost_map.met[HIT].count):
                 trial.leak -= gain
-            trial.farsighted |= gain < 0 or (gain > 0 and self.depth > last_errand + LATE)
-            score, discount = score + gain, discount * SCOUT_DISCOUNT
+            late = gain > 0 and self.depth > last_errand + params.scout_late_ticks
+            trial.farsighted |= gain < 0 or late
+            score, discount = score + gain, discount * params.scout_discount
         trial.won = self.state.outcome_of(self.player) == WIN
         trial.died = self.state.outcome_of(self.player) == LOSS
-        trial.worth += (SCOUT_VICTORY + HASTE * discount) * trial.won
+        if trial.won:
+            trial.worth += params.scout_win_value + params.scout_early_win_value * discount
         trial.last_errand, trial.length = last_errand, self.depth
         if trial != &self.idling and self.is_doomed():
-            trial.worth += RESCUE * max(0, self.depth - self.idling.length)
+            trial.worth += params.scout_rescue_value * max(0, self.depth - self.idling.length)
         cdef int freed = self.count_freed(self.state, trial == &self.idling)
         if trial.leak <= self.idling.leak:  # the discount keeps it from dawdling
-            trial.worth += self.freeing * freed * SCOUT_DISCOUNT ** (2 * last_errand)
+            discount = params.scout_discount ** (params.scout_freeing_discounts * last_errand)
+            trial.worth += self.freeing * freed * discount
         return True
 
     cdef int count_freed(self, Model state, bint unaided) except -1 nogil:
@@ -294,7 +313,7 @@ cdef class Scout(Specialist):
             seen = <Sighting*>self.seen.data
             for index in range(state.sightings(kind, seen)):
                 cell = self.cost_map.cell_at(seen[index].x, seen[index].y)
-                if cell >= 0 and self.cost_map.kills[kind].value < 0.5:
+                if cell >= 0 and self.cost_map.kills[kind].value < self.params.map_likely_belief:
                     roamed[cell] |= unaided
                     count += not roamed[cell]
         return count
@@ -307,7 +326,7 @@ cdef class Scout(Specialist):
             errand = &plan.errands[progress.errand]
             if errand.cell == NOWHERE and progress.ticks < errand.ticks:
                 action = errand.action
-            elif errand.cell != NOWHERE and progress.bumps < 2:
+            elif errand.cell != NOWHERE and progress.bumps < self.params.scout_most_bumps:
                 action = self.cost_map.steer(self.route_to(errand.cell))
             if action != NO_ACTION:
                 break
@@ -315,8 +334,3 @@ cdef class Scout(Specialist):
                 drop_errand(plan, 0)
             progress[0] = Progress(progress.errand + (self.depth > 0), 0, 0)
         return action
-
-
-cdef inline bint holds(unsigned trials, bint under_way) noexcept nogil:
-    """Once a plan is under way, an unlucky trial or two do not stop it."""
-    return trials & STREAK != 0 if under_way else trials & STREAK == STREAK

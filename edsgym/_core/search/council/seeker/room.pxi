@@ -10,13 +10,15 @@ from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport NO_ACTION, NPC, Model, Place, Sighting
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:
-    AMPLE = 48  # cells
+    MOST_ROOM = 256  # cells
 
 
 cdef class Room:
+    cdef const Parameters* params
     cdef CostMap cost_map
     cdef Goals goals
     cdef uint32_t* stamps  # for each cell: the last count in which it was taken
@@ -24,7 +26,7 @@ cdef class Room:
     cdef Buffer memory, seen
 
     def __cinit__(self, Goals goals not None):
-        self.cost_map, self.goals = goals.cost_map, goals
+        self.params, self.cost_map, self.goals = goals.params, goals.cost_map, goals
         require(&self.memory, (self.cost_map.cell_count + 1) * sizeof(uint32_t))
         memset(self.memory.data, 0, self.memory.capacity)
         self.stamps = <uint32_t*>self.memory.data
@@ -42,10 +44,14 @@ cdef class Room:
         for kind in range(self.cost_map.kind_count if start >= 0 else 0):
             if kind == self.goals.goal_kind:  # which it may now be able to beat
                 continue
-            if self.cost_map.kills[kind].value > 0.5 or self.goals.heals[kind].value < -0.5:
-                if state.population(kind) and state.category_of(kind) == NPC:
-                    foes += self.bar_around(state, kind)
-        return logf(<float>AMPLE / self.count_from(start)) if foes else 0
+            if self.is_harmful(kind) and state.population(kind) and state.category_of(kind) == NPC:
+                foes += self.bar_around(state, kind)
+        return logf(<float>self.params.seeker_ample_room / self.count_from(start)) if foes else 0
+
+    cdef inline bint is_harmful(self, int kind) noexcept nogil:
+        if self.cost_map.is_likely(self.cost_map.kills[kind]):
+            return True
+        return self.goals.heals[kind].value < -self.params.seeker_foe_damage
 
     cdef int bar_around(self, Model state, int kind) except -1 nogil:
         """Take the cells at and beside those foes. Returns how many there are."""
@@ -64,10 +70,10 @@ cdef class Room:
         return foes
 
     cdef int count_from(self, int start) noexcept nogil:
-        cdef int[AMPLE + HEADINGS] cells
-        cdef int heading, other, index = 0, count = 1
+        cdef int[MOST_ROOM + HEADINGS] cells
+        cdef int heading, other, index = 0, count = 1, ample = self.params.seeker_ample_room
         cells[0], self.stamps[start] = start, self.stamp
-        while index < count < AMPLE:
+        while index < count < ample:
             for heading in range(HEADINGS):
                 other = self.cost_map.beside(cells[index], heading)
                 if other < 0 or self.stamps[other] == self.stamp:
@@ -75,8 +81,8 @@ cdef class Room:
                 if self.cost_map.moves[heading] != NO_ACTION and self.is_open(other):
                     cells[count], self.stamps[other], count = other, self.stamp, count + 1
             index += 1
-        return min(count, <int>AMPLE)
+        return min(count, ample)
 
     cdef inline bint is_open(self, int cell) noexcept nogil:
         cdef const Cell* found = &self.cost_map.cells[cell]
-        return found.entry_cost - found.bumps < DEADLY_COST // 2
+        return found.entry_cost - found.bumps < self.params.seeker_closed_cell_cost

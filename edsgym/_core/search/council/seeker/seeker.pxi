@@ -8,21 +8,17 @@ from libc.string cimport memcpy, memmove
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport LOSS, NO_ACTION, WIN, Model
 from edsgym._core.rng cimport random_below, random_unit, random_word
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:
     LONGEST = 48
     MOST_FUTURES = 8
-    LESSONS = 2
     ON_ROUTE = -2  # in a plan, for whichever action follows the route
 
-cdef double SEEKER_DISCOUNT = 0.95
-cdef double SEEKER_VICTORY = 30
-cdef double MEDDLING = 0.04  # a shot at nothing may do harm beyond the end of the plan
-cdef double DEATH = 2, SUDDEN_DEATH = 30
-cdef double REPRIEVE = 0.8  # of a sudden death's cost, for each move: a later one may be dodged
-cdef double CRAMP = 0.7  # for each factor of e by which foes leave it short of room
-cdef double BUSY = 0.3, IDLE = 0.03  # confidence
+
+cdef enum:  # the mutations
+    OVERWRITE_RUN, INSERT_RUN, DELETE_RUN, RANDOMISE_REST, IDLE_AFTER, DETOUR, SEEKER_MUTATIONS
 
 
 cdef struct SeekerPlan:
@@ -33,7 +29,7 @@ cdef struct SeekerPlan:
 
 
 cdef class Seeker(Specialist):
-    """Seeker(*, opponents=None)\n--\n
+    """Seeker(*, opponents=None, **parameters)\n--\n
     Learns what meeting each kind of sprite does, and walks to the promising ones.
 
     It keeps a short plan for each first action, and improves them by mutation. All plans are tried
@@ -48,10 +44,11 @@ cdef class Seeker(Specialist):
     cdef SeekerPlan kept  # the rest of the one whose first action was played
     cdef int plan_count, length, futures
     cdef uint64_t[MOST_FUTURES] seeds
-    cdef double usual_steps
 
-    def __init__(self, *, opponents=None):
-        self.specialise({}, opponents)
+    PARAMETERS = tuning.parameters_of("seeker")
+
+    def __init__(self, *, opponents=None, **parameters):
+        self.specialise("seeker", parameters, opponents)
 
     def __dealloc__(self):
         free(self.pool.data)
@@ -65,7 +62,7 @@ cdef class Seeker(Specialist):
     cdef int adopt(self, Model real) except -1:
         Specialist.adopt(self, real)
         if self.goals is None:
-            self.cost_map = CostMap(real)
+            self.cost_map = CostMap(real, self)
             self.goals = Goals(self.cost_map)
             self.room = Room(self.goals)
         return 0
@@ -84,43 +81,48 @@ cdef class Seeker(Specialist):
         return 0
 
     cdef int search(self) except -1 nogil:
-        cdef int index
-        for index in range(0 if self.usual_steps else LESSONS):  # so as not to start in ignorance
-            ration(&self.budget, (index + 1.0) / (2 * LESSONS))
+        cdef int index, warm_ups = 0 if self.usual_steps else self.params.seeker_warm_ups
+        for index in range(warm_ups):
+            ration(&self.budget, self.params.seeker_warm_up_share * (index + 1) / warm_ups)
             self.deliberate()
         if self.budget.steps:
-            self.usual_steps = 2 * self.budget.steps
+            self.usual_steps = self.budget.steps / self.params.seeker_warm_up_share
             ration(&self.budget, 1)
         self.deliberate()
         self.goals.remember()
-        self.confidence = BUSY if self.goals.busy else IDLE
+        self.confidence = PRIORITY.seeker_explores
+        if self.goals.busy:
+            self.confidence = PRIORITY.seeker_has_reward
         for index in range(self.plan_count):
             self.values[self.plans[index].moves[0]] = self.plans[index].total / self.futures
         self.choice = self.plans[self.best_plan()].moves[0]  # with no budget, the kept plan's
         if self.plan_count:
             self.worth = self.values[self.choice]
         if self.menu_size > 1:
-            self.usual_steps += (self.budget.steps - self.usual_steps) / 4
+            self.note_steps(self.params.seeker_budget_memory)
         return 0
 
     cdef int deliberate(self) except -1 nogil:
-        cdef int index
+        cdef int index, odds = self.params.seeker_best_plan_odds
         self.cost_map.survey(self.root, self.player)
         self.goals.review(self.root)
         self.fit_to_budget()
         self.open_plans()
         while self.plan_count > 1 and affords(&self.budget, 1):
-            index = random_below(&self.rng, 2 * self.plan_count)
+            index = random_below(&self.rng, (1 + odds) * self.plan_count)
             self.challenge(&self.plans[index if index < self.plan_count else self.best_plan()])
         return 0
 
     cdef void fit_to_budget(self) noexcept nogil:
-        """10,000 steps give plans of 25 moves, in 4 futures."""
-        cdef int index
-        cdef double scale = sqrt(self.usual_steps if self.budget.seconds else self.budget.limit)
-        cdef double shortest = 6 if self.usual_steps and not self.root.guesses_others else 10
-        self.length = <int>max(shortest, min(scale / 4, <double>LONGEST))
-        self.futures = <int>max(1.0, min(scale / 25 + 0.5, <double>MOST_FUTURES))
+        """By default, 10,000 steps give plans of 25 moves, in 4 futures."""
+        cdef const Parameters* params = &self.params
+        cdef int index, shortest = params.seeker_least_unsure_length
+        cdef double scale = sqrt(self.expected_steps())
+        if self.usual_steps and not self.root.guesses_others:
+            shortest = params.seeker_least_length
+        self.length = max(shortest, <int>min(scale * params.seeker_length_growth, <int>LONGEST))
+        self.futures = <int>min(scale * params.seeker_future_growth + 0.5, <int>MOST_FUTURES)
+        self.futures = max(self.futures, 1)
         for index in range(self.futures):
             self.seeds[index] = random_word(&self.rng)
 
@@ -181,27 +183,33 @@ cdef class Seeker(Specialist):
         return 0
 
     cdef int mutate(self, SeekerPlan* plan) except -1 nogil:
+        cdef const Parameters* params = &self.params
+        cdef int[SEEKER_MUTATIONS] weights = [
+            params.seeker_overwrite_weight, params.seeker_insert_weight,
+            params.seeker_delete_weight, params.seeker_randomise_weight,
+            params.seeker_idle_weight, params.seeker_detour_weight,
+        ]
         cdef double draw = random_unit(&self.rng)
-        cdef int at = 1 + <int>(draw * draw * (self.length - 1))
+        cdef int count, at = 1 + <int>(draw * draw * (self.length - 1))
         if plan.fatal and random_word(&self.rng) & 1:
-            at = max(1, plan.fatal - random_below(&self.rng, 4))
-        cdef int run = min(1 + random_below(&self.rng, 3), LONGEST - at)
-        cdef int way = random_below(&self.rng, 8)
+            at = max(1, plan.fatal - random_below(&self.rng, params.seeker_death_lookback + 1))
+        cdef int run = min(1 + random_below(&self.rng, params.seeker_longest_run), LONGEST - at)
+        cdef int mutation = weighted_draw(&self.rng, weights, SEEKER_MUTATIONS)
         cdef size_t tail = (LONGEST - at - run) * sizeof(int32_t)
-        if way == 0:
+        if mutation == OVERWRITE_RUN:
             fill(plan, at, at + run, self.any_action())
-        elif way <= 2:
+        elif mutation == INSERT_RUN:
             memmove(plan.moves + at + run, plan.moves + at, tail)
             fill(plan, at, at + run, self.any_action())
-        elif way == 3:
+        elif mutation == DELETE_RUN:
             memmove(plan.moves + at, plan.moves + at + run, tail)
-        elif way == 4:
+        elif mutation == RANDOMISE_REST:
             self.improvise(plan, at, LONGEST)
-        elif way == 5 and self.root.idle_action != NO_ACTION:
-            at = self.improvise(plan, at, random_below(&self.rng, 6))
-            fill(plan, at, LONGEST, self.root.idle_action)
+        elif mutation == IDLE_AFTER and self.root.idle_action != NO_ACTION:
+            count = random_below(&self.rng, params.seeker_moves_before_idling + 1)
+            fill(plan, self.improvise(plan, at, count), LONGEST, self.root.idle_action)
         else:
-            self.improvise(plan, at, random_below(&self.rng, 7))
+            self.improvise(plan, at, random_below(&self.rng, params.seeker_longest_detour + 1))
         return 0
 
     cdef int improvise(self, SeekerPlan* plan, int at, int count) except -1 nogil:
@@ -218,7 +226,7 @@ cdef class Seeker(Specialist):
 
     cdef bint try_out(self, SeekerPlan* plan, int future) except -1 nogil:
         """Play the plan in one future. False if the budget ends first."""
-        cdef double worth = 0, discount = 1, shock = SUDDEN_DEATH
+        cdef double worth = 0, discount = 1, shock = self.params.seeker_early_death_cost
         cdef int action, rival = 1 - self.player
         self.restart_with(self.seeds[future])
         self.goals.begin()
@@ -234,17 +242,18 @@ cdef class Seeker(Specialist):
             self.cost_map.note(self.state, action)
             worth += discount * self.goals.reward(self.state)
             if self.cost_map.may_fire(action):
-                worth -= discount * MEDDLING
+                worth -= discount * self.params.seeker_shot_cost
             if self.state.outcome_of(self.player) == WIN:
-                worth += discount * SEEKER_VICTORY
+                worth += discount * self.params.seeker_win_value
             elif self.state.outcome_of(self.player) == LOSS:
-                worth -= DEATH + shock
+                worth -= self.params.seeker_death_cost + shock
                 plan.fatal = self.depth - 1
-            discount, shock = discount * SEEKER_DISCOUNT, shock * REPRIEVE
+            discount *= self.params.seeker_discount
+            shock *= self.params.seeker_death_discount
         if self.root.guesses_others:
-            worth -= felt(self.state.score_of(rival) - self.root.score_of(rival))
+            worth -= self.goals.felt(self.state.score_of(rival) - self.root.score_of(rival))
         if not self.state.ended():
-            worth -= CRAMP * self.room.cramp(self.state)
+            worth -= self.params.seeker_mobility_cost * self.room.cramp(self.state)
         plan.worths[future] = worth
         plan.total += worth
         return True

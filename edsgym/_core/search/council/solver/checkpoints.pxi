@@ -6,20 +6,17 @@ A simulation does not dodge. One that needs few such retries stands for a player
 from libc.stdint cimport uint64_t
 
 from edsgym._core.model cimport Model
-
-
-cdef enum:
-    SPAN = 8  # steps between checkpoints
-    FREE_RETRIES = 3
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef class Checkpoints:
+    cdef const Parameters* params
     cdef StatePool pool
     cdef int[2] marks  # the caller's number for each of the two states
     cdef int older, since, retries
 
-    def __cinit__(self):
-        self.pool = StatePool()
+    def __cinit__(self, Observer observer not None):
+        self.params, self.pool = observer.params, StatePool()
 
     cdef int begin(self, Model state, int mark) except -1 nogil:
         self.older = self.since = self.retries = 0
@@ -28,17 +25,18 @@ cdef class Checkpoints:
 
     cdef int passed(self, Model state, int mark) except -1 nogil:
         """After each step that went well."""
+        cdef int interval = self.params.solver_checkpoint_interval
         self.since += 1
-        if self.since == 2 * SPAN:
-            self.older, self.since = 1 - self.older, SPAN
-        if self.since == SPAN:
+        if self.since == 2 * interval:
+            self.older, self.since = 1 - self.older, interval
+        if self.since == interval:
             self.marks[1 - self.older] = mark
             self.pool.put(1 - self.older, state)
         return 0
 
     cdef int retry(self, Model state, uint64_t seed, int earned) except -2 nogil:
         """The mark of the state that it has gone back to, or -1 if it has no retry left."""
-        if self.retries >= FREE_RETRIES + earned:
+        if self.retries >= self.params.solver_free_retries + earned:
             return -1
         self.retries, self.since = self.retries + 1, 0
         self.pool.get(self.older, state)

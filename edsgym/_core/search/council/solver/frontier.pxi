@@ -21,6 +21,7 @@ cdef enum:
 cdef enum:
     COUNTERS = 1 << 17
     MOST = 0xFFFF  # of a count, and of either part of a priority
+    MOST_MERIT = 30000  # for a score, which leaves room within MOST // 2 for vanished sprites
 
 
 cdef inline int tally(uint16_t* counts, uint64_t feature) noexcept nogil:

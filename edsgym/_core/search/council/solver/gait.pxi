@@ -10,8 +10,6 @@ from edsgym._core.model cimport Model, Place, Touch
 cdef enum:
     UNKNOWN = -1  # the way that an action turns the avatar
     VARIOUS = -2
-    LONGEST_LAG = 8  # ticks for which an avatar may ignore a move
-    MOST_CREDIT = 1000
 
 
 cdef struct Stride:  # a step of the walk around the open node
@@ -26,9 +24,11 @@ cdef struct Stride:  # a step of the walk around the open node
 cdef class Gait:
     cdef int* turns  # for each action, the way that it leaves the avatar facing
     cdef int credit  # moves that it may yet hold in vain, in case the avatar lags
+    cdef int most_credit
     cdef Buffer memory
 
-    def __cinit__(self, Model real not None):
+    def __cinit__(self, Model real not None, int most_credit):
+        self.most_credit = most_credit
         require(&self.memory, real.action_count * sizeof(int))
         self.turns = <int*>self.memory.data
         for action in range(real.action_count):
@@ -46,7 +46,7 @@ cdef class Gait:
         return stride.revisits and 0 <= self.turns[action] != stride.facing
 
     cdef inline void add_credit(self, int credit) noexcept nogil:
-        self.credit = max(0, min(self.credit + credit, <int>MOST_CREDIT))
+        self.credit = max(0, min(self.credit + credit, self.most_credit))
 
 
 cdef inline bint is_ignored(Model state, const Stride* stride, const Look* look) noexcept nogil:

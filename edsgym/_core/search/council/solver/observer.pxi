@@ -6,11 +6,14 @@ from libc.stdlib cimport abs, free
 from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport AVATAR, FIRED, UNSEEN, Condition, Model, Place, Sighting, Touch
+from edsgym._core.model cimport (
+    AVATAR, FIRED, MOVABLE, UNSEEN, Condition, Model, Place, Sighting, Touch,
+)
 from edsgym._core.search.base.keyset cimport KeySet, add_key
 from edsgym._core.search.council.hashes cimport (
     hash_at, hash_holdings, hash_score, hash_sighting, mixed,
 )
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:  # the traits of a kind of sprite, or of the score
@@ -19,10 +22,6 @@ cdef enum:  # the traits of a kind of sprite, or of the score
     MET = 4  # the avatar, or a shot, has collided with it
     STIRRED = 8  # it has changed by itself at least once
     CLUTTER = 16  # there are many, so it may not matter which have gone
-
-cdef enum:
-    NEAR = 3  # cells
-    PLENTY = 10  # sprites
 
 
 cdef struct Look:
@@ -45,6 +44,7 @@ cdef inline uint64_t scene_of(const Look* look) noexcept nogil:
 
 
 cdef class Observer:
+    cdef const Parameters* params
     cdef int player, kind_count
     cdef bint random  # the same moves have led to different sights
     cdef uint8_t* traits  # of each kind, and last of the score
@@ -53,8 +53,8 @@ cdef class Observer:
     cdef bint overlooked  # a coarse look has left out some clutter; from then on, the score too
     cdef Buffer trait_memory, feature_memory, seen
 
-    def __cinit__(self, Model real not None, int player):
-        self.player, self.kind_count = player, real.kind_count
+    def __cinit__(self, Model real not None, int player, Specialist voice not None):
+        self.params, self.player, self.kind_count = &voice.params, player, real.kind_count
         require(&self.trait_memory, real.kind_count + 1)
         self.traits = <uint8_t*>self.trait_memory.data
         memset(self.traits, 0, real.kind_count + 1)
@@ -65,11 +65,11 @@ cdef class Observer:
         free(self.seen.data)
 
     cdef void find_clutter(self, Model state) noexcept nogil:
-        cdef int kind
+        cdef int kind, many = self.params.solver_clutter_count
         self.overlooked = False
         for kind in range(self.kind_count):
             self.traits[kind] &= ~CLUTTER
-            self.traits[kind] |= CLUTTER * (state.population(kind) >= PLENTY)
+            self.traits[kind] |= CLUTTER * (state.population(kind) >= many)
 
     cdef inline int observe(self, Model state, Look* look) except -1 nogil:
         return self.observe_as(state, look, False)
@@ -153,10 +153,18 @@ cdef class Observer:
         cdef int index, count = state.changes(&self.seen) if self.random else 0
         cdef const Sighting* seen = <Sighting*>self.seen.data
         cdef Place place = state.place_of(self.player)
+        cdef int near = self.params.solver_threat_distance * state.cell_size
         for index in range(count):
             if self.is_hazard(seen[index].kind) and seen[index].category != UNSEEN:
-                if abs(seen[index].x - place.x) + abs(seen[index].y - place.y) <= (
-                    NEAR * state.cell_size
-                ):
+                if abs(seen[index].x - place.x) + abs(seen[index].y - place.y) <= near:
+                    return True
+        return False
+
+    cdef bint sees_pieces(self, Model state) noexcept nogil:
+        """Say whether there are things to push, which nothing else moves, as in a puzzle."""
+        cdef int kind
+        for kind in range(self.kind_count):
+            if state.population(kind) and state.category_of(kind) == MOVABLE:
+                if not self.traits[kind] & (RESTLESS | RANDOM):
                     return True
         return False

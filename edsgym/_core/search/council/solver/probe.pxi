@@ -8,17 +8,7 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport FIRED, LOSS, NO_ACTION, NPC, WIN, Model, Place, Sighting
 from edsgym._core.rng cimport random_below, random_word
 from edsgym._core.search.council.hashes cimport hash_at, hash_score, hash_sighting
-
-
-cdef enum:
-    WALKS = 4
-    WALK_LENGTH = 30
-    SETTLING = 20  # what moves only in the first idle ticks, as a rock that falls, is not restless
-    RESTLESS_STIRS = 3  # nor is what changes only once or twice, as a fruit that ripens
-    PAIRED_IDLING = 300  # ticks for which a second copy idles beside the first, to show chance
-    LONGEST_IDLING = 2000
-    GLANCE_EVERY = 13  # ticks, once it has settled; a prime, so as not to keep time with a cycle
-    TICKS_FOR_A_RETRY = 40
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef class Probe:
@@ -31,6 +21,7 @@ cdef class Probe:
     cdef int safe_until  # the tick up to which idling is known to cost neither life nor score
     cdef bint idling_wins
 
+    cdef const Parameters* params
     cdef Observer observer
     cdef uint8_t* traits  # the observer's
     cdef Checkpoints checkpoints
@@ -49,7 +40,8 @@ cdef class Probe:
         cdef int parts = real.kind_count + 1
         self.observer, self.player, self.parts = observer, observer.player, parts
         self.start, self.one, self.other = real.clone(), real.clone(), real.clone()
-        self.traits, self.checkpoints = observer.traits, Checkpoints()
+        self.params, self.traits = observer.params, observer.traits
+        self.checkpoints = Checkpoints(observer)
         require(
             &self.memory,
             3 * parts * sizeof(uint64_t) + (2 * parts + real.action_count) * sizeof(int),
@@ -97,7 +89,7 @@ cdef class Probe:
         return self.other.reseed(random_word(&self.rng))
 
     cdef int advance(self, SearchBudget* budget) except -1 nogil:
-        if self.walks < WALKS:
+        if self.walks < self.params.solver_probe_walks:
             self.walk(budget)
         elif self.start.idle_action == NO_ACTION:
             self.done = True
@@ -116,7 +108,8 @@ cdef class Probe:
         self.digest(self.one, self.digests)
         self.compare()
         self.depth += 1
-        if self.depth == WALK_LENGTH or not self.paired or self.one.ended():
+        cdef bint is_complete = self.depth == self.params.solver_probe_walk_length
+        if is_complete or not self.paired or self.one.ended():
             self.walks += 1
             self.restart()
         return 0
@@ -124,29 +117,30 @@ cdef class Probe:
     cdef int idle(self, SearchBudget* budget) except -1 nogil:
         take_step(self.one, self.start.idle_action, budget)
         self.depth += 1
-        self.paired &= self.depth <= PAIRED_IDLING
+        self.paired &= self.depth <= self.params.solver_probe_paired_ticks
         if self.paired:
             take_step(self.other, self.start.idle_action, budget)
         if self.observer.random and self.excuse_accident():
             return 0
-        self.done = self.one.ended() or self.depth == LONGEST_IDLING
+        self.done = self.one.ended() or self.depth == self.params.solver_probe_idle_ticks
         self.idling_wins = self.one.outcome_of(self.player) == WIN
         cdef bint harmless = self.one.outcome_of(self.player) != LOSS
         harmless &= self.one.score_of(self.player) >= self.score
         self.safe_until += harmless and self.safe_until + 1 == self.one.steps_taken()
-        if not self.one.ended() and (self.depth <= 2 * SETTLING or self.depth % GLANCE_EVERY == 0):
+        cdef bint is_due = self.depth <= self.params.solver_probe_watched_ticks
+        is_due |= self.depth % self.params.solver_probe_interval == 0
+        if is_due and not self.one.ended():
             self.glance()
         return 0
 
     cdef bint excuse_accident(self) except -1 nogil:
         """What something random does to the avatar could have been dodged. True if it went back."""
-        cdef int depth = -1
+        cdef int earned, depth = -1
         if self.observer.met_chance(self.one):
             self.score = min(self.score, self.one.score_of(self.player))
             if self.one.outcome_of(self.player) == LOSS:
-                depth = self.checkpoints.retry(
-                    self.one, random_word(&self.rng), self.depth // TICKS_FOR_A_RETRY
-                )
+                earned = self.depth // self.params.solver_probe_retry_ticks
+                depth = self.checkpoints.retry(self.one, random_word(&self.rng), earned)
         if depth < 0:
             self.checkpoints.passed(self.one, self.depth)
         else:
@@ -160,14 +154,15 @@ cdef class Probe:
         if self.paired:
             self.compare()
         for part in range(self.parts):
-            if self.depth == SETTLING:
+            if self.depth == self.params.solver_probe_settling_ticks:
                 self.stirs[part] = 0
                 self.traits[part] &= ~RESTLESS
             if self.depth > 1 and self.digests[part] != last[part]:
                 self.stirs[part] += 1
                 self.stirred_at[part] = self.one.steps_taken()
                 self.traits[part] |= STIRRED
-                self.traits[part] |= RESTLESS * (self.stirs[part] >= RESTLESS_STIRS)
+                if self.stirs[part] >= self.params.solver_probe_least_changes:
+                    self.traits[part] |= RESTLESS
         memcpy(last, self.digests, self.parts * sizeof(uint64_t))
         return 0
 
@@ -188,7 +183,7 @@ cdef class Probe:
 
     cdef inline bint is_its_own_doing(self, int part) noexcept nogil:
         """A thing that differs only after a walk may just have met something random."""
-        if self.walks == WALKS or part == self.start.kind_count:
+        if self.walks == self.params.solver_probe_walks or part == self.start.kind_count:
             return True
         return self.one.category_of(part) in (NPC, FIRED)
 

@@ -8,11 +8,11 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport WIN, Model
 from edsgym._core.rng cimport random_word
 from edsgym._core.search.base.keyset cimport KeySet, add_key, forget_keys, has_key
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:
     OFF_ROUTE = -1
-    MOVES_FOR_A_RETRY = 12
 
 
 cdef struct Waypoint:
@@ -21,6 +21,7 @@ cdef struct Waypoint:
 
 
 cdef class Route:
+    cdef const Parameters* params
     cdef Observer observer
     cdef Checkpoints checkpoints
     cdef Model state  # where the survey, or the last rehearsal, has got to
@@ -29,11 +30,13 @@ cdef class Route:
     cdef int reached  # by the last rehearsal
     cdef bint winning  # it leads to a win, and not just to a gain
     cdef int surveyed, new  # of the waypoints at its start
+    cdef int least_left, nearer_at  # the fewest moves that have been left, and on which tick
     cdef KeySet scenes
     cdef Buffer memory
 
     def __cinit__(self, Model real not None, Observer observer not None):
-        self.state, self.observer, self.checkpoints = real.clone(), observer, Checkpoints()
+        self.params, self.observer = observer.params, observer
+        self.state, self.checkpoints = real.clone(), Checkpoints(observer)
 
     def __dealloc__(self):
         free(self.memory.data)
@@ -85,11 +88,18 @@ cdef class Route:
             return found
         return OFF_ROUTE
 
+    cdef bint is_stuck(self, int now, bint excused) noexcept nogil:
+        """Note any progress, and say whether something has stayed in the way for too long."""
+        if self.length - self.taken < self.least_left or excused:
+            self.least_left, self.nearer_at = self.length - self.taken, now
+        return now > self.nearer_at + self.params.solver_stuck_ticks
+
     cdef bint rehearse(self, Model real, uint64_t* rng, SearchBudget* budget) except -1 nogil:
         """Play the rest with fresh luck, into `state`. False if the budget ends first."""
         cdef Look look
         cdef int retries, index = self.taken, player = self.observer.player
-        cdef int steps = 4 * (self.length - index) + 8 * SPAN
+        cdef int steps = self.params.solver_rehearsal_effort * (self.length - index)
+        steps += self.params.solver_rehearsal_spare_steps
         self.reached = index
         self.state.load(real)
         self.state.reseed(random_word(rng))
@@ -110,6 +120,6 @@ cdef class Route:
             if index != OFF_ROUTE:
                 self.checkpoints.passed(self.state, index)
             else:
-                retries = (self.reached - self.taken) // MOVES_FOR_A_RETRY
+                retries = (self.reached - self.taken) // self.params.solver_rehearsal_retry_moves
                 index = self.checkpoints.retry(self.state, random_word(rng), retries)
         return True

@@ -1,365 +1,298 @@
-"""The voice that solves puzzles."""
+"""The voice that solves puzzles.
 
-from libc.limits cimport INT_MAX
-from libc.stdint cimport uint16_t
-from libc.stdlib cimport free
+It is a state machine. Each mode has a method that does a move's work and returns an event, and
+`Solver.handle` alone turns an event into the next mode. The usual way round is:
 
-from edsgym._core.buffer cimport Buffer
-from edsgym._core.model cimport LOSS, MOVABLE, NO_ACTION, WIN, Model
+    RESTING -> PROBING -> SEARCHING -> FOLLOWING -> RESTING
+                                        |     ^
+                                        v     |
+                                       REPAIRING
+"""
+
+from edsgym._core.model cimport LOSS, WIN, Model
 from edsgym._core.rng cimport random_word
 
 
-cdef enum Task:
-    REST
-    PROBE
-    SEARCH
-    REPAIR
-    FOLLOW
-
-cdef enum:
-    LEISURE = 200  # it stands and thinks only if idling is safe for this many ticks
-    LONGEST_RESTLESS_WAIT = 344  # where things move meanwhile, more may be lost than shows
-    LONGEST_CHANCY_WAIT = 100  # where chance matters, the game is seldom a puzzle
-    LONGEST_CONTESTED_WAIT = 15  # while another player gets on
-    FIRST_WAIT = 8
-    LONGEST_REST = 64
-    REHEARSALS = 5  # in a game of chance, of which two must win at first, and then one
-    SETBACKS = 4  # routes that luck undoes, before it retires
-
-cdef double CAREFUL_SHARE = 0.95  # of the budget, where chance means trying the move out too
-cdef double THINKING_SHARE = 0.6  # of an episode, as others need time to try
-cdef double WARY_SHARE = 0.25  # while a hazard is near
+cdef enum Mode:
+    RESTING  # it abstains
+    PROBING  # it finds out what is random, and for how long idling is safe
+    SEARCHING  # for a route
+    REPAIRING  # it searches for a way back to the route
+    FOLLOWING  # the route
 
 
-cdef class Solver(Dodger):
-    """Solver()\n--\n
-    Best-first width search, on what the avatar can affect.
+cdef enum Event:
+    RAISED = -1  # a Python exception
+    NO_EVENT
+    RESTED
+    PROBED
+    NO_PUZZLE  # idling wins, or there is chance and no sprite to put it down to
+    ROUTE_FOUND
+    NO_ROUTE
+    LEFT_ROUTE  # by chance
+    TOO_LATE  # the route may have failed only for having been found after its departure
+    SETBACK  # chance has undone the route, and there is time to find another
+    FAILED  # the route does not work, and it is not to try again for now
+    OUTDATED  # the route has ended, or the game has moved far on since the probe
+    OVERRULED  # another action than its choice was played
+    ILLEGAL_MOVE  # it cannot make the move that it needs
+
+
+cdef class Solver(Specialist):
+    """Solver(**parameters)\n--\n
+    Finds a whole route by best-first width search, on what the avatar can affect.
 
     While idling is safe, it idles and grows one tree over many moves. It is certain while it does
     so, and while it follows a route that it has found, unless something random that it could meet
-    is near. It checks a route under other luck, and repairs it. At all other times it abstains.
+    is near. It checks a route under other seeds, and repairs it. At all other times it abstains.
     """
 
-    cdef Task task
+    cdef Mode mode
+    cdef Observer observer
     cdef Probe probe
-    cdef WidthSearch tree
+    cdef Patience patience
+    cdef RouteFinder finder
     cdef Route route
-    cdef Model origin  # of the search: the state as it will be on the tick of `departure`
-    cdef int now, rest, rest_until, wait, departure, deadline, attempt, planted_at
-    cdef int setbacks, followed  # since the last probe
-    cdef int hopeful_at  # the tick of the probe, or of the last step along a route
-    cdef int least_left, gained_at  # the fewest moves that the route has had left, and when
-    cdef bint planted, coarse, may_wait
-    cdef int stood  # ticks for which it has stood to think, in this episode
-    cdef bint futile  # standing to think has been found to be so
-    cdef bint is_stalled  # others have long failed to score, so it has nothing to lose
-    cdef double score
-    cdef int active_at  # the last tick on which the score changed, or it had time to think
-    cdef bint set_out_late  # on its route, trusting that nothing had changed
-    cdef bint clocked  # such a route has failed, so the time matters though nothing shows it
+    cdef int rest, rest_until  # the length of its last rest after a failure, and the end of this
+    cdef int setbacks, followed  # routes lost and moves made, since the last probe
     cdef bint racing  # against another player, with no puzzle to think about
-    cdef Buffer traced
+    cdef bint threatened  # a hazard is near
+    cdef bint vetoing  # it leaves the dodging to others, and vetoes what would spoil its search
 
-    def __init__(self):
-        self.specialise({})
+    PARAMETERS = tuning.parameters_of("solver")
 
-    def __dealloc__(self):
-        free(self.traced.data)
+    def __init__(self, **parameters):
+        self.specialise("solver", parameters)
+
+    cdef int handle(self, Event event) except -1 nogil:
+        """Make the transition that an event calls for."""
+        if event == RESTED:
+            self.mode, self.setbacks, self.followed = PROBING, 0, 0
+            self.patience.note_new_probe()
+            self.probe.begin(self.root, random_word(&self.rng))
+        elif event in (PROBED, SETBACK):
+            self.mode = SEARCHING
+            self.finder.begin(False)
+        elif event == TOO_LATE:
+            self.mode = SEARCHING
+            self.finder.begin_later()
+        elif event == LEFT_ROUTE:
+            self.mode = REPAIRING
+            self.finder.begin(True)
+        elif event == ROUTE_FOUND:
+            self.mode = FOLLOWING
+            self.finder.lay_route()
+        elif event in (NO_PUZZLE, NO_ROUTE, FAILED):
+            self.mode, self.rest_until = RESTING, self.patience.now + self.back_off(event)
+        elif event == ILLEGAL_MOVE:
+            self.mode, self.rest_until = RESTING, self.patience.now + 1
+        elif event in (OUTDATED, OVERRULED):
+            self.mode, self.rest_until = RESTING, 0
+        return 0
 
     cdef int forget(self) except -1:
-        self.observer = self.probe = self.tree = self.route = self.origin = None
-        self.task, self.rest, self.rest_until, self.futile = REST, 1, 0, False
-        self.racing = self.stood = self.active_at = self.clocked = 0
-        self.score = 0
-        return 0
+        self.observer = self.probe = self.patience = self.finder = self.route = None
+        self.rest, self.racing = 1, False
+        return self.handle(OUTDATED)
 
     cdef int adopt(self, Model real) except -1:
         Specialist.adopt(self, real)
-        if self.probe is None:
-            self.observer, self.origin = Observer(real, self.player), real.clone()
-            self.route = Route(real, self.observer)
-            self.probe = Probe(real, self.observer)
+        if self.finder is None:
+            self.observer = Observer(real, self.player, self)
+            self.probe, self.route = Probe(real, self.observer), Route(real, self.observer)
+            self.patience = Patience(self.root, self.probe)
+            self.finder = RouteFinder(self, self.patience, self.route)
         return 0
 
     cdef int follow(self, int action) except -1:
-        if self.confidence and action != self.choice:  # overruled
-            if self.probe is None or not self.observer.random:
-                self.task, self.rest_until = REST, 0
+        """In a game of chance it keeps its work when overruled, as it can find its route again."""
+        if self.confidence and action != self.choice:
+            if self.observer is None or not self.observer.random:
+                self.handle(OVERRULED)
         return 0
 
     cdef tuple intended(self):
-        if not (self.task == FOLLOW and self.route.taken):
+        if not (self.mode == FOLLOWING and self.route.taken):
             return ()
         return tuple([
             self.route.waypoints[index].move
             for index in range(self.route.taken - 1, self.route.length)
         ])
 
+    cdef frozenset vetoes(self):
+        if not self.vetoing:
+            return frozenset()
+        return self.valued_below(min(self.params.solver_harmless_dodge_value, self.worth))
+
     cdef int search(self) except -1 nogil:
-        self.now, self.confidence, self.guarding = self.root.steps_taken(), 0, False
-        if self.root.player_count > 1 or self.root.action_count > 0xFFFF:
+        self.confidence, self.vetoing = 0, False
+        if self.root.player_count > 1 or self.root.action_count > 0xFFFF:  # a move has 16 bits
             return 0
-        self.racing |= self.root.guesses_others and self.task <= PROBE and not self.has_pieces()
+        if self.root.guesses_others and not self.is_working():
+            self.racing |= not self.observer.sees_pieces(self.root)
         if self.racing:
             return 0
-        if self.root.score_of(self.player) != self.score or self.task > PROBE and self.may_wait:
-            self.score, self.active_at = self.root.score_of(self.player), self.now
+        self.patience.note_move(self.is_working())
         self.threatened = self.observer.is_threatened(self.root)
-        if self.task == REST and self.now >= self.rest_until:
-            self.is_stalled = self.now > self.active_at + LEISURE
-            self.futile &= not self.is_stalled
-            self.probe.begin(self.root, random_word(&self.rng))
-            self.task, self.setbacks, self.followed, self.hopeful_at = PROBE, 0, 0, self.now
-        if self.task == PROBE:
-            self.investigate()
-        while self.task >= SEARCH and not self.confidence:
-            if self.task == FOLLOW:
-                self.go_on()
-            else:
-                self.think()
-        if self.confidence and self.observer.random and self.is_at_risk(self.next_move()):
-            self.beware(self.task == FOLLOW)
+        if self.mode == RESTING and self.patience.now >= self.rest_until:
+            self.handle(RESTED)
+        if self.mode == PROBING:
+            self.handle(self.run_probe())
+        while self.is_working() and not self.confidence:
+            self.handle(self.follow_route() if self.mode == FOLLOWING else self.think())
+        if self.confidence and self.observer.random:
+            self.avoid_hazards()
         return 0
 
-    cdef inline int next_move(self) noexcept nogil:
-        if self.task == FOLLOW and 0 < self.route.taken < self.route.length:
-            return self.route.waypoints[self.route.taken].move
-        return self.root.idle_action
+    cdef inline bint is_working(self) noexcept nogil:
+        return self.mode in (SEARCHING, REPAIRING, FOLLOWING)
 
-    cdef bint has_pieces(self) noexcept nogil:
-        """Things to push, which nothing else moves: the sign of a puzzle that repays thought."""
-        cdef int kind
-        for kind in range(self.root.kind_count):
-            if self.root.population(kind) and self.root.category_of(kind) == MOVABLE:
-                if not self.observer.traits[kind] & (RESTLESS | RANDOM):
-                    return True
-        return False
-
-    cdef void allow(self, bint all) noexcept nogil:
-        cdef double most = CAREFUL_SHARE if self.observer.random else 1
-        ration(&self.budget, WARY_SHARE if self.threatened else most if all else HURRIED_SHARE)
-
-    cdef void insist(self, int action) noexcept nogil:
-        if self.allows(action):
-            self.choice, self.confidence = action, 1
-            self.worth = self.values[action] = 1
-        else:
-            self.task, self.rest_until = REST, self.now + 1
-
-    cdef void retire(self) noexcept nogil:
-        """Leave the game to others, for longer each time."""
-        self.rest = min(2 * self.rest, <int>LONGEST_REST)
-        if self.may_wait and self.now <= self.deadline:  # it may have left them no budget
-            self.insist(self.root.idle_action)
-        self.task, self.rest_until = REST, self.now + self.rest
-
-    cdef int investigate(self) except -1 nogil:
-        self.may_wait = False
-        self.allow(False)
+    cdef Event run_probe(self) except RAISED nogil:
+        """Do the work of PROBING."""
+        self.patience.may_wait = False
+        self.limit_budget(False)
         while not self.probe.done and affords(&self.budget, 2):
             self.probe.advance(&self.budget)
-            if not (self.may_wait or self.futile) and self.probe.safe_until - self.now > LEISURE:
-                self.may_wait, self.deadline = True, self.now
-                self.allow(not self.observer.chance_matters())
+            if self.patience.starts_waiting():
+                self.limit_budget(not self.observer.chance_matters())
         if self.probe.idling_wins or (self.observer.random and not self.root.kind_count):
-            self.rest = LONGEST_REST
-            self.retire()
-        elif self.probe.done:
-            self.deadline = self.now + self.patience()
-            self.may_wait = self.deadline > self.now
-            self.set_out(SEARCH, self.now)
-        elif self.may_wait:
-            self.insist(self.root.idle_action)
-        elif self.allows(self.root.idle_action):
+            return NO_PUZZLE
+        if self.probe.done:
+            self.patience.set_deadline(self.rest == 1)
+            return PROBED
+        if self.patience.may_wait:
+            return self.insist(self.root.idle_action)
+        if self.allows(self.root.idle_action):
             self.choice = self.root.idle_action
-        return 0
+        return NO_EVENT
 
-    cdef int patience(self) noexcept nogil:
-        """Where time is short it still risks a little, on its first attempt."""
-        cdef int safe = self.probe.safe_until - self.now
-        cdef int risked = safe // (3 if self.has_pieces() else 8)
-        cdef int ticks = safe // 2 if self.may_wait else risked if self.rest == 1 else 0
-        ticks = min(ticks, <int>(THINKING_SHARE * self.probe.safe_until) - self.stood)
-        if self.futile or ticks < 0:
-            return 0
-        if self.root.guesses_others:
-            return min(ticks, <int>LONGEST_CONTESTED_WAIT) if self.rest == 1 else 0
-        return ticks if self.probe.is_still() else min(ticks, <int>LONGEST_RESTLESS_WAIT)
+    cdef Event think(self) except RAISED nogil:
+        """Do the work of SEARCHING or REPAIRING."""
+        self.limit_budget(self.patience.may_wait or self.mode == REPAIRING)
+        self.finder.run()
+        if self.mode == SEARCHING and self.finder.is_too_large():
+            self.patience.futile, self.patience.deadline = True, self.patience.now
+        elif self.mode == SEARCHING and self.observer.chance_matters():
+            self.patience.deadline = min(self.patience.deadline, self.patience.chance_deadline())
+        if self.finder.verdict() == UNFINISHED and self.patience.ticks_left() > 0:
+            self.patience.waited += 1
+            return self.insist(self.root.idle_action)
+        if self.finder.verdict() == SOLVED:
+            return ROUTE_FOUND
+        if self.mode == REPAIRING:
+            return self.lose_route()
+        if self.finder.has_a_gain_to_settle_for():
+            return ROUTE_FOUND
+        if self.finder.ticks_since_probe() > self.params.solver_futile_ticks:
+            self.patience.futile |= self.patience.may_wait and self.observer.random
+        return NO_ROUTE
 
-    cdef inline int chancy_patience(self) noexcept nogil:
-        cdef int ticks = (self.probe.safe_until - self.hopeful_at) // 6
-        if self.is_stalled or self.has_pieces():
-            return ticks
-        return min(ticks, <int>LONGEST_CHANCY_WAIT)
-
-    cdef inline void keep_hoping(self) noexcept nogil:
-        self.hopeful_at = self.now
-        self.deadline = max(self.deadline, self.now + self.chancy_patience())
-
-    cdef int set_out(self, Task task, int departure) except -1 nogil:
-        if task != self.task:
-            self.task, self.attempt, self.wait, self.coarse = task, 0, 0, task == SEARCH
-        self.departure, self.planted = departure, False
-        self.origin.load(self.root)
-        return self.origin.reseed(random_word(&self.rng))
-
-    cdef int think(self) except -1 nogil:
-        cdef int began = self.probe.start.steps_taken()
-        if self.tree is None or self.may_wait > self.tree.large:
-            with gil:
-                self.tree = WidthSearch(self.root, self.observer, self.may_wait)
-                self.tree.aim = self.route
-        if self.now > self.departure and (self.clocked or not self.probe.is_still()):
-            # The tree is of a time gone by.
-            self.wait = max(6 * self.wait, <int>FIRST_WAIT)
-            self.set_out(self.task, min(self.now + self.wait, self.deadline))
-        self.allow(self.may_wait or self.task == REPAIR)
-        self.grow()
-        cdef bint chancy = self.observer.chance_matters()
-        if self.task == SEARCH and self.is_too_large():
-            self.futile, self.deadline = True, self.now
-        elif self.task == SEARCH and chancy:
-            self.deadline = min(self.deadline, self.hopeful_at + self.chancy_patience())
-        cdef Verdict verdict = self.tree.verdict if self.planted else SEARCHING
-        cdef bint thorough = self.planted and self.now > began + FIRST_WAIT
-        thorough |= verdict == EXHAUSTED and self.root.idle_action == NO_ACTION
-        if verdict == SEARCHING and self.now < self.deadline:
-            self.stood += 1
-            self.insist(self.root.idle_action)
-        elif verdict == SOLVED:
-            self.take_up(True)
-        elif self.task == REPAIR:
-            self.give_up()
-        elif thorough and self.tree.best and not chancy:
-            self.take_up(False)
-        else:
-            self.retire()
-            if self.may_wait:  # thinking has had its turn
-                self.rest_until += (self.probe.safe_until - self.now) // 4
-                self.futile |= self.observer.random and self.now > began + FIRST_WAIT
-        return 0
-
-    cdef bint is_too_large(self) noexcept nogil:
-        """Whether the search is too slow to matter, or the game too long to leave time for it."""
-        cdef int spent = self.now - self.planted_at, left = self.deadline - self.now
-        if not (self.may_wait and self.planted and self.tree.verdict == SEARCHING) or self.attempt:
-            return False
-        if self.now + 2 * self.tree.foreseen_length > self.probe.safe_until:
-            return True
-        cdef double nodes = <double>self.tree.opened_count * (spent + left) / (spent + 1)
-        return spent >= FIRST_WAIT and left > LEISURE and nodes < QUEUES * self.tree.breadth
-
-    cdef int grow(self) except -1 nogil:
-        cdef int attempts = 1 if self.root.idle_action == NO_ACTION else ATTEMPTS_AT_WIDTH
-        while affords(&self.budget, 1):
-            if self.origin.steps_taken() < self.departure and not self.origin.ended():
-                take_step(self.origin, self.root.idle_action, &self.budget)
-            elif self.origin.ended() and self.observer.random:
-                self.set_out(self.task, self.departure)
-            elif not self.planted:
-                self.origin.reseed(random_word(&self.rng))
-                self.tree.begin(self.origin, self.attempt, self.coarse, self.probe.last_event())
-                self.tree.aiming = self.task == REPAIR
-                self.planted, self.planted_at = True, self.now
-            elif self.coarse and self.has_had_coarse_turn():
-                self.coarse = self.tree.coarse = False
-                self.planted = not self.observer.overlooked
-            elif self.tree.verdict == SEARCHING:
-                self.tree.run(&self.budget)
-            elif self.tree.verdict == EXHAUSTED and self.attempt + 1 < attempts:
-                self.attempt, self.planted = self.attempt + 1, False  # timing may be what it lacks
-            else:
-                break
-        return 0
-
-    cdef inline bint has_had_coarse_turn(self) noexcept nogil:
-        cdef int began = self.probe.start.steps_taken()
-        if self.tree.verdict != SEARCHING:
-            return self.tree.verdict != SOLVED
-        return COARSE_SHARE * (self.deadline - began) < self.now - began <= self.deadline - began
-
-    cdef int take_up(self, bint winning) except -1 nogil:
-        cdef int count = self.tree.trace(self.tree.best, 0, &self.traced)
-        if self.task == SEARCH:
-            self.least_left = INT_MAX
-        self.task, self.route.winning = FOLLOW, winning
-        self.set_out_late = self.now > self.departure
-        return self.route.lay(self.origin, <uint16_t*>self.traced.data, count, self.tree.joined)
-
-    cdef int go_on(self) except -1 nogil:
-        """Take the route's next step, if the rest still works."""
+    cdef Event follow_route(self) except RAISED nogil:
+        """Do the work of FOLLOWING: take the route's next step, if the rest still works."""
         cdef Look look
-        cdef bint early = self.route.taken == 0 and self.now < self.departure, astray = False
-        cdef int found
+        cdef bint early = self.route.taken == 0 and self.patience.now < self.finder.departure
+        cdef int found = self.route.taken
         if self.observer.random:
-            self.allow(self.may_wait or self.followed)
+            self.limit_budget(self.patience.may_wait or self.followed)
             if not self.route.survey(&self.budget):
-                self.insist(self.root.idle_action)
-                return 0
+                return self.insist(self.root.idle_action)
             self.observer.observe(self.root, &look)
             found = self.route.find(&look, self.route.taken)
-            astray = found == OFF_ROUTE
-            self.route.taken = self.route.taken if astray else found
-        if self.route.length - self.route.taken < self.least_left or early:
-            self.least_left, self.gained_at = self.route.length - self.route.taken, self.now
-        if self.now > self.gained_at + LONGEST_REST:  # something stays in the way
-            return self.give_up()
-        if not astray and self.works(early):
-            self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
-            self.insist(self.route.waypoints[self.route.taken - 1].move)
-            self.visits[self.choice] += 1  # for the rehearsal
-            if self.may_wait and self.observer.random:  # a route that works shows it to be a puzzle
-                self.keep_hoping()
-            if self.route.taken == self.route.length:
-                if not (self.observer.random and self.route.winning):  # its last step may fail
-                    self.task, self.rest_until = REST, 0
-        elif early:
-            self.insist(self.root.idle_action)
-        elif self.has_missed_its_time():
-            self.clocked, self.task, self.wait = True, SEARCH, 2 * (self.now - self.planted_at)
-            self.set_out(SEARCH, min(self.now + self.wait, self.deadline))
-        elif not self.observer.random:
-            self.retire()
-        elif self.route.winning and self.route.joined_by(&look) == OFF_ROUTE:
-            if self.followed and not self.futile:
-                self.deadline = max(self.deadline, self.now + FIRST_WAIT)
-            self.set_out(REPAIR, self.now)
-        else:
-            self.give_up()
-        return 0
+            self.route.taken = self.route.taken if found == OFF_ROUTE else found
+        if self.route.is_stuck(self.patience.now, early):
+            return self.lose_route()
+        if found != OFF_ROUTE and self.route_works(early):
+            return self.step_along()
+        if early:
+            return self.insist(self.root.idle_action)
+        if self.finder.may_have_missed_its_time():
+            return TOO_LATE
+        if not self.observer.random:
+            return FAILED
+        if not self.route.winning or self.route.joined_by(&look) != OFF_ROUTE:
+            return self.lose_route()
+        if self.followed:
+            self.patience.allow_repair()
+        return LEFT_ROUTE
 
-    cdef inline bint has_missed_its_time(self) noexcept nogil:
-        if self.clocked or self.observer.chance_matters():
-            return False
-        return self.set_out_late and self.now < self.deadline
+    cdef Event step_along(self) noexcept nogil:
+        cdef Event event = self.insist(self.route.waypoints[self.route.taken].move)
+        self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
+        self.visits[self.choice] += 1  # for the rehearsal
+        if self.observer.random:
+            self.patience.note_progress()
+        if self.observer.random and self.route.winning:  # its last step may yet fail
+            return event
+        return OUTDATED if self.route.taken == self.route.length else event
 
-    cdef bint works(self, bint early) except -1 nogil:
-        """A route that the budget is too small to rehearse is trusted, once it is due."""
-        cdef int _, wins = 0, enough = 2 if self.observer.random and not self.followed else 1
-        for _ in range(REHEARSALS if self.observer.random else 1):
+    cdef bint route_works(self, bint early) except -1 nogil:
+        """Rehearse the route. One that the budget is too small for is trusted, once it is due."""
+        cdef bint random = self.observer.random
+        cdef int _, wins = 0, far = self.route.taken + self.params.solver_rehearsal_reach
+        cdef int enough = self.params.solver_first_wins if random and not self.followed else 1
+        for _ in range(self.params.solver_rehearsals if random else 1):
             if not self.route.rehearse(self.root, &self.rng, &self.budget):
                 return not early
             if self.route.state.outcome_of(self.player) == WIN:
                 wins += 1
             elif self.setbacks:  # no long route may last, but it can be repaired on the way
-                wins += self.route.reached > self.route.taken + LONGEST_REST
+                wins += self.route.reached > far
             if wins == enough:
                 return True
             if not self.route.winning and self.route.state.outcome_of(self.player) != LOSS:
-                return self.route.state.score_of(self.player) >= self.tree.best_score
+                return self.route.state.score_of(self.player) >= self.finder.tree.best_score
         return False
 
-    cdef int give_up(self) except -1 nogil:
-        """Luck has undone the route."""
+    cdef Event lose_route(self) noexcept nogil:
+        """Count a route that chance has undone, and decide whether to try again."""
         self.setbacks += 1
-        if self.may_wait and self.route.reached > LONGEST_REST // 2:
-            self.keep_hoping()
-        if self.followed > FIRST_WAIT:
+        if self.route.reached > self.params.solver_promising_reach:
+            self.patience.note_progress()
+        if self.followed > self.params.solver_reprobe_moves:
             self.insist(self.root.idle_action)
-            self.task, self.rest_until = REST, 0
-        elif self.setbacks < SETBACKS and self.now < self.deadline:
-            self.set_out(SEARCH, self.now)
-        else:
-            self.futile |= self.setbacks >= SETBACKS
-            self.retire()
+            return OUTDATED
+        if self.setbacks >= self.params.solver_most_setbacks:
+            self.patience.futile = True
+            return FAILED
+        return SETBACK if self.patience.ticks_left() > 0 else FAILED
+
+    cdef int back_off(self, Event event) noexcept nogil:
+        """Leave the game to the other voices, and return for how many ticks: more each time."""
+        cdef int longest = self.params.solver_longest_rest
+        self.rest = min(self.params.solver_rest_growth * self.rest, longest)
+        if event == NO_PUZZLE:
+            self.rest = longest
+        if self.patience.may_wait and self.patience.ticks_left() >= 0:
+            self.insist(self.root.idle_action)  # as it may have left them no budget
+        if self.patience.may_wait and event == NO_ROUTE:  # thinking has had its turn
+            return self.rest + self.patience.safe_ticks() // self.params.solver_rest_divisor
+        return self.rest
+
+    cdef Event insist(self, int action) noexcept nogil:
+        """Choose the action with certainty, if it is legal."""
+        if not self.allows(action):
+            return ILLEGAL_MOVE
+        self.choice, self.confidence = action, PRIORITY.solver_insists
+        self.worth = self.values[action] = 1
+        return NO_EVENT
+
+    cdef void limit_budget(self, bint makes_the_move) noexcept nogil:
+        cdef double share = self.params.solver_chance_share if self.observer.random else 1
+        if self.threatened:
+            share = self.params.solver_threatened_share
+        elif not makes_the_move:
+            share = self.params.solver_background_share
+        ration(&self.budget, share)
+
+    cdef int avoid_hazards(self) except -1 nogil:
+        """Dodge, if a hazard is near or the next two moves can lose.
+
+        If it has no route and some action is lethal, the other voices choose among the harmless.
+        """
+        cdef int next_move = self.root.idle_action
+        if self.mode == FOLLOWING and 0 < self.route.taken < self.route.length:
+            next_move = self.route.waypoints[self.route.taken].move
+        if self.threatened or can_lose(self, self.observer, next_move):
+            self.vetoing = dodge(self, self.observer) and self.mode != FOLLOWING
+            self.confidence = 0 if self.vetoing else PRIORITY.solver_dodges
         return 0

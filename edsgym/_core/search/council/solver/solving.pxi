@@ -14,12 +14,13 @@ def width_search(Model state not None, budget, double restless_share):
     look alike, so finding no line proves nothing.
     """
     cdef Model origin = state.clone()
-    cdef Observer observer = Observer(origin, origin.mover())
+    cdef Solver solver = Solver()  # for its parameters
+    cdef Observer observer = Observer(origin, origin.mover(), solver)
     cdef Probe probe = Probe(origin, observer)
     cdef WidthSearch tree = WidthSearch(origin, observer, True)
     cdef SearchBudget allowance
     cdef Buffer route = Buffer(NULL, 0)
-    cdef int index, count, nodes = 0, attempt = 0
+    cdef int index, count, nodes = 0, attempt = 0, attempts = solver.params.solver_attempts
     cdef bint restless
     cdef double share
     start(&allowance, budget)
@@ -29,7 +30,7 @@ def width_search(Model state not None, budget, double restless_share):
             probe.idle(&allowance)
         restless = observer.chance_matters() or not probe.is_still()
         share = restless_share if restless else 1
-        ration(&allowance, share * COARSE_SHARE)
+        ration(&allowance, share * solver.params.solver_coarse_share)
         tree.begin(origin, 0, True, probe.last_event())
         tree.run(&allowance)
         ration(&allowance, share)
@@ -37,7 +38,7 @@ def width_search(Model state not None, budget, double restless_share):
             tree.coarse, attempt = False, 1
             tree.run(&allowance)
         nodes += tree.node_count
-        while attempt < ATTEMPTS_AT_WIDTH and tree.verdict != SOLVED and affords(&allowance, 1):
+        while attempt < attempts and tree.verdict != SOLVED and affords(&allowance, 1):
             if attempt and tree.verdict == FULL:
                 break
             tree.begin(origin, attempt, False, probe.last_event())

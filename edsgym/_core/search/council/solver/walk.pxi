@@ -5,15 +5,16 @@ from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport MOVABLE, NO_ACTION, WIN, Model, Place, Touch
+from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:
     LONGEST_FLIGHT = 32
     MISSED = -2
-    SAMPLE = 8  # of waits, of changes that may slide, and of sprites that show the pace of a game
 
 
 cdef class Walk:
+    cdef const Parameters* params
     cdef Model state
     cdef Observer observer
     cdef int player
@@ -30,8 +31,8 @@ cdef class Walk:
 
     def __cinit__(self, Model real not None, Observer observer not None, bint large):
         self.state, self.observer, self.player = real.clone(), observer, observer.player
-        self.large, self.table = large, Transpositions(large)
-        self.gait, self.times = Gait(real), 1
+        self.params, self.large, self.table = observer.params, large, Transpositions(large)
+        self.gait, self.times = Gait(real, self.params.solver_most_lag_credit), 1
         require(&self.strides, sizeof(Stride))
 
     def __dealloc__(self):
@@ -62,8 +63,8 @@ cdef class Walk:
         while same_world(look, &self.look) and not (look.shots or self.state.ended()):
             if lags and not is_ignored(self.state, stride, look):
                 lags = False
-                self.gait.add_credit(SAMPLE)
-            if lags and self.times == LONGEST_LAG:
+                self.gait.add_credit(self.params.solver_lag_reward)
+            if lags and self.times == self.params.solver_longest_lag:
                 self.gait.add_credit(-1)
                 break
             slow = is_between_cells(last, look.place, self.state.cell_size)
@@ -88,7 +89,7 @@ cdef class Walk:
             self.table.mark(key, WALKED)
         return stride
 
-    cdef bint has_launched(self, const Look* look, bint is_sampled) noexcept nogil:
+    cdef bint has_launched(self, const Look* look, int node_count) noexcept nogil:
         """Whether the step fired a shot, or made a new change that is worth watching."""
         if self.state.idle_action == NO_ACTION or self.state.ended():
             return False
@@ -103,7 +104,9 @@ cdef class Walk:
                 return False
         elif is_known or self.table.is_marked(key, QUEUED):
             return False
-        return self.slides or is_sampled
+        if self.slides or node_count < self.params.solver_first_slide_checks:
+            return True
+        return node_count % self.params.solver_slide_check_interval == 0
 
     cdef inline bint has_nudged(self) noexcept nogil:
         """Whether the step met something that may only start to move on the next."""

@@ -5,6 +5,7 @@ breadth first to everywhere that it can go without changing anything else. Nodes
 states, so a million fit in 100 MB; the walk repays the replay that this needs.
 """
 
+from libc.math cimport pow
 from libc.stdint cimport int32_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
@@ -16,7 +17,7 @@ from edsgym._core.search.council.hashes cimport hash_at
 
 
 cdef enum Verdict:
-    SEARCHING
+    UNFINISHED
     SOLVED
     EXHAUSTED  # of states
     FULL  # of nodes
@@ -40,15 +41,6 @@ cdef enum:
     MOST_MOVES = 1 << 25
     FRONT = 256  # states of a walk that wait to be gone on from
     LONGEST_WALK = 1 << 16
-    MOST_CROWDING = 10  # beyond which steps are too slow to search on
-
-cdef enum:
-    ATTEMPTS_AT_WIDTH = 5
-    LONG_WAIT = 128  # ticks for which it idles in a node, in case something comes of it
-    NODES_FOR_A_WAIT = 64  # while no such wait has paid
-
-
-cdef double COARSE_SHARE = 0.3  # of the time, for a first search that overlooks clutter
 
 
 cdef class WidthSearch(Walk):
@@ -92,29 +84,30 @@ cdef class WidthSearch(Walk):
     cdef int begin(self, Model origin, int attempt, bint coarse, int last_event) except -1 nogil:
         """What is restless is ignored, so later attempts tell more states apart by their timing.
 
-        A place counts anew in each of 3, then 9 and 27 ticks. On the last attempt, everything
-        counts anew whenever something restless gets to a cell for the first time.
+        By default, a place counts anew in each of 3, then 9 and 27 ticks. On the last attempt,
+        everything counts anew whenever something restless gets to a cell for the first time.
         """
         cdef Look look
         self.origin.load(origin)
         self.state.load(origin)
-        self.tracking, self.aiming = attempt == ATTEMPTS_AT_WIDTH - 1, False
+        self.tracking, self.aiming = attempt == self.params.solver_attempts - 1, False
         self.coarse, self.last_event = coarse, last_event
         self.observer.find_clutter(origin)
-        self.table.clear(3 if self.tracking else <int>(3.0 ** attempt))
+        cdef int phases = <int>pow(self.params.solver_phase_growth, attempt)
+        self.table.clear(self.params.solver_last_phases if self.tracking else phases)
         forget_keys(&self.tracked)
         self.frontier.clear()
         self.keepers[0] = 0
-        self.verdict, self.node, self.joined = SEARCHING, -1, OFF_ROUTE
+        self.verdict, self.node, self.joined = UNFINISHED, -1, OFF_ROUTE
         self.best, self.best_score, self.foreseen_length = 0, origin.score_of(self.player), 0
         self.node_count = self.move_count = self.opened_count = self.stride = self.breadth = 0
-        self.waits_left = SAMPLE
+        self.waits_left = self.params.solver_first_idle_nodes
         self.observe(&look)
         return self.add_node(&look, NO_ACTION, 0)
 
     cdef int run(self, SearchBudget* budget) except -1 nogil:
         self.budget = budget
-        while self.verdict == SEARCHING and affords(budget, 1):
+        while self.verdict == UNFINISHED and affords(budget, 1):
             if self.node < 0:
                 self.open_next()
             elif self.stride_count == 0:
@@ -180,30 +173,40 @@ cdef class WidthSearch(Walk):
         cdef Stride* first = <Stride*>self.strides.data
         first.form = self.origin.condition_of(self.player).kind
         first[0] = self.stride_to(&self.look, NO_ACTION)
+        if (self.opened_count - 1) % self.params.solver_lag_check_interval == 0:
+            self.gait.add_credit(self.state.action_count)
+        self.plan_wait()
+        return 0
+
+    cdef inline void plan_wait(self) noexcept nogil:
+        """Decide for how long to idle in the open node. Idling is dear, so most nodes get none."""
+        cdef int until_last_event
         self.waited = self.longest_wait = 0
-        self.gait.add_credit(self.state.action_count * (self.opened_count % SAMPLE == 1))
-        self.waits_left += self.table.phases > 1 or self.opened_count % NODES_FOR_A_WAIT == 0
+        if self.table.phases > 1 or self.opened_count % self.params.solver_idle_node_interval == 0:
+            self.waits_left += 1
         if self.waits_left and self.state.idle_action != NO_ACTION:
             self.waits_left -= 1
-            self.longest_wait = max(<int>LONG_WAIT, self.last_event - self.state.steps_taken())
-        return 0
+            until_last_event = self.last_event - self.state.steps_taken()
+            self.longest_wait = max(self.params.solver_node_idle_ticks, until_last_event)
 
     cdef int wait(self) except -1 nogil:
         """Idle in the open node for one more tick, until something happens."""
         cdef Look look
+        cdef int interval = self.params.solver_node_idle_interval
         if self.waited == 0:
             self.kept.get((<WidthNode*>self.nodes.data)[self.node].slot, self.state)
             self.stride = self.stride_count = 1
         self.play(self.state.idle_action)
         self.waited += 1
-        if self.waited % 4 and not (self.state.ended() or self.tracking):
+        if self.waited % interval and not (self.state.ended() or self.tracking):
             return 0
         self.observe(&look)
         self.stride = 0  # as the moves to a new node do not include a walk
         if self.begin_epoch(&look, self.state.idle_action, self.waited - 1):
             self.node = -1
         elif self.state.ended() or not same_world(&look, &self.look):
-            self.waits_left += SAMPLE * (self.waited > 4 and not self.state.ended())
+            if self.waited > interval and not self.state.ended():
+                self.waits_left += self.params.solver_idle_node_reward
             self.arrive(&look, self.state.idle_action, self.waited - 1)
             self.node = -1
         self.stride = 1
@@ -232,8 +235,7 @@ cdef class WidthSearch(Walk):
             self.gait.note_turn(self.last_stride(), action, look.facing)
             if self.state.cell_size:
                 self.hold(action, &look)
-        cdef bint is_sampled = self.node_count < NODES_FOR_A_WAIT or self.node_count % SAMPLE == 0
-        if self.has_launched(&look, is_sampled):
+        if self.has_launched(&look, self.node_count):
             waits = self.settle(&look)
             if waits == -1:  # it needs more than waiting, as a bomb does
                 self.walked.get(self.stride % FRONT, self.state)
@@ -254,7 +256,7 @@ cdef class WidthSearch(Walk):
         cdef bint best = self.state.score_of(self.player) > self.best_score
         if self.state.ended() and not (best and self.state.outcome_of(self.player) == DRAW):
             return 0
-        if self.state.crowding() > MOST_CROWDING:
+        if self.state.crowding() > self.params.solver_most_crowding:
             return 0
         if self.state.cell_size and look.place.cell == self.last_stride().place.cell == OFF_MAP:
             if same_world(look, &self.look):  # there is no end to where it could go
@@ -300,7 +302,7 @@ cdef class WidthSearch(Walk):
             taken = self.origin.population(kind) - self.state.population(kind)
             if taken > 1:
                 share = max(share, <double>taken / self.origin.population(kind))
-                is_sampled |= SAMPLE <= taken <= gain
+                is_sampled |= self.params.solver_pace_sample <= taken <= gain
         self.foreseen_length = ticks / share if is_sampled else 0
 
     cdef int add_node(self, const Look* look, int action, int waits) except -1 nogil:
@@ -313,9 +315,9 @@ cdef class WidthSearch(Walk):
         node.slot, node.epoch = -1, self.table.epoch
         node.key = self.table.key_of(self.state, look)
         cdef double gain = self.state.score_of(self.player) - self.origin.score_of(self.player)
+        cdef double merit = min(self.params.solver_point_merit * gain, <int>MOST_MERIT)
         self.frontier.add(
-            self.node_count, node.depth,
-            <int>max(-30000.0, min(4 * gain, 30000.0)) + look.vanished,
+            self.node_count, node.depth, <int>max(merit, -<int>MOST_MERIT) + look.vanished,
             hash_at(-1, look.place.x, look.place.y), self.observer.census(self.state),
             self.observer.features, self.observer.feature_count,
         )

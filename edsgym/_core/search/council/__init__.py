@@ -1,0 +1,1 @@
+"""Council's voices, and the numbers that they play by."""
