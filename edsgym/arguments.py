@@ -20,6 +20,17 @@ def positive(name: str, value: object) -> float:
     raise ValueError(f"{name} must be a number above zero, not {value!r}")
 
 
+def worker_count(workers: object) -> int:
+    """How many workers joblib's `n_jobs` stands for. 0 stays 0, for work in this process."""
+    import joblib
+
+    if not isinstance(workers, SupportsIndex) or abs(count := operator.index(workers)) > 10_000:
+        raise ValueError(
+            f"workers is a whole number up to 10,000, or -1 for every core: {workers!r}"
+        )
+    return count and int(joblib.effective_n_jobs(count))
+
+
 def checked_seed(seed: object) -> int:
     if not hasattr(seed, "__index__"):  # `isinstance` with a protocol takes microseconds
         raise TypeError(f"a seed is an integer, not {seed!r}")

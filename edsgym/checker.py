@@ -9,6 +9,7 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
 
+from edsgym._core.errors import GameError as GameError
 from edsgym.game import Game
 from edsgym.information_sets import kept_secret, known_to
 from edsgym.registry import make_game
@@ -22,10 +23,6 @@ MOST_KEYS, KEY_TRIALS, LONGEST_TRIAL = (
     300,
 )  # states kept, pairs played on, and their ticks
 FEW_MOVES = 8
-
-
-class GameError(ValueError):
-    """A game that breaks a promise of `edsgym.Game` or `edsgym.State`."""
 
 
 def check_game(game: Any, episodes: int = 5) -> None:

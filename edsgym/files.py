@@ -34,6 +34,19 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         draft.replace(target)
 
 
+@contextmanager
+def only_writer(lock: Path, refusal: str) -> Iterator[None]:
+    """Hold a lock, which ends with the process, or refuse if another has it."""
+    import filelock
+
+    try:
+        held = filelock.FileLock(lock, blocking=False).acquire()
+    except filelock.Timeout:
+        raise ValueError(refusal) from None
+    with held:
+        yield
+
+
 def write_file(path: StrPath, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)

@@ -117,6 +117,7 @@ class Game(ABC):
     action_space: gym.Space[Any]
     players: int = 1
     simultaneous: bool = False  # whether all who are in play move at once
+    cooperative: bool = False  # whether the players win and lose together
     reset_options: ClassVar[tuple[str, ...]] = ()  # the keywords of `new_state`
     exposed: ClassVar[tuple[str, ...]] = ()  # attributes that its environments have too
     trusted: ClassVar[bool] = False  # to keep every promise, and so spared the safeguards

@@ -1,9 +1,10 @@
 """Copies of arbitrary objects whose future cannot be read off the original's."""
 
 import copy
+import functools
 import random
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -19,10 +20,13 @@ def reseeded_copy(thing: T, seed: int, shared: Iterable[object] = ()) -> T:
     kept = {id(part): part for part in shared}
     copies: dict[int, Any] = dict(kept)
     clone = copy.deepcopy(thing, copies)
+    _reseed([part for original, part in copies.items() if original not in kept], seed)
+    return clone
+
+
+def _reseed(parts: Iterable[Any], seed: int | str) -> None:
     seeds, torch = random.Random(seed), sys.modules.get("torch")
-    for original, part in copies.items():
-        if original in kept:
-            continue
+    for part in parts:
         if isinstance(part, np.random.Generator):
             part = part.bit_generator
         if isinstance(part, np.random.BitGenerator):
@@ -36,7 +40,51 @@ def reseeded_copy(thing: T, seed: int, shared: Iterable[object] = ()) -> T:
             reseed(part, seeds.getrandbits(64))
         elif torch and isinstance(part, torch.Generator):
             part.manual_seed(seeds.getrandbits(63))
-    return clone
+
+
+def is_own_generator(thing: object) -> bool | None:
+    """False for Python's or NumPy's global generator, and None for what is no generator."""
+    if not isinstance(thing, random.Random | np.random.Generator | np.random.RandomState):
+        return None
+    shared = random.random.__self__, np.random.rand.__self__  # type: ignore[attr-defined]
+    return thing not in shared and not isinstance(thing, random.SystemRandom)
+
+
+def seed_of(generator: Any) -> int | str | None:
+    """A seed is a setting. None if there was no seed, or if it cannot be told."""
+    if isinstance(generator, np.random.Generator):
+        sequence: Any = generator.bit_generator.seed_seq
+        drawn = isinstance(entropy := getattr(sequence, "entropy", 2**64), int) and entropy >= 2**64
+        return None if drawn else f"{entropy} {sequence.spawn_key}"
+    if isinstance(generator, np.random.RandomState):
+        key = np.ravel(generator.get_state(legacy=False)["state"].get("key", 0))
+        again = np.random.RandomState(key[0]).get_state(legacy=False)["state"]["key"]
+        return int(key[0]) if np.array_equal(key, again) else None
+    return _usual_seeds().get(generator.getstate()[1][1:3])
+
+
+@functools.cache
+def _usual_seeds() -> dict[object, int]:
+    """Python's generator does not keep its seed."""
+    return {random.Random(seed).getstate()[1][1:3]: seed for seed in range(2**14)}
+
+
+@contextmanager
+def generators_seeded(generators: Sequence[Any], seed: int) -> Iterator[None]:
+    """Seed a player's own generators from an episode's seed and their own, and then put them back.
+
+    Left alone, they would draw the same numbers in each episode that a copy of the player plays.
+    """
+    kept = copy.deepcopy(generators)
+    _reseed(generators, f"{seed} {list(map(seed_of, generators))}")
+    try:
+        yield
+    finally:
+        for generator, old in zip(generators, kept, strict=True):
+            if isinstance(generator, np.random.Generator):
+                generator.bit_generator.state = old.bit_generator.state
+            else:
+                generator.__setstate__(old.__getstate__())
 
 
 @contextmanager

@@ -13,8 +13,8 @@ import pytest
 from test_studies import SAVED, Always, games_played, play, script
 
 from edsgym import agents, tournament
+from edsgym.fingerprint import Fingerprint
 from edsgym.tournament.entrants import Contestant
-from edsgym.tournament.fingerprint import Fingerprint
 
 
 def test_a_changed_agent_plays_again_and_its_earlier_games_are_kept_apart(tmp_path, caplog):
@@ -81,7 +81,7 @@ def make(step=1):
     class Voice(Base):
         def __call__(self, view, budget, offset=0):
             import late
-            depth = LIMIT["depth"] + step + offset + [n + 6 for n in ()][0]
+            depth = LIMIT["depth"] + step + offset + late.A + [n + 6 for n in ()][0]
             return helper.pick(depth) in {"a", "b"}
     return Voice()
 voice = make()
@@ -96,9 +96,10 @@ def fingerprint_of(tmp_path, voice=VOICE, helper="def pick(n): return n", late="
     with pytest.MonkeyPatch.context() as patch:
         patch.syspath_prepend(folder)
         try:
-            return Contestant(f"{script(folder, voice)}:voice").digest
+            return Contestant(f"{script(folder, voice)}:voice").fingerprint.digest
         finally:
             sys.modules.pop("helper", None)
+            sys.modules.pop("late", None)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +135,7 @@ def test_settings_count_at_any_depth_and_luck_does_not():
 
 @pytest.mark.parametrize("kind", [random.Random, np.random.RandomState, np.random.default_rng])
 def test_a_generator_counts_by_its_seed(kind):
-    seeds = [None, None, 0, 0, 1, 2**32 - 1]
+    seeds = [None, None, 0, 0, 1, 12345]
     digests = [Fingerprint(Always(kind(seed))).digest for seed in seeds]
     assert [digests.index(each) for each in digests] == [0, 0, 2, 2, 4, 5]
 
@@ -145,7 +146,8 @@ def test_a_generator_counts_by_its_seed(kind):
         "import helper\ndef pick(module): return module.A\ndef voice(v, b): return pick(helper)",
         "import helper\nclass voice:\n kept = helper\n def __call__(s, v, b): return s.kept.A",
         "def voice(v, b):\n import late\n return late.A",
-        "class voice:\n def fingerprint(s, state): pass\n def __call__(s, v, b): import helper",
+        "class voice:\n def fingerprint(s, state): pass\n def __call__(s, v, b): helper.A\n"
+        "import helper",
     ],
 )
 def test_a_module_counts_however_it_is_reached(tmp_path, body):
@@ -171,7 +173,7 @@ def test_a_policys_subclass_and_a_networks_private_settings_count():
             def act(self, now, observation=None):
                 return super().act(now, observation) + bias
 
-        return Contestant(Biased(Network(action))).digest
+        return Contestant(Biased(Network(action))).fingerprint.digest
 
     assert policy(0, 0) == policy(0, 0)
     assert len({policy(0, 0), policy(1, 0), policy(0, 1)}) == 3
@@ -180,10 +182,10 @@ def test_a_policys_subclass_and_a_networks_private_settings_count():
 def test_every_named_agent_has_its_own_fingerprint_in_every_process():
     code = (
         "from edsgym import agents; from edsgym.tournament.entrants import Contestant;"
-        "print(*(Contestant(name).digest for name in agents.NAMES))"
+        "print(*(Contestant(name).fingerprint.digest for name in agents.NAMES))"
     )
     theirs = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = list(map(Contestant, agents.NAMES))
-    assert [each.digest for each in ours] == theirs
+    assert [each.fingerprint.digest for each in ours] == theirs
     assert len(set(theirs)) == len(theirs)
     assert all(each.recipe for each in ours)

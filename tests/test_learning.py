@@ -26,6 +26,11 @@ def trainer(game, **keywords):
     return learning.Trainer(game, **{"config": SMALL, "progress": False, "workers": 1} | keywords)
 
 
+def game_of(world):
+    game = single(world).unwrapped.game
+    return game.varied(outcome_reward=0) if "outcome_reward" in game.settings else game
+
+
 def wins(player, game, episodes=20, most=2001, **settings):
     env = gym.make(f"eds/{game}-v0", **settings)
     agent, won = agents.make(player, env, seed=0), 0
@@ -56,7 +61,7 @@ def samples_of(training, steps=12):
 
 @every_world
 def test_every_world_trains_and_the_compiled_network_gives_torchs_output(world):
-    training = trainer(single(world).unwrapped.game, timesteps=400)
+    training = trainer(game_of(world), timesteps=400)
     training.run()
     assert 400 <= training.steps < 700
     samples, judged = samples_of(training)
@@ -113,7 +118,7 @@ def test_a_teacher_shows_what_reinforcement_does_not_find(workers):
     + [(world, "search") for world in ("grid", "tennis", "auction")],
 )
 def test_any_player_and_the_networks_own_search_can_teach(world, teacher):
-    game = single(world).unwrapped.game
+    game = game_of(world)
     config = learning.Config(widths=(32,), envs=4, teacher_share=1)
     runs = []
     for _ in range(2):
@@ -346,7 +351,7 @@ def test_the_interquartile_mean_drops_the_best_and_the_worst_quarter():
         for level in range(100)
     ]
     table = pd.DataFrame(rows, columns=["game", "level", "training_seed", "outcome", "score"])
-    estimate = benchmark.Scores(table).iqm()
+    estimate = benchmark.Scores(pd.concat([table, table.assign(training_seed=1)])).iqm()
     middle = [
         (rates[game] - wins["Random"]["wins"]) / (wins["Council"]["wins"] - wins["Random"]["wins"])
         for game, wins in reference().items()

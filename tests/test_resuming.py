@@ -186,7 +186,7 @@ def test_an_environment_goes_on_from_a_replayed_state():
 def test_only_a_release_that_plays_alike_resumes(tmp_path, monkeypatch):
     resume = unfinished("tournament-1", tmp_path)
     monkeypatch.setattr(edsgym, "__version__", "9.0.0")
-    with pytest.raises(ValueError, match=r"of edsgym 0\.1\.0, and 9\.0\.0 may play otherwise"):
+    with pytest.raises(ValueError, match=r"of edsgym 0\.1\.0, and 9\.0\.0 may play differently"):
         resume()
     monkeypatch.setattr(edsgym, "__version__", "0.2.0")
     assert len(resume().rows) == 4

@@ -8,7 +8,6 @@ import shutil
 import threading
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -113,16 +112,14 @@ def test_an_agent_that_raises_crashes_or_hangs_fails_its_own_games(tmp_path, wor
 
 
 @pytest.mark.parametrize("voice", [raises, exits])
-def test_a_game_whose_opponent_failed_is_marked_and_counts_for_no_one(tmp_path, voice):
+def test_a_game_whose_opponent_failed_is_marked_and_won_by_forfeit(tmp_path, voice):
     results = play(tmp_path, {"broken": voice, "OSLA": "OSLA"}, "Shootout")
     void = [row for row in results.rows if row.agent == "OSLA" and row.level.endswith("broken")]
     assert [row.outcome for row in void] == ["void"] * 2
     assert all("the opponent broken failed" in row.error for row in void)
-    assert results.ranking().played["OSLA"] == 2
-    assert "Left out, as the opponent failed: 2" in results.summary()
-    assert np.isnan(results.by_game().score["Shootout", "broken"])
-    with pytest.raises(ValueError, match="ratings need a game between two"):
-        results.ratings()
+    assert results.head_to_head().loc["OSLA", "broken"] == 1
+    assert "Forfeited by the opponent: " in results.summary()
+    assert list(results.ratings().index) == ["OSLA", "broken"]
     assert results.report().is_file()
 
 

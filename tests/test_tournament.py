@@ -43,7 +43,7 @@ def test_pandas_opens_the_table_and_the_settings_are_beside_it(reference):
     assert table.drop(columns="error").equals(reference.table.drop(columns="error"))
     assert table.seed.nunique() == 8
     settings = json.loads((reference.folder / "settings.json").read_text())
-    assert (settings["format"], settings["budgets"]["OLETS"]["Chase"]) == (2, "12 steps")
+    assert (settings["format"], settings["budgets"]["OLETS"]["Chase"]) == (3, "12 steps")
 
 
 def test_results_depend_on_neither_workers_nor_order(reference, tmp_path):

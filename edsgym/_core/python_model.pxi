@@ -8,6 +8,8 @@ from libc.string cimport memcpy
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.rng cimport digest_of, random_below, random_word
 
+from edsgym._core.errors import GameError
+
 
 cdef struct Standing:
     double score
@@ -68,7 +70,10 @@ cdef class PythonModel(Model):
         cdef int index
         state, movers = self.game_state, self.game_state.movers
         now.score, now.tick = state.scores[self.player], state.tick
-        now.outcome = OUTCOMES[state.outcomes[self.player]]
+        outcome = state.outcomes[self.player]
+        if outcome not in OUTCOMES:
+            raise GameError(f"an outcome is 'win', 'loss', 'draw' or None, not {outcome!r}")
+        now.outcome = OUTCOMES[outcome]
         now.over = not movers or now.outcome != UNDECIDED
         now.mover = self.player if now.over or self.player in movers else movers[0]
         now.digest = digest_key(state.key())

@@ -1,24 +1,29 @@
 """Trains and tests a learner. Each run's test games are a tournament's folder, so it resumes."""
 
-import itertools
+import logging
+import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from tqdm import tqdm
 
+import edsgym
 from edsgym import tournament
 from edsgym.arguments import whole
+from edsgym.benchmark.folder import finished, own_folder, save_record, scores_of
 from edsgym.benchmark.learners import LEARNERS, Learner
 from edsgym.benchmark.scores import Scores
-from edsgym.benchmark.task import GAMES, TEST_LEVELS, VERSION, Task
+from edsgym.benchmark.task import GAMES, TEST_LEVELS, Task
 from edsgym.files import StrPath
+from edsgym.fingerprint import Fingerprint, add_opened
+from edsgym.game import Json
+from edsgym.opened import Opened, listening
 from edsgym.players import Playable
 from edsgym.scripts import object_in
-from edsgym.tournament.fingerprint import Fingerprint
+
+MOST_SEEDS = 10_000
 
 
 def run(
@@ -33,21 +38,49 @@ def run(
 ) -> Scores:
     """`learner(task)` returns anything that can play. Only what `folder` lacks is run.
 
-    The learner is known by a fingerprint of its code, so a changed one inherits no results.
+    A learner that has changed inherits no results, and the old ones stay in their own folder.
     """
     learn, chosen = _learner(learner), _games(games)
-    timesteps, seeds = whole("timesteps", timesteps), whole("seeds", seeds)
-    own = Path(folder).expanduser() / f"v{VERSION}-{timesteps}-{Fingerprint(learn).digest}"
-    own.mkdir(parents=True, exist_ok=True)
-    tables = []
-    runs = list(itertools.product(range(seeds), chosen))
-    for seed, game in tqdm(runs, unit="run", disable=not progress):
-        if (table := _finished(where := own / f"{game}-{seed}")) is None:
-            if (player := learn(Task(game, timesteps, seed))) is None:
-                raise ValueError("the learner returned None; it must return the trained player")
-            table = play_test_levels(where, player, game, workers)
-        tables.append(table.assign(training_seed=seed))
-    return Scores(pd.concat(tables), f"{timesteps:,} steps")
+    timesteps, seeds = whole("timesteps", timesteps), whole("seeds", seeds, MOST_SEEDS)
+    fingerprint, parent = Fingerprint(learn), Path(folder).expanduser()
+    with own_folder(parent, _name(learner, learn), fingerprint, timesteps) as (own, record):
+        runs = {
+            own / f"{game}-{n}": Task(game, timesteps, n) for n in range(seeds) for game in chosen
+        }
+        tables = {where: finished(where, edsgym.__version__) for where in runs}
+        waiting = [where for where, table in tables.items() if table is None]
+        if any(map(Path.is_dir, own.iterdir())):
+            kept, log = len(runs) - len(waiting), logging.getLogger("edsgym")
+            log.warning("%s: kept %d finished runs, and %d are left.", own, kept, len(waiting))
+        fingerprint.clear_caches()
+        try:
+            for where in tqdm(waiting, unit="run", disable=not progress):
+                tables[where] = _train_and_test(learn, runs[where], where, record, workers)
+        finally:
+            fingerprint.has_played(record["files"])
+    seeded = [tables[where].assign(training_seed=task.seed) for where, task in runs.items()]
+    return scores_of(seeded, own, record)
+
+
+def _train_and_test(learn: Learner, task: Task, where: Path, record: Json, workers: int) -> Any:
+    """The record gains the files that the learner and its player open, however the run ends."""
+
+    def note(opened: Opened) -> None:
+        add_opened(opened, record["files"], [record["files"]])
+        save_record(where.parent, record)
+
+    opened = Opened()
+    try:
+        with listening(opened.hear):
+            player = learn(task)
+    finally:
+        note(opened)
+    if player is None:
+        raise ValueError("the learner returned None; it must return the trained player")
+    table = play_test_levels(where, player, task.game, workers)
+    for files in tournament.load(where).settings["fingerprints"].values():
+        note(Opened(files["read"], set(files["written"])))
+    return table
 
 
 def play_test_levels(folder: StrPath, player: Playable, game: str, workers: int = -1) -> Any:
@@ -59,12 +92,11 @@ def play_test_levels(folder: StrPath, player: Playable, game: str, workers: int 
     return results.table
 
 
-def _finished(folder: Path) -> Any:
-    with suppress(FileNotFoundError, ValueError):
-        results = tournament.load(folder)
-        if sum(row.finished for row in results.rows) == len(TEST_LEVELS.seeds or ()):
-            return results.table
-    return None
+def _name(given: Learner | str, learn: Learner) -> str:
+    if isinstance(given, str):
+        return os.path.basename(given.strip())
+    function = getattr(learn, "func", learn)  # of a partial
+    return str(getattr(function, "__qualname__", type(function).__name__))
 
 
 def _learner(given: Learner | str) -> Learner:

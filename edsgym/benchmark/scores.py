@@ -12,6 +12,7 @@ from scipy import stats
 from edsgym.benchmark.task import VERSION
 
 RESAMPLES = 2000
+TRIMMED = 0.25  # at each end
 MEASURES = {"wins": "won", "score": "score"}  # and their columns
 
 
@@ -21,6 +22,8 @@ class Estimate(NamedTuple):
     high: float
 
     def __str__(self) -> str:
+        if np.isnan(self.low):
+            return f"{self.value:z.2f} (an interval needs two seeds or more)"
         return f"{self.value:z.2f} ({self.low:z.2f} to {self.high:z.2f})"
 
 
@@ -56,23 +59,18 @@ class Scores:
         return found
 
     def iqm(self, measure: str = "wins") -> Estimate:
-        """The interquartile mean over games and seeds, with its 95% bootstrap interval.
+        """The interquartile mean over games and seeds, with its 95% interval.
 
-        Within each game, the seeds and the levels are both resampled.
+        With one seed the interval is NaN, as nothing shows how much another would differ.
         """
-        games, rng = list(self.normalised(measure).values()), np.random.default_rng(0)
-        if not games:
+        if not (games := list(self.normalised(measure).values())):
             return Estimate(np.nan, np.nan, np.nan)
-
-        def resampled(values: Any) -> Any:
-            seeds, levels = values.shape
-            weights = rng.multinomial(levels, np.full(levels, 1 / levels), RESAMPLES) / levels
-            drawn = rng.integers(seeds, size=(RESAMPLES, seeds))
-            return np.take_along_axis(weights @ values.T, drawn, 1)
-
-        value = stats.trim_mean(np.concatenate([each.mean(1) for each in games]), 0.25)
-        draws = stats.trim_mean(np.hstack(list(map(resampled, games))), 0.25, axis=1)
-        return Estimate(float(value), *np.quantile(draws, [0.025, 0.975]).tolist())
+        runs = [each.mean(1) for each in games]
+        value = float(stats.trim_mean(np.concatenate(runs), TRIMMED))
+        if min(map(len, runs)) < 2:
+            return Estimate(value, np.nan, np.nan)
+        reach = float(np.hypot(_reach_of_seeds(runs), _reach_of_levels(games)))
+        return Estimate(value, value - reach, value + reach)
 
     def by_game(self) -> pd.DataFrame:
         means = self.table.groupby("game").agg(wins=("won", "mean"), score=("score", "mean"))
@@ -85,5 +83,32 @@ class Scores:
         games, seeds = self.table.game.nunique(), self.table.training_seed.nunique()
         heading = f"edsgym benchmark {VERSION}, {self.budget}; games: {games}, seeds: {seeds}"
         table = self.by_game().to_string(float_format="{:z.2f}".format, na_rep="-")
-        sums = [f"IQM of normalised {name}: {self.iqm(name)}" for name in MEASURES]
-        return "\n".join([heading, table, *(line for line in sums if "nan" not in line)])
+        scaled = (name for name in MEASURES if self.normalised(name))
+        return "\n".join(
+            [heading, table, *(f"IQM of normalised {n}: {self.iqm(n)}" for n in scaled)]
+        )
+
+
+def _reach_of_seeds(runs: list[Any]) -> float:
+    """Tukey and McLaughlin's error of a trimmed mean, by game, with Welch's degrees of freedom.
+
+    A bootstrap of three seeds would give too narrow an interval.
+    """
+    ordered = np.sort(np.concatenate(runs))
+    kept = ordered[(cut := int(TRIMMED * len(ordered))) : len(ordered) - cut]
+    counts = np.array(list(map(len, runs)))
+    parts = counts * [each.clip(kept[0], kept[-1]).var(ddof=1) for each in runs] / len(kept) ** 2
+    if not (variance := parts.sum()):
+        return 0.0
+    freedom = 1 / ((parts / variance) ** 2 / (counts - 1)).sum()
+    return float(stats.t.ppf(0.975, freedom) * np.sqrt(variance))
+
+
+def _reach_of_levels(games: list[Any]) -> float:
+    """By a bootstrap of each game's levels, which all its seeds share."""
+    rng, means = np.random.default_rng(0), []
+    for values in games:
+        levels = values.shape[1]
+        weights = rng.multinomial(levels, np.full(levels, 1 / levels), RESAMPLES) / levels
+        means.append(weights @ values.T)
+    return float(stats.norm.ppf(0.975) * stats.trim_mean(np.hstack(means), TRIMMED, axis=1).std())

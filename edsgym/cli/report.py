@@ -56,10 +56,14 @@ def run(args: argparse.Namespace) -> None:
 def print_ranking(results: "Results") -> None:
     from edsgym.tournament import readable
 
-    if any(row.outcome != "void" for row in results.rows) or not results.rows:
-        print(readable.ranking(results.ranking()).to_string(index=False))
+    ranked, note = readable.ranked_on(results)
+    if ranked is None:
+        print(readable.by_game(results.by_game()).to_string(index=False))
+    else:
+        print(readable.ranking(ranked).to_string(index=False))
         if not (compared := results.neighbours()).empty:
             print(f"\n{readable.neighbours(compared).to_string(index=False)}")
+    print(f"\n{note}\n" * bool(note), end="")
     for game in results.round_robins:
         with suppress(ValueError):  # no two agents have met yet
             print(f"\n{game}\n{readable.ratings(results.ratings(game)).to_string(index=False)}")

@@ -1,7 +1,7 @@
 """Let an agent play, and print how each episode ends."""
 
 import argparse
-import copy
+import contextlib
 import itertools
 import sys
 
@@ -10,8 +10,10 @@ from tqdm import tqdm
 from edsgym import agents
 from edsgym.agents.entrant import Entrant
 from edsgym.cli import options
-from edsgym.envs.recording import Recording, seeds_of, setup_env
+from edsgym.envs.recording import STOPPED, Recording, seeds_of, setup_env
+from edsgym.fingerprint import Fingerprint
 from edsgym.players import adapt
+from edsgym.tournament.referee import Original, Seated
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +48,8 @@ def run(args: argparse.Namespace) -> None:
     rival = setups[0][1].get("rival") and options.player(
         args.opponent or setups[0][1]["rival"], game.name, args
     )
+    own, theirs = (Original.of(Fingerprint(each)) for each in (chosen, rival and rival[0]))
+    seeded = contextlib.ExitStack()
     word = "level" if rival else game.level_word
     total, wins, score = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
@@ -54,9 +58,11 @@ def run(args: argparse.Namespace) -> None:
         env, episode, opinions = setup_env(game, setup), Recording(game, setup, seed), []
         env.history = [] if args.trace else None
         own_seed, rival_seed = seeds_of(seed)
-        player = agents.Agent(copy.deepcopy(chosen), env, budget, own_seed)
+        seeded.close()
+        player = agents.Agent(Seated(own, budget, own_seed).fresh(seeded), env, budget, own_seed)
         if rival:
-            episode.seat_rival(env, adapt(copy.deepcopy(rival[0]), rival[1], rival_seed))
+            other = Seated(theirs, rival[1], rival_seed).fresh(seeded)
+            episode.seat_rival(env, adapt(other, rival[1], rival_seed))
         for _ in tqdm(
             itertools.islice(episode.play(env, player), 1, None),
             desc=f"Episode {number} of {total}",
@@ -75,7 +81,9 @@ def run(args: argparse.Namespace) -> None:
         score += info["score"]
         print(
             f"{game.name}, {word} {label}, {name}, episode {number}: "
-            f"{info['outcome']}, score {info['score']:.12g}, {info['tick']} ticks",
+            f"{info['outcome']}, score {info['score']:.12g}, {info['tick']} ticks"
+            + f" ({info.get('cause')})"
+            * (info["outcome"] == STOPPED),
             flush=True,
         )
         if args.gif:
@@ -87,5 +95,6 @@ def run(args: argparse.Namespace) -> None:
                 path := options.numbered(args.log, number, total), seed, episode.moves
             )
             print(f"Wrote {path}", file=sys.stderr)
+    seeded.close()
     if total > 1:
         print(f"Won {wins} of {total}, mean score {score / total:.2f}")

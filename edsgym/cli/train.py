@@ -60,14 +60,13 @@ def run(args: argparse.Namespace) -> None:
         progress=not args.quiet,
     )
     assert trainer.run_folder
-    folder = trainer.run_folder.folder
-    if trainer.steps:
-        print(f"Going on from {trainer.steps:,} steps, in {folder}", file=sys.stderr)
     try:
         trainer.run()
     except KeyboardInterrupt:
+        folder = trainer.run_folder.folder
         print(f"\nThe run so far is in {folder}; the same command resumes.", file=sys.stderr)
         raise
+    folder = trainer.run_folder.folder
     print(f"{game.name}: {trainer.curve.summary()}")
     print(f"Wrote {out}, and its curve and logs in {folder}")
     print(f"To play it, give `edsgym run` --agent {shlex.quote(str(out))}")

@@ -14,6 +14,14 @@ from edsgym.game import Game, Json, Pixels, Situation
 from edsgym.players.base import Adapter
 from edsgym.reseeding import global_generators_seeded
 
+STOPPED = "stopped"  # the outcome of an episode that did not end
+MOST_MOVES = 30_000  # of one player; Atari's usual limit is 27,000
+
+
+def most_moves(game: Game) -> int:
+    """The moves of one player after which an episode is taken to be endless."""
+    return max(game.longest_episode or 0, MOST_MOVES)
+
 
 def paired(
     setups: Iterable[tuple[str, Json]], rivals: Iterable[str], seats: Iterable[int]
@@ -63,13 +71,18 @@ class Recording:
     def play(self, env: GameEnv, agent: Any) -> Iterator[None]:
         """Record an agent with `predict` in `setup_env`'s environment, pausing at each state."""
         with global_generators_seeded(self.seed):  # for players that draw from them
-            observation, self.info = env.reset(seed=self.seed)
-            yield
-            while "outcome" not in self.info:
-                action = agent.predict(observation)[0]
-                observation, *_, self.info = env.step(action)
-                self.moves.append(np.asarray(action).tolist())
+            try:
+                observation, self.info = env.reset(seed=self.seed)
                 yield
+                while "outcome" not in self.info:
+                    _expect_an_end(env.game, len(self.moves))
+                    action = agent.predict(observation)[0]
+                    observation, *_, self.info = env.step(action)
+                    self.moves.append(np.asarray(action).tolist())
+                    yield
+            except _Endless as cause:
+                ending = {"outcome": STOPPED, "cause": str(cause)}
+                self.info = {"score": 0.0, "tick": 0} | self.info | ending
 
     def steps(self, history: list[Any] | None = None) -> Iterator[GameEnv]:
         """The environment after its reset, and after each move."""
@@ -114,6 +127,16 @@ class Recording:
         return env.game, names
 
 
+class _Endless(Exception):
+    """An episode has gone on for so long that it may never end."""
+
+
+def _expect_an_end(game: Game, moves: int) -> None:
+    if moves >= (most := most_moves(game)):
+        cure = "a game that takes longer must give its longest_episode"
+        raise _Endless(f"no end after {most:,} moves of one player; {cure}")
+
+
 class _Shared(Adapter):
     def fork(self) -> Any:
         return self  # all its seats write to one record, or read from one
@@ -128,6 +151,7 @@ class _Recorded(_Shared):
         self.source.begin(seed, generator)
 
     def act(self, now: Situation, observation: Any = None) -> Any:
+        _expect_an_end(now.game, len(self.replies) // (now.game.players - 1))
         action = now.game.in_space(now.state, now.player, now.game.checked(self.source.act(now)))
         self.replies.append(np.asarray(action).tolist())
         return action

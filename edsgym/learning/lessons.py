@@ -11,6 +11,7 @@ from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Experience
 from edsgym._core.opinion import Opinion
 from edsgym._core.search.planners import PRIORITIES
+from edsgym.envs.recording import most_moves
 from edsgym.envs.single import GameEnv
 from edsgym.learning.samples import Samples
 from edsgym.players import adapt
@@ -47,8 +48,10 @@ def give_lesson(
     rng, game, player = np.random.default_rng(seed), env.game, env.player
     env.start(seed)
     opening, actor = env.clone_state(), student.evaluator(encoder, seed)
-    actions, standings = [], [_standing(env)]
+    actions, standings = list[Any](), [_standing(env)]
     while not env.state.outcomes[player] and not stopped():
+        if len(actions) == most_moves(game):
+            return Lesson(len(actions))
         actions.append(game.react(env.state, player, actor.act))
         env.step(actions[-1])
         standings.append(_standing(env))
@@ -64,7 +67,8 @@ def give_lesson(
     idle = View(game.forward_model(env.state, player)).idle_action
     teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), list[Any]()
     while not env.state.outcomes[player] and not stopped():
-        if not whole and (len(states) == SHORT_LESSON or lesson.moves == LONGEST_SHORT_LESSON):
+        long_enough = len(states) == SHORT_LESSON or lesson.moves == LONGEST_SHORT_LESSON
+        if lesson.moves == most_moves(game) or (long_enough and not whole):
             break
         action = game.checked(teacher.act(env.situation))
         if not _is_thinking(teacher.last_opinion, idle):

@@ -1,25 +1,26 @@
 """The training loop: play, take lessons, update, and keep a record."""
 
+import contextlib
 import dataclasses
 import math
 import time
 from typing import Any, SupportsFloat
 
-import joblib
 import numpy as np
 import torch
 from tqdm import tqdm
 
 from edsgym._core.network.inference import Experience, action_count
-from edsgym.arguments import checked_seed, positive
+from edsgym.arguments import checked_seed, positive, worker_count
 from edsgym.files import StrPath
+from edsgym.learning.checkpoints import Identity, labels_from, labels_state
 from edsgym.learning.config import Config
 from edsgym.learning.curve import Curve
 from edsgym.learning.device import for_small_networks, usable_device
 from edsgym.learning.module import ActorCritic
 from edsgym.learning.ppo import PPO
 from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts
-from edsgym.learning.runs import Run, described, labels_from, labels_state
+from edsgym.learning.runs import Run
 from edsgym.learning.samples import Samples
 from edsgym.learning.starts import Starts
 from edsgym.learning.teacher import Teacher
@@ -48,7 +49,7 @@ class Trainer:
         out: the file to write, ending in .net. Beside it, a folder gets the logs and checkpoints.
             A run that was interrupted goes on from there.
         device: Torch's, for the updates. The games are played on the CPU.
-        workers: threads for the teacher; -1 is one for every core.
+        workers: threads for the teacher; -1 is one for every core, and 0 is this one alone.
     """
 
     def __init__(
@@ -73,6 +74,9 @@ class Trainer:
         opponent = env_settings(game).get("opponent") if opponent is None else opponent
         self.seconds, self.timesteps = _budget(seconds, timesteps)
         self.game = game = make_game(game, **settings).for_training()
+        if teacher is None and teacher_steps is not None:
+            raise ValueError("teacher_steps is a teacher's budget, and there is no teacher")
+        threads = max(worker_count(workers), 1)
         if not game.plannable:
             raise ValueError(f"this trainer needs Discrete actions, and not {game.action_space}")
         if opponent is not None and game.players == 1:
@@ -82,11 +86,12 @@ class Trainer:
         init = init if isinstance(init, Network | None) else Network.load(init)
         self.encoder = init.encoder(game) if init else game.encoder()
         self.actions = action_count(game.forward_model(game.sample, 0))
+        if init:
+            self._expect_fit(init, settings.get("radius"))
         self.module = self._new_module(init).to(usable_device(device))
         self.ppo = PPO(self.module, self.config, self.rng)
         self.teacher = None
         if teacher is not None:
-            threads = joblib.effective_n_jobs(workers)
             self.teacher = Teacher(teacher, teacher_steps, game, opponent, threads)
         self._starts = Starts(self.config.starts, self.rng)
         self._rollouts: Rollouts = (
@@ -97,16 +102,31 @@ class Trainer:
         self.pool: list[Network] = []
         self.curve = Curve()
         self.steps, self.spent, self._taught, self._clock = 0, 0.0, 0.0, 0.0
-        given = [game, self.encoder.settings, seconds, timesteps, seed, self.config, init, opponent]
-        given += [teacher, self.teacher and self.teacher.budget]
-        self.run_folder = None if out is None else Run(out, described(given))
-        if self.run_folder and (saved := self.run_folder.checkpoint()):
-            self._restore(saved)
+        self.run_folder = None
+        if out is not None:
+            arguments = {
+                "game": game, "encoder": self.encoder.settings, "budget": (seconds, timesteps),
+                "seed": seed, "init": init, "opponent": opponent, "teacher": teacher,
+                "teacher's budget": self.teacher and self.teacher.budget,
+            }  # fmt: skip
+            self.run_folder = Run(out, Identity(arguments, self.config))
+            self.run_folder.resume(self._restore)
+
+    def _expect_fit(self, init: Network, radius: int | None) -> None:
+        """A network keeps its shape, so a setting that asks for another is refused."""
+        widths = tuple(len(biases) for _, biases in init.layers[:-1])
+        asked = widths if self.config.widths == Config.widths else self.config.widths
+        own_radius = self.encoder.settings.get("radius", radius)
+        for name, has, wanted in [
+            ("actions", init.actions, self.actions),
+            ("widths", widths, asked),
+            ("radius", own_radius, radius or own_radius),
+        ]:
+            if has != wanted:
+                raise ValueError(f"cannot go on from {init.name}: {name}={has} there, not {wanted}")
+        self.config = dataclasses.replace(self.config, widths=widths)
 
     def _new_module(self, init: Network | None) -> ActorCritic:
-        if init:
-            widths = tuple(len(biases) for _, biases in init.layers[:-1])
-            self.config = dataclasses.replace(self.config, widths=widths)
         with torch.random.fork_rng([]), torch.no_grad():
             torch.default_generator.manual_seed(int(self.rng.integers(2**63)))
             module = ActorCritic(self.encoder.size, self.actions, self.config.widths)
@@ -143,6 +163,10 @@ class Trainer:
 
     def run(self) -> Network:
         """Train until the budget is spent."""
+        with self.run_folder.running() if self.run_folder else contextlib.nullcontext():
+            return self._train()
+
+    def _train(self) -> Network:
         folder, self._clock, saved_at = self.run_folder, time.process_time(), time.monotonic()
         form = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
         bar = tqdm(total=1, initial=self.done, bar_format=form, disable=not self.progress)

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
 
-from edsgym.tournament.table import FAILED, VOID
+from edsgym.tournament.ranking import with_forfeits
 
 MEASURES = ("wins", "score")
 
@@ -28,8 +28,8 @@ def side_by_side(table: pd.DataFrame, measure: str) -> pd.DataFrame:
     """A column for each agent, and a row for each seed of each level."""
     if measure not in MEASURES:
         raise ValueError(f"the measure is 'wins' or 'score', not {measure!r}")
-    table = table[~table.outcome.isin([VOID, FAILED] if measure == "score" else [VOID])]
-    table = table.assign(wins=(table.outcome == "win").astype(float))
+    table = with_forfeits(table)
+    table = table.assign(wins=(table.points == 1).astype(float))
     return table.pivot(index=["game", "level", "run", "seed"], columns="agent", values=measure)
 
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from edsgym.agents.entrant import Entrant, load
 from edsgym.agents.named import named
+from edsgym.fingerprint import Fingerprint
 from edsgym.game import Json
 from edsgym.players import Playable, Policy, adapt
-from edsgym.tournament.fingerprint import Fingerprint
+from edsgym.scripts import PREFIX
 
 Agents = Playable | Iterable[Playable] | Mapping[str, Playable]
 
@@ -22,23 +23,28 @@ class Contestant:
     def __init__(self, given: Playable) -> None:
         self.player = _bare(load(given))
         self.description = describe(self.player)
-        fingerprint = Fingerprint(self.player)
-        self.digest, self.modules = fingerprint.digest, fingerprint.modules
+        self.fingerprint = Fingerprint(self.player)
         texts = [given, self.description] if isinstance(given, str) else [self.description]
-        self.recipe = None if self.modules else next(filter(self._is_made_by, texts), None)
+        recipes = filter(self._is_made_by, [] if self.fingerprint.modules else texts)
+        self.recipe = next(recipes, None)
 
     def _is_made_by(self, text: str) -> bool:
         with suppress(ValueError, OSError):
-            return Fingerprint(_bare(named(text))).digest == self.digest
+            return Fingerprint(_bare(named(text))).digest == self.fingerprint.digest
         return False
 
     def saved(self) -> dict[str, Json]:
         return {
             "text": self.description,
-            "fingerprint": self.digest,
-            "has_code": bool(self.modules),
+            "fingerprint": self.fingerprint.digest,
+            "known_by_text": is_known_by_text(self.recipe),
             "recipe": self.recipe,
         }
+
+
+def is_known_by_text(recipe: str | None) -> bool:
+    """Whether a player's description tells all of it. That of a file of cases only counts them."""
+    return recipe is not None and not recipe.lower().endswith(".cases")
 
 
 def _bare(given: Playable) -> Playable:
@@ -80,5 +86,5 @@ def by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def describe(thing: object) -> str:
-    """Its repr, less the addresses, which differ from one process to the next."""
-    return re.sub(r" (object )?at 0x[0-9a-fA-F]+", "", repr(thing))
+    """Its repr, less the addresses and paths, which differ from one process to the next."""
+    return re.sub(rf" (object )?at 0x[0-9a-fA-F]+|{PREFIX}\w+\.", "", repr(thing))

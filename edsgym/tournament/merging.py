@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from edsgym.envs.recording import paired_label
+from edsgym.fingerprint import play_alike
 from edsgym.game import Json
-from edsgym.tournament.plan import Plan, add_games, play_alike, same_player
+from edsgym.tournament.plan import SECTIONS, Plan, add_games, player_change
 from edsgym.tournament.store import EARLIER, Store
 from edsgym.tournament.table import Key, Row
 
@@ -37,7 +38,7 @@ def merged(parts: Sequence[Part]) -> Plan:
     """Folders with other seeds add runs. Different agents of one name are told apart by folder."""
     first = parts[0]
     plan: Plan = {"version": first.plan["version"], "seed": first.plan["seed"], "runs": 0}
-    plan |= {name: {} for name in ("agents", "games", "levels", "budgets", "players")}
+    plan |= {name: {} for name in SECTIONS}
     clashing = {agent for pair in itertools.combinations(parts, 2) for agent in _clashes(*pair)}
     for seed in dict.fromkeys(part.plan["seed"] for part in parts):
         alike = [part for part in parts if part.plan["seed"] == seed]
@@ -54,8 +55,9 @@ def merged(parts: Sequence[Part]) -> Plan:
         tag = name if short.count(name) == 1 else str(folder)
         part.names = {agent: f"{agent} ({tag})" for agent in own["agents"] if agent in clashing}
         levels = {game: dict(_levels(part, game)) for game in own["games"]}
-        if cause := add_games(plan, own | {"levels": levels}):
+        if cause := add_games(plan, own | {"levels": levels}, on_disk=False):
             raise ValueError(f"{folder} differs from the folders before it in {cause}")
+        plan["fingerprints"] = own["fingerprints"] | plan["fingerprints"]
         for agent, description in own["agents"].items():
             plan["agents"][known := part.names.get(agent, agent)] = description
             for section in ("budgets", "players"):
@@ -68,7 +70,8 @@ def _clashes(one: Part, other: Part) -> Iterator[str]:
     for agent, mine in one.plan["budgets"].items():
         theirs = other.plan["budgets"].get(agent, {})
         if any(
-            mine[game] != theirs[game] or not same_player(one.plan, other.plan, agent, game, game)
+            mine[game] != theirs[game]
+            or player_change(one.plan, other.plan, agent, (game, game), on_disk=False)
             for game in mine.keys() & theirs.keys()
         ):
             yield agent

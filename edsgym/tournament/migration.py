@@ -4,6 +4,21 @@ import re
 from typing import Any
 
 from edsgym.game import Json
+from edsgym.tournament.entrants import is_known_by_text
+
+# These agents play differently than in any release that wrote format 1.
+_CHANGED = r"\b(Solver|Survivor|Scout|Seeker|CaseBased)\("
+_CHANGED_BEYOND_GRIDS = _CHANGED + r"|\b(OSLA|MCTS|OLETS|RS|RHEA)\("
+
+
+def from_format_2(settings: dict[str, Any]) -> dict[str, Any]:
+    """A fingerprint of then can equal only another of then, as it has no entry of its own."""
+    for players in settings["players"].values():
+        for player in players.values():
+            del player["has_code"]
+            player["fingerprint"] = f"format 2: {player['fingerprint']}"
+            player["known_by_text"] = is_known_by_text(player["recipe"])
+    return settings | {"worlds": {}, "fingerprints": {}}
 
 
 def from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
@@ -13,7 +28,7 @@ def from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
         levels = settings["levels"][name]
         levels |= {label: _SETUPS[game["world"]](setup) for label, setup in levels.items()}
     settings["players"] = {
-        agent: {game: _player(text) for game in settings["games"]}
+        agent: {name: _player(text, game) for name, game in settings["games"].items()}
         for agent, text in settings["agents"].items()
     }
     settings["seeded_by_name"] = {  # so that the games that it planned end as they would have
@@ -21,11 +36,13 @@ def from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
         "levels": {game: list(levels) for game, levels in settings["levels"].items()},
         "runs": settings["runs"],
     }
-    return settings
+    return settings | {"worlds": {}, "fingerprints": {}}
 
 
-def _player(text: str) -> Json:
-    return {"text": text, "fingerprint": None, "has_code": False, "recipe": text}
+def _player(text: str, game: Json) -> Json:
+    changed = re.search(_CHANGED if game["world"] == "grid" else _CHANGED_BEYOND_GRIDS, text)
+    known = {"fingerprint": f"format 1: {text}", "known_by_text": not changed}
+    return {"text": text, **known, "recipe": text}
 
 
 def _ending_by_2000(rules: str) -> str:

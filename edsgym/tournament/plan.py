@@ -3,32 +3,41 @@
 import copy
 import re
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import edsgym
 from edsgym._core.opinion import Budget
+from edsgym.fingerprint import changed_file, play_alike
 from edsgym.tournament.table import Key
 
 Plan = dict[str, Any]
 
-# These releases play every game and agent alike, so each resumes what another began. Add a release
-# only while that holds; after a change to any play, start the list anew.
-PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0"}
-# But for these agents, which play otherwise than in any release that wrote format 1. A rival
-# is one of the agents, and tests hold the worlds' own opponents to the play that they had then.
-_CHANGED = re.compile(r"\b(Solver|Survivor|Scout|Seeker|CaseBased)\(")
-_CHANGED_BEYOND_GRIDS = re.compile(r"\b(OSLA|MCTS|OLETS|RS|RHEA)\(")
-_TYPES = {
-    "version": str, "seed": int, "runs": int,
-    "agents": dict, "games": dict, "levels": dict, "budgets": dict, "players": dict,
-}  # fmt: skip
+MOST_EPISODES = 10_000_000  # whose rows take about 8 GB to report
+SECTIONS = ("agents", "games", "levels", "budgets", "players", "worlds", "fingerprints")
+_TYPES = {"version": str, "seed": int, "runs": int} | dict.fromkeys(SECTIONS, dict)
+_FILES = {"read": dict, "named": dict, "written": list, "doubt": str}
+
+
+@dataclass
+class Outdated:
+    """Whose earlier games no longer count, each with the cause."""
+
+    players: dict[tuple[str, str], str] = field(default_factory=dict)  # by agent and game
+    games: dict[str, str] = field(default_factory=dict)
+
+    def causes(self) -> list[str]:
+        named = [*((agent, why) for (agent, _), why in self.players.items()), *self.games.items()]
+        return [f"{name} {cause}" for name, cause in dict.fromkeys(named)]
 
 
 def check_plan(plan: Plan) -> None:
     for name, kind in _TYPES.items():
         if not isinstance(plan[name], kind):
             raise TypeError(f"its {name!r} is of the wrong type")
+    for files in plan["fingerprints"].values():
+        if not all(isinstance(files[name], kind) for name, kind in _FILES.items()):
+            raise TypeError("its list of an agent's files is of the wrong type")
     for agent, budgets in plan["budgets"].items():
         for game, budget in budgets.items():
             read_budget(budget)
@@ -51,10 +60,6 @@ def read_budget(text: str) -> Budget:
     return Budget(ms=float(match[1])) if match[2] == "ms" else Budget(int(match[1]))
 
 
-def play_alike(one: str, other: str) -> bool:
-    return one == other or {one, other} <= PLAY_ALIKE
-
-
 def is_seeded_by_name(plan: Plan, key: Key) -> bool:
     """Whether format 1 planned this game. Its agent's seed was then not the row's."""
     agent, game, level, run = key
@@ -67,68 +72,111 @@ def is_seeded_by_name(plan: Plan, key: Key) -> bool:
     )
 
 
-def same_player(one: Plan, other: Plan, agent: str, game: str, other_game: str) -> bool:
-    """Format 1 has no fingerprint, and its description tells all only of an agent without code."""
-    first, second = one["players"][agent][game], other["players"][agent][other_game]
-    if first["fingerprint"] and second["fingerprint"]:
-        return bool(first["fingerprint"] == second["fingerprint"])
-    if first["fingerprint"] or second["fingerprint"]:
-        is_grid = one["games"][game]["world"] == "grid"
-        changes = [_CHANGED] if is_grid else [_CHANGED, _CHANGED_BEYOND_GRIDS]
-        if any(change.search(first["text"]) for change in changes):
-            return False
-    return first["text"] == second["text"] and not (first["has_code"] or second["has_code"])
+def _change(saved: Plan, other: Plan, old: str | None, new: str, on_disk: bool) -> str | None:
+    """How what has the fingerprint `old` in one plan differs from what has `new` in the other."""
+    files, others = saved["fingerprints"].get(old), other["fingerprints"].get(new)
+    if old == new:
+        path = files and others and changed_file(files, others, on_disk)
+        return path and f"changed, as its file {path} did"
+    if not (files and others):
+        return "may have changed, as the release that played it kept too little to tell"
+    if doubt := files["doubt"] or others["doubt"]:
+        return f"may have changed, as {doubt}"
+    return "changed in its code, settings or weights"
 
 
-def add_games(plan: Plan, other: Plan) -> str | None:
+def player_change(
+    saved: Plan, other: Plan, agent: str, games: tuple[str, str], on_disk: bool = True
+) -> str | None:
+    """How an agent in a game of one plan differs from that in a game of the other, if it does."""
+    old, new = saved["players"][agent][games[0]], other["players"][agent][games[1]]
+    digests = old["fingerprint"], new["fingerprint"]
+    is_older = digests[0] not in saved["fingerprints"] or digests[1] not in other["fingerprints"]
+    is_older |= saved["version"] != other["version"]  # whose parts may be arranged differently
+    if is_older and old["known_by_text"] and new["known_by_text"]:
+        return None if old["text"] == new["text"] else "changed in its settings or weights"
+    return _change(saved, other, *digests, on_disk)
+
+
+def add_games(plan: Plan, other: Plan, on_disk: bool = True) -> str | None:
     """Add the other's games and levels to the plan; or else say how they differ."""
     for game, rules in other["games"].items():
         if plan["games"].setdefault(game, rules) != rules:
             return f"games; {game} has other rules or settings there"
+        if (new := other["worlds"].get(game)) and (
+            cause := _change(plan, other, plan["worlds"].setdefault(game, new), new, on_disk)
+        ):
+            return f"games; {game} {cause}"
         levels = plan["levels"].setdefault(game, {})
         for label, setup in other["levels"][game].items():
-            if levels.setdefault(label, setup).get("play") != setup.get("play"):
-                return f"games; {game} plays otherwise there"
-            if levels[label] != setup:
+            if levels.setdefault(label, setup) != setup:
                 return f"levels; level {label} of {game} is another there"
     return None
 
 
 def grown(
     saved: Plan, asked: Plan, per_game: Collection[str], folder: Path
-) -> tuple[Plan, set[tuple[str, str]]]:
-    """The plan that has both, and each (agent, game) whose earlier rows are another player's.
-
-    An agent that is not in `per_game` is one player, so a change touches all the games that it had.
-    """
+) -> tuple[Plan, Outdated]:
+    """The plan that has both, and whose earlier rows do not belong to it."""
 
     def refusal(cause: str) -> ValueError:
         cure = "Give it its own settings, or choose another folder"
         return ValueError(f"{folder} holds a tournament that differs in {cause}. {cure}")
 
-    if not play_alike(began := saved["version"], version := edsgym.__version__):
+    if not play_alike(began := saved["version"], version := asked["version"]):
         raise ValueError(
-            f"{folder} holds a tournament of edsgym {began}, and {version} may play otherwise; "
+            f"{folder} holds a tournament of edsgym {began}, and {version} may play differently; "
             f"resume it with {began}, or choose another folder"
         )
     if saved["seed"] != asked["seed"]:
         raise refusal(f"seed; it has {saved['seed']}")
-    plan, changed = copy.deepcopy(saved), set()
+    plan, outdated = copy.deepcopy(saved), _outdated(saved, asked, per_game)
+    for game in outdated.games:
+        plan["games"][game], plan["levels"][game] = asked["games"][game], {}
+        plan["worlds"].pop(game, None)
     if cause := add_games(plan, asked):
         raise refusal(cause)
-    plan["runs"] = max(saved["runs"], asked["runs"])
+    for agent, game in outdated.players:
+        del plan["budgets"][agent][game], plan["players"][agent][game]
+    kept = _digests(plan)
+    plan["runs"] = max(saved["runs"] * (saved["runs"] <= MOST_EPISODES), asked["runs"])
     plan["agents"] |= asked["agents"]
     for agent, players in asked["players"].items():
         budgets = plan["budgets"].setdefault(agent, {})
-        for game in saved["players"].get(agent, ()):
-            now = game if game in players or agent in per_game else next(iter(players))
-            if now in players and not same_player(saved, asked, agent, game, now):
-                changed.add((agent, game))
-                del budgets[game], plan["players"][agent][game]
         for game, budget in asked["budgets"][agent].items():
             if budgets.setdefault(game, budget) != budget:
                 raise refusal(f"budgets; {agent} has {budgets[game]} in {game}, and not {budget}")
         plan["players"].setdefault(agent, {}).update(players)
+    standing = {digest: files for digest, files in plan["fingerprints"].items() if digest in kept}
+    plan["fingerprints"] = copy.deepcopy(asked["fingerprints"]) | standing
     if old := plan.get("seeded_by_name"):
-        old["agents"] = [name for name in old["agents"] if name not in dict(changed)]
-    return plan, changed
+        old["agents"] = [name for name in old["agents"] if name not in dict([*outdated.players])]
+    return plan, outdated
+
+
+def _outdated(saved: Plan, asked: Plan, per_game: Collection[str]) -> Outdated:
+    """A world that has surely changed is not among them, as the folder refuses it."""
+    found = Outdated()
+    for game, new in asked["worlds"].items():
+        cause = game in saved["games"] and _change(
+            saved, asked, saved["worlds"].get(game), new, True
+        )
+        if cause and cause.startswith("may have"):
+            found.games[game] = cause
+    for agent, players in saved["players"].items():
+        entered = asked["players"].get(agent, {})
+        for game, player in players.items():
+            # An agent that is not in `per_game` is one player, so a change touches all its games.
+            now = game if agent in per_game or game in entered else next(iter(entered), "")
+            if now in entered:
+                cause = player_change(saved, asked, agent, (game, now))
+            else:  # it may be one that is entered under another name
+                cause = _change(saved, asked, player["fingerprint"], player["fingerprint"], True)
+            if cause:
+                found.players[agent, game] = cause
+    return found
+
+
+def _digests(plan: Plan) -> set[str]:
+    players = (each for games in plan["players"].values() for each in games.values())
+    return {*plan["worlds"].values(), *(each["fingerprint"] for each in players)}

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import optimize, special, stats
 
-from edsgym.tournament.table import FAILED, VOID
+from edsgym.tournament.ranking import with_forfeits
 
 ELO = 400 / math.log(10)  # points to a unit of log odds
 PRIOR = 700 / ELO  # a rating's standard deviation before any game; it keeps a clean sweep finite
@@ -15,8 +15,7 @@ PRIOR = 700 / ELO  # a rating's standard deviation before any game; it keeps a c
 
 def head_to_head(table: pd.DataFrame) -> pd.DataFrame:
     """The share of games that each row's agent won against each column's."""
-    table = table[table.outcome != VOID]
-    return (table.outcome == "win").groupby([table.agent, table.rival]).mean().unstack()
+    return (with_forfeits(table).points == 1).groupby([table.agent, table.rival]).mean().unstack()
 
 
 def ratings(table: pd.DataFrame) -> pd.DataFrame:
@@ -25,12 +24,11 @@ def ratings(table: pd.DataFrame) -> pd.DataFrame:
     A row gives its agent a point for a win and half for a draw, and the rival the rest. Every
     pairing is played from both sides, so where both can win or lose, that evens out to a draw.
     """
-    table = table[~table.outcome.isin([VOID, FAILED]) & (table.agent != table.rival)]
+    table = with_forfeits(table[table.agent != table.rival])
     if table.empty:
         raise ValueError("ratings need a game between two different agents")
     names = sorted({*table.agent.unique(), *table.rival.unique()})
-    earned = (table.outcome == "win") + 0.5 * (table.outcome == "draw")
-    grouped = earned.groupby([table.agent, table.rival])
+    grouped = table.points.groupby([table.agent, table.rival])
     own, played = (
         each.unstack().reindex(index=names, columns=names).fillna(0).to_numpy(float)
         for each in (grouped.sum(), grouped.size())

@@ -1,6 +1,13 @@
 """Tables with headings and figures as people read them, for the terminal and the report."""
 
+from typing import TYPE_CHECKING
+
 import pandas as pd
+
+from edsgym.tournament.ranking import NOTHING_SHARED
+
+if TYPE_CHECKING:
+    from edsgym.tournament.results import Results
 
 
 def _interval(rows: pd.DataFrame, form: str) -> "pd.Series[str]":
@@ -19,6 +26,28 @@ def ranking(ranked: pd.DataFrame) -> pd.DataFrame:
         }
     )
     return shown.assign(Failed=ranked.failed) if ranked.failed.any() else shown
+
+
+def by_game(rows: pd.DataFrame) -> pd.DataFrame:
+    names = {name.title(): rows.index.get_level_values(name) for name in ("game", "agent")}
+    wins = {"Wins": rows.win_rate.map("{:.1%}".format), "95% interval": _interval(rows, "{:.1%}")}
+    return pd.DataFrame(names | wins | {"Played": rows.played})
+
+
+def ranked_on(results: "Results") -> tuple[pd.DataFrame | None, str]:
+    """The ranking, if there can be one, and a sentence on any episodes that it leaves out."""
+    try:
+        ranked = results.ranking()
+    except ValueError as error:
+        if str(error) != NOTHING_SHARED:
+            raise
+        return None, f"{NOTHING_SHARED.capitalize()}."
+    if (used := ranked.played.sum()) == len(results.rows):
+        return ranked, ""
+    return ranked, (
+        f"The ranking rests on {used:,} of {len(results.rows):,} episodes: those of the levels "
+        "that every agent has played, with as many runs for each."
+    )
 
 
 def neighbours(compared: pd.DataFrame) -> pd.DataFrame:

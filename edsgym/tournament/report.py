@@ -37,9 +37,8 @@ img {{ display: block; max-width: 100%; margin: 1.5rem 0 }}
 <p>{summary}</p>
 <h2>Ranking</h2>
 <p>In each game the agents are placed by wins, then by mean score, then by fewest ticks, and get
-{points} points. Agents equal in all three get the same points.</p>
-{ranking}
-{neighbours}
+{points} points. Agents equal in all three get the same points. An agent that fails in an
+episode has forfeited it.</p>
 {overview}
 <h2>Game by game</h2>
 <p>Under each figure are the games won and played on each level, with the mean score.</p>
@@ -55,8 +54,9 @@ _OPENING = PAGE.partition("{")[0] + "Tournament: "  # by which a report of any r
 
 
 def write_report(results: "Results", folder: Path) -> Path:
-    ranked, by_game = results.ranking(), results.by_game()
-    agents, by_level, compared = list(ranked.index), results.by_level(), results.neighbours()
+    ranked, note = readable.ranked_on(results)
+    by_game, by_level = results.by_game(), results.by_level()
+    agents = list(by_game.index.unique("agent") if ranked is None else ranked.index)
     page, images = folder / "index.html", {}
     replaces_a_report = _is_report(page)
     if page.exists() and not replaces_a_report:
@@ -68,8 +68,15 @@ def write_report(results: "Results", folder: Path) -> Path:
         data = base64.b64encode(png.getvalue()).decode()
         return f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">'
 
-    overview = [
-        image(plots.ranking_bars(ranked), "ranking", "Points and win rate of each agent"),
+    overview = [f"<p>{escape(note)}</p>"] * bool(note)
+    if ranked is not None:
+        overview.append(_html(readable.ranking(ranked)))
+        if not (compared := results.neighbours()).empty:
+            overview.append(NEIGHBOURS + _html(readable.neighbours(compared)))
+        overview.append(
+            image(plots.ranking_bars(ranked), "ranking", "Points and win rate of each agent")
+        )
+    overview += [
         "<h2>Wins and scores</h2>",
         image(plots.win_heatmap(by_game, agents), "wins", "Win rate by game and agent"),
         image(plots.score_heatmap(by_game, agents), "scores", "Mean score by game and agent"),
@@ -88,8 +95,6 @@ def write_report(results: "Results", folder: Path) -> Path:
         title=escape(f"Tournament: {', '.join(each.resolve().name for each in results.folders)}"),
         summary=escape(results.summary()),
         points=", ".join(map(str, F1_POINTS)),
-        ranking=_html(readable.ranking(ranked)),
-        neighbours="" if compared.empty else NEIGHBOURS + _html(readable.neighbours(compared)),
         overview="\n".join(overview),
         games="\n".join(games),
     )

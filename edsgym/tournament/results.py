@@ -1,5 +1,6 @@
 """Saved tournaments, finished or not."""
 
+import collections
 import functools
 import math
 import os
@@ -21,7 +22,7 @@ from edsgym.tournament.opinions import ask_again, unpack_opinions
 from edsgym.tournament.plan import read_budget
 from edsgym.tournament.schedule import player_seeds
 from edsgym.tournament.store import Store
-from edsgym.tournament.table import COLUMNS, VOID, Key, Row
+from edsgym.tournament.table import COLUMNS, STOPPED, VOID, Key, Row
 from edsgym.vgdl.errors import unknown
 
 if TYPE_CHECKING:
@@ -82,31 +83,39 @@ class Results:
             count = f"Unfinished: {count} of {self.planned:,}"
         seeds = ", ".join(map(str, dict.fromkeys(part.plan["seed"] for part in self._parts)))
         cure = " A call that names all its agents, games, levels and runs finishes it."
-        void = sum(row.outcome == VOID for row in self.rows)
+        outcomes = collections.Counter(row.outcome for row in self.rows)
         return (
             f"{count} episodes. Agents: {len(settings['agents'])}. "
             f"Games: {len(settings['games'])}. Runs a level: {settings['runs']}. "
             f"Budget a move: {budget}. Seed: {seeds}. edsgym {settings['version']}."
-            + f" Left out, as the opponent failed: {void:,}." * bool(void)
+            + f" Forfeited by the opponent: {outcomes[VOID]:,}." * (VOID in outcomes)
+            + f" Stopped as endless: {outcomes[STOPPED]:,}." * (STOPPED in outcomes)
             + cure * (len(self.rows) < self.planned)
         )
 
     def by_game(self) -> "pd.DataFrame":
-        """Wins, mean score, mean ticks and Formula-1 points for each game and agent."""
+        """Wins, mean score, mean ticks and Formula-1 points, on what a game's agents share."""
         from edsgym.tournament.ranking import by_game
 
         return by_game(self._played())
 
     def by_level(self) -> "pd.DataFrame":
         """Wins and mean score for each game, level and agent, from all seats against all rivals."""
-        from edsgym.tournament.ranking import summarise
+        from edsgym.tournament.ranking import shared, summarise
 
         table = self._played()
         levels = {key: _level_of(key[1], setup) for key, setup in self._setups()}
-        return summarise(table.assign(level=_looked_up(table, levels)), ["game", "level", "agent"])
+        table = table.assign(board=_looked_up(table, levels))
+        if (paired := table.board != table.level).any():  # an agent may have met other rivals
+            common = shared(table[paired], ["game", "board"])
+            met = table.set_index(["game", "board"]).index.isin(
+                [*zip(common.game, common.board, strict=True)]
+            )
+            table = table[~met | table.index.isin(common.index)]
+        return summarise(table.assign(level=table.board), ["game", "level", "agent"])
 
     def ranking(self) -> "pd.DataFrame":
-        """Formula-1 points and win rates with 95% intervals, best agent first."""
+        """Formula-1 points and win rates with 95% intervals, on what all agents have played."""
         from edsgym.tournament.ranking import ranking
 
         return ranking(self._played())
@@ -127,8 +136,9 @@ class Results:
     def neighbours(self) -> "pd.DataFrame":
         """Each agent in the ranking compared with the next, and whether their wins `differ`."""
         from edsgym.tournament.comparison import neighbours
+        from edsgym.tournament.ranking import shared
 
-        return neighbours(self._played(), list(self.ranking().index))
+        return neighbours(shared(self._played(), []), list(self.ranking().index))
 
     @property
     def round_robins(self) -> list[str]:
@@ -255,8 +265,16 @@ class Results:
         for game, levels in self.settings["levels"].items():
             yield from (((game, label), setup) for label, setup in levels.items())
 
+    @functools.cached_property
+    def _judged(self) -> "pd.DataFrame":
+        from edsgym.tournament.ranking import with_forfeits
+
+        forfeited = {row.game for row in self.rows if row.outcome == VOID}
+        cooperative = [name for name in forfeited if getattr(self.game(name), "cooperative", False)]
+        return with_forfeits(self._table, cooperative)
+
     def _played(self, game: str | None = None) -> "pd.DataFrame":
-        table = self._table[self._table.outcome != VOID]
+        table = self._judged
         if game is not None:
             table = table[table.game == _spelt("game", game, self.settings["games"])]
         if table.empty:

@@ -9,21 +9,22 @@ from typing import Any
 
 import numpy as np
 
+import edsgym
 from edsgym._core.opinion import Budget
 from edsgym.arguments import checked_seed, whole
 from edsgym.envs.recording import paired, seeds_of, without_opponents
-from edsgym.game import Game, Json, Situation
+from edsgym.fingerprint import Fingerprint
+from edsgym.game import Game, Json
 from edsgym.players import budget_of
-from edsgym.players.base import Uniform
 from edsgym.tournament.entrants import Agents, by_name, contestants_of, describe, entrants_of
-from edsgym.tournament.fingerprint import Fingerprint
-from edsgym.tournament.plan import Plan, is_seeded_by_name, write_budget
-from edsgym.tournament.referee import Match, Seated
+from edsgym.tournament.plan import MOST_EPISODES, Plan, is_seeded_by_name, write_budget
+from edsgym.tournament.referee import Match, Original, Seated
 from edsgym.tournament.table import Key
 from edsgym.tournament.workers import pickled
 from edsgym.vgdl.errors import unknown
 
 Steps = int | Callable[[str, str], int]
+MOST_LEVELS = 1_000_000
 PATIENCE = 30  # seconds that any move may take
 
 
@@ -54,6 +55,11 @@ class Schedule:
             name: by_name("level", self._pairings(self._setups(name, levels), game, round_robin))
             for name, game in self.games.items()
         }
+        if (total := self.runs * len(self.entrants) * self._level_count()) > MOST_EPISODES:
+            cure = "ask for fewer runs"
+            raise ValueError(
+                f"a tournament has at most {MOST_EPISODES:,} episodes, not {total:,}; {cure}"
+            )
         self.budgets = {
             (agent, game): self.entrants[agent].budget(
                 budget_of(steps(agent, game) if callable(steps) else steps, ms)
@@ -65,15 +71,21 @@ class Schedule:
             for agent, entrant in self.entrants.items()
             for game, contestant in contestants_of(entrant, self.games).items()
         }
+        own = [name for name, game in self.games.items() if Fingerprint(type(game)).modules]
+        self.worlds = {name: Fingerprint(self.games[name]) for name in own}  # the user's
+        players = (each.fingerprint for each in self.contestants.values())
+        self.fingerprints = {each.digest: each for each in (*self.worlds.values(), *players)}
 
     def _setups(self, name: str, levels: Any) -> list[tuple[str, Json]]:
         game, per_game = self.games[name], isinstance(levels, Mapping) and "rows" not in levels
         if per_game:
             levels = self._by_game(levels).get(name)
         several = isinstance(levels, Iterable) and not isinstance(levels, str | dict)
-        given = None if levels is None else list(levels) if several else [levels]
-        if given == []:
-            raise ValueError("the list of levels is empty")
+        given = None if levels is None else [levels]
+        given = list(itertools.islice(levels, MOST_LEVELS + 1)) if several else given
+        if given is not None and not 0 < len(given) <= MOST_LEVELS:
+            size = f"longer than {MOST_LEVELS:,}" if given else "empty"
+            raise ValueError(f"the list of levels is {size}")
         try:
             return list(game.setups(given))
         except (ValueError, OSError) as error:
@@ -108,8 +120,21 @@ class Schedule:
             for pairing in paired([setup], self.entrants, range(_players(game, setup[1])))
         ]
 
+    def _level_count(self) -> int:
+        return sum(map(len, self.levels.values()))
+
     def __len__(self) -> int:
-        return self.runs * len(self.entrants) * sum(map(len, self.levels.values()))
+        return self.runs * len(self.entrants) * self._level_count()
+
+    def fingerprints_in(self, key: Key) -> dict[str, Fingerprint | None]:
+        """Those of a game's parts, by the referee's names for them."""
+        agent, game, label, _ = key
+        rival = self.contestants.get((self.levels[game][label].get("rival"), game))
+        return {
+            "world": self.worlds.get(game),
+            "agent": self.contestants[agent, game].fingerprint,
+            "rival": rival.fingerprint if rival else None,
+        }
 
     def keys(self) -> Iterator[Key]:
         """Run by run, so that an unfinished tournament is a fair sample of the whole."""
@@ -131,28 +156,32 @@ class Schedule:
             repeats = self.contestants[agent, game].recipe and not first.budget.ms
             timeout = self.timeout or max(_time_for(each.budget) for each in seated)
             rival = rivals[0] if rivals else None
-            yield Match(key, games[game], setup, seed, first, rival, not repeats, timeout)
+            has_code = any(each and each.modules for each in self.fingerprints_in(key).values())
+            yield Match(key, games[game], setup, seed, first, rival, not repeats, has_code, timeout)
 
     def _packed(self, to_send: bool) -> tuple[dict[str, Any], dict[int, Any]]:
         """The games by name, and the players by their contestants' ids."""
         contestants = {id(each): each for each in self.contestants.values()}
-        modules = set[str]().union(
-            *(each.modules for each in contestants.values()),
-            *(Fingerprint(type(game)).modules for game in self.games.values()),
-        )
-        things = [*self.games.values(), *(each.player for each in contestants.values())]
+        modules = {module for each in self.fingerprints.values() for module in each.modules}
+        things = [*self.games.values(), *(Original.of(n.fingerprint) for n in contestants.values())]
         packed = iter(pickled(things, modules) if to_send else things)
         return {name: next(packed) for name in self.games}, {n: next(packed) for n in contestants}
 
     def plan(self) -> Plan:
         plan: Plan = {
+            "version": edsgym.__version__,
             "seed": self.seed,
             "runs": self.runs,
             "agents": {},
             "games": {name: _as_saved(game.saved()) for name, game in self.games.items()},
-            "levels": {name: _as_saved(self._sampled(name)) for name in self.games},
+            "levels": {name: _as_saved(levels) for name, levels in self.levels.items()},
             "budgets": {agent: {} for agent in self.entrants},
             "players": {agent: {} for agent in self.entrants},
+            "worlds": {name: each.digest for name, each in self.worlds.items()},
+            "fingerprints": {
+                digest: each.files | {"doubt": each.doubt}
+                for digest, each in self.fingerprints.items()
+            },
         }
         for (agent, game), contestant in self.contestants.items():
             varies = self.entrants[agent].is_per_game
@@ -160,19 +189,6 @@ class Schedule:
             plan["budgets"][agent][game] = write_budget(self.budgets[agent, game])
             plan["players"][agent][game] = contestant.saved()
         return plan
-
-    def _sampled(self, name: str) -> dict[str, Json]:
-        """A world's code is not saved, so a sample of its play shows if the rules have changed."""
-        game, setups = self.games[name], self.levels[name]
-        if game.trusted:
-            return setups
-        levels = {repr(each["settings"]): each["settings"] for each in setups.values()}
-        play = {
-            key: digest([*_sample_of_play(game.varied(**each))]) for key, each in levels.items()
-        }
-        return {
-            label: each | {"play": play[repr(each["settings"])]} for label, each in setups.items()
-        }
 
 
 def player_seeds(plan: Plan, key: Key, seed: int) -> tuple[int, int]:
@@ -192,26 +208,17 @@ def _players(game: Game, setup: Json) -> int:
     return game.varied(**setup["settings"]).players
 
 
-def _sample_of_play(game: Game) -> Iterator[Json]:
-    player = Uniform()
-    for seed in range(10):
-        state = game.new_state(np.random.default_rng(seed))
-        player.begin(seed + 10)
-        while state.movers and state.tick < 200:
-            actions = [game.checked(player.act(Situation(game, state, n))) for n in state.movers]
-            state.apply(*actions)
-            scores = [f"{score:.5g}" for score in state.scores]  # alike on every machine
-            yield _as_saved([actions, list(state.movers), scores, list(state.outcomes)])
-
-
 def digest(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(json.dumps(parts).encode()).digest()[:4]) >> 1
 
 
 def _as_saved(settings: Any) -> Json:
-    """As JSON gives it back. What JSON cannot hold is only described."""
+    """As JSON gives it back. What JSON cannot hold is described, with its fingerprint."""
 
     def plain(value: Any) -> Json:
-        return value.tolist() if isinstance(value, np.ndarray | np.generic) else describe(value)
+        if isinstance(value, np.ndarray | np.generic):
+            return value.tolist()
+        own = Fingerprint(value)
+        return describe(value) + f" {own.digest}" * bool(own.modules and not own.doubt)
 
     return json.loads(json.dumps(settings, default=plain))

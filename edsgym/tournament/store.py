@@ -10,29 +10,28 @@ import json
 import logging
 import os
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import filelock
-
-import edsgym
-from edsgym.files import replacing, write_file
-from edsgym.tournament.migration import from_format_1
-from edsgym.tournament.plan import Plan, check_plan, grown
+from edsgym.files import only_writer, replacing, write_file
+from edsgym.tournament.migration import from_format_1, from_format_2
+from edsgym.tournament.plan import Outdated, Plan, check_plan, grown
 from edsgym.tournament.table import Key, Row, Table, read_table
 
-FORMAT = 2
+FORMAT = 3
 SETTINGS, TABLE, MOVES, LOCK = "settings.json", "results.csv", "moves.jsonl", ".lock"
 EARLIER = "earlier"
+WAITING = "results-waiting.csv"  # takes the rows while another program holds the table
+_READERS: dict[object, Callable[[Plan], Plan]] = {1: from_format_1, 2: from_format_2, FORMAT: dict}
 
 _log = logging.getLogger("edsgym")
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self._table_path = folder, folder / TABLE
 
     def settings(self) -> Plan:
         path = self.folder / SETTINGS
@@ -41,17 +40,21 @@ class Store:
         try:
             settings: Plan = json.loads(path.read_text(encoding="utf-8-sig"))
             version = settings.pop("format")
-            if version in (1, FORMAT):
-                check_plan(from_format_1(settings) if version == 1 else settings)
+            if version in _READERS:
+                check_plan(settings := _READERS[version](settings))
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise ValueError(f"{path} is damaged, or is not a tournament's: {cause}") from None
-        if version not in (1, FORMAT):
+        if version not in _READERS:
             raise ValueError(f"{path} has format {version}; upgrade edsgym, which reads {FORMAT}")
         return settings
 
     def table(self, settings: Plan) -> Table:
-        return read_table(self.folder / TABLE, settings)
+        table = read_table(self.folder / TABLE, settings)
+        for key, row in read_table(self.folder / WAITING, settings).rows.items():
+            if key not in table.rows or not table.rows[key].finished:
+                table.rows[key] = row
+        return table
 
     def records(self, keys: Collection[Key]) -> Iterator[tuple[Key, dict[str, Any]]]:
         """Moves and measures. A game that was played again comes twice; the last counts."""
@@ -69,15 +72,8 @@ class Store:
     def locked(self) -> Iterator[None]:
         """Be the only writer."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.folder / LOCK, blocking=False)
-        try:
-            lock.acquire()
-        except filelock.Timeout:
-            raise ValueError(f"another tournament is running in {self.folder}") from None
-        try:
+        with only_writer(self.folder / LOCK, f"another tournament is running in {self.folder}"):
             yield
-        finally:
-            lock.release()
 
     def admit(self, asked: Plan, per_game: Collection[str]) -> tuple[Plan, Table]:
         """Start, resume or grow. Returns the whole plan, and the rows that still stand."""
@@ -85,44 +81,51 @@ class Store:
             for name in (TABLE, MOVES):
                 if (self.folder / name).exists():
                     raise ValueError(f"{self.folder} already has a {name}; choose another folder")
-            self._write_settings({"version": edsgym.__version__, **asked})
+            self.write_settings(asked)
         saved = self.settings()
         table = self.table(saved)
-        plan, changed = grown(saved, asked, per_game, self.folder)
+        plan, outdated = grown(saved, asked, per_game, self.folder)
         self._drop_torn_moves()
-        if changed:
-            self._set_aside(saved, table, changed)
-        self.rewrite(table)  # before the settings, which would pass the old rows off as new
+        if outdated.players or outdated.games:
+            self._set_aside(saved, table, outdated)
+        else:
+            self.rewrite(table)
         if plan != saved:
-            self._write_settings(plan)
+            self.write_settings(plan)
         return plan, table
 
-    def _set_aside(self, saved: Plan, table: Table, changed: set[tuple[str, str]]) -> None:
-        """Move the games of agents that have changed into a tournament's folder of their own."""
+    def _set_aside(self, saved: Plan, table: Table, outdated: Outdated) -> None:
+        """Move the games that no longer count into a tournament's folder of their own."""
+        self._replace_table(table)  # so that nothing has moved if it cannot be written
         old = Table({}, table.headings, table.notes)
         for key, row in list(table.rows.items()):
-            rival = saved["levels"][row.game][row.level].get("rival")
-            if (row.agent, row.game) in changed or (rival, row.game) in changed:
+            players = row.agent, saved["levels"][row.game][row.level].get("rival")
+            if row.game in outdated.games or any(
+                (n, row.game) in outdated.players for n in players
+            ):
                 old.rows[key] = table.rows.pop(key)
-        if not any(row.finished or key in old.notes for key, row in old.rows.items()):
-            return
+        if any(row.finished or key in old.notes for key, row in old.rows.items()):
+            _log.warning(
+                "%s. So %d earlier games were moved to %s. To say yourself what counts as a "
+                "change, set an attribute such as fingerprint = 'v1'.",
+                "; ".join(outdated.causes()), len(old.rows), self._save_earlier(saved, old),
+            )  # fmt: skip
+        table.notes = {key: notes for key, notes in table.notes.items() if key not in old.rows}
+        self._replace_table(table)  # before the settings, which would pass the old rows off as new
+
+    def _save_earlier(self, saved: Plan, old: Table) -> Path:
         (parent := self.folder / EARLIER).mkdir(exist_ok=True)
         target = next(path for n in itertools.count(1) if not (path := parent / str(n)).exists())
         with tempfile.TemporaryDirectory(dir=parent, prefix=".saving-") as drafts:
             (draft := Store(Path(drafts, "draft"))).folder.mkdir()
-            draft._write_settings(saved)
+            draft.write_settings(saved)
             draft.rewrite(old)
             with replacing(draft.folder / MOVES) as log:
                 log.writelines(line for _, line in self._lines(old.rows))
             draft.folder.rename(target)
-        table.notes = {key: notes for key, notes in table.notes.items() if key not in old.rows}
-        _log.warning(
-            "The code or settings of %s changed, so %d earlier games were moved to %s. If "
-            "it only holds a time or the like, give it an attribute such as fingerprint = 'v1'.",
-            _listed(agent for agent, _ in changed), len(old.rows), target,
-        )  # fmt: skip
+        return target
 
-    def _write_settings(self, plan: Plan) -> None:
+    def write_settings(self, plan: Plan) -> None:
         write_file(
             self.folder / SETTINGS, json.dumps({"format": FORMAT, **plan}, indent=1).encode()
         )
@@ -134,17 +137,41 @@ class Store:
 
     def add(self, table: Table, row: Row, record: dict[str, Any]) -> None:
         _append(self.folder / MOVES, _json_line({"key": row.key, **record}))
-        _append(self.folder / TABLE, table.line(row))
         table.rows[row.key] = row
+        try:
+            _append(self._table_path, table.line(row))
+        except PermissionError:
+            self._write_waiting(table)
 
     def rewrite(self, table: Table) -> None:
-        path, data = self.folder / TABLE, table.whole()
-        if not path.exists() or path.read_bytes() != data:
-            write_file(path, data)
+        """Sort the table, in our own dialect, to which rows can be appended."""
+        try:
+            if (self.folder / WAITING).exists() or _bytes_of(self.folder / TABLE) != table.whole():
+                self._replace_table(table)
+        except PermissionError:
+            self._write_waiting(table)
+
+    def _replace_table(self, table: Table) -> None:
+        try:
+            write_file(path := self.folder / TABLE, table.whole())
+        except PermissionError as error:
+            cure = "if another program has it open, close it there"
+            raise PermissionError(f"cannot write {path}; {cure} ({error})") from None
+        (self.folder / WAITING).unlink(missing_ok=True)
+        self._table_path = path
+
+    def _write_waiting(self, table: Table) -> None:
+        write_file(path := self.folder / WAITING, table.whole())
+        if self._table_path != path:
+            _log.warning(
+                "%s cannot be written, as when another program has it open. The rows are in %s "
+                "until the tournament is run again.", self._table_path, path,
+            )  # fmt: skip
+        self._table_path = path
 
 
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(sorted(set(names)))
+def _bytes_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
 
 
 def _append(path: Path, data: bytes) -> None:

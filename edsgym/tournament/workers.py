@@ -1,5 +1,7 @@
 """Where a tournament's games are played: on every core, or on whatever joblib is told to use."""
 
+import functools
+import io
 import pickle
 import sys
 import threading
@@ -13,7 +15,7 @@ import cloudpickle
 import joblib
 
 from edsgym.extras import require
-from edsgym.tournament.fingerprint import is_local
+from edsgym.sources import is_local
 from edsgym.tournament.referee import Match, Result
 from edsgym.tournament.worker import Worker
 
@@ -34,6 +36,7 @@ class _Pool:
             worker.close()
 
 
+_CACHED: Any = type(functools.cache(len))
 _LOCK = threading.Lock()
 _POOLS: dict[str, _Pool] = {}
 
@@ -89,11 +92,28 @@ def pickled(things: Sequence[Any], modules: Collection[str]) -> list[Any]:
         for module in added:
             cloudpickle.register_pickle_by_value(module)
         with suppress(Exception):
-            return list(map(cloudpickle.dumps, things))
+            return list(map(_dumps, things))
     finally:
         for module in added:
             cloudpickle.unregister_pickle_by_value(module)
     return list(map(_pickled_or_not, things))
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, thing: Any) -> Any:
+        """A cached function would go by its name, which a worker cannot find in a notebook."""
+        if type(thing) is _CACHED and is_local(thing.__module__):
+            return _cached, (thing.__wrapped__, thing.cache_parameters())
+        return super().reducer_override(thing)
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _dumps(thing: Any) -> bytes:
+    _Pickler(file := io.BytesIO()).dump(thing)
+    return file.getvalue()
 
 
 def _is_one_file(module: str) -> bool:
@@ -104,7 +124,7 @@ def _is_one_file(module: str) -> bool:
 
 def _pickled_or_not(thing: Any) -> Any:
     try:
-        return cloudpickle.dumps(thing)
+        return _dumps(thing)
     except (pickle.PicklingError, TypeError, ValueError, RuntimeError, AttributeError):
         return thing
 

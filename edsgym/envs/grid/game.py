@@ -41,8 +41,13 @@ from edsgym.game import Choose, Game, Json, Pixels, whole_action
 from edsgym.vgdl import Action, Level, State
 from edsgym.vgdl.game import start_on
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
+from edsgym.vgdl.parameters import for_player
 
 _WRITERS = {"planes": Planes, "full": FullPlanes, "sparse": SparsePlanes, "text": Planes}
+_UNUSED_IN_TRAINING = {
+    "observation": "planes", "capacity": None, "shared": False, "outcome_reward": 0,
+    "cell_size": None,
+}  # fmt: skip
 _PASSING_LEVELS = 64  # drawn, given to `reset` or restored, whose planes are kept
 _WIDEST_GUESS = 16  # the largest radius that is tried for a model on flattened observations
 
@@ -190,6 +195,14 @@ class GridGame(vgdl.Game, Game):
         return space
 
     @property
+    def cooperative(self) -> bool:  # type: ignore[override]
+        return all(
+            for_player(each.win, 0) == for_player(each.win, 1)
+            and not (each.by_score or getattr(each, "use_counter", False))
+            for each in self.rules.terminations
+        )
+
+    @property
     def plane_names(self) -> tuple[str, ...]:
         return tuple(self.layouts[0].names)
 
@@ -313,6 +326,10 @@ class GridGame(vgdl.Game, Game):
         return grid_encoder(self, (settings or {}).get("radius", usual))
 
     def for_training(self) -> Self:
+        for name, usual in _UNUSED_IN_TRAINING.items():
+            if self.settings[name] != usual:
+                cause = "the trainer has inputs of its own, and takes its rewards from its Config"
+                raise ValueError(f"{name}={self.settings[name]!r} would have no effect, as {cause}")
         if self.settings["level"] is None and self.levels:
             return self.varied(level=self.level_numbers)
         return self

@@ -1,0 +1,209 @@
+"""The benchmark and the trainer resume their own work, and never another's."""
+
+import dataclasses
+import json
+import logging
+import shutil
+
+import pytest
+from test_stale_results import WORLD
+from test_studies import SAVED, script
+
+import edsgym
+from edsgym import benchmark
+from edsgym.cli import main
+
+pytestmark = pytest.mark.usefixtures("folder")
+
+LEARNER = """
+import json, pathlib
+def learn(task):
+    with open("trained.log", "a") as log:
+        log.write("x")
+    action = json.loads(pathlib.Path("config").with_suffix(".json").read_text())
+    return lambda view, budget: action
+"""
+
+
+def score(folder, learner="mine.py:learn"):
+    settings = {"games": "Sistersavior", "timesteps": 1000, "seeds": 1, "workers": 0}
+    scores = benchmark.run("out", learner, progress=False, **settings)
+    return scores, len((folder / "trained.log").read_text())
+
+
+@pytest.fixture
+def few_levels(monkeypatch):
+    for name in ("runner", "folder"):
+        levels = edsgym.games.Generated(range(2))
+        monkeypatch.setattr(f"edsgym.benchmark.{name}.TEST_LEVELS", levels, raising=False)
+
+
+@pytest.mark.usefixtures("few_levels")
+def test_a_learner_is_trained_again_when_its_file_or_the_release_changes(
+    folder, monkeypatch, caplog
+):
+    script(folder, LEARNER)
+    for action, trained in [(0, 1), (0, 1), (1, 2), (0, 2)]:
+        (folder / "config.json").write_text(str(action))
+        assert score(folder)[1] == trained
+    assert "config.json has changed" in caplog.text
+    assert "kept 1 finished runs" in caplog.text
+    monkeypatch.setattr(edsgym, "__version__", "9.0.0")
+    scores, trained = score(folder)
+    assert trained == 3
+    assert "mine.py:learn, edsgym 9.0.0" in str(scores)
+    records = [json.loads(each.read_text()) for each in sorted(folder.glob("out/*/learner.json"))]
+    assert [(each["learner"], each["version"]) for each in records][-1] == (
+        "mine.py:learn",
+        "9.0.0",
+    )
+    with pytest.raises(ValueError, match="several learners"):
+        benchmark.load("out")
+
+
+@pytest.mark.parametrize("name", ["benchmark-1", "benchmark-2"])
+def test_a_saved_benchmark_opens_and_is_left_as_it_was(folder, name, few_levels, monkeypatch):
+    [old] = shutil.copytree(SAVED / name, folder / "out").iterdir()
+    script(folder, LEARNER)
+    (folder / "config.json").write_text("0")
+    assert score(folder)[1] == 1
+    monkeypatch.undo()
+    scores = benchmark.load(old)
+    assert (len(scores.table), scores.by_game().score["Sistersavior"]) == (100, 4.08)
+    assert "1,000 steps" in str(scores)
+
+
+@pytest.fixture
+def learning():
+    pytest.importorskip("torch")
+    return edsgym.learning
+
+
+def interrupted(learning, game, config=None, **keywords):
+    """The steps that a run starts from. It is stopped after one more update."""
+    config = config or learning.Config(widths=(8,), envs=4, rollout=4)
+    usual = {"timesteps": 10**5, "out": "a.net", "progress": False, "workers": 0, "config": config}
+    trainer = learning.Trainer(game, **usual | keywords)
+    start, iterate = trainer.steps, trainer._iterate
+
+    def once():
+        if trainer.steps > start:
+            raise KeyboardInterrupt
+        return iterate()
+
+    trainer._iterate = once
+    with pytest.raises(KeyboardInterrupt):
+        trainer.run()
+    return start
+
+
+LEVEL = "wwwww\nwgAkw\nwwwww"
+LEVELS = f"{LEVEL}\n\n{LEVEL}"
+TEACHER = "def voice(view, budget): return view.actions[1]"
+READER = "def voice(view, budget): return int(__import__('pathlib').Path('n').read_text())"
+CHANGES = {
+    "a level": ("a.txt", LEVEL, "gAk", "kAg", {"game": "Bait", "level": "a.txt"}),
+    "one of many": ("a.txt", LEVELS, "gAk", "kAg", {"game": "Bait", "level": "a.txt:1"}),
+    "rules": ("mine.py", WORLD, "PRIZE = 1", "PRIZE = 9", {"game": "mine.py:Ladder"}),
+    "a teacher": ("mine.py", TEACHER, "[1]", "[2]", {"game": "Bait", "teacher": "mine.py:voice"}),
+    "its file": ("n", "1", "1", "2", {"game": "Shootout", "opponent": "reader.py:voice"}),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("what", CHANGES)
+def test_a_checkpoint_resumes_only_while_all_is_the_same(learning, folder, what, caplog):
+    from edsgym.agents.entrant import load
+
+    def start():
+        players = {n: load(keywords[n]) for n in keywords.keys() & {"teacher", "opponent"}}
+        return interrupted(learning, **keywords | players)
+
+    name, text, old, new, keywords = CHANGES[what]
+    script(folder, READER, "reader.py")
+    script(folder, text, name)
+    assert start() == 0 < start()
+    script(folder, text.replace(old, new), name)
+    with caplog.at_level(logging.WARNING):
+        assert start() == 0
+    assert "is kept and not resumed" in caplog.text
+    assert start() > 0
+    assert len(list(folder.glob("a.runs/*/checkpoint*"))) == 2
+
+
+def test_a_checkpoint_is_found_when_config_gains_a_field(learning, caplog):
+    grown = dataclasses.make_dataclass(
+        "Config", [("patience", int, 3)], bases=(learning.Config,), frozen=True
+    )
+    small = {"widths": (8,), "envs": 4, "rollout": 4}
+    interrupted(learning, "Bait")
+    assert interrupted(learning, "Bait", grown(**small)) > 0
+    assert interrupted(learning, "Bait", grown(**small, patience=4)) == 0
+    assert "its patience is 3" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["checkpoint-1", "checkpoint-2"])
+def test_a_saved_checkpoint_resumes(learning, folder, name):
+    shutil.copytree(SAVED / name / "mine.runs", "mine.runs")
+    settings = {"radius": 1, "timesteps": 100_000, "teacher": "OLETS", "teacher_steps": 20}
+    settings |= {"config": learning.Config(widths=(4,), envs=8, rollout=8), "out": "mine.net"}
+    assert learning.Trainer("Butterflies", seed=4, **settings).steps == 0
+    trainer = learning.Trainer("Butterflies", seed=3, progress=False, **settings)
+    assert trainer.steps == 90_044
+    trainer.run()
+    assert [each.name for each in folder.glob("mine.runs/[!.]*")] == ["1"]
+    assert not list(folder.glob("mine.runs/1/checkpoint*"))
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.99])
+def test_a_half_copied_checkpoint_is_named_in_one_line(learning, folder, share, capsys):
+    interrupted(learning, "Bait", learning.Config())
+    [path] = folder.glob("a.runs/1/checkpoint*")
+    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+    assert main("train Bait --timesteps 100000 --out a.net --quiet".split()) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert "cannot resume from" in line
+    assert "copy it again" in line
+
+
+def test_a_second_equal_training_is_refused_while_the_first_runs(learning, folder):
+    def make():
+        return learning.Trainer("Bait", timesteps=1, out="a.net", progress=False)
+
+    first, second = make(), make()
+    iterate = first._iterate
+
+    def meanwhile():
+        for start in (make, second.run):
+            with pytest.raises(ValueError, match="already running"):
+                start()
+        return iterate()
+
+    first._iterate = meanwhile
+    first.run()
+    assert [each.name for each in folder.glob("a.runs/[!.]*")] == ["1"]
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [{"outcome_reward": 100}, {"shared": True}, {"observation": "full"}, {"teacher_steps": 5}],
+)
+def test_a_setting_that_would_have_no_effect_is_refused(learning, setting):
+    with pytest.raises(ValueError, match=next(iter(setting))):
+        learning.train("Bait", timesteps=1, **setting)
+
+
+def test_a_network_of_another_shape_is_refused_as_a_start(learning, folder):
+    script(folder, WORLD)
+    network = learning.train("mine.py:Ladder", timesteps=1, progress=False)
+    script(folder, WORLD.replace("Discrete(2)", "Discrete(3)"))
+    with pytest.raises(ValueError, match="actions=2 there, not 3"):
+        learning.Trainer("mine.py:Ladder", init=network)
+    network = learning.Trainer("Bait", radius=2).network()
+    with pytest.raises(ValueError, match="radius=2 there, not 3"):
+        learning.Trainer("Bait", init=network, radius=3)
+    with pytest.raises(ValueError, match="widths="):
+        learning.Trainer("Bait", init=network, config=learning.Config(widths=(8,)))
+
+
+def test_a_teacher_needs_no_workers(learning):
+    assert main("train Bait --timesteps 1 --teacher OSLA --workers 0 --quiet".split()) == 0
