@@ -20,14 +20,15 @@ except ModuleNotFoundError:
 
 if TYPE_CHECKING:
     from edsgym.checker import GameError, check_game
-    from edsgym.game import Game, State
+    from edsgym.game import Game
+    from edsgym.state import State
 
 __all__ = [
     "Game", "GameError", "State", "check_game", "make_game", "register", "register_folder",
     "register_installed",
 ]  # fmt: skip
 __version__ = "0.3.0"
-_MODULES = {"Game": "game", "State": "game", "GameError": "checker", "check_game": "checker"}
+_MODULES = {"Game": "game", "State": "state", "GameError": "checker", "check_game": "checker"}
 _PACKAGES = "agents benchmark envs games learning render sb3 tournament vgdl wrappers".split()
 
 register_built_in()

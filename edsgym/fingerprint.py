@@ -22,7 +22,7 @@ from typing import Any
 
 import numpy as np
 
-from edsgym.game import Game, Json, State
+from edsgym.game import Game, Json
 from edsgym.opened import Opened, contents, is_installed
 from edsgym.players import Policy
 from edsgym.reseeding import is_own_generator, seed_of
@@ -36,6 +36,7 @@ from edsgym.sources import (
     tallies_and_caches,
     words,
 )
+from edsgym.state import State
 
 # These releases play every game and agent alike, so each resumes what another began. Add a release
 # only while that holds; after a change to any play, start the list anew.

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import gymnasium as gym
 import numpy as np
 
-from edsgym.game import Game, State
+from edsgym.game import Game
+from edsgym.state import State
 
 DEALS = 3000  # among so many, two hands of five from 52 cards are likely to be equal
 PLAYOUTS, DEPTH, LINES = 300, 12, 10  # of those, the first are played on, with few lines of moves

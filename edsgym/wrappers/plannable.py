@@ -8,8 +8,9 @@ from typing import Any, Self, SupportsFloat
 import gymnasium as gym
 import numpy as np
 
-from edsgym.game import Choose, Game, Situation, State
+from edsgym.game import Choose, Game, Situation
 from edsgym.reseeding import global_generators_seeded, reseeded_copy
+from edsgym.state import State
 
 Position = Callable[[Any], object]
 Step = tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]
