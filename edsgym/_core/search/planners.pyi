@@ -149,5 +149,5 @@ class GuidedTree:
     def choice(self) -> int | None: ...
 
 def width_search(
-    state: Model, budget: Budget, restless_share: float
+    state: Model, budget: Budget, moving_share: float
 ) -> tuple[list[int] | None, int, bool]: ...

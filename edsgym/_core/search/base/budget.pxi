@@ -37,7 +37,7 @@ cdef inline int spend_on(Model state, SearchBudget* budget) except -1 nogil:
 
 
 cdef inline int spend_up_to(SearchBudget* budget, int steps) except -1 nogil:
-    """At least one, which the budget must afford."""
+    """Spend so many steps, or what is left. The budget must afford one, which is the least."""
     budget.steps = min(budget.steps + max(steps, 1), budget.limit) - 1
     return spend(budget)
 
@@ -84,7 +84,10 @@ cdef void ration(SearchBudget* budget, double fraction) noexcept nogil:
 
 
 cdef int check(SearchBudget* budget) except -1 with gil:
-    """The clock is dear to read, so the next reading is planned for half of the time left."""
+    """Listen for Ctrl-C, and read the clock.
+
+    That is slow, so the next reading is planned for half of the time left.
+    """
     cdef double elapsed, lately, stretch = LONGEST_STRETCH, pause = LONGEST_PAUSE
     PyErr_CheckSignals()
     for halt in HALTS.get():

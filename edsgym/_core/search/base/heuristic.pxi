@@ -36,7 +36,7 @@ cdef class Heuristic(Component):
 
 cdef class Score(Heuristic):
     """Score()\n--\n
-    The score, with ten million more for a win or less for a loss."""
+    Gives the score, with ten million more for a win or less for a loss."""
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
         cdef Outcome outcome = state.outcome_of(self.player)

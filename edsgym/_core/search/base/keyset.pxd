@@ -26,7 +26,7 @@ cdef inline bint has_key(const KeySet* keys, uint64_t key) noexcept nogil:
 
 
 cdef inline int add_key(KeySet* keys, uint64_t key) except -1 nogil:
-    """1 if the key is new, else 0."""
+    """Add the key, and return 1 if it is new, or else 0."""
     cdef KeySet old = keys[0]
     cdef size_t index
     if has_key(keys, key):

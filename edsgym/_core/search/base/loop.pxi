@@ -12,20 +12,20 @@ cdef inline int step_at_random(Model state, int* actions, uint64_t* rng) except 
 
 cdef class PlannerLoop:
     """PlannerLoop(opening, seed=0)\n--\n
-    Copy a state, take up to ten random steps from the copy, and advance the original by one."""
+    Copies a state, takes up to ten random steps from the copy, and advances the original by one."""
 
     cdef Model opening, original, copy
     cdef uint64_t rng
-    cdef bytearray room
+    cdef bytearray action_memory
 
     def __cinit__(self, Model opening not None, seed=0):
         self.opening, self.original, self.copy = opening.clone(), opening.clone(), opening.clone()
         self.rng = seed_word(seed)
-        self.room = bytearray(opening.action_count * sizeof(int))
+        self.action_memory = bytearray(opening.action_count * sizeof(int))
 
     def run(self, int rounds):
         """Go round so many more times, and return the number of steps taken from copies."""
-        cdef int* actions = <int*><char*>self.room
+        cdef int* actions = <int*><char*>self.action_memory
         cdef int64_t steps = 0
         cdef int _round, _depth
         for _round in range(rounds):

@@ -14,7 +14,7 @@ STAND_INS = "edsgym.players.stand_ins:stand_ins"  # players are made above this 
 
 
 cdef enum:
-    EVIDENCE = 96  # of a player's latest decisions
+    KEPT_DECISIONS = 96  # of a player's latest decisions
     REPLAYS = 3  # of a turn, with each policy
     FITTING_ROUNDS = 4
     MIXED = -1
@@ -22,15 +22,15 @@ cdef enum:
 cdef float PRIOR = 0.3  # decisions, for each policy and for noise
 
 
-cdef struct Dossier:  # on one player. After the policies comes noise
+cdef struct OpponentRecord:  # on one player. After the policies comes noise
     float weights[MOST_POLICIES + 1]
-    float likelihoods[EVIDENCE][MOST_POLICIES + 1]
+    float likelihoods[KEPT_DECISIONS][MOST_POLICIES + 1]
     int decisions, fresh  # seen before the last turn, and in it
     int policy  # in the simulation under way
 
 
 cdef class OpponentModel(Actor):
-    """A mixture of policies and noise for each other player, fitted to what it is seen to do.
+    """Fits a mixture of policies and noise for each other player, to what it is seen to do.
 
     The policies are the world's, or else the given players. One given player is trusted wholly.
     """
@@ -40,8 +40,8 @@ cdef class OpponentModel(Actor):
     cdef int count, player, players
     cdef bint learns
     cdef uint64_t rng
-    cdef Buffer memory, menu
-    cdef Dossier* dossiers
+    cdef Buffer memory, legal_actions
+    cdef OpponentRecord* records
     cdef int forced  # the policy of a replay, or MIXED
     cdef bint opening  # of a simulation, in which each decision may follow another policy
     cdef Model before, replay  # the state of the last search
@@ -58,22 +58,22 @@ cdef class OpponentModel(Actor):
         self.learns = not (self.stand_ins and self.count == 1)
         self.players = max(real.player_count, 2)
         self.before, self.replay, self.forced = real.clone(), real.clone(), MIXED
-        require(&self.menu, real.action_count * sizeof(int))
-        require(&self.memory, self.players * sizeof(Dossier))
-        self.dossiers = <Dossier*>memset(self.memory.data, 0, self.memory.capacity)
+        require(&self.legal_actions, real.action_count * sizeof(int))
+        require(&self.memory, self.players * sizeof(OpponentRecord))
+        self.records = <OpponentRecord*>memset(self.memory.data, 0, self.memory.capacity)
         for player in range(self.players):
             for policy in range(self.count + 1):
-                self.dossiers[player].weights[policy] = 1.0 / (self.count + 1)
+                self.records[player].weights[policy] = 1.0 / (self.count + 1)
             if not self.learns:
-                self.dossiers[player].weights[0], self.dossiers[player].weights[1] = 1, 0
+                self.records[player].weights[0], self.records[player].weights[1] = 1, 0
 
     def __dealloc__(self):
         free(self.memory.data)
-        free(self.menu.data)
+        free(self.legal_actions.data)
 
     cdef inline int draw(self, int player, bint noisy) noexcept nogil:
-        """A policy by its weight, or `count` for noise."""
-        cdef const float* weights = self.dossiers[player].weights
+        """Draw a policy by its weight. `count` stands for noise."""
+        cdef const float* weights = self.records[player].weights
         cdef int policy, last = self.count - (not noisy)
         cdef double share = random_unit(&self.rng) * (1 if noisy else 1 - weights[self.count])
         for policy in range(last):
@@ -82,21 +82,21 @@ cdef class OpponentModel(Actor):
                 return policy
         return last
 
-    cdef double doubt(self) noexcept nogil:
-        """The most weight that noise has for any player."""
+    cdef double noise_weight(self) noexcept nogil:
+        """Return the most weight that noise has for any player."""
         cdef int player
         cdef double most = 0
         for player in range(self.players):
             if player != self.player:
-                most = max(most, self.dossiers[player].weights[self.count])
+                most = max(most, self.records[player].weights[self.count])
         return most
 
     cdef void begin(self, uint64_t seed) noexcept nogil:
-        """A simulation."""
+        """Begin a simulation, by drawing a policy for each player."""
         cdef int player
         self.rng, self.opening = ~seed, True
         for player in range(self.players):
-            self.dossiers[player].policy = self.draw(player, False)
+            self.records[player].policy = self.draw(player, False)
 
     cdef int advice(self, Model state, int policy, int* actions) except -1 nogil:
         if not self.stand_ins_given():
@@ -112,15 +112,15 @@ cdef class OpponentModel(Actor):
         return self.stand_ins is not None
 
     cdef inline int at_random(self, Model state) except -1 nogil:
-        cdef int* menu = <int*>self.menu.data
-        return menu[random_below(&self.rng, state.legal(menu))]
+        cdef int* legal_actions = <int*>self.legal_actions.data
+        return legal_actions[random_below(&self.rng, state.legal(legal_actions))]
 
     cdef inline int policy_for(self, int player) noexcept nogil:
         if self.forced != MIXED:
             return self.forced
         if self.opening:
             return self.draw(player, True)
-        return self.dossiers[player].policy
+        return self.records[player].policy
 
     cdef int choose(self, Model state) except -1 nogil:
         cdef int[LONGEST_TURN] actions
@@ -150,7 +150,7 @@ cdef class OpponentModel(Actor):
         return 0
 
     cdef int suppose(self, Model state) except -1 nogil:
-        """What the others have chosen in secret. For noise, the world's own guess stands."""
+        """Fill in what the others have chosen in secret. For noise, the world's guess stands."""
         cdef int player, policy
         for player in range(0 if self.stand_ins_given() else self.players):
             policy = self.count if player == self.player else self.policy_for(player)
@@ -159,7 +159,7 @@ cdef class OpponentModel(Actor):
         return 0
 
     cdef int remember(self, Model real, const int* moves, int count) except -1 nogil:
-        """The moves are what the planner would play of its turn."""
+        """Keep the real state, and the moves that the planner would play of its turn."""
         self.before.load(real)
         self.move_count = min(count, <int>LONGEST_TURN)
         memcpy(self.moves, moves, self.move_count * sizeof(int))
@@ -171,7 +171,7 @@ cdef class OpponentModel(Actor):
         cdef int passed = real.steps_taken() - self.before.steps_taken()
         if not (self.learns and self.before.turn_length() == self.move_count <= passed):
             return 0
-        cdef float chance = 1.0 / max(2, self.before.legal(<int*>self.menu.data))
+        cdef float chance = 1.0 / max(2, self.before.legal(<int*>self.legal_actions.data))
         for policy in range(self.count):
             for trial in range(REPLAYS):
                 self.play_again(policy, seed + trial)
@@ -181,7 +181,7 @@ cdef class OpponentModel(Actor):
         self.forced, self.move_count = MIXED, 0
         for player in range(self.players):
             if player != self.player:
-                self.fit(&self.dossiers[player])
+                self.fit(&self.records[player])
         return 0
 
     cdef int play_again(self, int policy, uint64_t seed) except -1 nogil:
@@ -197,63 +197,63 @@ cdef class OpponentModel(Actor):
     cdef int note(
         self, Model real, int player, int policy, int trial, float chance
     ) except -1 nogil:
-        cdef Dossier* dossier = &self.dossiers[player]
+        cdef OpponentRecord* record = &self.records[player]
         cdef float[LONGEST_TURN] agreements
         cdef float* row
         cdef int index, other, count = self.replay.compare(real, player, agreements)
         if policy == 0 and trial == 0:
-            dossier.fresh = 0
+            record.fresh = 0
         for index in range(count):
-            row = dossier.likelihoods[(dossier.decisions + index) % EVIDENCE]
-            if index >= dossier.fresh:
+            row = record.likelihoods[(record.decisions + index) % KEPT_DECISIONS]
+            if index >= record.fresh:
                 for other in range(self.count):
                     row[other] = 0
                 row[self.count] = chance
             row[policy] += agreements[index] / REPLAYS
-        dossier.fresh = max(dossier.fresh, count)
+        record.fresh = max(record.fresh, count)
         return 0
 
-    cdef void fit(self, Dossier* dossier) noexcept nogil:
-        """Expectation maximisation, from the last weights."""
+    cdef void fit(self, OpponentRecord* record) noexcept nogil:
+        """Update the weights by expectation maximisation."""
         cdef float[MOST_POLICIES + 1] credits
         cdef const float* row
         cdef float total
         cdef int _, index, policy, options = self.count + 1
-        dossier.decisions += dossier.fresh
-        cdef int rows = min(dossier.decisions, <int>EVIDENCE)
-        for _ in range(FITTING_ROUNDS if dossier.fresh else 0):
+        record.decisions += record.fresh
+        cdef int rows = min(record.decisions, <int>KEPT_DECISIONS)
+        for _ in range(FITTING_ROUNDS if record.fresh else 0):
             for policy in range(options):
                 credits[policy] = PRIOR
             for index in range(rows):
-                row, total = dossier.likelihoods[index], 0
+                row, total = record.likelihoods[index], 0
                 for policy in range(options):
-                    total += row[policy] * dossier.weights[policy]
+                    total += row[policy] * record.weights[policy]
                 for policy in range(options):
-                    credits[policy] += row[policy] * dossier.weights[policy] / total
+                    credits[policy] += row[policy] * record.weights[policy] / total
             for policy in range(options):
-                dossier.weights[policy] = credits[policy] / (rows + options * PRIOR)
+                record.weights[policy] = credits[policy] / (rows + options * PRIOR)
 
     def __reduce__(self):
         """A saved game's opponent goes on from what it had learned."""
-        dossiers = self.memory.data[:self.players * sizeof(Dossier)]
+        records = self.memory.data[:self.players * sizeof(OpponentRecord)]
         moves = [self.moves[index] for index in range(self.move_count)]
-        return OpponentModel, (self.before, self.given), (dossiers, moves)
+        return OpponentModel, (self.before, self.given), (records, moves)
 
     def __setstate__(self, saved):
-        cdef bytes dossiers = <bytes?>saved[0]
+        cdef bytes records = <bytes?>saved[0]
         cdef int index
-        if len(dossiers) != self.players * sizeof(Dossier) or len(saved[1]) > LONGEST_TURN:
+        if len(records) != self.players * sizeof(OpponentRecord) or len(saved[1]) > LONGEST_TURN:
             raise ValueError("this model of the opponents is damaged")
-        memcpy(self.dossiers, <char*>dossiers, len(dossiers))
+        memcpy(self.records, <char*>records, len(records))
         for index in range(self.players):
-            self.dossiers[index].decisions &= 0xFFFFFFF
+            self.records[index].decisions &= 0xFFFFFFF
         for index, move in enumerate(saved[1]):
             self.moves[index] = range(self.before.action_count).index(move)
         self.move_count = len(saved[1])
 
     cdef dict beliefs(self):
         return {
-            player: [self.dossiers[player].weights[policy] for policy in range(self.count + 1)]
+            player: [self.records[player].weights[policy] for policy in range(self.count + 1)]
             for player in range(self.players)
             if player != self.player
         }

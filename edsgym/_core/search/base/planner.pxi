@@ -26,7 +26,7 @@ cdef int whole_number(str name, object value, int low, int high) except -1:
 
 
 cdef class Planner(Component):
-    """A compiled voice: a search, with a heuristic."""
+    """A planner is a compiled voice, which searches with a heuristic."""
 
     cdef Heuristic heuristic
     cdef bint may_idle
@@ -37,7 +37,7 @@ cdef class Planner(Component):
     cdef uint64_t rng
     cdef SearchBudget budget
     cdef int depth  # of `state`
-    cdef double gathered  # along the way there, by a heuristic that is summed
+    cdef double path_value  # along the way there, by a heuristic that is summed
     cdef Buffer memory
     cdef int* options  # as `list_options` left them
     cdef int[LONGEST_LINE + 1] moves  # of this simulation; the last slot takes all later ones
@@ -55,7 +55,7 @@ cdef class Planner(Component):
     cdef inline void end_simulation(self) noexcept nogil:
         if self.depth:
             self.visits[self.moves[0]] += 1
-        self.depth, self.gathered = 0, 0
+        self.depth, self.path_value = 0, 0
 
     cdef inline int restart_with(self, uint64_t seed) except -1 nogil:
         self.end_simulation()
@@ -70,7 +70,7 @@ cdef class Planner(Component):
         return self.restart_with(random_word(&self.rng))
 
     cdef inline int list_options(self) except -1 nogil:
-        """The legal actions, less the idle one unless it is allowed or there is no other."""
+        """List the legal actions, less the idle one unless it is allowed or there is no other."""
         self.options = <int*>(self.values + self.root.action_count)
         cdef int index, count = self.state.legal(self.options)
         if self.may_idle or count == 1:
@@ -94,10 +94,10 @@ cdef class Planner(Component):
             self.play_among_others(action)
         self.depth += 1
         if self.heuristic.summed:
-            self.gathered += self.heuristic.value(self.state, self.depth)
+            self.path_value += self.heuristic.value(self.state, self.depth)
         return spend_on(self.state, &self.budget)
 
-    cdef inline void intend(self) noexcept nogil:
+    cdef inline void keep_line(self) noexcept nogil:
         """Make this simulation's moves the opinion's line."""
         self.line_length = min(self.depth, <int>LONGEST_LINE)
         memcpy(self.line, self.moves, self.line_length * sizeof(int))
@@ -106,7 +106,7 @@ cdef class Planner(Component):
         if self.guided:
             self.roll_out()
         if self.heuristic.summed:
-            return self.gathered
+            return self.path_value
         return self.heuristic.value(self.state, self.depth)
 
     def __dealloc__(self):
@@ -118,9 +118,9 @@ cdef class Planner(Component):
             raise RuntimeError("a planner is set up once; make a new one")
         self.heuristic, self.may_idle = as_heuristic(heuristic), idle
         self.settings = {"heuristic": self.heuristic, **settings, "idle": idle}
-        return self.expect(opponents)
+        return self.set_opponents(opponents)
 
-    cdef int expect(self, opponents) except -1:
+    cdef int set_opponents(self, opponents) except -1:
         if opponents is not None:
             pkgutil.resolve_name(STAND_INS)(opponents)  # a mistake shows now
             self.settings["opponents"] = opponents
@@ -132,7 +132,7 @@ cdef class Planner(Component):
 
     @property
     def beliefs(self):
-        """For each other player: the weight of each policy or given opponent, and last of noise."""
+        """Each other player has a weight for each policy or given opponent, and last for noise."""
         return {} if self.others is None else self.others.beliefs()
 
     def __getstate__(self):
@@ -144,7 +144,7 @@ cdef class Planner(Component):
         self.others = copy.copy(state.get("_others"))  # or a shallow copy would share it
 
     cdef int claim(self) except -1:
-        """A search runs without the GIL, so nothing else may touch its memory meanwhile."""
+        """Mark it as busy. A search runs without the GIL, so nothing else may touch its memory."""
         if self.heuristic is None:
             raise TypeError(f"{type(self).__name__} was made without calling its __init__")
         expect_idle(self.busy, self)
@@ -199,7 +199,7 @@ cdef class Planner(Component):
             }
             line = self.intended()
             if self.others is not None:
-                self.note_intent()
+                self.note_own_moves()
             return Opinion(
                 self.choice, self.worth, values, self.name, self.budget.steps, (), None,
                 self.confidence, self.vetoes(), visits,
@@ -232,7 +232,7 @@ cdef class Planner(Component):
 
     cdef int model_others(self) except -1:
         given = self.settings.get("opponents")
-        self.guided = self.root.policy_count > 0 and self.takes_guidance()
+        self.guided = self.root.policy_count > 0 and self.uses_default_policies()
         if self.others is not None and not self.others.before.accepts(self.root):
             self.others = None
         if self.others is None and (self.guided or given is not None):
@@ -242,11 +242,11 @@ cdef class Planner(Component):
             self.others.learn(self.root, random_word(&self.rng))
         return 0
 
-    cdef bint takes_guidance(self) noexcept:
+    cdef bint uses_default_policies(self) noexcept:
         return True
 
-    cdef int note_intent(self) except -1:
-        """So that the next search can tell what the others did meanwhile."""
+    cdef int note_own_moves(self) except -1:
+        """Note its own moves, so that the next search can tell what the others did meanwhile."""
         cdef int count = self.root.turn_length()
         if count == 1:
             return self.others.remember(self.root, &self.choice, 1)
@@ -283,7 +283,7 @@ cdef class Planner(Component):
         return self.state.obey(0, self.others)
 
     cdef bint roll_out(self) except -1 nogil:
-        """Follow the world's first policy to its horizon. False if the budget ends first."""
+        """Follow the world's first policy to its horizon. Return False if the budget ends."""
         cdef int before, stops = self.root.horizon
         while not self.state.ended():
             stops -= self.state.stops()
@@ -295,6 +295,6 @@ cdef class Planner(Component):
             self.take_default_turn()
             self.others.opening = False
             if self.heuristic.summed:
-                self.gathered += self.heuristic.value(self.state, self.depth + 1)
+                self.path_value += self.heuristic.value(self.state, self.depth + 1)
             spend_up_to(&self.budget, self.state.steps_taken() - before)
         return True

@@ -8,6 +8,8 @@ from edsgym._core.model cimport Model
 
 
 cdef class StatePool:
+    """Copies states into slots and out of them, without the GIL once a slot exists."""
+
     cdef list models
     cdef Buffer slots  # the same models, for use without the GIL
     cdef int count

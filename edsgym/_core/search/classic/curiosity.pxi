@@ -21,7 +21,7 @@ cdef inline void* zeroed(Buffer* buffer, size_t size) except NULL:
 
 cdef class EMH(Heuristic):
     """EMH()\n--\n
-    Exploration: cells that the avatar has never really stood on."""
+    Rewards exploration, of cells that the avatar has never really stood on."""
 
     cdef Buffer visited
     cdef Place real_place
@@ -111,29 +111,29 @@ cdef class Knowledge(Heuristic):
         return fewest
 
 
-cdef inline uint64_t spot(const Touch* touch) noexcept nogil:
+cdef inline uint64_t touch_key(const Touch* touch) noexcept nogil:
     cdef uint64_t place = <uint64_t><uint32_t>touch.x << 32 | <uint32_t>touch.y
     return scramble(scramble(place) + 2 * touch.kind + touch.fired)
 
 
 cdef class KDH(Knowledge):
     """KDH()\n--\n
-    Knowledge discovery: new kinds of sprite, new interactions, and old ones in new places."""
+    Rewards discovery, of new kinds of sprite, new interactions, and old ones in new places."""
 
-    cdef KeySet spots
+    cdef KeySet touch_keys
 
     def __dealloc__(self):
-        forget_keys(&self.spots)
+        forget_keys(&self.touch_keys)
 
     cdef int forget(self, Model real) except -1:
-        forget_keys(&self.spots)
+        forget_keys(&self.touch_keys)
         return Knowledge.forget(self, real)
 
     cdef int remember(self, Model real) except -1:
         cdef const Touch* touches
         cdef int index
         for index in range(real.touches(&touches)):
-            add_key(&self.spots, spot(&touches[index]))
+            add_key(&self.touch_keys, touch_key(&touches[index]))
         return Knowledge.remember(self, real)
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
@@ -149,14 +149,14 @@ cdef class KDH(Knowledge):
         if self.fewest_tries(touches, count) == 0:
             return NEW_INTERACTION
         for index in range(count):
-            if not has_key(&self.spots, spot(&touches[index])):
+            if not has_key(&self.touch_keys, touch_key(&touches[index])):
                 value = max(value, 25 if touches[index].fired else 50)
         return value
 
 
 cdef class KEH(Knowledge):
     """KEH()\n--\n
-    Knowledge estimation: interactions that were seldom tried. It avoids ending the game."""
+    Estimates knowledge, by rewarding interactions that were seldom tried. It avoids an ending."""
 
     def __cinit__(self):
         self.only_shots = True

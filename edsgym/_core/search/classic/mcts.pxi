@@ -8,7 +8,7 @@ from edsgym._core.rng cimport random_below
 cdef class MCTS(TreePlanner):
     """MCTS(heuristic=None, *, depth=10, exploration=1.4142135623730951, idle=False, \
 opponents=None)\n--\n
-    UCT with random rollouts to `depth` moves from the root, and a new tree for every move.
+    Runs UCT with random rollouts to `depth` moves from the root, in a new tree for every move.
 
     Its opinion's value is the number of visits to the chosen action.
     """
@@ -29,7 +29,7 @@ opponents=None)\n--\n
     cdef int search(self) except -1 nogil:
         cdef int leaf_depth
         self.node_count = 0
-        self.plant()
+        self.make_root()
         while self.budget.steps == 0 or affords(&self.budget, self.horizon):
             self.restart()
             self.grow()
@@ -67,7 +67,7 @@ opponents=None)\n--\n
         cdef int _, action, index = random_below(&self.rng, count), chosen = self.options[index]
         for _ in range(count):  # from a random start, so that ties fall at random
             action = self.options[index]
-            bound = children[action].estimate + reach * children[action].rarity
+            bound = children[action].estimate + reach * children[action].inverse_root
             if bound > best:
                 best, chosen = bound, action
             index = index + 1 if index + 1 < count else 0

@@ -12,20 +12,20 @@ from edsgym._core.rng cimport random_below, random_unit
 cdef enum:
     REMEMBERED_PLACES = 15
 
-cdef double TABOO = 0.5
+cdef double REVISIT_PENALTY = 0.5  # for a node at one of the remembered places
 cdef double RANDOM_SHARE = 0.05
 
 
 cdef class OLETS(TreePlanner):
     """OLETS(heuristic=None, *, idle=False, opponents=None)\n--\n
-    A tree with no rollouts, kept from move to move, that shuns the avatar's last places.
+    Grows a tree with no rollouts, keeps it from move to move, and shuns the avatar's last places.
 
     A node is worth a mix of the iterations that ended in it and of its best child. Its opinion's
     value is the sum of all that was backed up to the root.
     """
 
     cdef Buffer spare
-    cdef int heir  # the node to make the root, or 0 for none
+    cdef int next_root  # the node to make the root, or 0 for none
     cdef Place[REMEMBERED_PLACES] places
     cdef int place_count
 
@@ -37,20 +37,20 @@ cdef class OLETS(TreePlanner):
         free(self.spare.data)
 
     cdef int forget(self) except -1:
-        self.node_count = self.heir = self.place_count = 0
+        self.node_count = self.next_root = self.place_count = 0
         return 0
 
     cdef int follow(self, int action) except -1:
         if self.node_count and 0 <= action < self.root.action_count:
-            if self.nodes[self.heir].children and self.child(self.heir, action).visits:
-                self.heir = self.nodes[self.heir].children + action
+            if self.nodes[self.next_root].children and self.child(self.next_root, action).visits:
+                self.next_root = self.nodes[self.next_root].children + action
                 return 0
-        self.node_count = self.heir = 0
+        self.node_count = self.next_root = 0
         return 0
 
     cdef int search(self) except -1 nogil:
-        self.inherit()
-        self.plant()
+        self.keep_subtree()
+        self.make_root()
         self.places[self.place_count % REMEMBERED_PLACES] = self.root.place_of(self.player)
         self.place_count += 1
         while affords(&self.budget, 1):
@@ -61,16 +61,16 @@ cdef class OLETS(TreePlanner):
         self.worth = self.nodes[0].total
         return 0
 
-    cdef int inherit(self) except -1 nogil:
+    cdef int keep_subtree(self) except -1 nogil:
         """Keep the subtree of the move played, with each node's history squeezed into one visit."""
-        if self.heir == 0:
+        if self.next_root == 0:
             self.node_count = 0
             return 0
         require(&self.spare, self.node_count * sizeof(Node))
         cdef Node* kept = <Node*>self.spare.data
         cdef Node* node
         cdef int index = 0, count = 1, width = self.root.action_count
-        kept[0] = self.nodes[self.heir]
+        kept[0] = self.nodes[self.next_root]
         while index < count:
             node = &kept[index]
             if node.children:
@@ -81,14 +81,14 @@ cdef class OLETS(TreePlanner):
                 node.estimate = node.total = node.total / node.visits
                 node.exit_total /= node.exits
                 node.visits = node.exits = node.stale = 1
-                node.rarity = 1
+                node.inverse_root = 1
             index += 1
-        self.arena, self.spare = self.spare, self.arena
-        self.node_count, self.heir = count, 0
+        self.node_memory, self.spare = self.spare, self.node_memory
+        self.node_count, self.next_root = count, 0
         return 0
 
     cdef inline int grow(self) except -1 nogil:
-        """Walk down until a node is added or the game ends. False if the budget ends first."""
+        """Walk down until a node is added or the game ends. Return False if the budget ends."""
         cdef int count, action, node = 0
         while not self.state.ended():
             if not affords(&self.budget, 1):
@@ -97,7 +97,7 @@ cdef class OLETS(TreePlanner):
             action = self.untried(node, count)
             node = self.descend(action if action >= 0 else self.select(node, count))
             if action >= 0 or self.nodes[node].stale:
-                self.nodes[node].handicap = TABOO * self.lately_visited()
+                self.nodes[node].penalty = REVISIT_PENALTY * self.lately_visited()
                 if action >= 0 or self.depth == 1:  # the root's children are valued afresh
                     break
         return True
@@ -119,7 +119,7 @@ cdef class OLETS(TreePlanner):
         cdef int index, chosen = 0
         for index in range(count):
             child = &children[self.options[index]]
-            bound = child.estimate + reach * child.rarity - child.handicap
+            bound = child.estimate + reach * child.inverse_root - child.penalty
             chosen = index if bound > best else chosen
             best = max(best, bound)
         return self.options[chosen]

@@ -5,7 +5,7 @@ from edsgym._core.rng cimport random_below
 
 cdef class Random(Planner):
     """Random(heuristic=None, *, idle=False)\n--\n
-    Any action, with no search. Given a heuristic, it values that one move."""
+    Plays any action, with no search. Given a heuristic, it values that one move."""
 
     cdef bint values_its_move
 
@@ -19,7 +19,7 @@ cdef class Random(Planner):
     def name(self):
         return super().name if self.values_its_move else "Random"
 
-    cdef bint takes_guidance(self) noexcept:
+    cdef bint uses_default_policies(self) noexcept:
         return False
 
     cdef int search(self) except -1 nogil:
@@ -31,7 +31,7 @@ cdef class Random(Planner):
 
 cdef class OSLA(Planner):
     """OSLA(heuristic=None, *, idle=False, opponents=None)\n--\n
-    One-step look-ahead: tries each action once."""
+    Looks one step ahead, and so tries each action once."""
 
     def __init__(self, heuristic=None, *, idle=False, opponents=None):
         self.configure(Distance() if heuristic is None else heuristic, idle, {}, opponents)

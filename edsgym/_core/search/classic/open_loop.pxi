@@ -14,8 +14,8 @@ cdef struct Node:
     double estimate  # what selection takes it to be worth
     double low, high  # MCTS: the extremes of those values
     double exit_total  # OLETS: of the values of iterations that ended here
-    float rarity  # 1 / sqrt(visits)
-    float handicap  # OLETS: for standing where the avatar lately stood
+    float inverse_root  # 1 / sqrt(visits)
+    float penalty  # OLETS: for standing where the avatar lately stood
     int32_t visits
     int32_t children  # where its block of one node for each action starts, or 0
     int32_t exits  # OLETS: the iterations that ended here
@@ -26,14 +26,14 @@ cdef double[4096] SPREADS
 
 
 cdef inline double spread(int visits) noexcept nogil:
-    """sqrt(log(visits + 1)), which sets how far the upper confidence bounds of children reach."""
+    """Return sqrt(log(visits + 1)), the parent's factor in a child's upper confidence bound."""
     return SPREADS[visits] if visits < 4096 else sqrt(log(visits + 1.0))
 
 
 cdef inline void visit(Node* node, double value) noexcept nogil:
     node.visits += 1
     node.total += value
-    node.rarity = 1 / sqrtf(node.visits)
+    node.inverse_root = 1 / sqrtf(node.visits)
 
 
 cdef inline bint is_ahead(const Node* node, const Node* other) noexcept nogil:
@@ -46,7 +46,9 @@ for _visits in range(4096):
 
 
 cdef class TreePlanner(Planner):
-    cdef Buffer arena, trail
+    """Holds the tree that MCTS and OLETS grow."""
+
+    cdef Buffer node_memory, path_memory
     cdef Node* nodes  # the root is first; pointers do not survive `untried`
     cdef int node_count
     cdef int* path  # the nodes of this iteration, by depth
@@ -56,11 +58,11 @@ cdef class TreePlanner(Planner):
         return &self.nodes[self.nodes[parent].children + action]
 
     cdef inline int untried(self, int parent, int count) except -2 nogil:
-        """One of the first `count` options that the node has no child for, at random; or -1."""
+        """Draw one of the first `count` options that the node has no child for, or return -1."""
         cdef int index, found = 0, width = self.root.action_count
         if self.nodes[parent].children == 0:
-            require(&self.arena, (<size_t>self.node_count + width) * sizeof(Node))
-            self.nodes = <Node*>self.arena.data
+            require(&self.node_memory, (<size_t>self.node_count + width) * sizeof(Node))
+            self.nodes = <Node*>self.node_memory.data
             memset(&self.nodes[self.node_count], 0, width * sizeof(Node))
             self.nodes[parent].children = self.node_count
             self.node_count += width
@@ -79,25 +81,25 @@ cdef class TreePlanner(Planner):
 
     cdef inline int descend(self, int action) except -1 nogil:
         """Play the action, and return the node that it leads to."""
-        require(&self.trail, (self.depth + 2) * sizeof(int))
-        self.path = <int*>self.trail.data
+        require(&self.path_memory, (self.depth + 2) * sizeof(int))
+        self.path = <int*>self.path_memory.data
         self.path[self.depth + 1] = self.nodes[self.path[self.depth]].children + action
         self.play(action)
         return self.path[self.depth]
 
     def __dealloc__(self):
-        free(self.arena.data)
-        free(self.trail.data)
+        free(self.node_memory.data)
+        free(self.path_memory.data)
 
     cdef int forget(self) except -1:
         self.node_count = 0
         return 0
 
-    cdef int plant(self) except -1 nogil:
+    cdef int make_root(self) except -1 nogil:
         """Make a root, unless one was kept."""
-        require(&self.arena, sizeof(Node))
-        require(&self.trail, sizeof(int))
-        self.nodes, self.path = <Node*>self.arena.data, <int*>self.trail.data
+        require(&self.node_memory, sizeof(Node))
+        require(&self.path_memory, sizeof(int))
+        self.nodes, self.path = <Node*>self.node_memory.data, <int*>self.path_memory.data
         self.path[0] = 0
         if self.node_count == 0:
             memset(self.nodes, 0, sizeof(Node))

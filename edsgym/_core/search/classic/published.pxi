@@ -12,7 +12,7 @@ from edsgym._core.model cimport (
 
 cdef class LastRolloutRS(RS):
     """LastRolloutRS(heuristic=None, *, depth=10, idle=True)\n--\n
-    RS that chooses by its best rollout, but argues with the value of its last."""
+    This RS chooses by its best rollout, but argues with the value of its last."""
 
     cdef int search(self) except -1 nogil:
         self.worth = self.sample()
@@ -21,7 +21,7 @@ cdef class LastRolloutRS(RS):
 
 cdef class OwnSubtreeOLETS(OLETS):
     """OwnSubtreeOLETS(heuristic=None, *, idle=False)\n--\n
-    OLETS that keeps the subtree of the move that it proposed, whichever was played."""
+    This OLETS keeps the subtree of the move that it proposed, whichever was played."""
 
     cdef int proposed
 
@@ -39,7 +39,7 @@ cdef class OwnSubtreeOLETS(OLETS):
 
 cdef class UnscaledMCTS(MCTS):
     """UnscaledMCTS(heuristic=None, *, depth=10, exploration=1.4142135623730951, idle=False)\n--\n
-    MCTS that does not normalise values, so that large ones drown its exploration."""
+    This MCTS does not normalise values, so large ones drown its exploration."""
 
     def __cinit__(self):
         self.unscaled = True
@@ -47,7 +47,7 @@ cdef class UnscaledMCTS(MCTS):
 
 cdef class EagerKDH(KDH):
     """EagerKDH()\n--\n
-    KDH that knows a kind of sprite from its first simulated sight, and so rewards it once."""
+    This KDH knows a kind of sprite from its first simulated sight, and so rewards it once."""
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
         cdef double value = KDH.value(self, state, depth)
@@ -57,7 +57,7 @@ cdef class EagerKDH(KDH):
 
 cdef class EagerKEH(KEH):
     """EagerKEH()\n--\n
-    KEH that rewards a kind of shot once, and counts simulated interactions as tried."""
+    This KEH rewards a kind of shot once, and counts simulated interactions as tried."""
 
     cdef Buffer counts  # as `tries`, with the simulated ones
     cdef int64_t total
@@ -76,7 +76,7 @@ cdef class EagerKEH(KEH):
         return KEH.remember(self, real)
 
     cdef int64_t count(self, Model state) noexcept nogil:
-        """Add the state's interactions. Returns the lowest of their counts, or 0 for none."""
+        """Add the state's interactions, and return the lowest of their counts, or 0 for none."""
         cdef const Touch* touches
         cdef int64_t* count
         cdef int64_t fewest = 0
@@ -102,7 +102,7 @@ cdef class EagerKEH(KEH):
 
 cdef class CornerDistance(Heuristic):
     """CornerDistance()\n--\n
-    Distance, as GVGAI's OSLA has it: an NPC's is from the top left corner, and not from the avatar.
+    This is Distance as GVGAI's OSLA has it, which measures an NPC from the top left corner.
 
     Only the last kind of portal or of NPC is measured. NPCs count only until a portal is seen.
     """

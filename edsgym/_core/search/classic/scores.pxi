@@ -13,7 +13,7 @@ cdef enum:
 
 cdef class FadingLoss(Heuristic):
     """FadingLoss()\n--\n
-    The score, with a win and a loss in proportion to it. A loss costs less the later it is."""
+    Adds a win or a loss to the score, in proportion to it. A later loss costs less."""
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
         cdef Outcome outcome = state.outcome_of(self.player)
@@ -25,7 +25,7 @@ cdef class FadingLoss(Heuristic):
 
 cdef class WMH(Heuristic):
     """WMH()\n--\n
-    Winning: the outcome, or else the score gained since the real state."""
+    Values winning: it gives the outcome, or else the score gained since the real state."""
 
     cdef double real_score
 
@@ -49,7 +49,7 @@ cdef inline double squared_distance(const Sighting* sprite, double x, double y) 
 
 cdef class Distance(Heuristic):
     """Distance()\n--\n
-    The score, and nearness to a portal; with no portal, having few NPCs and being near one."""
+    Values the score and a near portal; with no portal, having few NPCs and being near one."""
 
     cdef Buffer seen
 

@@ -13,11 +13,13 @@ ctypedef uint16_t Gene
 
 
 cdef class SequencePlanner(Planner):
+    """Tries the sequences that RS and RHEA make, and keeps the best."""
+
     cdef int length
-    cdef Buffer pool
+    cdef Buffer gene_memory
 
     def __dealloc__(self):
-        free(self.pool.data)
+        free(self.gene_memory.data)
 
     cdef inline bint affords_another(self) noexcept nogil:
         return affords(&self.budget, self.length if self.budget.steps else 1)
@@ -45,13 +47,13 @@ cdef class SequencePlanner(Planner):
             self.values[first] = value
         if opening or value > self.worth:
             self.choice, self.worth = first, value
-            self.intend()
+            self.keep_line()
         return value
 
 
 cdef class RS(SequencePlanner):
     """RS(heuristic=None, *, depth=10, idle=True, opponents=None)\n--\n
-    Random search: the best of as many random sequences of `depth` moves as the budget allows."""
+    Plays the best of as many random sequences of `depth` moves as the budget allows."""
 
     def __init__(self, heuristic=None, *, depth=10, idle=True, opponents=None):
         cdef int length = whole_number("depth", depth, 1, 100_000)
@@ -64,18 +66,18 @@ cdef class RS(SequencePlanner):
         return 0
 
     cdef double sample(self) except? -1e300 nogil:
-        """Returns the value of the last sequence."""
+        """Try random sequences until the budget ends, and return the value of the last."""
         cdef double value = 0
-        require(&self.pool, self.length * sizeof(Gene))
+        require(&self.gene_memory, self.length * sizeof(Gene))
         while self.affords_another():
-            self.randomise(<Gene*>self.pool.data)
-            value = self.try_out(<Gene*>self.pool.data)
+            self.randomise(<Gene*>self.gene_memory.data)
+            value = self.try_out(<Gene*>self.gene_memory.data)
         return value
 
 
 cdef class RHEA(SequencePlanner):
     """RHEA(heuristic=None, *, depth=10, population=10, idle=True, opponents=None)\n--\n
-    Rolling horizon evolution of a `population` of sequences of `depth` moves.
+    Evolves a `population` of sequences of `depth` moves, over a rolling horizon.
 
     The best sequence survives. Each other is a uniform crossover of two parents, each the better
     of two drawn at random, with one gene mutated.
@@ -92,8 +94,8 @@ cdef class RHEA(SequencePlanner):
 
     cdef int search(self) except -1 nogil:
         cdef int index, best, length = self.length, size = self.size
-        require(&self.pool, 2 * <size_t>size * (sizeof(double) + length * sizeof(Gene)))
-        cdef double* fitness = <double*>self.pool.data
+        require(&self.gene_memory, 2 * <size_t>size * (sizeof(double) + length * sizeof(Gene)))
+        cdef double* fitness = <double*>self.gene_memory.data
         cdef double* next_fitness = fitness + size
         cdef Gene* parents = <Gene*>(next_fitness + size)
         cdef Gene* children = parents + size * length

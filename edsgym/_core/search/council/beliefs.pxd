@@ -1,7 +1,7 @@
 """What meeting each kind of sprite is believed to do, learned by the delta rule.
 
 The effects of kinds that are met at once are taken to add up, so a floor that is always there does
-not get the blame for a trap. A belief follows about its last `memory` observations.
+not get the revise_jointly for a trap. A belief follows about its last `memory` observations.
 """
 
 
@@ -24,7 +24,9 @@ cdef inline void revise(Belief* belief, float observed, int memory) noexcept nog
     belief.value += (observed - belief.value) / belief.count
 
 
-cdef inline void blame(Belief* beliefs, const Met* met, float observed, int memory) noexcept nogil:
+cdef inline void revise_jointly(
+    Belief* beliefs, const Met* met, float observed, int memory
+) noexcept nogil:
     """Share the surprise among the kinds met. The least known take most."""
     cdef Belief* belief
     cdef float rates = 0

@@ -12,7 +12,7 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport (
     AVATAR, FIRED, LOSS, MOVABLE, NO_ACTION, NPC, Condition, Model, Place, Sighting, Touch,
 )
-from edsgym._core.search.council.beliefs cimport MOST_MET, Belief, Met, blame, revise
+from edsgym._core.search.council.beliefs cimport MOST_MET, Belief, Met, revise, revise_jointly
 from edsgym._core.search.council.heap cimport Heap, pop, push
 from edsgym._core.search.council.parameters cimport Parameters
 
@@ -41,30 +41,30 @@ cdef struct Cell:
     int32_t entry_cost  # for entering it, or UNREACHABLE
     int32_t landing  # the cell that entering it leads to, if another; else -1
     int32_t first_portal, next_portal  # a list of the cells that lead here; ended by -1
-    int trodden  # in simulations, since the last survey
-    uint8_t quiet  # in one of them, the avatar as it really is met nothing there
+    int visits  # in simulations, since the last survey
+    uint8_t met_nothing  # in one of them, the avatar as it really is met nothing there
     uint8_t bumps  # since it was last entered
     uint8_t breakable
 
 
-cdef struct Consequences:  # of what followed an action
+cdef struct Consequences:  # counts of what followed an action
     int headings[HEADINGS]
     int hits
 
 
-cdef struct Stance:  # the avatar between two steps
+cdef struct AvatarState:  # the avatar between two steps
     Place place
     int kind, facing, health
     int stock  # its resources, summed
     double score
 
 
-cdef inline bint has_gained(const Stance* before, const Stance* after) noexcept nogil:
-    """A new form, or more of a resource."""
+cdef inline bint has_gained(const AvatarState* before, const AvatarState* after) noexcept nogil:
+    """Say whether the avatar has a new form, or more of a resource."""
     return after.kind != before.kind or after.stock > before.stock
 
 
-cdef inline bint has_stayed(const Stance* before, const Stance* after) noexcept nogil:
+cdef inline bint has_stayed(const AvatarState* before, const AvatarState* after) noexcept nogil:
     return after.place.x == before.place.x and after.place.y == before.place.y and (
         after.facing == before.facing
     )
@@ -74,18 +74,21 @@ cdef inline void count_one(int* count) noexcept nogil:
     count[0] += count[0] < MOST_TALLIED
 
 
-cdef inline Stance stance_in(Model state, int player, int most_stock) noexcept nogil:
+cdef inline AvatarState avatar_in(Model state, int player, int most_stock) noexcept nogil:
     cdef Condition avatar = state.condition_of(player)
     cdef int slot, stock = 0
     for slot in range(avatar.slots):
         stock += max(0, min(avatar.holdings[slot], most_stock))
-    cdef Stance stance
-    stance.place, stance.score, stance.stock = state.place_of(player), state.score_of(player), stock
-    stance.kind, stance.facing, stance.health = avatar.kind, avatar.facing, avatar.health
-    return stance
+    cdef AvatarState summary
+    summary.place, summary.score = state.place_of(player), state.score_of(player)
+    summary.stock = stock
+    summary.kind, summary.facing, summary.health = avatar.kind, avatar.facing, avatar.health
+    return summary
 
 
 cdef class CostMap:
+    """Learns what each cell costs to enter, and lays routes to goals."""
+
     cdef const Parameters* params
     cdef int player, columns, rows, cell_size, cell_count, kind_count, action_count, idle_action
     cdef Cell* cells
@@ -96,17 +99,17 @@ cdef class CostMap:
     cdef Belief* kills
     cdef Belief* removes[MANNERS]
     cdef int[HEADINGS] moves  # the action for each heading, or NO_ACTION
-    cdef int tool  # the action that fires, or NO_ACTION
+    cdef int fire_action  # the action that fires, or NO_ACTION
     cdef int pace  # in pixels
     cdef int last_action  # that was really played since the last survey, or NO_ACTION
     cdef bint really_bumped
 
     # The simulation under way.
-    cdef Stance real, before, after
+    cdef AvatarState real, before, after
     cdef Met[MANNERS] met
     cdef int[MANNERS] removed  # a bit for each kind in `met`
     cdef bint bumped
-    cdef bint typical  # before the step, the avatar was still equipped as the real one is
+    cdef bint same_equipment  # before the step, the avatar was still equipped as the real one is
     cdef bint is_early  # it has yet to meet anything that is not in the way, so nothing has changed
     cdef int* remaining  # of each kind, when last met
 
@@ -118,26 +121,26 @@ cdef class CostMap:
         return belief.value > self.params.map_likely_belief
 
     cdef inline int heading_of(self, int action) noexcept nogil:
-        """HEADINGS if it has none."""
+        """Return the action's heading, or HEADINGS if it has none."""
         cdef int heading = 0
         while heading < HEADINGS and self.moves[heading] != action:
             heading += 1
         return heading
 
     cdef inline bint may_fire(self, int action) noexcept nogil:
-        """Whether it is neither a known way to move, nor idle."""
+        """Say whether the action is neither a known way to move, nor idle."""
         cdef bint idle = action == self.idle_action
         return self.cell_count and not idle and self.heading_of(action) == HEADINGS
 
     cdef inline int cell_at(self, int x, int y) noexcept nogil:
-        """The cell that holds most of a sprite there, or -1."""
+        """Return the cell that holds most of a sprite there, or -1."""
         x, y = x + self.cell_size // 2, y + self.cell_size // 2
         if not (0 <= x < self.columns * self.cell_size and 0 <= y < self.rows * self.cell_size):
             return -1
         return y // self.cell_size * self.columns + x // self.cell_size
 
     cdef inline int beside(self, int cell, int heading) noexcept nogil:
-        """Headings are up, left, down and right. -1 is off the map."""
+        """Return the next cell, or -1 off the map. Headings are up, left, down and right."""
         if heading & 1:
             if cell % self.columns == (0 if heading == 1 else self.columns - 1):
                 return -1
@@ -177,9 +180,9 @@ cdef class CostMap:
     cdef int survey(self, Model real, int player) except -1 nogil:
         """Redraw the map from the real state, with all that has been learned."""
         cdef int kind
-        cdef Stance last = self.real
+        cdef AvatarState last = self.real
         self.player, self.sprite_count = player, 0
-        self.real = stance_in(real, player, self.params.map_most_stock)
+        self.real = avatar_in(real, player, self.params.map_most_stock)
         self.really_bumped = self.last_action != NO_ACTION and has_stayed(&last, &self.real)
         self.really_bumped &= self.heading_of(self.last_action) < HEADINGS
         self.last_action = NO_ACTION
@@ -195,11 +198,11 @@ cdef class CostMap:
         return 0
 
     cdef void read_controls(self) noexcept nogil:
-        """An action stands for the heading that most often follows it, if it often does."""
+        """Give each heading the action that it most often follows."""
         cdef int[HEADINGS] best = [0, 0, 0, 0]
         cdef int action, heading, other, hits = 0
         cdef const Consequences* tally
-        self.moves, self.tool = [NO_ACTION, NO_ACTION, NO_ACTION, NO_ACTION], NO_ACTION
+        self.moves, self.fire_action = [NO_ACTION, NO_ACTION, NO_ACTION, NO_ACTION], NO_ACTION
         for action in range(self.action_count):
             tally, heading = &self.tallies[action], 0
             if action == self.idle_action:
@@ -210,7 +213,7 @@ cdef class CostMap:
                 best[heading], self.moves[heading] = tally.headings[heading], action
         for action in range(self.action_count):
             if self.may_fire(action) and self.tallies[action].hits > hits:
-                hits, self.tool = self.tallies[action].hits, action
+                hits, self.fire_action = self.tallies[action].hits, action
 
     cdef void set_entry_costs(self) noexcept nogil:
         cdef const Parameters* params = self.params
@@ -245,25 +248,26 @@ cdef class CostMap:
                 cell.entry_cost += <int>(deadly_cost * max(0, min(kills, 1)))
 
     cdef void begin(self) noexcept nogil:
-        """A simulation starts from the real state."""
+        """Begin a simulation from the real state."""
         self.before = self.after = self.real
-        self.bumped, self.typical, self.is_early = self.really_bumped, True, True
+        self.bumped, self.same_equipment, self.is_early = self.really_bumped, True, True
         memcpy(self.remaining, self.populations, self.kind_count * sizeof(int))
 
     cdef void note(self, Model state, int action) noexcept nogil:
         """Learn from the step that has led to this state."""
-        cdef int memory = self.params.map_belief_memory
+        cdef bint died
         if has_gained(&self.before, &self.after):
-            self.typical = False
+            self.same_equipment = False
         elif self.after.stock < self.before.stock and self.met[TOUCH].count:  # spent, not shot
-            self.typical = False
+            self.same_equipment = False
         self.before = self.after
-        self.after = stance_in(state, self.player, self.params.map_most_stock)
+        self.after = avatar_in(state, self.player, self.params.map_most_stock)
         if not self.cell_count:
             return
         self.note_meetings(state)
-        if self.typical and self.met[TOUCH].count:
-            blame(self.kills, &self.met[TOUCH], state.outcome_of(self.player) == LOSS, memory)
+        if self.same_equipment and self.met[TOUCH].count:
+            died = state.outcome_of(self.player) == LOSS
+            revise_jointly(self.kills, &self.met[TOUCH], died, self.params.map_belief_memory)
         if self.met[HIT].count:
             count_one(&self.tallies[action].hits)
         self.bumped = False
@@ -279,7 +283,7 @@ cdef class CostMap:
         for index in range(count):
             kind, manner = touches[index].kind, HIT if touches[index].fired else TOUCH
             left = state.population(kind)
-            if self.typical or manner == HIT:
+            if self.same_equipment or manner == HIT:
                 revise(&self.removes[manner][kind], left < self.remaining[kind], memory)
             self.removed[manner] |= (left < self.remaining[kind]) << self.met[manner].count
             self.met[manner].kinds[self.met[manner].count] = kind
@@ -291,23 +295,24 @@ cdef class CostMap:
         cdef int down = self.after.place.y - self.before.place.y
         cdef int distance = abs(across) + abs(down), heading = 0, ahead = -1
         cdef int here = self.cell_at(self.after.place.x, self.after.place.y)
+        cdef int memory = self.params.map_belief_memory
         if here >= 0:
-            count_one(&self.cells[here].trodden)
-            self.cells[here].quiet |= self.is_early and not self.met[TOUCH].count
+            count_one(&self.cells[here].visits)
+            self.cells[here].met_nothing |= self.is_early and not self.met[TOUCH].count
         if 0 < distance <= self.cell_size and (across == 0 or down == 0):
             heading = 2 + (across > 0) - (across < 0) if across else 2 * (down > 0)
             count_one(&self.tallies[action].headings[heading])
             self.pace = distance
-            if here >= 0 and self.typical:
+            if here >= 0 and self.same_equipment:
                 self.cells[here].bumps, self.cells[here].landing = 0, -1
         heading = self.heading_of(action)
         if heading == HEADINGS:
             return
         self.bumped = has_stayed(&self.before, &self.after)
-        if not self.typical:
+        if not self.same_equipment:
             return
         if self.met[TOUCH].count and (distance or self.bumped):  # a turn on the spot tells nothing
-            blame(self.blocks, &self.met[TOUCH], self.bumped, self.params.map_belief_memory)
+            revise_jointly(self.blocks, &self.met[TOUCH], self.bumped, memory)
         if self.bumped or distance > self.params.map_portal_distance * self.cell_size:
             ahead = self.cell_at(self.before.place.x, self.before.place.y)
             ahead = self.beside(ahead, heading) if ahead >= 0 else -1
@@ -323,14 +328,14 @@ cdef class CostMap:
             route[cell] = RouteStep(UNREACHABLE, ARRIVED, -1)
 
     cdef int add_goal(self, RouteStep* route, int cell, int cost, int goal) except -1 nogil:
-        """A goal with a higher `cost` is as good as a cheaper one that is that much further."""
+        """Add a goal. One with a higher `cost` is as good as one that is that much further."""
         if cost < route[cell].cost:
             route[cell] = RouteStep(cost, ARRIVED, goal)
             push(&self.queue, <uint64_t>cost << 32 | cell)
         return 0
 
     cdef int spread(self, RouteStep* route) except -1 nogil:
-        """Dijkstra's search, backwards from the goals."""
+        """Complete the route by Dijkstra's search, backwards from the goals."""
         cdef int cell, other, heading, entry_cost, cost
         cdef uint64_t word
         while self.queue.count:
@@ -358,7 +363,7 @@ cdef class CostMap:
         return 0
 
     cdef float cost_from(self, const RouteStep* route, int* nearest) noexcept nogil:
-        """From where the avatar now is, by way of the best of the cells that it overlaps."""
+        """Return the route's cost from the avatar, by the best of the cells that it overlaps."""
         cdef int x = self.after.place.x, y = self.after.place.y, size = self.cell_size
         cdef int column, row
         cdef float cost, best = UNREACHABLE
@@ -374,7 +379,7 @@ cdef class CostMap:
         return best
 
     cdef int steer(self, const RouteStep* route) noexcept nogil:
-        """The next action along a route, or NO_ACTION at its end."""
+        """Return the next action along a route, or NO_ACTION at its end."""
         cdef int cell, ahead
         self.cost_from(route, &cell)
         if cell < 0:
@@ -390,6 +395,7 @@ cdef class CostMap:
         if heading == ARRIVED:
             return NO_ACTION
         ahead = self.beside(cell, heading)
-        if self.bumped and ahead >= 0 and self.cells[ahead].breakable and self.tool != NO_ACTION:
-            return self.tool
+        if self.bumped and ahead >= 0 and self.cells[ahead].breakable:
+            if self.fire_action != NO_ACTION:
+                return self.fire_action
         return self.moves[heading]

@@ -17,23 +17,23 @@ cdef double VICTORY_WORTH = 1e9  # the worth of a win, less a thousandth for eac
 
 cdef struct Row:  # what one action comes to, over the other player's replies
     double worst, best, mean
-    bint forbidden
+    bint vetoed
 
 
 cdef class Reply(Actor):
     """Plays the legal action that has a given place in the list, and notes how many there are."""
 
     cdef int place, count
-    cdef Buffer menu
+    cdef Buffer legal_actions
 
     def __dealloc__(self):
-        free(self.menu.data)
+        free(self.legal_actions.data)
 
     cdef int choose(self, Model state) except -1 nogil:
-        require(&self.menu, state.action_count * sizeof(int))
-        cdef int count = state.legal(<int*>self.menu.data)
+        require(&self.legal_actions, state.action_count * sizeof(int))
+        cdef int count = state.legal(<int*>self.legal_actions.data)
         self.count = self.count or count
-        return (<int*>self.menu.data)[self.place % count]
+        return (<int*>self.legal_actions.data)[self.place % count]
 
 
 cdef inline bint is_duel(Model state) noexcept nogil:
@@ -76,11 +76,13 @@ cdef class Duelist(Specialist):
         return 0
 
     cdef frozenset vetoes(self):
-        cdef int index, count = self.menu_size if self.reached else 0
-        return frozenset([self.menu[index] for index in range(count) if self.rows[index].forbidden])
+        cdef int index, count = self.legal_count if self.reached else 0
+        return frozenset([
+            self.legal_actions[index] for index in range(count) if self.rows[index].vetoed
+        ])
 
     cdef int search(self) except -1 nogil:
-        cdef int index, depth, count = self.menu_size
+        cdef int index, depth, count = self.legal_count
         cdef bint contested = False
         require(&self.table, 2 * count * sizeof(Row))
         self.rows, self.confidence, self.reached = <Row*>self.table.data, 0, 0
@@ -90,7 +92,7 @@ cdef class Duelist(Specialist):
         self.pool.put(0, self.state)
         for depth in range(1, DEEPEST + 1 if count > 1 and is_duel(self.root) else 1):
             for index in range(count):
-                self.weigh(self.menu[index], depth, &fresh[index])
+                self.evaluate_action(self.legal_actions[index], depth, &fresh[index])
             if self.cut_short:
                 break
             memcpy(self.rows, fresh, count * sizeof(Row))
@@ -103,11 +105,11 @@ cdef class Duelist(Specialist):
                 break
         return self.conclude() if self.reached else 0
 
-    cdef int weigh(self, int action, int depth, Row* row) except -1 nogil:
+    cdef int evaluate_action(self, int action, int depth, Row* row) except -1 nogil:
         cdef int place = 0, count = 1
         cdef double value
         row[0] = Row(INFINITY, -INFINITY, 0, False)
-        while place < count and self.exchange(0, action, place):
+        while place < count and self.play_pair(0, action, place):
             count = self.reply.count
             self.visits[action] += 1
             value = self.best_move(1, depth, -INFINITY, INFINITY)
@@ -116,8 +118,8 @@ cdef class Duelist(Specialist):
             place += 1
         return 0
 
-    cdef bint exchange(self, int ply, int action, int place) except -1 nogil:
-        """A move and a reply, from the state that is kept for that ply."""
+    cdef bint play_pair(self, int ply, int action, int place) except -1 nogil:
+        """Play a move and a reply, from the state that is kept for that ply."""
         self.cut_short |= not affords(&self.budget, 1)
         if self.cut_short:
             return False
@@ -128,9 +130,9 @@ cdef class Duelist(Specialist):
         return True
 
     cdef double best_move(self, int ply, int depth, double low, double high) except? -1e300 nogil:
-        """Alpha-beta search, as if the other player saw each move before replying."""
+        """Search with alpha-beta pruning, as if the other player saw each move before replying."""
         if ply == depth or self.state.ended():
-            return self.judge(ply)
+            return self.leaf_value(ply)
         cdef int index, place, count = self.list_options(), first = self.killers[ply]
         cdef double value
         self.pool.put(ply, self.state)
@@ -151,7 +153,7 @@ cdef class Duelist(Specialist):
     ) except? -1e300 nogil:
         cdef int index = 0, count = 1, first = self.refuters[ply]
         cdef double value
-        while index < count and low < high and self.exchange(ply, action, first + index):
+        while index < count and low < high and self.play_pair(ply, action, first + index):
             count = self.reply.count
             value = self.best_move(ply + 1, depth, low, high)
             if value < high:
@@ -159,7 +161,7 @@ cdef class Duelist(Specialist):
             index += 1
         return high
 
-    cdef inline double judge(self, int ply) noexcept nogil:
+    cdef inline double leaf_value(self, int ply) noexcept nogil:
         cdef int outcome = self.state.outcome_of(self.player)
         if outcome == WIN or outcome == LOSS:
             return VICTORY_WORTH * (1 - ply / 1000.0) * (1 if outcome == WIN else -1)
@@ -175,21 +177,21 @@ cdef class Duelist(Specialist):
         cdef int index
         cdef Row* row
         cdef const Row* best = self.rows
-        for index in range(self.menu_size):
+        for index in range(self.legal_count):
             row = &self.rows[index]
-            self.values[self.menu[index]] = self.worth_of(row)
+            self.values[self.legal_actions[index]] = self.worth_of(row)
             if index == 0 or self.worth_of(row) > self.worth_of(best):
-                best, self.choice = row, self.menu[index]
+                best, self.choice = row, self.legal_actions[index]
         self.worth = self.worth_of(best)
-        cdef double dullest = best.mean  # of the actions that cannot lose
+        cdef double least_mean = best.mean  # of the actions that cannot lose
         cdef double tolerable = best.worst - self.params.duelist_veto_margin
-        for index in range(self.menu_size):
+        for index in range(self.legal_count):
             row = &self.rows[index]
             if row.worst > -VICTORY_WORTH / 2:
-                dullest = min(dullest, row.mean)
-            row.forbidden = row.worst < min(row.best, tolerable)  # by the other's choice
+                least_mean = min(least_mean, row.mean)
+            row.vetoed = row.worst < min(row.best, tolerable)  # by the other's choice
         if best.worst > VICTORY_WORTH / 2:
             self.confidence = PRIORITY.duelist_forces_win
-        elif best.mean > dullest + VICTORY_WORTH * self.params.duelist_least_win_share:
+        elif best.mean > least_mean + VICTORY_WORTH * self.params.duelist_least_win_share:
             self.confidence = PRIORITY.duelist_may_win
         return 0

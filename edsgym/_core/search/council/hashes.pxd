@@ -15,7 +15,7 @@ cdef inline uint64_t hash_at(int what, int x, int y) noexcept nogil:
 
 
 cdef inline uint64_t hash_sighting(const Sighting* seen) noexcept nogil:
-    """Summed over sprites, these give a hash that does not depend on their order."""
+    """Hash a sprite. The sum over sprites does not depend on their order."""
     return hash_at(seen.kind << 4 | seen.category, seen.x, seen.y)
 
 

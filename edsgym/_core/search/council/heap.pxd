@@ -23,7 +23,7 @@ cdef inline int push(Heap* heap, uint64_t word) except -1 nogil:
 
 
 cdef inline uint64_t pop(Heap* heap) noexcept nogil:
-    """The heap must not be empty."""
+    """Remove and return the least word. The heap must not be empty."""
     cdef uint64_t* words = <uint64_t*>heap.memory.data
     heap.count -= 1
     cdef uint64_t least = words[0], last = words[heap.count]

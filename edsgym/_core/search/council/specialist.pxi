@@ -28,26 +28,27 @@ cdef inline int weighted_draw(uint64_t* rng, const int* weights, int count) noex
 
 
 cdef class Specialist(Planner):
-    """A planner with aims of its own, which takes no heuristic."""
+    """A specialist is a planner with aims of its own, which takes no heuristic."""
 
     cdef Parameters params  # its helpers point to these
-    cdef Buffer menu_memory
-    cdef int* menu  # the actions that are legal at the root
-    cdef int menu_size
+    cdef Buffer legal_memory
+    cdef int* legal_actions  # the actions that are legal at the root
+    cdef int legal_count
     cdef double usual_steps  # in a move, for a voice that fits its search to a budget of time
 
     cdef inline bint allows(self, int action) noexcept nogil:
         cdef int index = 0
-        while index < self.menu_size and self.menu[index] != action:
+        while index < self.legal_count and self.legal_actions[index] != action:
             index += 1
-        return index < self.menu_size
+        return index < self.legal_count
 
     cdef inline int any_action(self) noexcept nogil:
-        return self.menu[random_below(&self.rng, self.menu_size)]
+        return self.legal_actions[random_below(&self.rng, self.legal_count)]
 
     cdef inline int idle_action(self) noexcept nogil:
-        """Or one to stand in for it."""
-        return self.root.idle_action if self.root.idle_action != NO_ACTION else self.menu[0]
+        """Return the idle action, or one to stand in for it."""
+        cdef int action = self.root.idle_action
+        return action if action != NO_ACTION else self.legal_actions[0]
 
     cdef inline double expected_steps(self) noexcept nogil:
         return self.usual_steps if self.budget.seconds else self.budget.limit
@@ -57,14 +58,14 @@ cdef class Specialist(Planner):
         self.usual_steps += (self.budget.steps - self.usual_steps) / memory
 
     def __dealloc__(self):
-        free(self.menu_memory.data)
+        free(self.legal_memory.data)
 
     cdef int adopt(self, Model real) except -1:
         Planner.adopt(self, real)
         self.budget.weighted = not self.budget.seconds
-        require(&self.menu_memory, real.action_count * sizeof(int))
-        self.menu = <int*>self.menu_memory.data
-        self.menu_size = real.legal(self.menu)
+        require(&self.legal_memory, real.action_count * sizeof(int))
+        self.legal_actions = <int*>self.legal_memory.data
+        self.legal_count = real.legal(self.legal_actions)
         return 0
 
     cdef frozenset valued_below(self, double least):
@@ -80,9 +81,9 @@ cdef class Specialist(Planner):
         self.configure(Score(), True, {})
         self.params = tuning.DEFAULTS | {names[keyword]: changed[keyword] for keyword in changed}
         self.settings = {keyword: known[keyword].default for keyword in shown} | changed
-        return self.expect(opponents)
+        return self.set_opponents(opponents)
 
-    cdef bint takes_guidance(self) noexcept:
+    cdef bint uses_default_policies(self) noexcept:
         return False
 
     @property

@@ -1,4 +1,4 @@
-"""The survival voice."""
+"""The Survivor, which vetoes risky actions."""
 
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
@@ -10,9 +10,9 @@ from edsgym._core.rng cimport random_below, random_word
 
 cdef struct Tally:
     int action
-    int killed  # in glances
+    int killed  # in trials of one step
     double trapped  # in deep trials
-    bint ruinous  # in its aftermath
+    bint loses_later  # what it sets going loses the game
 
 
 cdef class Survivor(Specialist):
@@ -27,7 +27,7 @@ cdef class Survivor(Specialist):
     cdef Buffer tallies
     cdef int effort, deaths
     cdef int pace  # the longest step that the avatar has been seen to take, in pixels
-    cdef int stride, run  # the ticks for which an escape holds each move: at most, and now
+    cdef int hold_ticks, held_ticks  # for each move of an escape: at most, and now
 
     PARAMETERS = tuning.parameters_of("survivor")
 
@@ -45,19 +45,19 @@ cdef class Survivor(Specialist):
         return self.valued_below(self.worth - self.params.survivor_tolerance)
 
     cdef int search(self) except -1 nogil:
-        cdef int index, rounds = 0, count = self.menu_size
+        cdef int index, rounds = 0, count = self.legal_count
         require(&self.tallies, count * sizeof(Tally))
         cdef Tally* tallies = <Tally*>self.tallies.data
         for index in range(count):
-            tallies[index] = Tally(self.menu[index], 0, 0, False)
+            tallies[index] = Tally(self.legal_actions[index], 0, 0, False)
         self.confidence = self.deaths = 0
-        self.stride = self.affordable_hold()
+        self.hold_ticks = self.affordable_hold()
         while count > 1 and (rounds < self.params.survivor_calm_rounds or self.deaths):
             if not self.try_each(tallies, count):
                 break
             rounds += 1
             for index in range(count if rounds == 1 else 0):
-                tallies[index].ruinous = self.is_ruinous(tallies[index].action)
+                tallies[index].loses_later = self.loses_later(tallies[index].action)
             self.conclude(tallies, count, rounds)
         if self.deaths:
             self.note_steps(self.params.survivor_budget_memory)
@@ -66,12 +66,12 @@ cdef class Survivor(Specialist):
     cdef int affordable_hold(self) noexcept nogil:
         """Return the ticks that the avatar takes to cross a cell, as far as the budget allows."""
         cdef int ticks = self.root.cell_size // self.pace if self.pace else 1
-        cdef double escapes = self.params.survivor_least_escapes * self.menu_size
+        cdef double escapes = self.params.survivor_least_escapes * self.legal_count
         cdef double affordable = self.expected_steps() / (escapes * self.params.survivor_depth)
         return <int>max(1, min(ticks, self.params.survivor_longest_hold, affordable))
 
     cdef bint try_each(self, Tally* tallies, int count) except -1 nogil:
-        """One round, in which all actions meet the same luck. False if the budget ends first."""
+        """Play one round, in which all actions get the same seeds. Return False if cut short."""
         cdef int trial, index
         cdef uint64_t seed
         for trial in range(1 + self.params.survivor_quick_trials):
@@ -85,11 +85,11 @@ cdef class Survivor(Specialist):
                 if trial:
                     tallies[index].killed += self.is_dead()
                 else:
-                    tallies[index].trapped += self.peril(tallies[index].action)
+                    tallies[index].trapped += self.risk_after(tallies[index].action)
         return True
 
-    cdef bint is_ruinous(self, int action) except -1 nogil:
-        """Whether it sets going something that loses the game from afar, where idling does not."""
+    cdef bint loses_later(self, int action) except -1 nogil:
+        """Say whether it sets going something that loses the game from afar, unlike idling."""
         cdef uint64_t seed = random_word(&self.rng)
         cdef int idle = self.root.idle_action
         if idle in (NO_ACTION, action) or self.root.guesses_others:
@@ -99,7 +99,7 @@ cdef class Survivor(Specialist):
         return not self.loses_from_afar(idle, seed) and affords(&self.budget, 1)
 
     cdef bint loses_from_afar(self, int action, uint64_t seed) except -1 nogil:
-        """A mere walk is not followed."""
+        """Say whether the game is lost, untouched, after the action. A mere walk is not watched."""
         cdef const Touch* touches = NULL
         cdef int index, ticks = self.params.survivor_watch_ticks
         self.restart_with(seed)
@@ -120,18 +120,18 @@ cdef class Survivor(Specialist):
         if distance <= self.root.cell_size:
             self.pace = max(self.pace, distance)
 
-    cdef double peril(self, int action) except -1 nogil:
-        """A slow avatar must look further ahead, so it holds each move for several ticks."""
+    cdef double risk_after(self, int action) except -1 nogil:
+        """Return the risk in this future. A slow avatar holds each move, to look further ahead."""
         self.pool.put(1, self.state)
-        self.run = self.stride
+        self.held_ticks = self.hold_ticks
         cdef double far = self.try_escapes(action)
-        if not far or self.stride == 1:
+        if not far or self.hold_ticks == 1:
             return far
-        self.run = 1
+        self.held_ticks = 1
         return max(self.try_escapes(action), far * self.params.survivor_held_risk_weight)
 
     cdef double try_escapes(self, int action) except -1 nogil:
-        """Short searches, so that one blind alley does not take all the effort."""
+        """Return the risk after a few short searches, so that no dead end takes all the effort."""
         cdef int _
         for _ in range(self.params.survivor_attempts):
             self.pool.get(1, self.state)
@@ -165,7 +165,7 @@ cdef class Survivor(Specialist):
                 self.list_options()
             action = self.options[(first + index) % count]
             self.effort -= 1
-            for _ in range(self.run):
+            for _ in range(self.held_ticks):
                 if affords(&self.budget, 1) and not self.state.ended():
                     self.play(action)
             if self.escapes(depth + 1, action):
@@ -177,7 +177,7 @@ cdef class Survivor(Specialist):
         cdef double risk, quick_trials = self.params.survivor_quick_trials
         for index in range(count):
             risk = max(tallies[index].trapped, tallies[index].killed / quick_trials) / rounds
-            risk = max(risk, self.params.survivor_delayed_risk * tallies[index].ruinous)
+            risk = max(risk, self.params.survivor_delayed_risk * tallies[index].loses_later)
             self.values[tallies[index].action] = 1 - risk
         for index in range(count):
             if self.values[tallies[index].action] > self.values[self.choice]:

@@ -23,12 +23,12 @@ cdef struct TurnPlan:
     double total
 
 
-cdef struct Contender:
+cdef struct Candidate:
     int action, trials
     double total, latest, head_start
 
 
-cdef struct Habit:  # an action's advantage, over all decisions of one kind
+cdef struct ActionRecord:  # an action's advantage, over all decisions of one kind
     double total
     int trials
 
@@ -44,15 +44,15 @@ cdef class Tactician(Specialist):
     cdef int length  # of the turn
     cdef int[MOST_POLICIES][LONGEST_TURN] portfolio
     cdef double outcome  # of the last rollout
-    cdef double largest  # change of score in any
-    cdef double usual  # difference between two, under the same luck
+    cdef double largest_change  # of score, in any
+    cdef double usual_gap  # between two rollouts with the same seed
     cdef int comparisons, rollouts, usual_rollouts
 
     cdef TurnPlan best
     cdef int scenarios
     cdef uint64_t[MOST_SCENARIOS] seeds
 
-    cdef Buffer field, habits
+    cdef Buffer candidates, records
     cdef int[DECISION_KINDS] favourites
 
     PARAMETERS = tuning.parameters_of("tactician")
@@ -62,23 +62,23 @@ cdef class Tactician(Specialist):
         self.specialise("tactician", parameters, opponents)
 
     def __dealloc__(self):
-        free(self.field.data)
-        free(self.habits.data)
+        free(self.candidates.data)
+        free(self.records.data)
 
     def takes_part(self, View view not None):
         return view.live().policy_count > 0
 
-    cdef bint takes_guidance(self) noexcept:
+    cdef bint uses_default_policies(self) noexcept:
         return True
 
     cdef int forget(self) except -1:
         cdef int kind
         if self.root is not None:
-            require(&self.habits, DECISION_KINDS * self.root.action_count * sizeof(Habit))
-            memset(self.habits.data, 0, self.habits.capacity)
+            require(&self.records, DECISION_KINDS * self.root.action_count * sizeof(ActionRecord))
+            memset(self.records.data, 0, self.records.capacity)
         for kind in range(DECISION_KINDS):
             self.favourites[kind] = NO_ACTION
-        self.largest = self.usual = self.comparisons = self.usual_rollouts = 0
+        self.largest_change = self.usual_gap = self.comparisons = self.usual_rollouts = 0
         return 0
 
     cdef int search(self) except -1 nogil:
@@ -92,7 +92,7 @@ cdef class Tactician(Specialist):
         return self.climb() if self.length > 1 else self.race()
 
     cdef bint try_out(self, int* moves, uint64_t seed) except -1 nogil:
-        """Leaves the `outcome`. False if the budget ends first."""
+        """Play the turn and a rollout, and set `outcome`. Return False if the budget ends first."""
         cdef int index
         if not affords(&self.budget, self.length):
             return False
@@ -105,8 +105,9 @@ cdef class Tactician(Specialist):
             return False
         cdef int ending = self.state.outcome_of(self.player)
         self.outcome = self.state.score_of(self.player) - self.root.score_of(self.player)
-        self.largest, self.rollouts = max(self.largest, fabs(self.outcome)), self.rollouts + 1
-        self.outcome += ((ending == WIN) - (ending == LOSS)) * (1 + self.largest)
+        self.largest_change = max(self.largest_change, fabs(self.outcome))
+        self.rollouts += 1
+        self.outcome += ((ending == WIN) - (ending == LOSS)) * (1 + self.largest_change)
         return True
 
     cdef inline bint is_legal(self, int action) except -1 nogil:
@@ -116,14 +117,14 @@ cdef class Tactician(Specialist):
                 return True
         return False
 
-    cdef inline void note_difference(self, double difference) noexcept nogil:
-        """Margins are in these units, so that they suit a score of any scale."""
+    cdef inline void note_gap(self, double difference) noexcept nogil:
+        """Update the usual difference. Margins in that unit suit a score of any scale."""
         if difference:
             self.comparisons = min(self.comparisons + 1, self.params.tactician_difference_memory)
-            self.usual += (fabs(difference) - self.usual) / self.comparisons
+            self.usual_gap += (fabs(difference) - self.usual_gap) / self.comparisons
 
     cdef int climb(self) except -1 nogil:
-        """Hill climbing. Each scenario is one draw of what the others do."""
+        """Improve a turn by hill climbing. Each scenario is one draw of what the others do."""
         cdef TurnPlan mutant
         cdef int index, policy = 1, size = self.length * sizeof(int)
         cdef double wanted = self.params.tactician_scenario_growth * sqrt(self.usual_rollouts)
@@ -162,10 +163,10 @@ cdef class Tactician(Specialist):
                 return
 
     cdef int challenge(self, TurnPlan* mutant) except -1 nogil:
-        """It takes the plan's place if it leads from the first scenario to the last."""
+        """Try a mutant, which replaces the plan if it leads from the first scenario to the last."""
         cdef int tried, scenario = random_below(&self.rng, self.scenarios)
         cdef double lent, lead = 0, margin = self.params.tactician_margin
-        margin += self.params.tactician_noise_margin * self.others.doubt()
+        margin += self.params.tactician_noise_margin * self.others.noise_weight()
         mutant.total = 0
         for tried in range(1, self.scenarios + 1):
             if not self.try_out(mutant.moves, self.seeds[scenario]):
@@ -173,76 +174,80 @@ cdef class Tactician(Specialist):
             mutant.worths[scenario] = self.outcome
             mutant.total += self.outcome
             lead += self.outcome - self.best.worths[scenario]
-            self.note_difference(self.outcome - self.best.worths[scenario])
+            self.note_gap(self.outcome - self.best.worths[scenario])
             lent = self.params.tactician_leniency * (self.scenarios - tried)
-            if lead <= margin * self.usual * (tried - lent):
+            if lead <= margin * self.usual_gap * (tried - lent):
                 return 0
             scenario = (scenario + 1) % self.scenarios
         self.best = mutant[0]
         return 0
 
     cdef int race(self) except -1 nogil:
-        """Sequential halving, in which all actions meet the same luck."""
-        cdef int index, action, stage, count = self.menu_size, stages = 1
-        require(&self.field, count * sizeof(Contender))
-        cdef Contender* field = <Contender*>self.field.data
+        """Choose an action by sequential halving, in which all get the same seeds."""
+        cdef int index, action, stage, count = self.legal_count, stages = 1
+        require(&self.candidates, count * sizeof(Candidate))
+        cdef Candidate* candidates = <Candidate*>self.candidates.data
         for index in range(count):
-            action = self.menu[index]
-            field[index] = Contender(action, 0, 0, 0, 0)
-            field[index].head_start = self.params.tactician_record_weight * self.expected(action)
-            if action == self.portfolio[0][0]:
-                field[index].head_start += self.params.tactician_head_start * self.usual + 1e-9
+            action = self.legal_actions[index]
+            candidates[index] = Candidate(action, 0, 0, 0, self.head_start(action))
         while count >> stages > 1:
             stages += 1
         for stage in range(stages if count > 1 else 0):
             ration(&self.budget, (stage + 1.0) / stages)
-            while self.try_all(field, count):
+            while self.try_all(candidates, count):
                 pass
-            rank(field, count)
+            rank(candidates, count)
             count = (count + 1) // 2
-        for index in range(self.menu_size):
-            if field[index].trials:
-                self.values[field[index].action] = field[index].total / field[index].trials
-        self.choice, self.worth = field[0].action, field[0].total / max(field[0].trials, 1)
+        for index in range(self.legal_count):
+            if candidates[index].trials:
+                self.values[candidates[index].action] = mean_outcome(&candidates[index])
+        self.choice, self.worth = candidates[0].action, mean_outcome(candidates)
         self.choose_favourite()
         return 0
 
-    cdef bint try_all(self, Contender* field, int count) except -1 nogil:
+    cdef double head_start(self, int action) noexcept nogil:
+        """Return an action's credit for its record, and for being the first policy's choice."""
+        cdef double credit = self.params.tactician_record_weight * self.expected(action)
+        if action == self.portfolio[0][0]:
+            credit += self.params.tactician_head_start * self.usual_gap + 1e-9  # which wins a tie
+        return credit
+
+    cdef bint try_all(self, Candidate* candidates, int count) except -1 nogil:
         cdef uint64_t seed = random_word(&self.rng)
         cdef int index
-        cdef double luck = 0
+        cdef double baseline = 0
         for index in range(count):
-            if not self.try_out(&field[index].action, seed):
+            if not self.try_out(&candidates[index].action, seed):
                 return False
-            field[index].latest = self.outcome
-            luck += (self.outcome - self.expected(field[index].action)) / count
-        self.note_difference(field[0].latest - field[count - 1].latest)
+            candidates[index].latest = self.outcome
+            baseline += (self.outcome - self.expected(candidates[index].action)) / count
+        self.note_gap(candidates[0].latest - candidates[count - 1].latest)
         for index in range(count):
-            field[index].total += field[index].latest
-            field[index].trials += 1
+            candidates[index].total += candidates[index].latest
+            candidates[index].trials += 1
             if self.root.decision_kind() != UNIQUE:
-                self.habit(field[index].action).total += field[index].latest - luck
-                self.habit(field[index].action).trials += 1
+                self.record(candidates[index].action).total += candidates[index].latest - baseline
+                self.record(candidates[index].action).trials += 1
         return True
 
-    cdef inline Habit* habit(self, int action) noexcept nogil:
+    cdef inline ActionRecord* record(self, int action) noexcept nogil:
         cdef int row = self.root.decision_kind() * self.root.action_count
-        return <Habit*>self.habits.data + row + action
+        return <ActionRecord*>self.records.data + row + action
 
     cdef inline double expected(self, int action) noexcept nogil:
         if self.root.decision_kind() == UNIQUE:
             return 0
-        cdef const Habit* habit = self.habit(action)
-        return habit.total / (habit.trials + self.params.tactician_record_prior)
+        cdef const ActionRecord* record = self.record(action)
+        return record.total / (record.trials + self.params.tactician_record_prior)
 
     cdef void choose_favourite(self) noexcept nogil:
-        cdef int index, best = self.menu[0]
-        for index in range(self.menu_size):
-            if self.expected(self.menu[index]) > self.expected(best):
-                best = self.menu[index]
+        cdef int index, best = self.legal_actions[0]
+        for index in range(self.legal_count):
+            if self.expected(self.legal_actions[index]) > self.expected(best):
+                best = self.legal_actions[index]
         if self.root.decision_kind() == UNIQUE:
             return
-        if self.habit(best).trials >= self.params.tactician_favourite_trials:
+        if self.record(best).trials >= self.params.tactician_favourite_trials:
             self.favourites[self.root.decision_kind()] = best
 
     cdef int take_default_turn(self) except -1 nogil:
@@ -252,17 +257,21 @@ cdef class Tactician(Specialist):
         return self.state.obey(0, self.others)
 
 
-cdef void rank(Contender* field, int count) noexcept nogil:
-    """The best first. They have had equally many trials."""
-    cdef Contender one
+cdef void rank(Candidate* candidates, int count) noexcept nogil:
+    """Sort the candidates, the best first. They have had equally many trials."""
+    cdef Candidate one
     cdef int index, place
     for index in range(1, count):
-        one, place = field[index], index
-        while place and merit(&field[place - 1]) < merit(&one):
-            field[place] = field[place - 1]
+        one, place = candidates[index], index
+        while place and merit(&candidates[place - 1]) < merit(&one):
+            candidates[place] = candidates[place - 1]
             place -= 1
-        field[place] = one
+        candidates[place] = one
 
 
-cdef inline double merit(const Contender* one) noexcept nogil:
+cdef inline double mean_outcome(const Candidate* one) noexcept nogil:
+    return one.total / max(one.trials, 1)
+
+
+cdef inline double merit(const Candidate* one) noexcept nogil:
     return one.total + one.head_start

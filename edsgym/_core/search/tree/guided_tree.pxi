@@ -11,7 +11,7 @@ from edsgym._core.rng cimport random_unit, random_word
 
 
 cdef enum:
-    CHANCE_DEPTH = 2  # moves from the root within which an action is tried with other luck too
+    CHANCE_DEPTH = 2  # moves from the root within which an action is tried with other seeds too
 
 cdef double UNIFORM_SHARE = 0.1  # of the priors, so that a sure network can still be corrected
 cdef double SHARPNESS = 100  # a value higher by a hundredth of the scale makes e times the chance
@@ -35,7 +35,7 @@ cdef struct Position:
 
 cdef class GuidedTree:
     """GuidedTree(root, others, seed, exploration, discount, score_weight, outcome_weight)\n--\n
-    PUCT (Rosin, 2011), with MuZero's rewards and scaled values. Each position keeps its state.
+    Runs PUCT (Rosin, 2011), with MuZero's rewards and scaled values. A position keeps its state.
     """
 
     cdef Model state  # at the leaf
@@ -60,13 +60,13 @@ cdef class GuidedTree:
         self.state, self.others, self.pool = root.clone(), others, StatePool()
         self.rng, self.exploration = seed_word(seed), exploration
         self.rewards = Rewards(discount, score_weight, outcome_weight, False)
-        self.plant(root)
+        self.make_root(root)
 
     def __dealloc__(self):
         free(self.position_memory.data)
         free(self.branch_memory.data)
 
-    cdef int plant(self, Model root) except -1 nogil:
+    cdef int make_root(self, Model root) except -1 nogil:
         self.position_count, self.branch_count, self.player = 0, 0, root.mover()
         self.low, self.high = INFINITY, -INFINITY
         self.state.load(root)
@@ -92,7 +92,7 @@ cdef class GuidedTree:
         return 0
 
     cdef int descend(self) except -1 nogil:
-        """One simulation, which takes a step of the forward model at most."""
+        """Run one simulation, which takes a step of the forward model at most."""
         cdef int branch, depth = 0, position = 0
         while self.positions[position].count:
             branch = self.select(&self.positions[position])
@@ -103,7 +103,7 @@ cdef class GuidedTree:
         return 0
 
     cdef inline bint wants_outcome(self, const Branch* branch, int depth) noexcept nogil:
-        """Progressive widening (Couëtoux et al., 2011)."""
+        """Say whether progressive widening (Couëtoux et al., 2011) calls for another draw."""
         return not branch.draws or (
             depth < CHANCE_DEPTH and 2.0 * branch.draws * branch.draws <= branch.visits
         )
@@ -124,7 +124,7 @@ cdef class GuidedTree:
         return 0
 
     cdef int least_visited(self, int outcome) noexcept nogil:
-        """For how often it was drawn."""
+        """Return the outcome that has the fewest visits for how often it was drawn."""
         cdef const Position* known = self.positions
         cdef int best = outcome
         while outcome:
@@ -136,7 +136,7 @@ cdef class GuidedTree:
         return best
 
     cdef inline double scale(self) noexcept nogil:
-        """A range of values that is small beside the reward for a win may be only noise."""
+        """Return the range of values, or the reward for a win, as a smaller range may be noise."""
         return max(self.high - self.low, self.rewards.outcome_weight, 1e-9)
 
     cdef inline double worth(self, const Position* position, const Branch* branch) noexcept nogil:
@@ -186,7 +186,7 @@ cdef class GuidedTree:
             index = position.parent
 
     cdef int conclude(self) noexcept nogil:
-        """A draw from the improved policy of Danihelka et al. (2022), as one of the branches."""
+        """Draw one of the root's branches from the improved policy of Danihelka et al. (2022)."""
         cdef const Position* root = self.positions
         cdef Evaluation improved
         cdef double top = -INFINITY, total = 0, sharpness = SHARPNESS / self.scale()
@@ -202,13 +202,13 @@ cdef class GuidedTree:
         return drawn(&improved, total * random_unit(&self.rng))
 
     def leaf(self):
-        """Run a simulation, unless a position is waiting. Returns that one's model, or None."""
+        """Run a simulation, unless a position is waiting. Return that one's model, or None."""
         if not self.waiting:
             self.descend()
         return self.state.clone() if self.waiting else None
 
     def answer(self, list logits not None, double value):
-        """For the waiting position: a logit for each of the model's actions, and the value."""
+        """Give the waiting position a logit for each of the model's actions, and its value."""
         cdef Evaluation found
         cdef int index
         cdef double total = 0
@@ -225,5 +225,5 @@ cdef class GuidedTree:
         self.expand(&found)
 
     def choice(self):
-        """The action to play, or None if the root was never answered."""
+        """Return the action to play, or None if the root was never answered."""
         return self.branches[self.conclude()].action if self.positions[0].count else None

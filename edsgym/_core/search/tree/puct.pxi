@@ -9,7 +9,7 @@ from edsgym._core.rng cimport random_word
 
 cdef class NetworkValue(Heuristic):
     """NetworkValue(network)\n--\n
-    The reward gained since the real state, and the network's value of what is to come.
+    Adds the network's value of what is to come to the reward gained since the real state.
     """
 
     cdef Evaluator evaluator
@@ -46,7 +46,7 @@ cdef class NetworkValue(Heuristic):
 
 cdef class PUCT(Planner):
     """PUCT(network, *, exploration=0.5)\n--\n
-    Tree search with a network's priors and values. The network also plays the other seats.
+    Searches a tree with a network's priors and values. The network also plays the other seats.
     """
 
     cdef GuidedTree tree
@@ -64,7 +64,7 @@ cdef class PUCT(Planner):
     def name(self):
         return f"PUCT {self.settings['network'].name}"
 
-    cdef bint takes_guidance(self) noexcept:
+    cdef bint uses_default_policies(self) noexcept:
         return False
 
     cdef int forget(self) except -1:
@@ -84,7 +84,7 @@ cdef class PUCT(Planner):
         cdef Evaluation found
         cdef const Branch* branch
         cdef int index
-        self.tree.plant(self.root)
+        self.tree.make_root(self.root)
         while True:
             if self.tree.waiting:
                 self.evaluator.evaluate(self.tree.state, NULL, &found)
@@ -105,7 +105,7 @@ cdef class PUCT(Planner):
         return 0
 
     cdef void trace(self, const Branch* branch) noexcept nogil:
-        """The line of the most visited branches."""
+        """Make the most visited branches the opinion's line."""
         cdef const Position* position
         cdef int index
         while branch.visits and self.line_length < LONGEST_LINE:

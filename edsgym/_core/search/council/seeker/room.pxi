@@ -18,6 +18,8 @@ cdef enum:
 
 
 cdef class Room:
+    """Counts the cells that the avatar can reach without passing a foe."""
+
     cdef const Parameters* params
     cdef CostMap cost_map
     cdef Goals goals
@@ -35,8 +37,8 @@ cdef class Room:
         free(self.memory.data)
         free(self.seen.data)
 
-    cdef float cramp(self, Model state) except -1 nogil:
-        """0 with ample room, and 1 more for each factor of e by which it falls short."""
+    cdef float mobility_penalty(self, Model state) except -1 nogil:
+        """Return 0 with ample room, and 1 more for each factor of e by which it falls short."""
         cdef int kind, foes = 0
         cdef Place place = self.cost_map.after.place
         cdef int start = self.cost_map.cell_at(place.x, place.y)
@@ -45,7 +47,7 @@ cdef class Room:
             if kind == self.goals.goal_kind:  # which it may now be able to beat
                 continue
             if self.is_harmful(kind) and state.population(kind) and state.category_of(kind) == NPC:
-                foes += self.bar_around(state, kind)
+                foes += self.block_around(state, kind)
         return logf(<float>self.params.seeker_ample_room / self.count_from(start)) if foes else 0
 
     cdef inline bint is_harmful(self, int kind) noexcept nogil:
@@ -53,8 +55,8 @@ cdef class Room:
             return True
         return self.goals.heals[kind].value < -self.params.seeker_foe_damage
 
-    cdef int bar_around(self, Model state, int kind) except -1 nogil:
-        """Take the cells at and beside those foes. Returns how many there are."""
+    cdef int block_around(self, Model state, int kind) except -1 nogil:
+        """Take the cells at and beside those foes, and return how many foes there are."""
         require(&self.seen, state.population(kind) * sizeof(Sighting))
         cdef Sighting* seen = <Sighting*>self.seen.data
         cdef int index, heading, cell, other, foes = 0

@@ -1,4 +1,4 @@
-"""The goal-seeking voice."""
+"""The Seeker, which walks to promising sprites."""
 
 from libc.math cimport sqrt
 from libc.stdint cimport int32_t, uint64_t
@@ -39,7 +39,7 @@ cdef class Seeker(Specialist):
     cdef CostMap cost_map
     cdef Goals goals
     cdef Room room
-    cdef Buffer pool
+    cdef Buffer plan_memory
     cdef SeekerPlan* plans
     cdef SeekerPlan kept  # the rest of the one whose first action was played
     cdef int plan_count, length, futures
@@ -51,7 +51,7 @@ cdef class Seeker(Specialist):
         self.specialise("seeker", parameters, opponents)
 
     def __dealloc__(self):
-        free(self.pool.data)
+        free(self.plan_memory.data)
 
     cdef int forget(self) except -1:
         self.cost_map = self.goals = self.room = None
@@ -84,25 +84,25 @@ cdef class Seeker(Specialist):
         cdef int index, warm_ups = 0 if self.usual_steps else self.params.seeker_warm_ups
         for index in range(warm_ups):
             ration(&self.budget, self.params.seeker_warm_up_share * (index + 1) / warm_ups)
-            self.deliberate()
+            self.improve_plans()
         if self.budget.steps:
             self.usual_steps = self.budget.steps / self.params.seeker_warm_up_share
             ration(&self.budget, 1)
-        self.deliberate()
+        self.improve_plans()
         self.goals.remember()
         self.confidence = PRIORITY.seeker_explores
-        if self.goals.busy:
+        if self.goals.has_reward:
             self.confidence = PRIORITY.seeker_has_reward
         for index in range(self.plan_count):
             self.values[self.plans[index].moves[0]] = self.plans[index].total / self.futures
         self.choice = self.plans[self.best_plan()].moves[0]  # with no budget, the kept plan's
         if self.plan_count:
             self.worth = self.values[self.choice]
-        if self.menu_size > 1:
+        if self.legal_count > 1:
             self.note_steps(self.params.seeker_budget_memory)
         return 0
 
-    cdef int deliberate(self) except -1 nogil:
+    cdef int improve_plans(self) except -1 nogil:
         cdef int index, odds = self.params.seeker_best_plan_odds
         self.cost_map.survey(self.root, self.player)
         self.goals.review(self.root)
@@ -114,7 +114,7 @@ cdef class Seeker(Specialist):
         return 0
 
     cdef void fit_to_budget(self) noexcept nogil:
-        """By default, 10,000 steps give plans of 25 moves, in 4 futures."""
+        """Size the plans. By default, 10,000 steps give plans of 25 moves, in 4 futures."""
         cdef const Parameters* params = &self.params
         cdef int index, shortest = params.seeker_least_unsure_length
         cdef double scale = sqrt(self.expected_steps())
@@ -127,22 +127,22 @@ cdef class Seeker(Specialist):
             self.seeds[index] = random_word(&self.rng)
 
     cdef int open_plans(self) except -1 nogil:
-        """A plan for each action that the budget has room for, the kept one first."""
-        cdef int index, future, count = self.menu_size, first = random_below(&self.rng, count)
+        """Start a plan for each action that the budget has room for, the kept one first."""
+        cdef int index, future, count = self.legal_count, first = random_below(&self.rng, count)
         cdef int planned = self.kept.moves[0]
         cdef SeekerPlan* plan
-        require(&self.pool, count * sizeof(SeekerPlan))
-        self.plans, self.plan_count = <SeekerPlan*>self.pool.data, 0
+        require(&self.plan_memory, count * sizeof(SeekerPlan))
+        self.plans, self.plan_count = <SeekerPlan*>self.plan_memory.data, 0
         if planned == ON_ROUTE:
             planned = self.cost_map.steer(self.goals.route)
         for index in range(count):
-            first = index if self.menu[index] == planned else first
+            first = index if self.legal_actions[index] == planned else first
         for index in range(count):
             plan = &self.plans[index]
             plan[0] = self.kept
             if index:
-                self.improvise(plan, 1, 0)
-            plan.moves[0] = self.menu[(first + index) % count]
+                self.randomise(plan, 1, 0)
+            plan.moves[0] = self.legal_actions[(first + index) % count]
         for index in range(count):
             plan = &self.plans[index]
             plan.total = plan.fatal = 0
@@ -151,7 +151,7 @@ cdef class Seeker(Specialist):
                     return 0
             self.plan_count += 1
             if self.best_plan() == index:
-                self.intend()
+                self.keep_line()
         return 0
 
     cdef int best_plan(self) noexcept nogil:
@@ -161,7 +161,7 @@ cdef class Seeker(Specialist):
         return best
 
     cdef int challenge(self, SeekerPlan* holder) except -1 nogil:
-        """A mutant takes the plan's place if it leads from the first future to the last."""
+        """Try a mutant, which replaces the plan if it leads from the first future to the last."""
         cdef SeekerPlan mutant = holder[0]
         cdef int _, index, future = random_below(&self.rng, self.futures)
         cdef double lead = 0
@@ -179,7 +179,7 @@ cdef class Seeker(Specialist):
             future = (future + 1) % self.futures
         holder[0] = mutant
         if holder == &self.plans[self.best_plan()]:
-            self.intend()
+            self.keep_line()
         return 0
 
     cdef int mutate(self, SeekerPlan* plan) except -1 nogil:
@@ -204,16 +204,16 @@ cdef class Seeker(Specialist):
         elif mutation == DELETE_RUN:
             memmove(plan.moves + at, plan.moves + at + run, tail)
         elif mutation == RANDOMISE_REST:
-            self.improvise(plan, at, LONGEST)
+            self.randomise(plan, at, LONGEST)
         elif mutation == IDLE_AFTER and self.root.idle_action != NO_ACTION:
             count = random_below(&self.rng, params.seeker_moves_before_idling + 1)
-            fill(plan, self.improvise(plan, at, count), LONGEST, self.root.idle_action)
+            fill(plan, self.randomise(plan, at, count), LONGEST, self.root.idle_action)
         else:
-            self.improvise(plan, at, random_below(&self.rng, params.seeker_longest_detour + 1))
+            self.randomise(plan, at, random_below(&self.rng, params.seeker_longest_detour + 1))
         return 0
 
-    cdef int improvise(self, SeekerPlan* plan, int at, int count) except -1 nogil:
-        """From `at`, so many random moves in short runs; then the route, from the move returned."""
+    cdef int randomise(self, SeekerPlan* plan, int at, int count) except -1 nogil:
+        """Write so many random moves from `at`, and then the route. Return where that starts."""
         cdef int index
         cdef int end = min(at + count, self.length) if self.cost_map.cell_count else self.length
         for index in range(at, end):
@@ -225,8 +225,9 @@ cdef class Seeker(Specialist):
         return end
 
     cdef bint try_out(self, SeekerPlan* plan, int future) except -1 nogil:
-        """Play the plan in one future. False if the budget ends first."""
-        cdef double worth = 0, discount = 1, shock = self.params.seeker_early_death_cost
+        """Play the plan in one future. Return False if the budget ends first."""
+        cdef double worth = 0, discount = 1, early_cost = self.params.seeker_early_death_cost
+        cdef double rivals_gain
         cdef int action, rival = 1 - self.player
         self.restart_with(self.seeds[future])
         self.goals.begin()
@@ -246,14 +247,15 @@ cdef class Seeker(Specialist):
             if self.state.outcome_of(self.player) == WIN:
                 worth += discount * self.params.seeker_win_value
             elif self.state.outcome_of(self.player) == LOSS:
-                worth -= self.params.seeker_death_cost + shock
+                worth -= self.params.seeker_death_cost + early_cost
                 plan.fatal = self.depth - 1
             discount *= self.params.seeker_discount
-            shock *= self.params.seeker_death_discount
+            early_cost *= self.params.seeker_death_discount
         if self.root.guesses_others:
-            worth -= self.goals.felt(self.state.score_of(rival) - self.root.score_of(rival))
+            rivals_gain = self.state.score_of(rival) - self.root.score_of(rival)
+            worth -= self.goals.score_utility(rivals_gain)
         if not self.state.ended():
-            worth -= self.params.seeker_mobility_cost * self.room.cramp(self.state)
+            worth -= self.params.seeker_mobility_cost * self.room.mobility_penalty(self.state)
         plan.worths[future] = worth
         plan.total += worth
         return True

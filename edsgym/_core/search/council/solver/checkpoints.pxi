@@ -1,4 +1,4 @@
-"""Going back a little after an accident, to try again with other luck.
+"""Going back a little after an accident, to try again with another seed.
 
 A simulation does not dodge. One that needs few such retries stands for a player who would get by.
 """
@@ -10,6 +10,8 @@ from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef class Checkpoints:
+    """Keeps two recent states of a simulation."""
+
     cdef const Parameters* params
     cdef StatePool pool
     cdef int[2] marks  # the caller's number for each of the two states
@@ -24,7 +26,7 @@ cdef class Checkpoints:
         return self.pool.put(0, state)
 
     cdef int passed(self, Model state, int mark) except -1 nogil:
-        """After each step that went well."""
+        """Note a step that went well."""
         cdef int interval = self.params.solver_checkpoint_interval
         self.since += 1
         if self.since == 2 * interval:
@@ -35,7 +37,7 @@ cdef class Checkpoints:
         return 0
 
     cdef int retry(self, Model state, uint64_t seed, int earned) except -2 nogil:
-        """The mark of the state that it has gone back to, or -1 if it has no retry left."""
+        """Go back to the older checkpoint and return its mark, or -1 if no retry is left."""
         if self.retries >= self.params.solver_free_retries + earned:
             return -1
         self.retries, self.since = self.retries + 1, 0

@@ -33,8 +33,8 @@ cdef bint dodge(Specialist voice, Observer observer) except -1 nogil:
     """
     cdef const Parameters* params = &voice.params
     cdef double* values = voice.values
-    cdef Look here, there
-    cdef int _, index, action, count = voice.menu_size
+    cdef Snapshot here, there
+    cdef int _, index, action, count = voice.legal_count
     cdef uint64_t seed
     cdef bint lethal = False
     ration(&voice.budget, params.solver_dodge_share)
@@ -42,7 +42,7 @@ cdef bint dodge(Specialist voice, Observer observer) except -1 nogil:
     for _ in range(params.solver_dodge_trials):
         seed = random_word(&voice.rng)
         for index in range(count if affords(&voice.budget, count) else 0):
-            action = voice.menu[index]
+            action = voice.legal_actions[index]
             voice.restart_with(seed)
             voice.play(action)
             if isnan(values[action]):
@@ -54,11 +54,11 @@ cdef bint dodge(Specialist voice, Observer observer) except -1 nogil:
                 values[action] -= 1
                 lethal |= observer.met_chance(voice.state)
     for index in range(count):
-        if values[voice.menu[index]] >= 0:
-            values[voice.menu[index]] -= deaths_after(voice, voice.menu[index])
+        if values[voice.legal_actions[index]] >= 0:
+            values[voice.legal_actions[index]] -= deaths_after(voice, voice.legal_actions[index])
     for index in range(count):
-        if values[voice.menu[index]] > values[voice.choice]:
-            voice.choice = voice.menu[index]
+        if values[voice.legal_actions[index]] > values[voice.choice]:
+            voice.choice = voice.legal_actions[index]
     voice.worth = values[voice.choice]
     return lethal
 
@@ -69,14 +69,14 @@ cdef int deaths_after(Specialist voice, int action) except -1 nogil:
     This is stricter than the Survivor, whose escapes know what will happen.
     """
     cdef int _, index, deaths, trials = voice.params.solver_second_move_trials, fewest = trials
-    for index in range(voice.menu_size):
+    for index in range(voice.legal_count):
         deaths = 0
         for _ in range(trials):
             if not affords(&voice.budget, 2):
                 return 0
             voice.restart()
             voice.play(action)
-            voice.play(voice.menu[index])
+            voice.play(voice.legal_actions[index])
             deaths += voice.state.outcome_of(voice.player) == LOSS
             if deaths == fewest:
                 break

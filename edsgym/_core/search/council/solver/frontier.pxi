@@ -9,8 +9,8 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.search.council.heap cimport Heap, pop, push
 from edsgym._core.search.council.hashes cimport mixed
+from edsgym._core.search.council.heap cimport Heap, pop, push
 
 
 cdef enum:
@@ -44,6 +44,8 @@ cdef inline uint64_t ranked(int first, int second, int node) noexcept nogil:
 
 
 cdef class Frontier:
+    """Holds the nodes that are yet to be opened, in a queue for each order."""
+
     cdef Heap[QUEUES] queues
     cdef int turn
     cdef uint16_t* counts  # how often each feature has been met, by its hash
@@ -65,30 +67,30 @@ cdef class Frontier:
             self.queues[queue].count = 0
 
     cdef int add(
-        self, int node, int depth, int merit, uint64_t place, uint64_t census,
+        self, int node, int depth, int merit, uint64_t place, uint64_t numbers,
         const uint64_t* features, int count,
     ) except -1 nogil:
-        """A node is as novel as its rarest feature, among all nodes or those of its merit.
+        """Queue a node. It is as novel as its rarest feature, among all or those of its merit.
 
         Games end by counts of sprites, so one order seeks the counts that it has met least.
         """
         cdef uint64_t peers = mixed(merit, 0)
         cdef int index, visits = tally(self.counts, place)
         cdef int overall = visits, among_peers = tally(self.counts, place + peers)
-        cdef int demerit = max(0, MOST // 2 - merit)
+        cdef int cost = max(0, MOST // 2 - merit)
         for index in range(count):
             overall = min(overall, tally(self.counts, features[index]))
             among_peers = min(among_peers, tally(self.counts, features[index] + peers))
         push(&self.queues[0], ranked(overall, depth, node))
-        push(&self.queues[1], ranked(doublings(among_peers), demerit, node))
-        push(&self.queues[2], ranked(demerit, among_peers, node))
-        push(&self.queues[3], ranked(visits, demerit, node))
+        push(&self.queues[1], ranked(doublings(among_peers), cost, node))
+        push(&self.queues[2], ranked(cost, among_peers, node))
+        push(&self.queues[3], ranked(visits, cost, node))
         push(&self.queues[4], ranked(depth, 0, node))
-        push(&self.queues[5], ranked(doublings(tally(self.counts, census)), among_peers, node))
+        push(&self.queues[5], ranked(doublings(tally(self.counts, numbers)), among_peers, node))
         return 0
 
     cdef int take(self) noexcept nogil:
-        """The next node, which another order may already have given; or -1 if there is none."""
+        """Return the next node, which another order may already have given, or -1 for none."""
         cdef int _
         for _ in range(QUEUES):
             self.turn = (self.turn + 1) % QUEUES

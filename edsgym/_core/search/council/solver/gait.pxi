@@ -12,7 +12,7 @@ cdef enum:
     VARIOUS = -2
 
 
-cdef struct Stride:  # a step of the walk around the open node
+cdef struct WalkStep:  # a step of the walk around the open node
     int32_t parent
     int32_t action, times
     int32_t form, facing
@@ -22,6 +22,8 @@ cdef struct Stride:  # a step of the walk around the open node
 
 
 cdef class Gait:
+    """Remembers which actions turn the avatar, and whether it lags."""
+
     cdef int* turns  # for each action, the way that it leaves the avatar facing
     cdef int credit  # moves that it may yet hold in vain, in case the avatar lags
     cdef int most_credit
@@ -37,28 +39,30 @@ cdef class Gait:
     def __dealloc__(self):
         free(self.memory.data)
 
-    cdef inline void note_turn(self, const Stride* stride, int action, int facing) noexcept nogil:
-        if facing != stride.facing:
+    cdef inline void note_turn(self, const WalkStep* step, int action, int facing) noexcept nogil:
+        if facing != step.facing:
             self.turns[action] = facing if self.turns[action] in (UNKNOWN, facing) else VARIOUS
 
-    cdef inline bint repeats_a_turn(self, const Stride* stride, int action) noexcept nogil:
-        """Whether it would only do what it did when the walk first came to this place."""
-        return stride.revisits and 0 <= self.turns[action] != stride.facing
+    cdef inline bint repeats_a_turn(self, const WalkStep* step, int action) noexcept nogil:
+        """Say whether it would only do what it did when the walk first came to this place."""
+        return step.revisits and 0 <= self.turns[action] != step.facing
 
     cdef inline void add_credit(self, int credit) noexcept nogil:
         self.credit = max(0, min(self.credit + credit, self.most_credit))
 
 
-cdef inline bint is_ignored(Model state, const Stride* stride, const Look* look) noexcept nogil:
-    """Whether the move has neither moved the avatar, nor turned it, nor met anything."""
+cdef inline bint is_ignored(
+    Model state, const WalkStep* step, const Snapshot* snapshot
+) noexcept nogil:
+    """Say whether the move has neither moved the avatar, nor turned it, nor met anything."""
     cdef const Touch* touches = NULL
-    if look.facing != stride.facing or pixels_between(look.place, stride.place):
+    if snapshot.facing != step.facing or pixels_between(snapshot.place, step.place):
         return False
-    return stride.transforms or not state.touches(&touches)
+    return step.transforms or not state.touches(&touches)
 
 
 cdef inline bint is_between_cells(Place last, Place place, int size) noexcept nogil:
-    """Whether more such steps would bring a slow avatar exactly into a cell."""
+    """Say whether more such steps would bring a slow avatar exactly into a cell."""
     cdef int pace = pixels_between(last, place)
     if not 0 < pace < size or (place.x != last.x and place.y != last.y):
         return False

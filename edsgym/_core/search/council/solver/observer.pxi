@@ -17,40 +17,42 @@ from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef enum:  # the traits of a kind of sprite, or of the score
-    RESTLESS = 1  # it keeps changing by itself
+    SELF_MOVING = 1  # it keeps changing by itself
     RANDOM = 2  # the same moves have left it in different ways
     MET = 4  # the avatar, or a shot, has collided with it
-    STIRRED = 8  # it has changed by itself at least once
+    SELF_CHANGED = 8  # it has changed by itself at least once
     CLUTTER = 16  # there are many, so it may not matter which have gone
 
 
-cdef struct Look:
+cdef struct Snapshot:
     uint64_t world  # all that a mere walk leaves as it is, but for shots and the score
     uint64_t holdings  # a term of that sum
     uint64_t shots  # 0 for none
-    uint64_t score  # 0 if it is restless or random
+    uint64_t score  # 0 if it changes by itself, or is random
     uint64_t pose  # the avatar's form and facing
     Place place
     int form, facing, health
     int vanished  # sprites
 
 
-cdef inline bint same_world(const Look* one, const Look* other) noexcept nogil:
+cdef inline bint same_world(const Snapshot* one, const Snapshot* other) noexcept nogil:
     return one.world == other.world and one.score == other.score
 
 
-cdef inline uint64_t scene_of(const Look* look) noexcept nogil:
-    return mixed(look.world + look.pose, hash_at(-1, look.place.x, look.place.y))
+cdef inline uint64_t scene_of(const Snapshot* snapshot) noexcept nogil:
+    return mixed(snapshot.world + snapshot.pose, hash_at(-1, snapshot.place.x, snapshot.place.y))
 
 
 cdef class Observer:
+    """Takes snapshots of states, given the traits of each kind of sprite."""
+
     cdef const Parameters* params
     cdef int player, kind_count
     cdef bint random  # the same moves have led to different sights
     cdef uint8_t* traits  # of each kind, and last of the score
-    cdef uint64_t* features  # the parts of the last look's world
+    cdef uint64_t* features  # the parts of the last snapshot's world
     cdef int feature_count
-    cdef bint overlooked  # a coarse look has left out some clutter; from then on, the score too
+    cdef bint overlooked  # a coarse snapshot has left out clutter; from then on, the score too
     cdef Buffer trait_memory, feature_memory, seen
 
     def __cinit__(self, Model real not None, int player, Specialist voice not None):
@@ -71,19 +73,19 @@ cdef class Observer:
             self.traits[kind] &= ~CLUTTER
             self.traits[kind] |= CLUTTER * (state.population(kind) >= many)
 
-    cdef inline int observe(self, Model state, Look* look) except -1 nogil:
-        return self.observe_as(state, look, False)
+    cdef inline int observe(self, Model state, Snapshot* snapshot) except -1 nogil:
+        return self.observe_as(state, snapshot, False)
 
-    cdef int observe_as(self, Model state, Look* look, bint coarse) except -1 nogil:
+    cdef int observe_as(self, Model state, Snapshot* snapshot, bint coarse) except -1 nogil:
         cdef int index, count = state.changes(&self.seen), feature_count = 1, vanished = 0
         cdef const Sighting* seen = <Sighting*>self.seen.data
         cdef Condition avatar = state.condition_of(self.player)
         require(&self.feature_memory, (count + 1) * sizeof(uint64_t))
         cdef uint64_t* features = <uint64_t*>self.feature_memory.data
         cdef uint64_t feature, world = hash_holdings(&avatar, INT_MAX), shots = 0
-        features[0], look.holdings = mixed(world, avatar.kind), world
+        features[0], snapshot.holdings = mixed(world, avatar.kind), world
         for index in range(count):
-            if self.traits[seen[index].kind] & (RESTLESS | RANDOM):
+            if self.traits[seen[index].kind] & (SELF_MOVING | RANDOM):
                 continue
             if seen[index].category == AVATAR:
                 continue
@@ -99,37 +101,39 @@ cdef class Observer:
                 features[feature_count], feature_count = feature, feature_count + 1
                 vanished += seen[index].category == UNSEEN
         self.features, self.feature_count = features, feature_count
-        look.world, look.shots, look.vanished, look.health = world, shots, vanished, avatar.health
-        look.pose, look.place = hash_at(avatar.kind, avatar.facing, 0), state.place_of(self.player)
-        look.score, look.form, look.facing = 0, avatar.kind, avatar.facing
-        if not (self.traits[self.kind_count] & (RESTLESS | RANDOM) or coarse and self.overlooked):
-            look.score = hash_score(state.score_of(self.player))
+        snapshot.world, snapshot.shots, snapshot.vanished = world, shots, vanished
+        snapshot.place, snapshot.health = state.place_of(self.player), avatar.health
+        snapshot.pose = hash_at(avatar.kind, avatar.facing, 0)
+        snapshot.score, snapshot.form, snapshot.facing = 0, avatar.kind, avatar.facing
+        cdef bint is_noisy = self.traits[self.kind_count] & (SELF_MOVING | RANDOM)
+        if not (is_noisy or coarse and self.overlooked):
+            snapshot.score = hash_score(state.score_of(self.player))
         if self.random:
             self.met_chance(state)
         return 0
 
-    cdef uint64_t census(self, Model state) noexcept nogil:
-        """A hash of how many there are of each kind, but for clutter and what moves by itself."""
+    cdef uint64_t population_hash(self, Model state) noexcept nogil:
+        """Hash how many there are of each kind, but for clutter and what moves by itself."""
         cdef uint64_t digest = 0
         cdef int kind
         for kind in range(self.kind_count):
-            if not self.traits[kind] & (RESTLESS | RANDOM | CLUTTER):
+            if not self.traits[kind] & (SELF_MOVING | RANDOM | CLUTTER):
                 digest = digest * 1000003 + state.population(kind)
         return mixed(digest, 1)
 
     cdef bint track(self, Model state, KeySet* tracked) except -1 nogil:
-        """Add the cells that hold something restless but not random. True if one is new."""
+        """Add the cells of what moves by itself but is not random, and say whether one is new."""
         cdef int index, count = state.changes(&self.seen), size = max(state.cell_size, 1), new = 0
         cdef const Sighting* seen = <Sighting*>self.seen.data
         for index in range(count):
-            if self.traits[seen[index].kind] & (RESTLESS | RANDOM) == RESTLESS:
+            if self.traits[seen[index].kind] & (SELF_MOVING | RANDOM) == SELF_MOVING:
                 new += add_key(
                     tracked, hash_at(seen[index].kind, seen[index].x // size, seen[index].y // size)
                 )
         return new > 0
 
     cdef bint met_chance(self, Model state) noexcept nogil:
-        """Note the last step's collisions. True if the avatar itself met something random."""
+        """Note the last step's collisions, and say whether the avatar met something random."""
         cdef const Touch* touches = NULL
         cdef int index, count = state.touches(&touches)
         cdef bint met = False
@@ -165,6 +169,6 @@ cdef class Observer:
         cdef int kind
         for kind in range(self.kind_count):
             if state.population(kind) and state.category_of(kind) == MOVABLE:
-                if not self.traits[kind] & (RESTLESS | RANDOM):
+                if not self.traits[kind] & (SELF_MOVING | RANDOM):
                     return True
         return False

@@ -12,7 +12,7 @@ from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef class Probe:
-    """Takes two steps at a time, so that it can be spread over several moves.
+    """Runs the experiments two steps at a time, so that they can be spread over several moves.
 
     What it learns of each kind of sprite goes into the observer's traits.
     """
@@ -30,9 +30,9 @@ cdef class Probe:
     cdef int player, parts, walks, depth, action
     cdef double score  # below which idling has done harm
     cdef uint64_t rng
-    cdef uint64_t* digests  # of each kind and the score: in `one`, in `other`, at the last glance
-    cdef int* stirs  # how often each has changed by itself
-    cdef int* stirred_at  # and on which tick it was last seen to
+    cdef uint64_t* digests  # of each kind and the score: in `one`, in `other`, at the last check
+    cdef int* change_counts  # how often each has changed by itself
+    cdef int* changed_at  # and on which tick it was last seen to
     cdef int* actions
     cdef Buffer memory, seen
 
@@ -47,8 +47,8 @@ cdef class Probe:
             3 * parts * sizeof(uint64_t) + (2 * parts + real.action_count) * sizeof(int),
         )
         self.digests = <uint64_t*>self.memory.data
-        self.stirs = <int*>(self.digests + 3 * parts)
-        self.stirred_at, self.actions = self.stirs + parts, self.stirs + 2 * parts
+        self.change_counts = <int*>(self.digests + 3 * parts)
+        self.changed_at, self.actions = self.change_counts + parts, self.change_counts + 2 * parts
 
     def __dealloc__(self):
         free(self.memory.data)
@@ -61,23 +61,23 @@ cdef class Probe:
         self.done = self.observer.random = self.idling_wins = self.walks = 0
         for part in range(self.parts):
             self.traits[part] &= MET
-            self.stirs[part] = self.stirred_at[part] = 0
+            self.change_counts[part] = self.changed_at[part] = 0
         return self.restart()
 
     cdef bint is_still(self) noexcept nogil:
-        """Whether nothing that shows changes by itself, but for what is random."""
+        """Say whether nothing that shows changes by itself, but for what is random."""
         cdef int part
         for part in range(self.parts):
-            if self.traits[part] & (STIRRED | RANDOM) == STIRRED:
+            if self.traits[part] & (SELF_CHANGED | RANDOM) == SELF_CHANGED:
                 return False
         return True
 
     cdef int last_event(self) noexcept nogil:
-        """The tick by which all that happens only once or twice has happened."""
+        """Return the tick by which all that happens only once or twice has happened."""
         cdef int part, tick = 0
         for part in range(self.parts):
-            if not self.traits[part] & (RESTLESS | RANDOM):
-                tick = max(tick, self.stirred_at[part])
+            if not self.traits[part] & (SELF_MOVING | RANDOM):
+                tick = max(tick, self.changed_at[part])
         return tick
 
     cdef int restart(self) except -1 nogil:
@@ -120,7 +120,7 @@ cdef class Probe:
         self.paired &= self.depth <= self.params.solver_probe_paired_ticks
         if self.paired:
             take_step(self.other, self.start.idle_action, budget)
-        if self.observer.random and self.excuse_accident():
+        if self.observer.random and self.undo_accident():
             return 0
         self.done = self.one.ended() or self.depth == self.params.solver_probe_idle_ticks
         self.idling_wins = self.one.outcome_of(self.player) == WIN
@@ -130,11 +130,11 @@ cdef class Probe:
         cdef bint is_due = self.depth <= self.params.solver_probe_watched_ticks
         is_due |= self.depth % self.params.solver_probe_interval == 0
         if is_due and not self.one.ended():
-            self.glance()
+            self.check_changes()
         return 0
 
-    cdef bint excuse_accident(self) except -1 nogil:
-        """What something random does to the avatar could have been dodged. True if it went back."""
+    cdef bint undo_accident(self) except -1 nogil:
+        """Go back after a random accident, which a player could dodge. Say whether it did."""
         cdef int earned, depth = -1
         if self.observer.met_chance(self.one):
             self.score = min(self.score, self.one.score_of(self.player))
@@ -147,7 +147,7 @@ cdef class Probe:
             self.depth, self.paired = depth, False
         return depth >= 0
 
-    cdef int glance(self) except -1 nogil:
+    cdef int check_changes(self) except -1 nogil:
         cdef int part
         cdef uint64_t* last = self.digests + 2 * self.parts
         self.digest(self.one, self.digests)
@@ -155,19 +155,19 @@ cdef class Probe:
             self.compare()
         for part in range(self.parts):
             if self.depth == self.params.solver_probe_settling_ticks:
-                self.stirs[part] = 0
-                self.traits[part] &= ~RESTLESS
+                self.change_counts[part] = 0
+                self.traits[part] &= ~SELF_MOVING
             if self.depth > 1 and self.digests[part] != last[part]:
-                self.stirs[part] += 1
-                self.stirred_at[part] = self.one.steps_taken()
-                self.traits[part] |= STIRRED
-                if self.stirs[part] >= self.params.solver_probe_least_changes:
-                    self.traits[part] |= RESTLESS
+                self.change_counts[part] += 1
+                self.changed_at[part] = self.one.steps_taken()
+                self.traits[part] |= SELF_CHANGED
+                if self.change_counts[part] >= self.params.solver_probe_least_changes:
+                    self.traits[part] |= SELF_MOVING
         memcpy(last, self.digests, self.parts * sizeof(uint64_t))
         return 0
 
     cdef int compare(self) except -1 nogil:
-        """Once the avatars have parted, what they do differently is no sign of chance."""
+        """Mark as random what differs between the two copies, unless their avatars have parted."""
         cdef Place here = self.one.place_of(self.player), there = self.other.place_of(self.player)
         cdef int part
         self.paired = hash_at(self.one.ended(), here.x, here.y) == (
@@ -177,12 +177,12 @@ cdef class Probe:
         self.digest(self.other, self.digests + self.parts)
         for part in range(self.parts if self.paired else 0):
             if self.digests[part] != self.digests[self.parts + part]:
-                self.traits[part] |= RANDOM * self.is_its_own_doing(part)
+                self.traits[part] |= RANDOM * self.is_itself_random(part)
                 self.observer.random = True
         return 0
 
-    cdef inline bint is_its_own_doing(self, int part) noexcept nogil:
-        """A thing that differs only after a walk may just have met something random."""
+    cdef inline bint is_itself_random(self, int part) noexcept nogil:
+        """Say whether the part is itself random. In a walk, it may just have met what is."""
         if self.walks == self.params.solver_probe_walks or part == self.start.kind_count:
             return True
         return self.one.category_of(part) in (NPC, FIRED)

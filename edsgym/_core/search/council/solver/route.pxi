@@ -21,6 +21,8 @@ cdef struct Waypoint:
 
 
 cdef class Route:
+    """Holds the moves that the Solver follows, and rehearses them."""
+
     cdef const Parameters* params
     cdef Observer observer
     cdef Checkpoints checkpoints
@@ -43,7 +45,7 @@ cdef class Route:
         forget_keys(&self.scenes)
 
     cdef int lay(self, Model origin, const uint16_t* moves, int count, int joined) except -1 nogil:
-        """The moves lead from the origin to the end, or to the waypoint `joined`."""
+        """Make a route of moves that lead from the origin to the end, or to waypoint `joined`."""
         cdef int index, kept = 0 if joined == OFF_ROUTE else self.length - joined
         require(&self.memory, (count + kept + 1) * sizeof(Waypoint))
         self.waypoints = <Waypoint*>self.memory.data
@@ -58,21 +60,21 @@ cdef class Route:
         return self.state.load(origin)
 
     cdef bint survey(self, SearchBudget* budget) except -1 nogil:
-        """Note the scenes along the new moves. False if the budget ends first."""
-        cdef Look look
+        """Note the scenes along the new moves. Return False if the budget ends first."""
+        cdef Snapshot snapshot
         cdef Waypoint* waypoint
         while self.surveyed < self.new and affords(budget, 1):
-            self.observer.observe(self.state, &look)
+            self.observer.observe(self.state, &snapshot)
             waypoint = &self.waypoints[self.surveyed]
-            waypoint.scene, waypoint.health = scene_of(&look), look.health
+            waypoint.scene, waypoint.health = scene_of(&snapshot), snapshot.health
             add_key(&self.scenes, waypoint.scene)
             take_step(self.state, waypoint.move, budget)
             self.surveyed += 1
         return self.surveyed == self.new
 
-    cdef int find(self, const Look* look, int near) noexcept nogil:
-        """The waypoint with that scene that is closest to `near`, or OFF_ROUTE."""
-        cdef uint64_t scene = scene_of(look)
+    cdef int find(self, const Snapshot* snapshot, int near) noexcept nogil:
+        """Return the waypoint with that scene that is closest to `near`, or OFF_ROUTE."""
+        cdef uint64_t scene = scene_of(snapshot)
         cdef int gap
         for gap in range(self.length + 1 if has_key(&self.scenes, scene) else 0):
             if near + gap < self.length and self.waypoints[near + gap].scene == scene:
@@ -81,10 +83,10 @@ cdef class Route:
                 return near - gap
         return OFF_ROUTE
 
-    cdef int joined_by(self, const Look* look) noexcept nogil:
-        """As `find`, if the avatar is no weaker than it was meant to be there."""
-        cdef int found = self.find(look, self.taken)
-        if found != OFF_ROUTE and look.health >= self.waypoints[found].health:
+    cdef int joined_by(self, const Snapshot* snapshot) noexcept nogil:
+        """Do as `find` does, if the avatar is no weaker than it was meant to be there."""
+        cdef int found = self.find(snapshot, self.taken)
+        if found != OFF_ROUTE and snapshot.health >= self.waypoints[found].health:
             return found
         return OFF_ROUTE
 
@@ -95,8 +97,8 @@ cdef class Route:
         return now > self.nearer_at + self.params.solver_stuck_ticks
 
     cdef bint rehearse(self, Model real, uint64_t* rng, SearchBudget* budget) except -1 nogil:
-        """Play the rest with fresh luck, into `state`. False if the budget ends first."""
-        cdef Look look
+        """Play the rest with a fresh seed, into `state`. Return False if the budget ends first."""
+        cdef Snapshot snapshot
         cdef int retries, index = self.taken, player = self.observer.player
         cdef int steps = self.params.solver_rehearsal_effort * (self.length - index)
         steps += self.params.solver_rehearsal_spare_steps
@@ -114,8 +116,8 @@ cdef class Route:
                 continue
             if index == self.length and not self.winning:
                 break
-            self.observer.observe(self.state, &look)
-            index = OFF_ROUTE if self.state.ended() else self.find(&look, index)
+            self.observer.observe(self.state, &snapshot)
+            index = OFF_ROUTE if self.state.ended() else self.find(&snapshot, index)
             self.reached = max(self.reached, index)
             if index != OFF_ROUTE:
                 self.checkpoints.passed(self.state, index)

@@ -43,8 +43,8 @@ cdef class RouteFinder:
     def __dealloc__(self):
         free(self.moves.data)
 
-    cdef inline Verdict verdict(self) noexcept nogil:
-        return self.tree.verdict if self.started else UNFINISHED
+    cdef inline SearchStatus status(self) noexcept nogil:
+        return self.tree.status if self.started else UNFINISHED
 
     cdef inline int ticks_since_probe(self) noexcept nogil:
         return self.patience.now - self.probe.start.steps_taken()
@@ -70,7 +70,7 @@ cdef class RouteFinder:
         return self.origin.reseed(random_word(self.rng))
 
     cdef int run(self) except -1 nogil:
-        """Search on, until the budget ends or there is a verdict."""
+        """Search on, until the budget ends or the search is finished."""
         cdef int attempts = 1 if self.root.idle_action == NO_ACTION else self.params.solver_attempts
         self.catch_up()
         while affords(self.budget, 1):
@@ -81,14 +81,14 @@ cdef class RouteFinder:
             elif not self.started:
                 self.origin.reseed(random_word(self.rng))
                 self.tree.begin(self.origin, self.attempt, self.coarse, self.probe.last_event())
-                self.tree.aiming = self.repairing
+                self.tree.has_target = self.repairing
                 self.started, self.started_at = True, self.patience.now
             elif self.coarse and self.has_had_coarse_turn():
                 self.coarse = self.tree.coarse = False
                 self.started = not self.observer.overlooked
-            elif self.tree.verdict == UNFINISHED:
+            elif self.tree.status == UNFINISHED:
                 self.tree.run(self.budget)
-            elif self.tree.verdict == EXHAUSTED and self.attempt + 1 < attempts:
+            elif self.tree.status == EXHAUSTED and self.attempt + 1 < attempts:
                 self.attempt, self.started = self.attempt + 1, False  # timing may be what it lacks
             else:
                 break
@@ -99,7 +99,7 @@ cdef class RouteFinder:
         if self.tree is None or self.patience.may_wait > self.tree.large:
             with gil:
                 self.tree = WidthSearch(self.root, self.observer, self.patience.may_wait)
-                self.tree.aim = self.route
+                self.tree.target = self.route
         if self.patience.now > self.departure and (self.time_matters or not self.probe.is_still()):
             self.put_off(
                 max(self.params.solver_delay_growth * self.delay, self.params.solver_first_delay)
@@ -107,8 +107,8 @@ cdef class RouteFinder:
         return 0
 
     cdef inline bint has_had_coarse_turn(self) noexcept nogil:
-        if self.tree.verdict != UNFINISHED:
-            return self.tree.verdict != SOLVED
+        if self.tree.status != UNFINISHED:
+            return self.tree.status != SOLVED
         cdef int spent = self.ticks_since_probe(), whole = spent + self.patience.ticks_left()
         return self.params.solver_coarse_share * whole < spent <= whole
 
@@ -118,9 +118,9 @@ cdef class RouteFinder:
         cdef int spent = self.patience.now - self.started_at, left = self.patience.ticks_left()
         if self.attempt or not (self.patience.may_wait and self.started):
             return False
-        if self.tree.verdict != UNFINISHED:
+        if self.tree.status != UNFINISHED:
             return False
-        cdef double needed = params.solver_length_margin * self.tree.foreseen_length
+        cdef double needed = params.solver_length_margin * self.tree.expected_length
         if self.patience.now + needed > self.probe.safe_until:
             return True
         if spent < params.solver_speed_sample_ticks or left <= params.solver_least_saved_ticks:
@@ -131,7 +131,7 @@ cdef class RouteFinder:
     cdef bint has_a_gain_to_settle_for(self) noexcept nogil:
         """Say whether a thorough search has found a sure way to score, though none to win."""
         cdef bint thorough = self.ticks_since_probe() > self.params.solver_settle_ticks
-        thorough |= self.verdict() == EXHAUSTED and self.root.idle_action == NO_ACTION
+        thorough |= self.status() == EXHAUSTED and self.root.idle_action == NO_ACTION
         return self.started and thorough and self.tree.best and not self.observer.chance_matters()
 
     cdef int lay_route(self) except -1 nogil:
@@ -139,7 +139,7 @@ cdef class RouteFinder:
         cdef int count = self.tree.trace(self.tree.best, 0, &self.moves)
         if not self.repairing:
             self.route.least_left = INT_MAX
-        self.route.winning = self.verdict() == SOLVED
+        self.route.winning = self.status() == SOLVED
         self.found_late = self.patience.now > self.departure
         return self.route.lay(self.origin, <uint16_t*>self.moves.data, count, self.tree.joined)
 

@@ -174,10 +174,10 @@ cdef class Solver(Specialist):
             self.patience.futile, self.patience.deadline = True, self.patience.now
         elif self.mode == SEARCHING and self.observer.chance_matters():
             self.patience.deadline = min(self.patience.deadline, self.patience.chance_deadline())
-        if self.finder.verdict() == UNFINISHED and self.patience.ticks_left() > 0:
+        if self.finder.status() == UNFINISHED and self.patience.ticks_left() > 0:
             self.patience.waited += 1
             return self.insist(self.root.idle_action)
-        if self.finder.verdict() == SOLVED:
+        if self.finder.status() == SOLVED:
             return ROUTE_FOUND
         if self.mode == REPAIRING:
             return self.lose_route()
@@ -189,15 +189,15 @@ cdef class Solver(Specialist):
 
     cdef Event follow_route(self) except RAISED nogil:
         """Do the work of FOLLOWING: take the route's next step, if the rest still works."""
-        cdef Look look
+        cdef Snapshot snapshot
         cdef bint early = self.route.taken == 0 and self.patience.now < self.finder.departure
         cdef int found = self.route.taken
         if self.observer.random:
             self.limit_budget(self.patience.may_wait or self.followed)
             if not self.route.survey(&self.budget):
                 return self.insist(self.root.idle_action)
-            self.observer.observe(self.root, &look)
-            found = self.route.find(&look, self.route.taken)
+            self.observer.observe(self.root, &snapshot)
+            found = self.route.find(&snapshot, self.route.taken)
             self.route.taken = self.route.taken if found == OFF_ROUTE else found
         if self.route.is_stuck(self.patience.now, early):
             return self.lose_route()
@@ -209,7 +209,7 @@ cdef class Solver(Specialist):
             return TOO_LATE
         if not self.observer.random:
             return FAILED
-        if not self.route.winning or self.route.joined_by(&look) != OFF_ROUTE:
+        if not self.route.winning or self.route.joined_by(&snapshot) != OFF_ROUTE:
             return self.lose_route()
         if self.followed:
             self.patience.allow_repair()

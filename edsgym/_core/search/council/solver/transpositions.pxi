@@ -25,11 +25,13 @@ cdef struct Key:
 
 
 cdef inline uint32_t health_bits(int health) noexcept nogil:
-    """Exact while it is low."""
+    """Pack health into six bits, exactly while it is low."""
     return 2 * min(max(health, 0) if health < 32 else <int>(8 * log2(health)) - 8, 63)
 
 
 cdef class Transpositions:
+    """Marks states as queued or walked, in a table of a fixed size."""
+
     cdef object pages
     cdef uint32_t* tags
     cdef uint32_t slot_mask
@@ -46,19 +48,21 @@ cdef class Transpositions:
     cdef inline void clear(self, int phases) noexcept nogil:
         self.salt, self.phases, self.epoch = self.salt + 1, phases, 0
 
-    cdef inline Key key_of(self, Model state, const Look* look) noexcept nogil:
-        """The cells of one walk get neighbouring slots, which spares the cache."""
+    cdef inline Key key_of(self, Model state, const Snapshot* snapshot) noexcept nogil:
+        """Return a state's key. The cells of one walk get near slots, which spares the cache."""
         cdef int phase = state.steps_taken() % self.phases, size = max(state.cell_size, 1)
-        cdef uint64_t scene = mixed(look.world + look.score + look.shots + self.salt, look.pose)
+        cdef uint64_t world = snapshot.world + snapshot.score + snapshot.shots
+        cdef uint64_t scene = mixed(world + self.salt, snapshot.pose)
         scene += self.epoch * 0x9E3779B97F4A7C15ULL
-        scene += hash_at(phase, look.place.x % size, look.place.y % size)
-        cdef uint32_t tag = (scene + hash_at(-1, look.place.x, look.place.y)) >> 39 << 7
-        return Key((scene + look.place.cell) & self.slot_mask, tag | health_bits(look.health))
+        scene += hash_at(phase, snapshot.place.x % size, snapshot.place.y % size)
+        cdef uint32_t tag = (scene + hash_at(-1, snapshot.place.x, snapshot.place.y)) >> 39 << 7
+        tag |= health_bits(snapshot.health)
+        return Key((scene + snapshot.place.cell) & self.slot_mask, tag)
 
     cdef inline void mark(self, Key key, int how) noexcept nogil:
         self.tags[key.slot] = key.tag | how
 
     cdef inline bint is_marked(self, Key key, int how) noexcept nogil:
-        """With as much health, or more."""
+        """Say whether the state has that mark, with as much health or more."""
         cdef uint32_t found = self.tags[key.slot], sought = key.tag | how
         return (found ^ sought) & ~HEALTH_BITS == 0 and found >= sought
