@@ -68,7 +68,7 @@ def parts() -> dict[str, Playable]:
 
 EXPERIMENTS = {
     "council": lambda: {"Council": "Council"},
-    "paper": lambda: {name: name for name in ("Council", *GridGame.default_agents)},
+    "paper": lambda: {name: name for name in ("Council", *GridGame.match_part.default_agents)},
     "voices": voices,
     "parts": parts,
     "practice": lambda: {name: name for name in ("Council", "OLETS", "Random")},

@@ -64,7 +64,9 @@ def main() -> None:
             flush=True,
         )
 
-    searching = [name for name in GridGame.default_agents if name not in ("Random", "OSLA")]
+    searching = [
+        name for name in GridGame.match_part.default_agents if name not in ("Random", "OSLA")
+    ]
     if args.moves:
         report_keeping(searching, chosen, args.moves, 40)
         report_keeping(["Council"], chosen, 20 * args.moves, 4)

@@ -37,7 +37,7 @@ def check_game(game: Any, episodes: int = 5) -> None:
         _check_episode(game, seed, other_futures, keys)
     for name in ("copy", "seen_by") if other_futures["reseeded"] >= SURE_OF_LUCK else ():
         _expect(other_futures[name], game, f"given a seed, {name} must reseed the generator")
-    if not game.trusted and (kept := kept_secret(game, _legal_action)):
+    if not game.engine_part.trusted and (kept := kept_secret(game, _legal_action)):
         raise GameError(f"{game.name}: seen_by must guess at what a player cannot know, and {kept}")
 
 
@@ -110,7 +110,7 @@ class _Keys:
     """Plays on from states that look different and have one key, to see that they end alike."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self.trials = game, 0 if game.trusted else KEY_TRIALS
+        self.game, self.trials = game, 0 if game.engine_part.trusted else KEY_TRIALS
         self.states: dict[Hashable, Any] = {}
 
     @property

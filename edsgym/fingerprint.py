@@ -22,8 +22,9 @@ from typing import Any
 
 import numpy as np
 
-from edsgym.game import Game, Json
+from edsgym.game import Game
 from edsgym.opened import Opened, contents, is_installed
+from edsgym.parts import Json, Part
 from edsgym.players import Policy
 from edsgym.reseeding import is_own_generator, seed_of
 from edsgym.sources import (
@@ -162,8 +163,9 @@ class Fingerprint:
         if isinstance(thing, Policy):
             return [type(thing), *self._kept(thing.settings())]
         if isinstance(thing, Game):
-            own = thing.settings | {"size": None} if thing.trusted else vars(thing)
-            return [type(thing), *self._kept(own | {"sample": None})]  # both are found when needed
+            own = thing.settings | {"size": None} if thing.engine_part.trusted else vars(thing)
+            own = {n: v for n, v in own.items() if n != "sample" and not isinstance(v, Part)}
+            return [type(thing), *self._kept(own)]  # without what is made when it is needed
         if type(thing) is dict or isinstance(thing, types.MappingProxyType):
             return thing.items()
         if isinstance(thing, types.FunctionType):

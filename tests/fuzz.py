@@ -214,7 +214,10 @@ def network_file(number):
     """A world and a network. Checksums catch damaged bytes, so most cases damage a part."""
     rng = random.Random(number)
     game = edsgym.make_game(world := rng.choice(WORLDS))
-    encoder, outputs = game.encoder(), action_count(game.forward_model(game.sample, 0)) + 1
+    encoder, outputs = (
+        game.engine_part.encoder(),
+        action_count(game.forward_model(game.sample, 0)) + 1,
+    )
     header = {"format": "edsgym network", "version": 1, "layers": 2, "discount": 0.9}
     header |= {"score_weight": 0.1, "observation": dict(encoder.settings)}
     shapes = {"weights0": (encoder.size, 2), "biases0": 2, "weights1": (2, outputs)}

@@ -106,7 +106,7 @@ def test_rewards_add_up_to_the_score_and_an_episode_ends_once(world):
         env.step(0)
     first = env.reset(seed=1)[1]["score"]
     *steps, last = played(env, sampled(env.action_space, 2001))
-    bonus = env.game.ending(last[4]["outcome"])[0]
+    bonus = env.game.env_part.ending(last[4]["outcome"])[0]
     assert sum(step[1] for step in [*steps, last]) == pytest.approx(
         last[4]["score"] - first + bonus
     )
@@ -376,10 +376,10 @@ def test_copies_of_a_new_environment_do_not_play_alike(world, form):
 @every_world
 def test_a_tournament_is_played_replayed_and_drawn(world, tmp_path):
     game = edsgym.make_game(game_of(world), **({"joins": None} if "fog" in world else {}))
-    levels = {"tennis": "Attacker", "grid": 1}.get(game.world)
+    levels = {"tennis": "Attacker", "grid": 1}.get(game.match_part.world)
     tournament.run(tmp_path, "OSLA", game, levels=levels, steps=20, workers=1, progress=False)
     results = tournament.load(tmp_path)
-    assert len(results.rows) == (1 if game.level_word == "opponent" else game.players)
+    assert len(results.rows) == (1 if game.match_part.level_word == "opponent" else game.players)
     for row in results.rows:
         assert row.outcome != "failed", row.error
         assert list(results.replay(*row.key))[-1].tick == row.ticks

@@ -55,7 +55,7 @@ def samples_of(training, steps=12):
 
     env.reset(seed=0)
     while len(judged) < steps and not env.state.outcomes[0]:
-        env.step(game.react(env.state, 0, choose))
+        env.step(game.engine_part.react(env.state, 0, choose))
     return Samples.of(experience, training.encoder.size, training.actions), judged
 
 

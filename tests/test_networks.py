@@ -27,7 +27,7 @@ SAVED = Path(__file__).parent / "saved"
 
 def network_for(game, seed=0, widths=(40, 8), scale=0.3, **settings):
     game = edsgym.make_game(game)
-    encoder, rng = game.encoder(), np.random.default_rng(seed)
+    encoder, rng = game.engine_part.encoder(), np.random.default_rng(seed)
     sizes = [encoder.size, *widths, action_count(game.forward_model(game.sample, 0)) + 1]
     layers = [
         (scale * rng.normal(size=shape), scale * rng.normal(size=shape[1]))
@@ -37,7 +37,7 @@ def network_for(game, seed=0, widths=(40, 8), scale=0.3, **settings):
 
 
 def inputs_of(game, model):
-    encoder = game.encoder()
+    encoder = game.engine_part.encoder()
     experience = Experience(network_for(game, widths=()).evaluator(encoder))
     experience.choose(model)
     *_, indices, values = experience.taken()
@@ -140,7 +140,7 @@ def test_the_outputs_are_those_of_dense_layers():
 def test_actions_are_drawn_by_their_chances_unless_it_is_deterministic():
     game = edsgym.make_game("Zelda")
     network, model = network_for(game, scale=0.25), game.sample.copy()
-    chances, encoder = network.evaluator(game).judge(model)[0], game.encoder()
+    chances, encoder = network.evaluator(game).judge(model)[0], game.engine_part.encoder()
     drawn = [network.evaluator(encoder, seed).act(model) for seed in range(4000)]
     assert np.bincount(drawn) / 4000 == pytest.approx(list(chances.values()), abs=0.03)
     greedy = network_for(game, scale=0.25, deterministic=True)

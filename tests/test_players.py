@@ -106,7 +106,7 @@ def test_an_entrant_plays_a_tournament(world, kind, tmp_path):
     played_game, entrants = env.unwrapped.game, {"It": KINDS[kind](env)}
     if (world, kind) == ("grid for two", "model"):
         entrants["It"].observation_space = played_game.varied(size=None).observation_space
-    levels = {"tennis": 0, "grid": 0}.get(played_game.world)
+    levels = {"tennis": 0, "grid": 0}.get(played_game.match_part.world)
     results = tournament.run(
         tmp_path, entrants, played_game, levels=levels, steps=5, workers=1, progress=False
     )

@@ -100,7 +100,7 @@ class Agent:
         self._last[index] = now
         if state.outcomes[player] and not adapter.acts_when_over:  # a vector environment resets
             return np.zeros(game.action_space.shape or (), game.action_space.dtype)
-        return game.in_space(state, player, game.checked(adapter.act(now, observation)))
+        return game.env_part.in_space(state, player, game.checked(adapter.act(now, observation)))
 
     def _unbatch(self, observation: Any) -> list[Any] | None:
         space = self._space
@@ -169,7 +169,7 @@ def seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
 
 def _as_listed(opinion: Opinion, game: Game) -> Opinion:
     """With actions that an environment's `step` takes as themselves."""
-    known = {action: game.as_listed(action) for action in game.action_names}
+    known = {action: game.env_part.as_listed(action) for action in game.env_part.action_names}
 
     def listed(action: int) -> Any:
         return known.get(action, action)

@@ -84,7 +84,9 @@ class BatchedPUCT:
             if leaves:
                 self._answer(leaves)
         actions = [
-            now.game.in_space(now.state, now.player, self._action(now, tree)) if tree else 0
+            now.game.env_part.in_space(now.state, now.player, self._action(now, tree))
+            if tree
+            else 0
             for now, tree in zip(situations, trees, strict=True)
         ]
         return (actions[0] if self._single else np.array(actions)), None
@@ -105,7 +107,9 @@ class BatchedPUCT:
     @staticmethod
     def _action(now: Situation, tree: GuidedTree) -> Any:
         choice = tree.choice() or 0
-        return now.game.checked(now.game.react(now.state, now.player, lambda *_: choice))
+        return now.game.checked(
+            now.game.engine_part.react(now.state, now.player, lambda *_: choice)
+        )
 
     def _answer(self, leaves: list[tuple[Situation, GuidedTree, Any]]) -> None:
         (game, _, player, *_), _, sample = leaves[0]
@@ -120,7 +124,7 @@ class BatchedPUCT:
             raise ValueError(f"the model must give {wanted}, not {logits.shape} and {values.shape}")
         if np.isnan(logits).any() or not np.isfinite(values).all():
             raise ValueError("the model gave a logit or a value that is not a number")
-        numbers = [game.decision(sample, player, game.checked(n)) for n in range(count)]
+        numbers = [game.engine_part.decision(sample, player, game.checked(n)) for n in range(count)]
         spread = np.full((len(seen), action_count(sample)), -1e30)
         spread[:, numbers] = logits.clip(-1e30, 1e30)
         for (_, tree, _), row, value in zip(leaves, spread.tolist(), values.flat, strict=True):

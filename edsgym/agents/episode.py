@@ -7,6 +7,7 @@ import gymnasium as gym
 
 from edsgym.agents.agent import make, seats_of
 from edsgym.checker import MOST_TICKS
+from edsgym.game import Game
 from edsgym.players import Policy, budget_of
 from edsgym.players.network import Network
 
@@ -57,7 +58,7 @@ def _longest(env: Any) -> int:
             return MOST_TICKS
         env = env.env
     game = getattr(env, "game", None)
-    ends = getattr(game, "trusted", False) or getattr(game, "longest_episode", None)
+    ends = isinstance(game, Game) and (game.engine_part.trusted or game.longest_episode)
     return MOST_TICKS if ends else LONGEST_WATCH
 
 

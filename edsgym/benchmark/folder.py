@@ -17,7 +17,7 @@ from edsgym.benchmark.scores import Scores
 from edsgym.benchmark.task import GAMES, TEST_LEVELS, VERSION
 from edsgym.files import StrPath, only_writer, write_file
 from edsgym.fingerprint import Fingerprint, changed_file, play_alike
-from edsgym.game import Json
+from edsgym.parts import Json
 
 FORMAT, RECORD = 2, "learner.json"  # format 1 had no such file
 

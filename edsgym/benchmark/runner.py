@@ -18,8 +18,8 @@ from edsgym.benchmark.scores import Scores
 from edsgym.benchmark.task import GAMES, TEST_LEVELS, Task
 from edsgym.files import StrPath
 from edsgym.fingerprint import Fingerprint, add_opened
-from edsgym.game import Json
 from edsgym.opened import Opened, listening
+from edsgym.parts import Json
 from edsgym.players import Playable
 from edsgym.scripts import object_in
 

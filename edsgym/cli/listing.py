@@ -15,9 +15,12 @@ def run(args: argparse.Namespace) -> None:
     if args.name:
         game = registry.make_game(args.name)
         print(f"{game.name}: {game.description.strip()}\n")
-        print(f"--level sets the {game.level_word}:", *(label for label, _ in game.setups(None)))
-        if game.action_names:
-            names = enumerate(game.action_names.values())
+        print(
+            f"--level sets the {game.match_part.level_word}:",
+            *(label for label, _ in game.match_part.setups(None)),
+        )
+        if game.env_part.action_names:
+            names = enumerate(game.env_part.action_names.values())
             print("Actions:", ", ".join(f"{index} {name}" for index, name in names))
         return
     registry.register_installed()
@@ -37,11 +40,13 @@ def run(args: argparse.Namespace) -> None:
             print(f"  {registry.env_id('VGDL'):24} Your own game and level files.")
         print()
     first = registry.make_game(games.NAMES[0])
-    general = (first.default_agent, *first.default_agents)
+    general = (first.match_part.default_agent, *first.match_part.default_agents)
     print("Agents for any world:\n ", " ".join(general))
     for game in map(registry.make_game, (id for id in others if id.startswith("eds/"))):
         if own := [
-            name for name in (*game.default_agents, *game.more_agents) if name not in general
+            name
+            for name in (*game.match_part.default_agents, *game.match_part.more_agents)
+            if name not in general
         ]:
             print(f"For {game.name}:\n ", " ".join(own))
 

@@ -8,7 +8,8 @@ from edsgym import registry
 from edsgym._core.opinion import Budget
 from edsgym.agents.entrant import Entrant, load
 from edsgym.envs.recording import paired, without_opponents
-from edsgym.game import Game, Json, Plies
+from edsgym.game import Game
+from edsgym.parts import Json, Plies, overrides
 from edsgym.players import DEFAULT_STEPS, Playable, budget_of
 
 DEFAULT_OPPONENT = "MCTS"
@@ -73,7 +74,7 @@ def chosen_game(args: argparse.Namespace) -> Game:
     [game] = (
         registry.select([args.game]) if args.game else registry.select([args.name], args.folder)
     )
-    if vars(args).get("trace") and type(game).trace is Game.trace:
+    if vars(args).get("trace") and not overrides(game.match_part, "trace"):
         raise ValueError(f"--trace tells of a grid game's rules, and {game.name} is not one")
     if game.players == 1 and (vars(args).get("opponent") or vars(args).get("seat")):
         raise ValueError(
@@ -86,11 +87,11 @@ def setups(
     game: Game, levels: list[Any] | None, args: argparse.Namespace
 ) -> list[tuple[str, Json]]:
     """Those of the levels, or else the first, from the chosen seat against the chosen opponent."""
-    found = list(game.setups(levels)) if levels else [next(game.setups(None))]
+    found = list(game.match_part.setups(levels)) if levels else [next(game.match_part.setups(None))]
     if game.players == 1 or ("opponents" in found[0][1] and not args.opponent):
         return [(label, setup | {"seat": args.seat}) for label, setup in found]
     found = without_opponents(found) if "opponents" in found[0][1] else found
-    usual = DEFAULT_OPPONENT if game.plannable else "Random"
+    usual = DEFAULT_OPPONENT if game.engine_part.plannable else "Random"
     return list(paired(found, [Entrant.of(args.opponent or usual).name], [args.seat]))
 
 
@@ -102,7 +103,7 @@ def with_levels(game: Game, levels: list[Any] | None) -> tuple[Game, Any]:
         return game.varied(level=levels if len(levels) > 1 else levels[0]), None
     if len(levels) > 1:
         raise ValueError(f"{game.name} is trained on one level at a time")
-    [(_, setup)] = game.setups(levels)
+    [(_, setup)] = game.match_part.setups(levels)
     return game.varied(**setup["settings"]), setup.get("opponents")
 
 
@@ -152,14 +153,14 @@ def add_trace(parser: argparse.ArgumentParser) -> None:
 
 
 def expect_action_logs(game: Game) -> None:
-    if not game.has_action_logs:
+    if not game.match_part.has_action_logs:
         raise ValueError(f"GVGAI's action logs are for grid games for one, not {game.name}")
 
 
 def print_trace(game: Game, plies: Plies) -> None:
     for state, actions in plies:
         if actions:
-            print(*game.trace(state, actions), sep="\n", flush=True)
+            print(*game.match_part.trace(state, actions), sep="\n", flush=True)
 
 
 def numbered(path: Path, number: int, total: int) -> Path:

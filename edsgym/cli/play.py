@@ -9,7 +9,8 @@ from edsgym import agents
 from edsgym.cli import options
 from edsgym.envs.recording import setup_env
 from edsgym.envs.single import GameEnv
-from edsgym.game import Game, Json
+from edsgym.game import Game
+from edsgym.parts import Json
 from edsgym.players import adapt
 
 
@@ -33,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     game = options.chosen_game(args)
-    pkgutil.resolve_name(game.window)(game, args)
+    pkgutil.resolve_name(game.picture_part.window)(game, args)
 
 
 def env_to_play(game: Game, args: argparse.Namespace) -> GameEnv:

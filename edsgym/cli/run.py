@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     game = options.chosen_game(args)
-    name = Entrant.of(text := args.agent or game.default_agent).name
+    name = Entrant.of(text := args.agent or game.match_part.default_agent).name
     chosen, budget = options.player(text, game.name, args)
     setups = options.setups(game, args.level, args)
     if args.log:
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     )
     own, theirs = (Original.of(Fingerprint(each)) for each in (chosen, rival and rival[0]))
     seeded = contextlib.ExitStack()
-    word = "level" if rival else game.level_word
+    word = "level" if rival else game.match_part.level_word
     total, wins, score = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
         label, setup = setups[(number - 1) // args.episodes]
@@ -91,7 +91,7 @@ def run(args: argparse.Namespace) -> None:
             episode.save_gif(path, opinions if args.voices else None)
             print(f"Wrote {path}", file=sys.stderr)
         if args.log:
-            env.game.save_log(
+            env.game.match_part.save_log(
                 path := options.numbered(args.log, number, total), seed, episode.moves
             )
             print(f"Wrote {path}", file=sys.stderr)

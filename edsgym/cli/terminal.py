@@ -9,7 +9,7 @@ from edsgym.game import Game
 def play(game: Game, args: argparse.Namespace) -> None:
     env = env_to_play(game, args)
     agent = watched(args, env)
-    if agent is None and not game.action_names:
+    if agent is None and not game.env_part.action_names:
         raise ValueError(f"a person can type only Discrete actions, and {game.name} has others")
     observation, info = env.reset(seed=args.seed % 2**64)
     while "outcome" not in info:

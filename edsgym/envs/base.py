@@ -14,7 +14,10 @@ from edsgym.checker import GameError
 from edsgym.game import Game, Situation
 from edsgym.registry import SHARED_NAMES, env_settings, make_game, takes_setting
 
-METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": Game.fps}
+METADATA: dict[str, Any] = {
+    "render_modes": ["rgb_array", "ansi"],
+    "render_fps": Game.picture_part.fps,
+}
 OUTCOMES = ("win", "loss", "draw")
 
 
@@ -25,6 +28,7 @@ class BaseEnv:
     pays_score: bool  # or else only the outcome
     step_limit: int | None = None  # `max_episode_steps`
     changes: dict[str, Any]  # the settings that were set after it was made
+    _trusted: bool
     _has_own_info: bool
     _uncounted: int = 0  # the ticks of this episode that were not steps
     metadata = METADATA
@@ -41,7 +45,7 @@ class BaseEnv:
         if (limit := own.get("max_episode_steps")) not in (None, -1):  # as in `gym.make`
             self.step_limit = whole("max_episode_steps", limit, 2**62)
         self._adopt(game := make_game(game, **settings))
-        self.metadata = self.metadata | {"render_fps": game.fps}
+        self.metadata = self.metadata | {"render_fps": game.picture_part.fps}
         self.render_mode, self.episode_id = render_mode, 0
         self.names = [f"Player {player}" for player in range(game.players)]
         self.last_actions: list[Any] = [None] * game.players
@@ -51,8 +55,9 @@ class BaseEnv:
     def _adopt(self, game: Game) -> None:
         settings = game.settings.items()
         vars(self).update({k: v for k, v in settings if not hasattr(type(self), k)}, game=game)
-        vars(self).update({name: getattr(game, name) for name in game.exposed})
-        vars(self)["_has_own_info"] = not game.trusted and type(game).info is not Game.info
+        vars(self).update({name: getattr(game, name) for name in game.env_part.exposed})
+        vars(self)["_trusted"] = trusted = game.engine_part.trusted
+        vars(self)["_has_own_info"] = not trusted and type(game).info is not Game.info
 
     def __setattr__(self, name: str, value: Any) -> None:
         game = vars(self).get("game")
@@ -78,7 +83,7 @@ class BaseEnv:
 
     def ending(self, outcome: str) -> tuple[float, bool]:
         """What is added to the last reward, and whether the game was cut short."""
-        bonus, cut_short = self.game.ending(self._known_outcome(outcome))
+        bonus, cut_short = self.game.env_part.ending(self._known_outcome(outcome))
         return bonus + (not self.pays_score) * ((outcome == "win") - (outcome == "loss")), cut_short
 
     def _known_outcome(self, outcome: object) -> str:
@@ -92,7 +97,7 @@ class BaseEnv:
     def _info_of(self, player: int) -> dict[str, Any]:
         """A new dict. An own world's is completed, and its score and outcomes are checked."""
         game, state = self.game, self.game_state
-        if game.trusted:
+        if self._trusted:
             return game.info(state, player)
         info = Game.info(game, state, player)
         if not math.isfinite(info["score"]):
@@ -118,11 +123,6 @@ class BaseEnv:
         if self._state is None:
             raise gym.error.ResetNeeded("call reset() first")
         return self._state
-
-    def _begin_new(self, generator: np.random.Generator, options: dict[str, Any]) -> None:
-        if not self.game.trusted:  # its state may keep the generator, which opponents draw from
-            generator = np.random.default_rng(generator.integers(2**63))
-        self._begin(self.game.new_state(generator, **options))
 
     def _begin(self, state: Any) -> None:
         own = self.__dict__  # as `__setattr__` would slow every reset
@@ -152,7 +152,7 @@ class BaseEnv:
 
     def _restore(self, saved: Any) -> dict[Any, Any]:
         """Go on from a copy of `saved`, and return its context."""
-        state = self.game.restored(saved)
+        state = self.game.engine_part.restored(saved)
         context, state.context = context_of(saved), None
         self._begin(state)
         self._uncounted = state.tick - context.get("steps", 0)

@@ -38,9 +38,11 @@ class MultiAgentEnv(BaseEnv):
         self.possible_agents = [f"player_{player}" for player in range(game.players)]
         self.agents: list[str] = []
         self.observation_spaces = dict.fromkeys(self.possible_agents, game.observation_space)
-        self.action_spaces = dict(zip(self.possible_agents, game.action_spaces(), strict=True))
+        self.action_spaces = dict(
+            zip(self.possible_agents, game.env_part.action_spaces(), strict=True)
+        )
         bounds: Any = gym.spaces.flatten_space(game.observation_space)
-        overview = game.overview(game.sample)
+        overview = game.env_part.overview(game.sample)
         self.state_space = gym.spaces.Box(
             bounds.low.min(), bounds.high.max(), overview.shape, overview.dtype.type
         )
@@ -80,7 +82,7 @@ class MultiAgentEnv(BaseEnv):
 
     def state(self) -> NDArray[Any]:
         """For a central critic, in `state_space`."""
-        return self.game.overview(self.game_state)
+        return self.game.env_part.overview(self.game_state)
 
     def render(self) -> Any:
         return self._render(None)
@@ -91,10 +93,10 @@ class MultiAgentEnv(BaseEnv):
     def _start(self, seed: int | None, options: dict[str, Any] | None) -> None:
         """PettingZoo requires that an unknown option is passed over."""
         given = as_options(options).items()
-        known = {name: value for name, value in given if name in self.game.reset_options}
+        known = {name: value for name, value in given if name in self.game.env_part.reset_options}
         if seed is not None:
             self._np_random = seeding.np_random(seed)[0]
-        self._begin_new(self.np_random, known)
+        self._begin(self.game.engine_part.first_state(self.np_random, known))
 
     def _out_of_time(self) -> bool:
         return self.step_limit is not None and self.steps_taken >= self.step_limit

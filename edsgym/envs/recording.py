@@ -10,7 +10,8 @@ import numpy as np
 from edsgym._core.opinion import Opinion
 from edsgym.envs.single import GameEnv
 from edsgym.files import StrPath
-from edsgym.game import Game, Json, Pixels, Situation
+from edsgym.game import Game, Situation
+from edsgym.parts import Json, Pixels
 from edsgym.players.base import Adapter
 from edsgym.reseeding import global_generators_seeded
 
@@ -106,7 +107,7 @@ class Recording:
 
     def film(self) -> Iterator[Pixels]:
         game, names = self._cast()
-        return game.film(self.plies(), names)
+        return game.picture_part.film(self.plies(), names)
 
     def save_gif(self, path: StrPath, opinions: Sequence[Opinion | None] | None = None) -> None:
         """With the agent's `opinions`, there is one frame for each of its moves."""
@@ -115,10 +116,14 @@ class Recording:
 
         game, names = self._cast()
         if opinions is None:
-            save_gif(self.film(), path, game.film_fps or game.fps)
+            save_gif(self.film(), path, game.picture_part.film_fps or game.picture_part.fps)
         else:
             frames = (game.frame(env.state, None, names) for env in self.steps())
-            save_gif(with_voices(frames, opinions, game.action_names), path, game.fps)
+            save_gif(
+                with_voices(frames, opinions, game.env_part.action_names),
+                path,
+                game.picture_part.fps,
+            )
 
     def _cast(self) -> tuple[Game, list[str]]:
         env = setup_env(self.game, self.setup)
@@ -152,7 +157,9 @@ class _Recorded(_Shared):
 
     def act(self, now: Situation, observation: Any = None) -> Any:
         _expect_an_end(now.game, len(self.replies) // (now.game.players - 1))
-        action = now.game.in_space(now.state, now.player, now.game.checked(self.source.act(now)))
+        action = now.game.env_part.in_space(
+            now.state, now.player, now.game.checked(self.source.act(now))
+        )
         self.replies.append(np.asarray(action).tolist())
         return action
 

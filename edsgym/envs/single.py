@@ -69,14 +69,14 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def _adopt(self, game: Game) -> None:
         super()._adopt(game)
-        vars(self)["_stepper"] = None if self.step_limit else game.stepper()
+        vars(self)["_stepper"] = None if self.step_limit else game.engine_part.stepper()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_stepper": None}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
-        vars(self)["_stepper"] = None if self.step_limit else self.game.stepper()
+        vars(self)["_stepper"] = None if self.step_limit else self.game.engine_part.stepper()
 
     @property
     def player(self) -> int:
@@ -121,7 +121,9 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         adapters: dict[int, Adapter] = {}
         taken: set[int] = set()
         for seat, each in players.items():
-            made = self.game.as_opponent(self._made(each, seat) if seat in makers else each)
+            made = self.game.engine_part.as_opponent(
+                self._made(each, seat) if seat in makers else each
+            )
             adapter = Uniform() if made is None else adapt(made)
             parts = memories.parts_of(adapter)
             adapters[seat] = adapter.fork() if parts & taken else adapter
@@ -155,7 +157,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     def _made(self, maker: Any, seat: int) -> Playable:
         try:
             made = maker(PlayerView(self, seat, self.action_space))
-            adapt(self.game.as_opponent(made))
+            adapt(self.game.engine_part.as_opponent(made))
         except Exception as error:
             error.add_note(
                 "An opponent's function of one argument gets a side, and makes a player."
@@ -183,7 +185,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     def info(self) -> dict[str, Any]:
         """Every step has `is_success`, as Stable-Baselines3 must find it wherever a limit cuts."""
         game, player = self.game, self._player
-        info = game.info(self.game_state, player) if game.trusted else self._info_of(player)
+        info = game.info(self.game_state, player) if self._trusted else self._info_of(player)
         if "is_success" not in info:
             info["is_success"] = info.get("outcome") == "win"
         return info
@@ -199,7 +201,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             bits = generator.bit_generator  # the next draw, left for the game to make
             before, word = bits.state, int(bits.random_raw())
             bits.state = before
-        self._begin_new(generator, options)
+        self._begin(self.game.engine_part.first_state(generator, options))
         if self._opponents:
             for order, adapter in enumerate(self._opponents.values()):
                 adapter.begin(word + order, generator)
@@ -218,7 +220,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         vars(self)["unpaid"] = unpaid
 
     def _known(self, given: object) -> dict[str, Any]:
-        options, known = as_options(given), self.game.reset_options
+        options, known = as_options(given), self.game.env_part.reset_options
         options.pop("minari_autoseed", None)  # Minari's collector hands its own option on
         if unknown := options.keys() - known:
             has = f"the options {' and '.join(map(repr, known))}" if known else "no options"
@@ -251,7 +253,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             before, self.unpaid = before - self.unpaid, None
         if self._opponents and player not in state.movers:
             self.let_others_move()
-        info = game.info(state, player) if game.trusted else self._info_of(player)
+        info = game.info(state, player) if self._trusted else self._info_of(player)
         score = float(state.scores[player]) if self._has_own_info else info["score"]
         reward = score - before if self.pays_score else 0.0
         if "outcome" not in info:

@@ -15,7 +15,8 @@ from edsgym.arguments import whole
 from edsgym.envs.base import as_options, context_of
 from edsgym.envs.single import GameEnv
 from edsgym.envs.thread_pool import ThreadPool
-from edsgym.game import Batch, Game, Situation
+from edsgym.game import Game, Situation
+from edsgym.parts import Batch
 
 Infos = dict[str, Any]
 Flags = NDArray[np.bool_]
@@ -93,7 +94,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def _make_batch(self) -> None:
         game, player = self.envs[0].game, self.envs[0].player
         self._batch: Batch | None = (
-            game.batch(self.num_envs, player) if _suits_batch(game) else None
+            game.engine_part.batch(self.num_envs, player) if _suits_batch(game) else None
         )
         self._more_infos = getattr(self._batch, "infos", None)
         self._changed = set(range(self.num_envs))  # what the batch has yet to hear of
@@ -304,7 +305,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             "reward",
             "describe_rules",
             *game.settings,
-            *game.exposed,
+            *game.env_part.exposed,
         ):
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
         return getattr(self.envs[0], name)
@@ -357,7 +358,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
 
 def _suits_batch(game: Game) -> bool:
     """Whether no subclass has changed what the world's compiled batch does in its place."""
-    owner = next(cls for cls in type(game).__mro__ if "batch" in vars(cls))
+    owner = next(cls for cls in type(game).__mro__ if "engine_part" in vars(cls))
     replaced = "info", "observe", "checked"
     return all(getattr(type(game), name) is getattr(owner, name) for name in replaced)
 

@@ -73,7 +73,7 @@ class Identity:
         config = {name: getattr(self.config, name) for name in _FIELDS_OF_FORMAT_1}
         printed = ", ".join(f"{name}={value!r}" for name, value in config.items())
         inputs, (seconds, timesteps), seed, *others = given
-        before = ascii([(game.saved(), settings), inputs, seconds, timesteps, seed])[:-1]
+        before = ascii([(game.match_part.saved(), settings), inputs, seconds, timesteps, seed])[:-1]
         text = re.sub(
             r" at 0x[0-9a-fA-F]+", "", f"{before}, Config({printed}), {ascii(others)[1:]}"
         )

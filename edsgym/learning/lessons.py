@@ -52,7 +52,7 @@ def give_lesson(
     while not env.state.outcomes[player] and not stopped():
         if len(actions) == most_moves(game):
             return Lesson(len(actions))
-        actions.append(game.react(env.state, player, actor.act))
+        actions.append(game.engine_part.react(env.state, player, actor.act))
         env.step(actions[-1])
         standings.append(_standing(env))
     lesson = Lesson(len(actions))
@@ -73,7 +73,9 @@ def give_lesson(
         action = game.checked(teacher.act(env.situation))
         if not _is_thinking(teacher.last_opinion, idle):
             states.append(env.state.copy())
-            game.react(env.state, player, functools.partial(_label, experience, env, action))
+            game.engine_part.react(
+                env.state, player, functools.partial(_label, experience, env, action)
+            )
         env.step(action)
         lesson.moves += 1
     lesson.steps += first + lesson.moves
@@ -105,4 +107,4 @@ def _is_thinking(opinion: Opinion | None, idle: int | None) -> bool:
 
 
 def _label(experience: Experience, env: GameEnv, action: Any, model: Model, share: float) -> int:
-    return experience.label(model, env.game.decision(model, env.player, action))
+    return experience.label(model, env.game.engine_part.decision(model, env.player, action))

@@ -118,7 +118,7 @@ class EnvRollouts:
 
     def _step(self, env: GameEnv, experience: Experience) -> None:
         before = env.state.scores[env.player]
-        info = env.step(env.game.react(env.state, env.player, experience.choose))[4]
+        info = env.step(env.game.engine_part.react(env.state, env.player, experience.choose))[4]
         experience.pay(info["score"] - before, info.get("outcome"))
         if "outcome" in info:
             self.endings.append((info["score"], info["outcome"]))

@@ -73,18 +73,18 @@ class Trainer:
         expect_bare(game)
         opponent = env_settings(game).get("opponent") if opponent is None else opponent
         self.seconds, self.timesteps = _budget(seconds, timesteps)
-        self.game = game = make_game(game, **settings).for_training()
+        self.game = game = make_game(game, **settings).engine_part.for_training()
         if teacher is None and teacher_steps is not None:
             raise ValueError("teacher_steps is a teacher's budget, and there is no teacher")
         threads = max(worker_count(workers), 1)
-        if not game.plannable:
+        if not game.engine_part.plannable:
             raise ValueError(f"this trainer needs Discrete actions, and not {game.action_space}")
         if opponent is not None and game.players == 1:
             raise ValueError(f"{game.name} is a game for one, so it has no opponent")
         self.config, self.progress = config or Config(), progress
         self.rng = np.random.default_rng(checked_seed(seed) % 2**64)
         init = init if isinstance(init, Network | None) else Network.load(init)
-        self.encoder = init.encoder(game) if init else game.encoder()
+        self.encoder = init.encoder(game) if init else game.engine_part.encoder()
         self.actions = action_count(game.forward_model(game.sample, 0))
         if init:
             self._expect_fit(init, settings.get("radius"))
@@ -96,7 +96,7 @@ class Trainer:
         self._starts = Starts(self.config.starts, self.rng)
         self._rollouts: Rollouts = (
             ModelRollouts(game, self.encoder, self.config, self._starts)
-            if game.has_exact_model and opponent is None
+            if game.engine_part.has_exact_model and opponent is None
             else EnvRollouts(game, opponent, self.config.envs, self.rng)
         )
         self.pool: list[Network] = []

@@ -95,7 +95,7 @@ class Adapter(ABC):
             if self._answer is None or self._answer[0] != now.state.tick:
                 self.rng.seed(view.random())
                 self._answer = now.state.tick, game.checked(self.act(now))
-            action = game.decision(model, view.player, self._answer[1])
+            action = game.engine_part.decision(model, view.player, self._answer[1])
             line.append(action if action in view.actions else view.actions[0])
             if left:
                 view.step(line[-1])
@@ -142,7 +142,9 @@ class VoiceAdapter(Adapter):
         self._tick, self._planned = None, ()
 
     def act(self, now: Situation, observation: Any = None) -> Any:
-        if not now.game.plannable and self.name == Uniform.name:  # which needs no forward model
+        if (
+            not now.game.engine_part.plannable and self.name == Uniform.name
+        ):  # which needs no forward model
             return _any_of(now.game.action_space, self.rng.getrandbits(64))
         played, self._parts, self._planned = now.last_action, (), ()
         if not isinstance(played, int | np.integer | None):  # known only if it is the one proposed
@@ -172,8 +174,8 @@ class VoiceAdapter(Adapter):
             played = self.last_opinion.action  # within a move of several parts
             return played
 
-        action = now.game.checked(now.game.search(now.state, now.player, choose))
-        self._returned = now.game.in_space(now.state, now.player, action)
+        action = now.game.checked(now.game.engine_part.search(now.state, now.player, choose))
+        self._returned = now.game.env_part.in_space(now.state, now.player, action)
         return action
 
 
@@ -184,8 +186,8 @@ class ScriptAdapter(Adapter):
 
     def act(self, now: Situation, observation: Any = None) -> Any:
         game, state, player, _, _ = now
-        seen = game.without_luck(state).seen_by(player, self.rng.getrandbits(63))
-        return game.as_listed(self.source.act(seen, player))
+        seen = game.engine_part.reseeded(state).seen_by(player, self.rng.getrandbits(63))
+        return game.env_part.as_listed(self.source.act(seen, player))
 
     def reset(self) -> None:
         super().reset()

@@ -61,10 +61,10 @@ def find_feed(
     Without `wrappers`, any flattening and stacking is worked out from the first of the spaces.
     """
     if (space := spaces[0]) is None:
-        return Feed(now.game.as_usually_observed(), now, wrappers)
+        return Feed(now.game.env_part.as_usually_observed(), now, wrappers)
     actions = getattr(getattr(model, "action_space", None), "n", None)
     doubtful: list[tuple[Feed, list[tuple[Transform, ...]]]] = []
-    for game in now.game.variants(space):
+    for game in now.game.env_part.variants(space):
         feed = Feed(game, now, wrappers)
         if actions not in (None, getattr(feed.wrapped.action_space, "n", actions)):
             continue

@@ -12,7 +12,8 @@ from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Evaluator, Weights
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.files import StrPath
-from edsgym.game import Game, Json, Situation
+from edsgym.game import Game, Situation
+from edsgym.parts import Json
 from edsgym.players import network_file
 from edsgym.players.base import DETERMINISTIC, Adapter
 
@@ -63,7 +64,7 @@ class Network:
         network_file.write(path, self.layers, settings)
 
     def encoder(self, game: Game) -> Encoder:
-        encoder = game.encoder(self.observation)
+        encoder = game.engine_part.encoder(self.observation)
         if encoder.settings != self.observation:
             raise ValueError(
                 f"{self.name} was not trained on {game.name}: it observes "
@@ -127,7 +128,7 @@ class NetworkAdapter(Adapter):
             self.last_opinion = self._opinion(evaluator, model)
             return self.last_opinion.action
 
-        return now.game.react(now.state, now.player, choose)
+        return now.game.engine_part.react(now.state, now.player, choose)
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
         evaluator = self._evaluator(self.game_of(view), int(view.random() * 2**53))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym.files import StrPath, replacing
-from edsgym.game import Json
+from edsgym.parts import Json
 
 FORMAT, VERSION = "edsgym network", 1
 SETTINGS = ("observation", "discount", "score_weight")

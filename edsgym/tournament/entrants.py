@@ -10,7 +10,7 @@ from typing import Any
 from edsgym.agents.entrant import Entrant, load
 from edsgym.agents.named import named
 from edsgym.fingerprint import Fingerprint
-from edsgym.game import Json
+from edsgym.parts import Json
 from edsgym.players import Playable, Policy, adapt
 from edsgym.scripts import PREFIX
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from edsgym.envs.recording import paired_label
 from edsgym.fingerprint import play_alike
-from edsgym.game import Json
+from edsgym.parts import Json
 from edsgym.tournament.plan import SECTIONS, Plan, add_games, player_change
 from edsgym.tournament.store import EARLIER, Store
 from edsgym.tournament.table import Key, Row

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from edsgym.game import Json
+from edsgym.parts import Json
 from edsgym.tournament.entrants import is_known_by_text
 
 # These agents play differently than in any release that wrote format 1.

@@ -10,7 +10,7 @@ import numpy as np
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.agents import Agent
 from edsgym.envs.recording import Recording
-from edsgym.game import Json
+from edsgym.parts import Json
 from edsgym.players import Playable
 
 LARGEST = 2**28  # bytes of JSON for one game's opinions

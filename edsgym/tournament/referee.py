@@ -16,8 +16,9 @@ from edsgym.agents import Agent
 from edsgym.checker import GameError
 from edsgym.envs.recording import Recording, setup_env
 from edsgym.fingerprint import Fingerprint
-from edsgym.game import Json, Situation
+from edsgym.game import Situation
 from edsgym.opened import Opened, listening
+from edsgym.parts import Json
 from edsgym.players import adapt
 from edsgym.players.base import Adapter
 from edsgym.reseeding import generators_seeded
@@ -142,7 +143,7 @@ class _Watched(Adapter):
     def act(self, now: Situation, observation: Any = None) -> Any:
         self.journal.note(rival=True)
         action = now.game.checked(self.source.act(now))
-        reply = now.game.in_space(now.state, now.player, action)
+        reply = now.game.env_part.in_space(now.state, now.player, action)
         self.journal.note(replies=[np.asarray(reply).tolist()])
         return action
 
@@ -199,7 +200,7 @@ def _play(
             opinions.append(agent.as_adapter().explanation())
     if recording.info["outcome"] == STOPPED:
         return journal.result(match, STOPPED, {}, recording.info["cause"])
-    measures = env.game.measures(recording.plies(), match.setup, agent.voice)
+    measures = env.game.match_part.measures(recording.plies(), match.setup, agent.voice)
     return journal.result(match, recording.info["outcome"], json.loads(json.dumps(measures)))
 
 

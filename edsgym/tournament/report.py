@@ -88,7 +88,9 @@ def write_report(results: "Results", folder: Path) -> Path:
         games += _levels(by_level.loc[[game]].droplevel("game"), agents)
         games += _round_robin(results, game) if game in results.round_robins else []
         played = results.game(game)
-        extras = played.figures(functools.partial(results.measures, game)) if played else {}
+        extras = (
+            played.match_part.figures(functools.partial(results.measures, game)) if played else {}
+        )
         for count, (title, figure) in enumerate(extras.items(), 1):
             games.append(image(figure, f"{stem}-{count}", title))
     text = PAGE.format(

@@ -14,7 +14,8 @@ from edsgym.agents.entrant import load as load_player
 from edsgym.agents.named import named
 from edsgym.envs.recording import Recording, paired_label, setup_env
 from edsgym.files import StrPath
-from edsgym.game import Game, Json
+from edsgym.game import Game
+from edsgym.parts import Json
 from edsgym.players import Playable
 from edsgym.registry import saved_world
 from edsgym.tournament.merging import Part, merged
@@ -168,7 +169,7 @@ class Results:
         """None if its class is neither built in, installed nor loaded."""
         saved = self.settings["games"][name]
         if name not in self._games and (world := saved_world(saved["world"])):
-            self._games[name] = world.from_saved(name, saved)
+            self._games[name] = world.match_part.from_saved(world, name, saved)
         return self._games.get(name)
 
     def measures(self, game: str) -> dict[str, list[dict[str, Json]]]:
@@ -234,7 +235,7 @@ class Results:
         """Write a recorded grid game as an action log that GVGAI can replay."""
         recording, _ = self._recording(self.row(agent, game, level, run))
         played = setup_env(recording.game, recording.setup).game
-        played.save_log(path, recording.seed, recording.moves)
+        played.match_part.save_log(path, recording.seed, recording.moves)
 
     def _recording(self, row: Row) -> tuple[Recording, dict[str, Json]]:
         if not (record := dict(self._records([row.key])).get(row.key)):

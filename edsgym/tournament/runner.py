@@ -12,8 +12,8 @@ from edsgym.arguments import worker_count
 from edsgym.checker import GameError
 from edsgym.files import StrPath
 from edsgym.fingerprint import Fingerprint, add_opened
-from edsgym.game import Json
 from edsgym.opened import Opened
+from edsgym.parts import Json
 from edsgym.registry import select
 from edsgym.tournament.entrants import Agents
 from edsgym.tournament.plan import Plan

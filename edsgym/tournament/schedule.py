@@ -14,7 +14,8 @@ from edsgym._core.opinion import Budget
 from edsgym.arguments import checked_seed, whole
 from edsgym.envs.recording import paired, seeds_of, without_opponents
 from edsgym.fingerprint import Fingerprint
-from edsgym.game import Game, Json
+from edsgym.game import Game
+from edsgym.parts import Json
 from edsgym.players import budget_of
 from edsgym.tournament.entrants import Agents, by_name, contestants_of, describe, entrants_of
 from edsgym.tournament.plan import MOST_EPISODES, Plan, is_seeded_by_name, write_budget
@@ -48,7 +49,7 @@ class Schedule:
         if round_robin and all(game.players == 1 for game in self.games.values()):
             raise ValueError("a round robin needs a game with several players")
         if agents is None:
-            usual = [game.default_agents for game in self.games.values()]
+            usual = [game.match_part.default_agents for game in self.games.values()]
             agents = [name for name in usual[0] if all(name in others for others in usual)]
         self.entrants = entrants_of(agents)
         self.levels: dict[str, dict[str, Json]] = {
@@ -87,9 +88,13 @@ class Schedule:
             size = f"longer than {MOST_LEVELS:,}" if given else "empty"
             raise ValueError(f"the list of levels is {size}")
         try:
-            return list(game.setups(given))
+            return list(game.match_part.setups(given))
         except (ValueError, OSError) as error:
-            if given is None or per_game or len({each.world for each in self.games.values()}) == 1:
+            if (
+                given is None
+                or per_game
+                or len({each.match_part.world for each in self.games.values()}) == 1
+            ):
                 raise
             raise ValueError(
                 f"the levels apply to every game, and do not suit {name}: {error}. "
@@ -173,7 +178,9 @@ class Schedule:
             "seed": self.seed,
             "runs": self.runs,
             "agents": {},
-            "games": {name: _as_saved(game.saved()) for name, game in self.games.items()},
+            "games": {
+                name: _as_saved(game.match_part.saved()) for name, game in self.games.items()
+            },
             "levels": {name: _as_saved(levels) for name, levels in self.levels.items()},
             "budgets": {agent: {} for agent in self.entrants},
             "players": {agent: {} for agent in self.entrants},

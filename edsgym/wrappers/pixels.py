@@ -21,7 +21,7 @@ class Pixels(gym.ObservationWrapper[NDArray[np.uint8], Any, Any], gym.utils.Reco
         if not hasattr(self._base, "player") or not hasattr(self._base, "game"):
             raise TypeError(f"Pixels wraps an edsgym game, not {env}; try AddRenderObservation")
         game = self._base.game
-        self._camera = game.camera(self._base.player, cell_size, status)
+        self._camera = game.picture_part.camera(self._base.player, cell_size, status)
         self.observation_space = gym.spaces.Box(0, 255, self._camera(game.sample).shape, np.uint8)
 
     def observation(self, observation: Any) -> NDArray[np.uint8]:

@@ -8,7 +8,8 @@ from typing import Any, Self, SupportsFloat
 import gymnasium as gym
 import numpy as np
 
-from edsgym.game import Choose, Game, Situation
+from edsgym.game import Game, Situation
+from edsgym.parts import Choose, EnginePart, EnvPart
 from edsgym.reseeding import global_generators_seeded, reseeded_copy
 from edsgym.state import State
 
@@ -55,25 +56,31 @@ class _Episode(State):
         return replace(self, env=reseeded_copy(self.env, seed or 0, [self.env.unwrapped.spec]))
 
 
-class _Foreign(Game):
-    """Its actions count from 0, wherever the environment's do."""
-
+class _ForeignEnginePart(EnginePart):
     trusted = True
-
-    def __init__(self, env: gym.Env[Any, Any]) -> None:
-        self.name, self._actions = str(env.unwrapped), _actions(env)
-        self.observation_space = env.observation_space
-        self.action_space = gym.spaces.Discrete(len(self._actions))
-
-    def new_state(self, rng: np.random.Generator) -> Any:
-        raise TypeError("the environment starts its own episodes")
-
-    def in_space(self, state: Any, player: int, action: int) -> int:
-        return self._actions[action]
 
     def search(self, state: Any, player: int, choose: Choose) -> Any:
         with global_generators_seeded(state.tick):
             return super().search(state, player, choose)
+
+
+class _ForeignEnvPart(EnvPart):
+    def in_space(self, state: Any, player: int, action: int) -> Any:
+        return self.game.actions[action]
+
+
+class _Foreign(Game):
+    """Another project's environment. Its actions count from 0, wherever the environment's do."""
+
+    engine_part, env_part = _ForeignEnginePart(), _ForeignEnvPart()
+
+    def __init__(self, env: gym.Env[Any, Any]) -> None:
+        self.name, self.actions = str(env.unwrapped), _actions(env)
+        self.observation_space = env.observation_space
+        self.action_space = gym.spaces.Discrete(len(self.actions))
+
+    def new_state(self, rng: np.random.Generator) -> Any:
+        raise TypeError("the environment starts its own episodes")
 
 
 def _actions(env: gym.Env[Any, Any]) -> range:

@@ -30,7 +30,7 @@ def test_run_plays_and_draws_every_turn(tmp_path, capsys):
 @pytest.mark.parametrize("level", [0, "", "fog", "mcts", "swarm+"])
 def test_a_level_that_names_no_opponent_is_explained(level):
     with pytest.raises(ValueError, match="an opponent"):
-        list(TerritoryGame().setups([level]))
+        list(TerritoryGame().match_part.setups([level]))
 
 
 def test_a_tournament_keeps_the_paper_s_measures_and_reports_them(tmp_path):

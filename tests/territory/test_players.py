@@ -154,7 +154,7 @@ def test_the_forward_model_plays_as_the_engine_does():
     assert view.outcome == states[-1].players[0].outcome
 
 
-@pytest.mark.parametrize("name", [*GridGame.default_agents, "swarm", "Scripted"])
+@pytest.mark.parametrize("name", [*GridGame.match_part.default_agents, "swarm", "Scripted"])
 def test_every_agent_plays_allowed_orders_and_leaves_the_game_alone(name):
     env = gym.make("eds/Territory-v0", players=3, turns=5, fog=True, own_levy=True)
     observation, info = env.reset(seed=0)

@@ -49,4 +49,8 @@ class GridBatch:
 
     def _index(self, action: Any) -> Any:
         is_named = isinstance(action, Action | str)
-        return self._game.in_space(None, 0, self._game.checked(action)) if is_named else action
+        return (
+            self._game.env_part.in_space(None, 0, self._game.checked(action))
+            if is_named
+            else action
+        )

@@ -1,31 +1,23 @@
 """A VGDL game, with the settings of its environments."""
 
 import functools
-import itertools
 import math
 import numbers
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any, Self, SupportsFloat
 
 import gymnasium as gym
 import numpy as np
-from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
 from edsgym import games, vgdl
 from edsgym._core.grid.engine import (
-    LARGEST_AMOUNT,
     Form,
     FullPlanes,
     Planes,
     SparsePlanes,
-    Stepper,
 )
-from edsgym._core.model import Encoder
 from edsgym.arguments import whole
-from edsgym.envs.grid.batch import GridBatch
-from edsgym.envs.grid.encoder import USUAL_RADIUS, grid_encoder
 from edsgym.envs.grid.levels import (
     Choices,
     Levels,
@@ -35,21 +27,18 @@ from edsgym.envs.grid.levels import (
     is_drawn,
     warn_if_decided,
 )
+from edsgym.envs.grid.parts import GridEnginePart, GridEnvPart, GridMatchPart, GridPicturePart
 from edsgym.envs.grid.planes import SHARED_SIZE, Layout
 from edsgym.files import StrPath
-from edsgym.game import Choose, Game, Json, Pixels, whole_action
+from edsgym.game import Game, whole_action
+from edsgym.parts import Pixels
 from edsgym.vgdl import Action, Level, State
 from edsgym.vgdl.game import start_on
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
 from edsgym.vgdl.parameters import for_player
 
 _WRITERS = {"planes": Planes, "full": FullPlanes, "sparse": SparsePlanes, "text": Planes}
-_UNUSED_IN_TRAINING = {
-    "observation": "planes", "capacity": None, "shared": False, "outcome_reward": 0,
-    "cell_size": None,
-}  # fmt: skip
 _PASSING_LEVELS = 64  # drawn, given to `reset` or restored, whose planes are kept
-_WIDEST_GUESS = 16  # the largest radius that is tried for a model on flattened observations
 
 
 class GridGame(vgdl.Game, Game):
@@ -69,17 +58,9 @@ class GridGame(vgdl.Game, Game):
         cell_size: the pixels to a cell in `rgb_array` frames.
     """
 
-    world, trusted = "grid", True
-    simultaneous = has_exact_model = True
-    reset_options = ("level",)
-    exposed = ("actions", "plane_names", "amount_names")
-    fps = 15
-    window = "edsgym.cli.grid_window:play"
-    default_agent = "Council"
-    default_agents = (
-        "Random", "OSLA", "MCTS", "OLETS", "RHEA", "RS",
-        "BestFour", "BestFourDiplo", "BestExpSc", "MCTSExpSc", "OLETSExpSc", "OLETSExpScAsync",
-    )  # fmt: skip
+    simultaneous = True
+    engine_part, env_part = GridEnginePart(), GridEnvPart()
+    picture_part, match_part = GridPicturePart(), GridMatchPart()
 
     def __init__(
         self,
@@ -102,11 +83,11 @@ class GridGame(vgdl.Game, Game):
             raise ValueError(f"size is (rows, columns), not {size!r}")
         if not isinstance(observation, str) or observation not in _WRITERS:
             raise ValueError(f"observation is one of {', '.join(_WRITERS)}, not {observation!r}")
-        source = games.find(game)
-        self._source: vgdl.Game = source._source if isinstance(source, GridGame) else source
-        vars(self).update(vars(self._source))
-        self._given, self._finder = as_list(level), Levels(self._source)
-        self.settings["game"], self.observation = self._source, observation
+        found = games.find(game)
+        self.source: vgdl.Game = found.source if isinstance(found, GridGame) else found
+        vars(self).update(vars(self.source))
+        self._given, self.finder = as_list(level), Levels(self.source)
+        self.settings["game"], self.observation = self.source, observation
         if isinstance(self._given[0], Stream):  # so that a varied game reads on
             self.settings["level"] = self._given[0]
         self.capacity = None if capacity is None else whole("capacity", capacity, 2**22)
@@ -116,32 +97,31 @@ class GridGame(vgdl.Game, Game):
         self.shared, self.outcome_reward = shared, float(outcome_reward)
         self.actions = tuple(Action) if shared else self.actions
         self.action_space = gym.spaces.Discrete(len(self.actions))
-        self.has_action_logs = self.players == 1
-        self._planes: list[dict[object, Planes]] = [{} for _ in range(self.players)]
+        self.writers: list[dict[object, Planes]] = [{} for _ in range(self.players)]
 
     # Levels are read when first needed, as a tournament only asks for others.
 
     @functools.cached_property
-    def _choices(self) -> list[Any]:
-        return self._finder.unpacked(self._given)
+    def choices(self) -> list[Any]:
+        return self.finder.unpacked(self._given)
 
     @functools.cached_property
     def _listed(self) -> list[tuple[Name, Level] | None]:
         """None for a choice that gives another level each time."""
-        find = self._finder.find
-        return [None if is_drawn(each) else find(each, lasting=True) for each in self._choices]
+        find = self.finder.find
+        return [None if is_drawn(each) else find(each, lasting=True) for each in self.choices]
 
     @functools.cached_property
     def _examples(self) -> list[Level]:
         """The levels that are known beforehand. A sampler is asked only if there is no other."""
-        firsts = [each.first if isinstance(each, Stream) else each for each in self._choices]
+        firsts = [each.first if isinstance(each, Stream) else each for each in self.choices]
         rng = np.random.default_rng(0)
         found = [
-            (listed or self._finder.draw(first, rng))[1]
+            (listed or self.finder.draw(first, rng))[1]
             for listed, first in zip(self._listed, firsts, strict=True)
             if not callable(first)
         ]
-        return found or [self.level() if self.levels else self._finder.draw(firsts[0], rng)[1]]
+        return found or [self.level() if self.levels else self.finder.draw(firsts[0], rng)[1]]
 
     @functools.cached_property
     def size(self) -> tuple[int, int]:
@@ -149,7 +129,7 @@ class GridGame(vgdl.Game, Game):
         if self._size or (self.shared and self.radius is None):
             return self._size or SHARED_SIZE
         any_own = any(
-            callable(each) or isinstance(each, numbers.Integral | None) for each in self._choices
+            callable(each) or isinstance(each, numbers.Integral | None) for each in self.choices
         )
         own = [one for one in self.levels if any_own or isinstance(one, Level)]
         covered = [*self._examples, *map(self.level, own)]
@@ -218,7 +198,7 @@ class GridGame(vgdl.Game, Game):
         """It keeps the size that an environment has been given."""
         return super().varied(**{"size": vars(self).get("size", self._size)} | changes)
 
-    def _fitting(self, state: State) -> State:
+    def fitting(self, state: State) -> State:
         level = state.level
         if level.height > self.size[0] or level.width > self.size[1]:
             cause = (
@@ -229,33 +209,33 @@ class GridGame(vgdl.Game, Game):
         return state
 
     def _start(self, name: Name, level: Level, seed: int) -> State:
-        state = self._fitting(start_on(self._source, level, seed))
+        state = self.fitting(start_on(self.source, level, seed))
         state.level_name = name
         return state
 
     def new_state(self, rng: np.random.Generator, level: Any = None) -> State:
-        index, seed = self._draw(rng)
+        index, seed = self.draw_start(rng)
         if level is None and (opening := self._openings[index]) is not None:
             return opening.copy(seed)
-        choice = self._choices[index] if level is None else level
-        return self._start(*self._finder.draw(choice, rng), seed)
+        choice = self.choices[index] if level is None else level
+        return self._start(*self.finder.draw(choice, rng), seed)
 
-    def _draw(self, rng: np.random.Generator) -> tuple[int, int]:
+    def draw_start(self, rng: np.random.Generator) -> tuple[int, int]:
         """A level, and a seed in GVGAI's range, from one raw draw, which NumPy keeps stable."""
         word = int(rng.bit_generator.random_raw())
-        return ((word >> 32) * len(self._choices)) >> 32, (word + 2**31) % 2**32 - 2**31
+        return ((word >> 32) * len(self.choices)) >> 32, (word + 2**31) % 2**32 - 2**31
 
     def planes(self, state: State, player: int) -> Planes:
-        known = self._planes[player]
+        known = self.writers[player]
         if (planes := known.get(state.board)) is None:
-            if len(known) > len(self._choices) + _PASSING_LEVELS:
+            if len(known) > len(self.choices) + _PASSING_LEVELS:
                 known.clear()
             writer = _WRITERS[self.observation]
             planes = known[state.board] = writer(state.board, self.forms[player])
         return planes
 
     def observe(self, state: State, player: int) -> Any:
-        planes = self._planes[player].get(state.board) or self.planes(state, player)
+        planes = self.writers[player].get(state.board) or self.planes(state, player)
         if self.observation == "text":
             from edsgym.envs.grid.text import describe
 
@@ -285,82 +265,12 @@ class GridGame(vgdl.Game, Game):
         names = ", ".join(f"{n} {each.name}" for n, each in enumerate(self.actions))
         raise ValueError(f"{action!r:.100} is not an action of {self.name}, which has {names}")
 
-    def as_listed(self, action: Any) -> Any:
-        if isinstance(action, str | Action):
-            return action
-        if (number := whole_action(action)) not in self.actions:
-            names = ", ".join(f"{each.value} {each.name}" for each in self.actions)
-            raise ValueError(f"{number} is not an action of {self.name}, whose states list {names}")
-        return Action(number)
-
-    def in_space(self, state: State | None, player: int, action: Action) -> int:
-        return self.actions.index(action if action in self.actions else Action.NIL)
-
     def action_mask(self, state: State, player: int) -> NDArray[np.bool_]:
         legal = state.legal_actions(player)
         return np.array([action in legal for action in self.actions])
 
-    def ending(self, outcome: str) -> tuple[float, bool]:
-        return self.outcome_reward * (1 if outcome == "win" else -1), False
-
-    def restored(self, saved: Any) -> State:
-        if not isinstance(saved, State):
-            raise TypeError(f"expected a state from clone_state() of {self.name}, not {saved!r}")
-        if saved.game != self:
-            other = "other rules" if saved.game.name == self.name else saved.game.name
-            raise ValueError(f"this environment plays {self.name}, and the state {other}")
-        state = self._fitting(saved).seen_by(0)
-        if state.level_name is None:  # it is not from an environment
-            state.level_name = self._finder.find(state.level)[0]
-        return state
-
-    def batch(self, count: int, player: int) -> GridBatch | None:
-        return None if self.observation == "text" else GridBatch(self, count, player)
-
-    def stepper(self) -> Callable[..., Any] | None:
-        usual = type(self) is GridGame and self.observation in ("planes", "full")
-        return Stepper(self.actions, self._planes[0]).step if usual and self.players == 1 else None
-
-    def encoder(self, settings: Json = None) -> Encoder:
-        usual = self.radius or USUAL_RADIUS
-        return grid_encoder(self, (settings or {}).get("radius", usual))
-
-    def for_training(self) -> Self:
-        for name, usual in _UNUSED_IN_TRAINING.items():
-            if self.settings[name] != usual:
-                cause = "the trainer has inputs of its own, and takes its rewards from its Config"
-                raise ValueError(f"{name}={self.settings[name]!r} would have no effect, as {cause}")
-        if self.settings["level"] is None and self.levels:
-            return self.varied(level=self.level_numbers)
-        return self
-
-    def search(self, state: State, player: int, choose: Choose) -> Action:
-        return Action(choose(self.forward_model(state, player), 1))
-
     def forward_model(self, state: State, player: int) -> State:
         return state.seen_by(player)
-
-    def as_usually_observed(self) -> Game:
-        """A command or a tournament spells its level out, and fits the size to that alone."""
-        if not isinstance(self.settings["level"], dict):
-            return self
-        with suppress(ValueError, OSError):  # another level's file may be broken, or far away
-            usual = self.varied(size=None, level=[self.settings["level"], *self.level_numbers])
-            _ = usual.observation_space
-            return usual
-        return self
-
-    def variants(self, space: gym.Space[Any]) -> Iterator[Game]:
-        told = getattr(space, "edsgym_form", None)
-        if told in (None, getattr(self.observation_space, "edsgym_form", None)):
-            yield self
-        for form in [told] if told else _guesses(space):
-            try:
-                variant = self.varied(**form)
-                _ = variant.observation_space
-            except ValueError:  # the level does not fit
-                continue
-            yield variant
 
     def text(self, state: State, player: int | None, names: Sequence[str]) -> str:
         from edsgym import render  # Pillow and the art load only when something is drawn
@@ -371,82 +281,14 @@ class GridGame(vgdl.Game, Game):
         if "_painter" not in vars(self):
             from edsgym import render
 
-            self._painter = render.Painter(self._source, self.size, self.cell_size)
+            self._painter = render.Painter(self.source, self.size, self.cell_size)
         return self._painter.frame(state)
 
-    def camera(self, player: int, cell_size: int, status: bool) -> Callable[[State], Pixels]:
-        from edsgym import render
-
-        size = self.layouts[player].shape[1:]
-        return functools.partial(
-            self._view, render.Painter(self._source, size, cell_size, player), player, status
-        )
-
-    def _view(self, painter: Any, player: int, status: bool, state: State) -> Pixels:
-        corner = None if self.radius is None else self.planes(state, player).corner(state)
-        picture: Pixels = painter.frame(state, status, corner)
-        return picture
-
-    @property
-    def action_names(self) -> dict[int, str]:
-        return {int(action): action.name for action in self.actions}
-
-    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
-        """Levels are spelt out, so that a record stands by itself."""
-        chosen = None if self.settings["level"] is None else self._choices
-        for label, level in self._finder.listed(levels or chosen):
-            warn_if_decided(self._source.start(level), level)
-            spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
-            yield label, {"settings": {"level": spelt, "size": [level.height, level.width]}}
-
-    def saved(self) -> dict[str, Json]:
-        changed = {
-            name: self.settings[name] for name in ("radius", "shared") if self.settings[name]
-        }
-        changed |= {"observation": self.observation} if self.observation != "planes" else {}
-        return {"world": "grid", "rules": vgdl.write_rules(self.rules), **changed}
-
-    @classmethod
-    def from_saved(cls, name: str, saved: dict[str, Json]) -> Self:
-        rules = vgdl.parse_rules(saved["rules"], f"the saved rules of {name}", warn=False)
-        game = vgdl.Game(rules, name)
-        if name in games.BUILT_IN:  # replayed states should suit its environments
-            ours = games.load(name)
-            game = ours if vgdl.write_rules(ours.rules) == vgdl.write_rules(rules) else game
-        return cls(game, radius=saved.get("radius"), shared="shared" in saved)
-
-    def trace(self, state: State, actions: Mapping[int, Any]) -> list[str]:
-        return vgdl.trace(state, *(actions[player] for player in state.movers))
-
-    def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
-        game_seed = self._draw(seeding.np_random(seed)[0])[1]
-        level = self.new_state(seeding.np_random(seed)[0]).level
-        vgdl.save_log(path, self._source, level, game_seed, map(self.checked, moves))
-
     def __reduce__(self) -> tuple[Any, ...]:
-        kept: dict[str, Any] = vars(self) | {"_planes": [{} for _ in range(self.players)]}
+        kept: dict[str, Any] = vars(self) | {"writers": [{} for _ in range(self.players)]}
         for name in ("_painter", "_openings", "forms", "sample"):
             kept.pop(name, None)
         return object.__new__, (type(self),), kept
-
-
-def _guesses(space: gym.Space[Any]) -> Iterator[dict[str, Any]]:
-    """The settings that may lie behind a space that a wrapper, or release 0.2, has made."""
-    if isinstance(space, gym.spaces.Text):
-        yield {"observation": "text"}
-    if not (shape := space.shape):
-        return
-    is_full = isinstance(space, gym.spaces.Box) and space.high.max() == LARGEST_AMOUNT
-    forms: list[dict[str, Any]] = [{"radius": None, "size": None}]
-    if len(shape) >= 3:
-        forms += [{"radius": None, "size": shape[-2:]}, {"radius": shape[-1] // 2}]
-    forms += [{"radius": radius} for radius in range(1, _WIDEST_GUESS + 1)]
-    for shared, form in itertools.product((False, True), forms):
-        yield form | {
-            "observation": "full" if is_full else "planes",
-            "capacity": None,
-            "shared": shared,
-        }
 
 
 def _side(name: str, value: object) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from edsgym.envs.recording import Recording
-from edsgym.game import Json, Pixels, Plies
+from edsgym.parts import Json, Pixels, Plies
 from edsgym.registry import make_game
 
 FILM_FPS = 15

@@ -1,8 +1,8 @@
-"""Territory as a game. A level names the opponents, and fog if wanted: "swarm+scripted+fog"."""
+"""Territory as a game."""
 
 import itertools
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -11,25 +11,18 @@ from numpy.typing import NDArray
 
 from edsgym._core.territory.engine import (
     Board,
-    Commander,
     Forward,
-    Gambler,
-    RandomOrders,
-    Rusher,
-    Scripted,
     State,
-    Swarm,
-    TerritoryEncoder,
-    observe,
 )
 from edsgym._core.territory.records import WAYS
-from edsgym.envs.territory.batch import TerritoryBatch
-from edsgym.game import Choose, Game, Json, Pixels, Plies
-
-OPPONENTS = {
-    "scripted": Scripted, "swarm": Swarm, "rusher": Rusher, "gambler": Gambler,
-    "random": RandomOrders, "idle": Commander,
-}  # fmt: skip
+from edsgym.envs.territory.parts import (
+    TerritoryEnginePart,
+    TerritoryEnvPart,
+    TerritoryMatchPart,
+    TerritoryPicturePart,
+)
+from edsgym.game import Game
+from edsgym.parts import Pixels
 
 # What each number means in an army's entry of an action, on the player's own side of the map.
 ORDERS = (
@@ -52,15 +45,11 @@ class TerritoryGame(Game):
         own_levy: whether an action also says how to recruit.
     """
 
-    world, name, trusted = "territory", "Territory", True
+    name = "Territory"
     description = "Conquer a hexagonal map with simultaneous orders, against one player or many."
     simultaneous = True
-    reset_options = ("map", "seat")
-    fps = 2
-    window = "edsgym.cli.territory_window:play"
-    level_word = "opponent"
-    default_agent, more_agents = "Swarm", ("Rusher", "Gambler")
-    default_agents = ("Swarm", "Scripted", "MCTS", "OLETSExpSc", "Random")
+    engine_part, env_part = TerritoryEnginePart(), TerritoryEnvPart()
+    picture_part, match_part = TerritoryPicturePart(), TerritoryMatchPart()
 
     def __init__(
         self,
@@ -122,47 +111,8 @@ class TerritoryGame(Game):
         }
         return info if outcome is None else info | {"outcome": outcome}
 
-    def restored(self, saved: Any) -> State:
-        state: State = super().restored(saved)
-        if (theirs := _shape(state)) != (ours := _shape(self.sample)):
-            raise ValueError(f"this environment plays with {ours}, not {theirs}")
-        return state
-
-    def action_spaces(self) -> list[gym.Space[Any]]:
-        return super().action_spaces()[:1] * self.players  # so that seeding one covers latecomers
-
-    def overview(self, state: State) -> NDArray[np.float32]:
-        views = [observe(state, player, fog=False) for player in range(self.players)]
-        return np.concatenate([part.ravel() for view in views for part in view.values()])
-
-    def batch(self, count: int, player: int) -> TerritoryBatch | None:
-        return None if self._rules["joins"] else TerritoryBatch(self, count, player)
-
-    def encoder(self, settings: Json = None) -> TerritoryEncoder:
-        return TerritoryEncoder()
-
-    @property
-    def has_exact_model(self) -> bool:  # type: ignore[override]
-        return not (self.sample.fog or self._rules["joins"])
-
-    def as_opponent(self, given: Any) -> Any:
-        if given is None or (isinstance(given, str) and given.lower() in OPPONENTS):
-            return OPPONENTS[(given or "scripted").lower()]()
-        return given
-
     def forward_model(self, state: State, player: int) -> Forward:
         return Forward(state, player)
-
-    def search(self, state: State, player: int, choose: Choose) -> NDArray[np.int64]:
-        """One search for each entry of the action, with equal shares of the budget."""
-        action, model = np.zeros(len(state.action_sizes), np.int64), Forward(state, player)
-        for entry in (entries := model.entries):
-            action[entry] = choose(model, 1 / len(entries))
-            model.step(action[entry])
-        return action
-
-    def decision(self, model: Any, player: int, action: NDArray[np.int64]) -> int:
-        return int(action[model.entries[0]])
 
     def text(self, state: State, player: int | None, names: Sequence[str]) -> str:
         from edsgym.render import territory  # Pillow loads only when something is drawn
@@ -173,64 +123,6 @@ class TerritoryGame(Game):
         from edsgym.render import territory
 
         return territory.frame(state if player is None else state.seen_by(player))
-
-    def film(self, plies: Plies, names: Sequence[str]) -> Iterator[Pixels]:
-        """Each turn with everybody's orders, and no fog."""
-        from edsgym.render import territory
-
-        for state, actions in plies:
-            orders = {player: state.orders(player, action) for player, action in actions.items()}
-            yield territory.frame(state, orders, names=list(names))
-
-    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
-        for level in levels or ["+".join(["scripted"] * (self.players - 1))]:
-            words = [word.strip() for word in str(level).lower().split("+")]
-            opponents = [word for word in words if word != "fog"]
-            if not opponents or not OPPONENTS.keys() >= set(opponents):
-                raise ValueError(
-                    f"a level of Territory is an opponent ({', '.join(OPPONENTS)}), or several and "
-                    f"perhaps fog, as in swarm+scripted+fog; not {level!r}"
-                )
-            settings = {"players": len(opponents) + 1, "fog": "fog" in words or self.sample.fog}
-            self.varied(**settings)  # too many players show now
-            setup = {"settings": settings, "opponents": opponents}
-            yield _label(setup), setup
-
-    def measures(self, plies: Plies, setup: Json, agent: Any) -> dict[str, Json]:
-        """The paper's: each player's figures at each turn, and a swarm's own."""
-        turns = [[(p.points, p.territory, p.power) for p in state.players] for state, _ in plies]
-        figures = np.pad(turns, [(0, self.sample.turns + 1 - len(turns)), (0, 0), (0, 0)], "edge")
-        seat = setup.get("seat", 0)
-        measures = {
-            "opponent": setup.get("rival") or _label(setup),
-            "own": figures[:, seat].tolist(),
-            "others": np.delete(figures, seat, 1).mean(1).round(1).tolist(),
-        }
-        if isinstance(agent, Swarm):
-            measures["reconsiderations"] = round(agent.reconsiderations / max(1, agent.actions), 4)
-        return measures
-
-    def figures(self, measures: Callable[[], dict[str, list[Json]]]) -> dict[str, Any]:
-        from edsgym.render.territory.curves import curves
-
-        by_agent, figures = measures(), {}
-        for opponent in sorted({game["opponent"] for each in by_agent.values() for game in each}):
-            lines, others = {}, {}
-            for agent, episodes in by_agent.items():
-                if games := [game for game in episodes if game["opponent"] == opponent]:
-                    rates = [game[key] for game in games if (key := "reconsiderations") in game]
-                    name = agent + (
-                        f"\nreconsiders {np.mean(rates):.0%}\nof its orders" if rates else ""
-                    )
-                    lines[name] = [game["own"] for game in games]
-                    others[name] = [game["others"] for game in games]
-            title = f"Territory against {opponent}"
-            figures[title] = curves(lines, title, opponents=others)
-        return figures
-
-
-def _label(setup: Json) -> str:
-    return "+".join(setup["opponents"] + ["fog"] * setup["settings"]["fog"])
 
 
 def _seeds(maps: int | Sequence[int] | None) -> Sequence[int] | None:
@@ -243,9 +135,3 @@ def _seeds(maps: int | Sequence[int] | None) -> Sequence[int] | None:
     if not seeds:
         raise ValueError("maps is empty; leave it out for a new map in every game")
     return seeds
-
-
-def _shape(state: State) -> str:
-    players, entries = len(state.board.homes), len(state.action_sizes)
-    fog = "fog" if state.fog else "no fog"
-    return f"{players} players, radius {state.board.radius}, {fog} and actions of {entries} entries"

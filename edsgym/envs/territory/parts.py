@@ -1,0 +1,173 @@
+"""The parts that Territory offers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
+
+from edsgym._core.territory.engine import (
+    Commander,
+    Forward,
+    Gambler,
+    RandomOrders,
+    Rusher,
+    Scripted,
+    State,
+    Swarm,
+    TerritoryEncoder,
+    observe,
+)
+from edsgym.envs.territory.batch import TerritoryBatch
+from edsgym.parts import Choose, EnginePart, EnvPart, Json, MatchPart, PicturePart, Pixels, Plies
+
+if TYPE_CHECKING:
+    from edsgym.envs.territory.game import TerritoryGame
+
+OPPONENTS = {
+    "scripted": Scripted, "swarm": Swarm, "rusher": Rusher, "gambler": Gambler,
+    "random": RandomOrders, "idle": Commander,
+}  # fmt: skip
+
+
+class TerritoryEnginePart(EnginePart):
+    """The compiled engine, whose forward model decides one entry of an action at a time."""
+
+    game: "TerritoryGame"
+    trusted = True
+
+    @property
+    def has_exact_model(self) -> bool:  # type: ignore[override]
+        return not (self.game.sample.fog or self.game._rules["joins"])
+
+    def restored(self, saved: Any) -> State:
+        state: State = super().restored(saved)
+        if (theirs := _shape(state)) != (ours := _shape(self.game.sample)):
+            raise ValueError(f"this environment plays with {ours}, not {theirs}")
+        return state
+
+    def batch(self, count: int, player: int) -> TerritoryBatch | None:
+        return None if self.game._rules["joins"] else TerritoryBatch(self.game, count, player)
+
+    def encoder(self, settings: Json = None) -> TerritoryEncoder:
+        return TerritoryEncoder()
+
+    def as_opponent(self, given: Any) -> Any:
+        if given is None or (isinstance(given, str) and given.lower() in OPPONENTS):
+            return OPPONENTS[(given or "scripted").lower()]()
+        return given
+
+    def search(self, state: State, player: int, choose: Choose) -> NDArray[np.int64]:
+        """One search for each entry of the action, with equal shares of the budget."""
+        action, model = np.zeros(len(state.action_sizes), np.int64), Forward(state, player)
+        for entry in (entries := model.entries):
+            action[entry] = choose(model, 1 / len(entries))
+            model.step(action[entry])
+        return action
+
+    def decision(self, model: Any, player: int, action: NDArray[np.int64]) -> int:
+        return int(action[model.entries[0]])
+
+
+class TerritoryEnvPart(EnvPart):
+    """Players may join late, and a central critic sees through the fog."""
+
+    game: "TerritoryGame"
+    reset_options = ("map", "seat")
+
+    def action_spaces(self) -> list[gym.Space[Any]]:
+        return (
+            super().action_spaces()[:1] * self.game.players
+        )  # so that seeding one covers latecomers
+
+    def overview(self, state: State) -> NDArray[np.float32]:
+        views = [observe(state, player, fog=False) for player in range(self.game.players)]
+        return np.concatenate([part.ravel() for view in views for part in view.values()])
+
+
+class TerritoryPicturePart(PicturePart):
+    """A film shows everybody's orders."""
+
+    game: "TerritoryGame"
+    fps = 2
+    window = "edsgym.cli.territory_window:play"
+
+    def film(self, plies: Plies, names: Sequence[str]) -> Iterator[Pixels]:
+        """Each turn with everybody's orders, and no fog."""
+        from edsgym.render import territory
+
+        for state, actions in plies:
+            orders = {player: state.orders(player, action) for player, action in actions.items()}
+            yield territory.frame(state, orders, names=list(names))
+
+
+class TerritoryMatchPart(MatchPart):
+    """A level names the opponents, and fog if wanted, as in "swarm+scripted+fog"."""
+
+    game: "TerritoryGame"
+    world, level_word = "territory", "opponent"
+    default_agent, more_agents = "Swarm", ("Rusher", "Gambler")
+    default_agents = ("Swarm", "Scripted", "MCTS", "OLETSExpSc", "Random")
+
+    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
+        game = self.game
+        for level in levels or ["+".join(["scripted"] * (game.players - 1))]:
+            words = [word.strip() for word in str(level).lower().split("+")]
+            opponents = [word for word in words if word != "fog"]
+            if not opponents or not OPPONENTS.keys() >= set(opponents):
+                raise ValueError(
+                    f"a level of Territory is an opponent ({', '.join(OPPONENTS)}), or several and "
+                    f"perhaps fog, as in swarm+scripted+fog; not {level!r}"
+                )
+            settings = {
+                "players": len(opponents) + 1,
+                "fog": "fog" in words or game.sample.fog,
+            }
+            game.varied(**settings)  # too many players show now
+            setup = {"settings": settings, "opponents": opponents}
+            yield _label(setup), setup
+
+    def measures(self, plies: Plies, setup: Json, agent: Any) -> dict[str, Json]:
+        """The paper's: each player's figures at each turn, and a swarm's own."""
+        turns = [[(p.points, p.territory, p.power) for p in state.players] for state, _ in plies]
+        figures = np.pad(
+            turns, [(0, self.game.sample.turns + 1 - len(turns)), (0, 0), (0, 0)], "edge"
+        )
+        seat = setup.get("seat", 0)
+        measures = {
+            "opponent": setup.get("rival") or _label(setup),
+            "own": figures[:, seat].tolist(),
+            "others": np.delete(figures, seat, 1).mean(1).round(1).tolist(),
+        }
+        if isinstance(agent, Swarm):
+            measures["reconsiderations"] = round(agent.reconsiderations / max(1, agent.actions), 4)
+        return measures
+
+    def figures(self, measures: Callable[[], dict[str, list[Json]]]) -> dict[str, Any]:
+        from edsgym.render.territory.curves import curves
+
+        by_agent, figures = measures(), {}
+        for opponent in sorted({game["opponent"] for each in by_agent.values() for game in each}):
+            lines, others = {}, {}
+            for agent, episodes in by_agent.items():
+                if games := [game for game in episodes if game["opponent"] == opponent]:
+                    rates = [game[key] for game in games if (key := "reconsiderations") in game]
+                    name = agent + (
+                        f"\nreconsiders {np.mean(rates):.0%}\nof its orders" if rates else ""
+                    )
+                    lines[name] = [game["own"] for game in games]
+                    others[name] = [game["others"] for game in games]
+            title = f"Territory against {opponent}"
+            figures[title] = curves(lines, title, opponents=others)
+        return figures
+
+
+def _label(setup: Json) -> str:
+    return "+".join(setup["opponents"] + ["fog"] * setup["settings"]["fog"])
+
+
+def _shape(state: State) -> str:
+    players, entries = len(state.board.homes), len(state.action_sizes)
+    fog = "fog" if state.fog else "no fog"
+    return f"{players} players, radius {state.board.radius}, {fog} and actions of {entries} entries"
