@@ -1,0 +1,84 @@
+"""The examples, the notebooks and the code in the docs all run."""
+
+import ast
+import pkgutil
+import re
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed", "torchrl")
+
+
+def skip_without_what_it_needs(code):
+    if re.search(r"\blearning\b[.,]", code):
+        pytest.importorskip("torch")
+    if "record_dataset" in code:
+        pytest.importorskip("minari")
+    for module in OPTIONAL:
+        if module in code:
+            pytest.importorskip(module)
+
+
+def blocks(page):
+    return "\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S))
+
+
+def name_of(path):
+    return path.name
+
+
+def place_of(page):
+    """Pages in different folders may have the same name."""
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=name_of)
+def test_a_script_runs(path, tmp_path):
+    skip_without_what_it_needs(path.read_text("utf-8"))
+    assert subprocess.check_output([sys.executable, path], cwd=tmp_path)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=name_of)
+def test_a_notebook_runs(path, tmp_path):
+    pytest.importorskip("nbclient")
+    skip_without_what_it_needs(path.read_text("utf-8"))
+    script = f"""
+import nbclient, nbformat
+notebook = nbclient.execute(nbformat.read({str(path)!r}, 4), cwd=".", timeout=600)
+assert "image/" in str([cell.get("outputs") for cell in notebook.cells]), "it shows no picture"
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=place_of)
+def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
+    skip_without_what_it_needs(blocks(page))
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    subprocess.run([sys.executable, "-c", blocks(page)], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=place_of)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", ["games", "language"])
+def test_a_page_that_is_made_from_the_code_is_up_to_date(name):
+    made = runpy.run_path(str(ROOT / f"docs/make_{name}_page.py"))["page"]()
+    assert (ROOT / f"docs/{name}.md").read_text("utf-8") == made
+
+
+@pytest.mark.parametrize("script", sorted(ROOT.glob("benchmarks/*.py")), ids=lambda path: path.stem)
+def test_all_that_a_benchmark_imports_from_edsgym_exists(script):
+    pytest.importorskip("stable_baselines3")
+    for node in ast.walk(ast.parse(script.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("edsgym"):
+            for name in node.names:
+                assert pkgutil.resolve_name(f"{node.module}.{name.name}") is not None
