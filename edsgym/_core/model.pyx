@@ -2,9 +2,15 @@
 
 from libc.stdint cimport uint64_t
 
+import operator
+
 
 cdef class Model:
-    """What planners search. A compiled world subclasses it, from `model.pxd`."""
+    """What planners search. A compiled world subclasses it, from `model.pxd`.
+
+    It has the members of `edsgym.State` for a game of turns, except `observe`. So a subclass that
+    adds that one can be its world's state too.
+    """
 
     def __cinit__(self):
         self.player_count, self.cell_count, self.idle_action = 1, 1, NO_ACTION
@@ -114,8 +120,68 @@ cdef class Model:
         return 0
 
     def key(self):
-        """A number that is equal where the same moves and luck give the same future."""
+        """Return a number that is equal where moves and random numbers give the same future."""
         return self.digest()
+
+    def apply(self, action, /):
+        """Play the mover's action."""
+        if not 0 <= operator.index(action) < self.action_count:
+            raise ValueError(f"the actions are 0 to {self.action_count - 1}, not {action}")
+        self.advance(action)
+
+    def legal_actions(self, player):
+        """List the mover's legal actions. Any other player has none."""
+        return listed_actions(self) if player in self.movers else ()
+
+    def copy(self, seed=None):
+        """Copy it exactly; or with `seed`, with other random numbers."""
+        cdef Model copy = self.clone()
+        if seed is not None:
+            copy.reseed(seed_word(seed))
+        return copy
+
+    def seen_by(self, player, seed=None):
+        """Copy it for a player to plan on."""
+        return self.copy(seed)
+
+    @property
+    def tick(self):
+        return self.steps_taken()
+
+    @property
+    def over(self):
+        return self.ended()
+
+    @property
+    def movers(self):
+        return () if self.ended() else (self.mover(),)
+
+    @property
+    def scores(self):
+        return tuple([self.score_of(player) for player in range(self.player_count)])
+
+    @property
+    def outcomes(self):
+        return tuple([outcome_name(self.outcome_of(player)) for player in range(self.player_count)])
+
+    @property
+    def turn_length(self):
+        return self.turn_length()
+
+    @property
+    def is_quiet(self):
+        return self.stops() > 0
+
+    def __eq__(self, other):
+        return self.key() == other.key() if type(other) is type(self) else NotImplemented
+
+    def __hash__(self):
+        return hash(self.key())
+
+    def __deepcopy__(self, memo):
+        clone = self.copy()
+        clone.context = self.context  # which never changes
+        return clone
 
     @property
     def state(self):
@@ -129,6 +195,12 @@ cdef class Model:
     def observed(self, game, player):
         """The player's observation."""
         return game.observe(self.state, player)
+
+
+cdef tuple listed_actions(Model model):
+    cdef bytearray room = bytearray(model.action_count * sizeof(int))
+    cdef int* actions = <int*><char*>room
+    return model._listed(tuple([actions[index] for index in range(model.legal(actions))]))
 
 
 def reseed(Model model not None, seed):

@@ -93,6 +93,8 @@ cdef class PythonModel(Model):
     cdef Model clone(self):
         return PythonModel(*self.__reduce__()[1])
 
+    __deepcopy__ = None  # so that a deep copy goes through `__reduce__`, and copies the state
+
     def __reduce__(self):
         self.shared = True
         sizes = self.player_count, self.action_count

@@ -61,10 +61,7 @@ cdef class View:
 
     @property
     def actions(self):
-        cdef Model model = self.live()
-        cdef bytearray room = bytearray(model.action_count * sizeof(int))
-        cdef int* actions = <int*><char*>room
-        return model._listed(tuple([actions[index] for index in range(model.legal(actions))]))
+        return listed_actions(self.live())
 
     @property
     def turn_length(self):

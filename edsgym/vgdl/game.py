@@ -20,6 +20,7 @@ from edsgym.vgdl.actions import Action
 from edsgym.vgdl.catalogue import Catalogue
 from edsgym.vgdl.files import read_text
 from edsgym.vgdl.levels import Level, load_level
+from edsgym.vgdl.observers import ObservationSettings
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.placement import place
 from edsgym.vgdl.rules import Rules
@@ -177,7 +178,7 @@ def _as_actions(numbers: tuple[int, ...]) -> tuple[Action, ...]:
 
 
 class State(GridState):
-    """A position in a game. `step`, `copy`, `tick`, `over`, `score` and `block` are compiled."""
+    """A position in a grid game. It is an `edsgym.State`, with `step`, `score` and `block` too."""
 
     __slots__ = ()
     board: Stage
@@ -199,10 +200,14 @@ class State(GridState):
         return self.legal_actions(player)
 
     def legal_actions(self, player: int) -> tuple[Action, ...]:
-        """What the player's avatar can do. `apply` and an environment's `step` both take these."""
+        """List what the player's avatar can do. `apply` and an environment's `step` take these."""
         return _as_actions(GridState.legal_actions(self, player))
 
     _listed = staticmethod(_as_actions)
+
+    def observe(self, player: int) -> Any:
+        """Observe as the environment that it came from does; or else as `gym.make` would."""
+        return self._observed_by(self.observer or ObservationSettings(), player)
 
     @property
     def players(self) -> tuple[PlayerStatus, ...]:
@@ -213,15 +218,15 @@ class State(GridState):
         )
 
     def sprites(self) -> list[tuple[str, int, int]]:
-        """(name, x, y) in pixels for each live sprite, in the order of definition."""
+        """List (name, x, y) in pixels for each live sprite, in the order of definition."""
         return self._sprites(self.game.catalogue.names, False)
 
     def poses(self) -> list[tuple[str, int, int, float, float]]:
-        """As `sprites`, followed by the x and y of the way that each faces, or zeros."""
+        """List what `sprites` does, followed by the x and y of the way that each faces, or zeros."""
         return self._sprites(self.game.catalogue.names, True)
 
     def avatar(self, player: int = 0) -> tuple[str, int, int, float, float] | None:
-        """The pose of the player's avatar, or None once that is dead."""
+        """Return the pose of the player's avatar, or None once that is dead."""
         pose = self._avatar(player)
         return pose and (self.game.catalogue.names[pose[0]], *pose[1:])
 
@@ -231,12 +236,10 @@ class State(GridState):
     def __reduce__(self) -> tuple[Any, ...]:
         data = self._dump()
         saved = STATE_FORMAT, self.game, self.level, data, _seal(self.board, data), self.seat
-        return _revive, saved, (None, {"context": self.context, "level_name": self.level_name})
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        clone = self.copy()
-        clone.context = self.context  # which never changes
-        return clone
+        slots = {"context": self.context, "level_name": self.level_name}
+        if self.observer:
+            slots["observer"] = ObservationSettings.of(self.observer)
+        return _revive, saved, (None, slots)
 
 
 def _spelt(level: Level) -> bytes:

@@ -58,6 +58,7 @@ cdef class GridState(Model):
     cdef readonly Board board
     cdef readonly int seat
     cdef public object level_name  # as an environment's `info` gives it
+    cdef public object observer  # the game of the environment that it came from, if any
     cdef uint64_t opponent_rng
     cdef const char* busy  # its flag among a batch's `claims`, if it is in one
     cdef bytearray claims
@@ -76,14 +77,14 @@ cdef class GridState(Model):
         self.take(&board.opening if source is None else source.idle())
         if source is not None:
             self.seat, self.opponent_rng = source.seat, source.opponent_rng
-            self.level_name = source.level_name
+            self.level_name, self.observer = source.level_name, source.observer
 
     def __dealloc__(self):
         release(&self.world)
         free(self.canonical.data)
 
     cdef inline World* idle(self) except NULL:
-        """How calls from Python reach the state."""
+        """Calls from Python reach the state through this, which fails while a batch steps it."""
         expect_idle(self.busy != NULL and self.busy[0], self)
         return &self.world
 
@@ -161,7 +162,7 @@ cdef class GridState(Model):
         return self.world.head.tick + 1
 
     cdef int crowding(self) noexcept nogil:
-        """One for about each 20 microseconds."""
+        """A tick counts as one step more for about each 20 microseconds that it takes."""
         return (self.world.work + self.world.herds[self.world.tables.kind_count].start) >> 10
 
     cdef bint ended(self) noexcept nogil:
@@ -288,11 +289,11 @@ cdef class GridState(Model):
         self.play_from_python(action, second_action)
 
     def apply(self, action, second_action=None, /):
-        """As `step`."""
+        """Play one tick, as `step` does."""
         self.play_from_python(action, second_action)
 
     def seen_by(self, int player, seed=None):
-        """A copy whose planners play that seat, and see what is not hidden from it."""
+        """Copy it for planners that play that seat, and see what is not hidden from it."""
         cdef GridState copy = self.copy(seed)
         copy.seat = self.checked(player)
         return copy
@@ -304,14 +305,14 @@ cdef class GridState(Model):
         return player
 
     def copy(self, seed=None):
-        """An independent copy: exact, or with its own random numbers if `seed` is given."""
+        """Copy it exactly; or with `seed`, with other random numbers."""
         cdef GridState copy = GridState.__new__(type(self), self.board, self)
         if seed is not None:
             copy.reseed(seed_word(seed))
         return copy
 
     def key(self):
-        """A number that is equal where the same moves and luck give the same future."""
+        """Return a number that is equal where moves and random numbers give the same future."""
         self.idle()
         return self.digest()
 
@@ -347,7 +348,7 @@ cdef class GridState(Model):
 
     @property
     def score(self):
-        """The first player's, unless this is a copy from `seen_by`."""
+        """The first player's score, unless this is a copy from `seen_by`."""
         return self.idle().head.players[self.seat].score
 
     @property
@@ -367,10 +368,13 @@ cdef class GridState(Model):
         return self.world.tables.block
 
     def legal_actions(self, int player):
-        """The numbers of the `Action`s that the player's avatar has."""
+        """List the numbers of the `Action`s that the player's avatar has."""
         cdef int[ACTION_COUNT] actions
         cdef int count = list_actions(self.idle(), self.checked(player), actions)
         return tuple([actions[index] for index in range(count)])
+
+    def _observed_by(self, observer, int player):
+        return observer.observe(self, self.checked(player))
 
     def _player(self, int player):
         cdef GridState still = self.clone()  # making a list can let another thread step this one
@@ -418,7 +422,7 @@ cdef class GridState(Model):
         return found
 
     def _essence(self, bint clock, bint score):
-        """The bytes that decide its future, with its luck; the clock and the score if wanted."""
+        """Return the bytes that decide its future, random state too; clock and score if wanted."""
         cdef Py_ssize_t size = write_canonical(self.idle(), &self.canonical)
         cdef Header* head = <Header*>self.canonical.data
         head.rng, head.tick = self.world.head.rng, head.tick if clock else 0

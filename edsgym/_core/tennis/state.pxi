@@ -96,7 +96,7 @@ cdef class TennisState(Model):
         return 0
 
     cdef int reseed(self, uint64_t seed) except -1 nogil:
-        """New random numbers, and a guess in place of each plan that the viewer cannot see."""
+        """Draw new random numbers, and guess at each plan that the viewer cannot see."""
         cdef Match* match = &self.match
         seed_match(match, seed)
         if match.viewer == NOBODY:
@@ -138,17 +138,17 @@ cdef class TennisState(Model):
             return DRAW if self.match.cut_short else UNDECIDED
         return WIN if self.match.score.winner == player else LOSS
 
-    cdef Match without_luck(self) noexcept nogil:
+    cdef Match without_random_state(self) noexcept nogil:
         cdef Match match = self.match
         match.rng = match.runners[0].style_rng = match.runners[1].style_rng = match.viewer = 0
         return match
 
     cdef uint64_t digest(self) except? 0 nogil:
-        cdef Match match = self.without_luck()
+        cdef Match match = self.without_random_state()
         return digest_of(<char*>&match, sizeof(Match), 0)
 
     cdef Place place_of(self, int player) noexcept nogil:
-        """In centimetres."""
+        """Places are in centimetres."""
         cdef Spot place = self.match.runners[player].place
         cdef int x = <int>(100 * clamp(place.x, -7.99, 7.99))
         cdef int y = <int>(100 * clamp(place.y, -19, 0))
@@ -170,7 +170,7 @@ cdef class TennisState(Model):
         return 0 if others is None else let_others_move(self, player, others)
 
     cdef int stops(self) noexcept nogil:
-        """After a point, or a shot of the mover's that will land in."""
+        """A rollout may stop after a point, or a shot of the mover's that will land in."""
         if is_between_points(&self.match):
             return self.horizon
         return self.match.runners[self.mover()].asked == RECOVER and self.match.shot.fate == GOOD
@@ -228,7 +228,7 @@ cdef class TennisState(Model):
         return 0
 
     def apply(self, action, /):
-        """As `step`."""
+        """Play the mover's action, as `step` does."""
         self.respond(action, True)
 
     def run_scripts(self, first=None, second=None):
@@ -266,18 +266,18 @@ cdef class TennisState(Model):
         end_point(&self.match, winner, WINNER)
 
     def observe(self, player=None):
-        """A fresh observation for a player; by default, for the one to move."""
+        """Return a new observation for a player; by default, for the one to move."""
         observation = np.empty(OBSERVATION_SIZE, np.float32)
         cdef int viewer = self.mover() if player is None else checked_player(player)
         observe(&self.match, viewer, <float*>data_of(observation))
         return observation
 
     def copy(self, seed=None):
-        """An exact copy; or with `seed`, one to look ahead on, as `seen_by` the mover."""
+        """Copy it exactly; or with `seed`, to look ahead on, as `seen_by` the mover does."""
         return self.clone() if seed is None else self.seen_by(self.mover(), seed)
 
     def seen_by(self, player, seed=None):
-        """A copy with other random numbers, and guesses for the opponent's target and run."""
+        """Copy it with other random numbers, and guesses for the opponent's target and run."""
         cdef TennisState copy = self.clone()
         copy.match.viewer = checked_player(player)
         copy.reseed(0 if seed is None else seed_word(seed))
@@ -285,13 +285,14 @@ cdef class TennisState(Model):
         return copy
 
     def legal_actions(self, player):
-        """The discrete actions that throw no shot away; none for a player who is not to move."""
+        """List the discrete actions that throw no shot away. Only the mover has any."""
         return self.actions if checked_player(player) == to_move(&self.match) else ()
 
     def __eq__(self, other):
         if not isinstance(other, TennisState):
             return NotImplemented
-        cdef Match mine = self.without_luck(), theirs = (<TennisState>other).without_luck()
+        cdef Match mine = self.without_random_state()
+        cdef Match theirs = (<TennisState>other).without_random_state()
         return memcmp(&mine, &theirs, sizeof(Match)) == 0
 
     def __hash__(self):
@@ -305,7 +306,7 @@ cdef class TennisState(Model):
 
     @property
     def scores(self):
-        """Points won less points lost."""
+        """Each player's score is its points won less its points lost."""
         return self.score_of(0), self.score_of(1)
 
     @property
@@ -328,10 +329,6 @@ cdef class TennisState(Model):
         return tuple([actions[index] for index in range(self.legal(actions))])
 
     @property
-    def over(self):
-        return self.ended()
-
-    @property
     def winner(self):
         """None until the end, and after a rally that was cut short."""
         return None if self.match.score.winner == NOBODY else self.match.score.winner
@@ -340,11 +337,6 @@ cdef class TennisState(Model):
     def surface(self):
         ground = self.match.surface.restitution, self.match.surface.friction
         return "clay" if ground == SURFACES["clay"] else "hard"
-
-    @property
-    def tick(self):
-        """The decisions made by both players."""
-        return self.match.decisions
 
     @property
     def frames(self):

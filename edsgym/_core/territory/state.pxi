@@ -19,6 +19,7 @@ import zlib
 import numpy as np
 
 from edsgym._core.territory import records
+from edsgym._core.territory.legal import LegalActions
 
 cdef object ndarray = np.ndarray, INT64 = np.dtype(np.int64), INT8 = np.dtype(np.int8)
 cdef int MOST_TURNS = 1000
@@ -123,7 +124,7 @@ cdef class State:
         return action
 
     cdef object checked(self, object actions, tuple shape):
-        """A contiguous array of int64, which may be the one given."""
+        """Return a contiguous array of int64, which may be the one given."""
         cdef int index, width = action_width(&self.world)
         given = array = actions
         if type(given) is not ndarray or given.dtype is not INT64 or not given.flags.c_contiguous:
@@ -173,15 +174,15 @@ cdef class State:
         resolve(&self.world)
 
     def check_actions(self, actions, count):
-        """As `check_action`, for so many at once."""
+        """Check `count` actions at once, as `check_action` checks one."""
         return self.checked(actions, (count, action_width(&self.world))).copy()
 
     def check_action(self, action):
-        """The action as a fresh array, or an error that says what is malformed."""
+        """Return the action as a new array, or raise an error that says what is malformed."""
         return self.checked(action, (action_width(&self.world),)).copy()
 
     def action(self, player, orders=None, *, wish="keep", levy="routine"):
-        """The action that takes each army a step along the shortest path to its target.
+        """Return the action that takes each army a step along the shortest path to its target.
 
         `orders` maps slots to (kind, cell). `wish` is the player wanted as an ally, or None.
         """
@@ -227,7 +228,7 @@ cdef class State:
         return found
 
     def mask(self, player):
-        """For each entry of an action in turn, 1 for each choice that is allowed."""
+        """Return, for each entry of an action in turn, a 1 for each choice that is allowed."""
         cdef const World* world = &self.world
         cdef int entry, size = 0, number = self.player_number(player)
         for entry in range(action_width(world)):
@@ -236,16 +237,26 @@ cdef class State:
         write_mask(world, number, <int8_t*>data_of(mask))
         return mask
 
+    def legal_actions(self, player):
+        """List the player's legal actions, as tuples that are made when they are asked for."""
+        cdef int entry, choice, bits, number = self.player_number(player)
+        entries = []
+        for entry in range(action_width(&self.world)):
+            bits = allowed_bits(&self.world, number, entry)
+            found = [choice for choice in range(choices(&self.world, entry)) if bits >> choice & 1]
+            entries.append(tuple(found))
+        return LegalActions(tuple(entries))
+
     def observe(self, player):
-        """The player's observation, from its own side of the map and through its own fog."""
+        """Return the player's observation, from its own side of the map and through its own fog."""
         return observe(self, player)
 
     def copy(self, seed=None):
-        """An exact copy. Nothing is left to chance, so a seed changes nothing."""
+        """Copy it exactly. Nothing is left to chance, so a seed changes nothing."""
         return self.clone()
 
     def seen_by(self, player, seed=None):
-        """A copy with all that fog hides from the player erased."""
+        """Copy it, and erase all that fog hides from the player."""
         return self.view(self.player_number(player))
 
     def flipped(self, player):
@@ -253,7 +264,7 @@ cdef class State:
         return flipped(&self.world, self.player_number(player))
 
     def player(self, player):
-        """One of `players`."""
+        """Return the record of one player, as `players` lists it."""
         return player_record(&self.world, self.player_number(player))
 
     def figures(self, player):
@@ -315,6 +326,16 @@ cdef class State:
         return tuple([outcome_name(outcome(&self.world, n)) for n in range(count)])
 
     @property
+    def turn_length(self):
+        """One action holds all of a player's orders for the turn."""
+        return 1
+
+    @property
+    def is_quiet(self):
+        """The lead is a fair guide between any two turns."""
+        return True
+
+    @property
     def turns(self):
         return self.world.head.turns
 
@@ -344,7 +365,7 @@ cdef class State:
 
     @property
     def cells(self):
-        """cell -> `Cell`, for all land."""
+        """Maps the number of each land cell to its `Cell`."""
         return cell_records(&self.world)
 
     def __eq__(self, other):
@@ -358,7 +379,7 @@ cdef class State:
         return digest_of(<char*>self.world.head, world_size(self.world.map), self.world.map.seed)
 
     def key(self):
-        """A number that is equal where the same moves give the same future."""
+        """Return a number that is equal where the same moves give the same future."""
         return self.digest()
 
     def __hash__(self):

@@ -210,7 +210,7 @@ class GridGame(vgdl.Game, Game):
 
     def _start(self, name: Name, level: Level, seed: int) -> State:
         state = self.fitting(start_on(self.source, level, seed))
-        state.level_name = name
+        state.level_name, state.observer = name, self
         return state
 
     def new_state(self, rng: np.random.Generator, level: Any = None) -> State:

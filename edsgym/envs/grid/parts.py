@@ -44,6 +44,7 @@ class GridEnginePart(EnginePart):
             other = "other rules" if saved.game.name == game.name else saved.game.name
             raise ValueError(f"this environment plays {game.name}, and the state {other}")
         state = game.fitting(saved).seen_by(0)
+        state.observer = game
         if state.level_name is None:  # it is not from an environment
             state.level_name = game.finder.find(state.level)[0]
         return state
