@@ -1,8 +1,9 @@
 """Checks that a game keeps the promises that environments and planners rely on."""
 
 import copy
+import random
 from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -11,34 +12,37 @@ from gymnasium.utils.env_checker import data_equivalence
 
 from edsgym._core.errors import GameError as GameError
 from edsgym.game import Game
-from edsgym.information_sets import kept_secret, known_to
+from edsgym.information_sets import known_to, leaked_secret
 from edsgym.registry import make_game
 from edsgym.reseeding import reseeded_copy
+from edsgym.state import MEMBERS, State
 
 MOST_TICKS = 1_100_000
-SURE_OF_LUCK = 12  # steps that a reseeding changed, after which a copy that none changed is wrong
-MOST_KEYS, KEY_TRIALS, LONGEST_TRIAL = (
-    2000,
-    30,
-    300,
-)  # states kept, pairs played on, and their ticks
-FEW_MOVES = 8
+RANDOM_STEPS = 12  # once reseeding has changed so many steps, a seeded copy must change one too
+MOST_KEYS = 2000  # the states that are kept, to find others with their keys
+KEY_TRIALS = 30  # the pairs of states with one key that are played on
+LONGEST_TRIAL = 300  # the ticks for which a pair, or the script, plays
+OBSERVED_MOVES = 8  # the most past moves that an observation is taken to show
 
 
 def check_game(game: Any, episodes: int = 5) -> None:
-    """Play random episodes of a game, or of an id, and raise `GameError` at the first fault."""
+    """Check a game, or an id, and raise `GameError` at the first fault.
+
+    It plays random episodes, and then one as a script would, with the members of `State` alone.
+    """
     game = make_game(game)
     for name in ("observation_space", "action_space"):
         _expect(isinstance(getattr(game, name, None), gym.Space), game, f"it needs an {name}")
     _expect(not getattr(game.action_space, "start", np.zeros(1)).any(), game, "actions start at 0")
-    other_futures: Counter[str] = Counter()
+    changed_steps: Counter[str] = Counter()
     keys = _Keys(game)
     for seed in range(episodes):
-        _check_episode(game, seed, other_futures, keys)
-    for name in ("copy", "seen_by") if other_futures["reseeded"] >= SURE_OF_LUCK else ():
-        _expect(other_futures[name], game, f"given a seed, {name} must reseed the generator")
-    if not game.engine_part.trusted and (kept := kept_secret(game, _legal_action)):
-        raise GameError(f"{game.name}: seen_by must guess at what a player cannot know, and {kept}")
+        _check_episode(game, seed, changed_steps, keys)
+    _check_script(game)
+    for name in ("copy", "seen_by") if changed_steps["reseeded"] >= RANDOM_STEPS else ():
+        _expect(changed_steps[name], game, f"given a seed, {name} must reseed the generator")
+    if not game.engine_part.trusted and (leak := leaked_secret(game, _legal_action)):
+        raise GameError(f"{game.name}: seen_by must guess at what a player cannot know, and {leak}")
 
 
 def _expect(holds: object, game: Game, promise: str) -> None:
@@ -46,11 +50,10 @@ def _expect(holds: object, game: Game, promise: str) -> None:
         raise GameError(f"{game.name}: {promise}")
 
 
-def _check_episode(game: Game, seed: int, other_futures: Counter[str], keys: "_Keys") -> None:
+def _check_episode(game: Game, seed: int, changed_steps: Counter[str], keys: "_Keys") -> None:
     state, again = (game.new_state(np.random.default_rng(seed)) for _ in range(2))
     _expect(state is not again, game, "new_state must return a new state each time")
-    for name in ("tick", "movers", "outcomes"):
-        _expect(hasattr(state, name), game, f"its state needs the attribute {name}")
+    _check_members(game, state)
     space = copy.deepcopy(game.action_space)
     space.seed(seed)
     _check_position(game, state)
@@ -91,9 +94,59 @@ def _check_episode(game: Game, seed: int, other_futures: Counter[str], keys: "_K
         _expect(state.key() != key or not changed, game, "key() misses a change that is observed")
         if before is not None:
             keys.check_after(before, space)
-        other_futures.update(name for name, each in trials.items() if each.key() != state.key())
+        changed_steps.update(name for name, each in trials.items() if each.key() != state.key())
     _expect(not state.movers, game, f"a random episode has not ended in {MOST_TICKS:,} ticks")
     _expect(all(state.outcomes), game, "at the end, each player needs an outcome")
+
+
+def _check_members(game: Game, state: Any) -> None:
+    for name in MEMBERS:
+        _expect(hasattr(state, name), game, f"its state needs the attribute {name}")
+    promise = f"its state must be an edsgym.State, and not a {type(state).__name__}"
+    _expect(isinstance(state, State), game, promise)
+
+
+def _check_script(game: Game) -> None:
+    """Play every seat as a script, and see that the game takes listed actions as `apply` does."""
+    state, rng = game.new_state(np.random.default_rng(0)), random.Random(0)
+    while state.movers and state.tick < LONGEST_TRIAL:
+        try:
+            chosen = [
+                _scripted_action(game, state.seen_by(player, state.tick), player, rng)
+                for player in state.movers
+            ]
+        except NotImplementedError:
+            if type(state).legal_actions is State.legal_actions:  # as with continuous actions
+                return
+            raise
+        expected = state.copy()
+        expected.apply(*chosen)
+        state.apply(*(game.checked(game.env_part.as_listed(action)) for action in chosen))
+        promise = f"the game must take what legal_actions lists, and plays {chosen} differently"
+        _expect(state.key() == expected.key(), game, promise)
+
+
+def _scripted_action(game: Game, state: Any, player: int, rng: random.Random) -> Any:
+    """Choose a listed action, and try it out on a copy with every member that a script may use."""
+    trial = state.copy()
+    for each in (state, trial):
+        _check_members(game, each)
+    if isinstance(state, Hashable):  # a dataclass is not, as it has an equality of its own
+        alike = trial == state and hash(trial) == hash(state)
+        _expect(alike, game, "a copy must equal its source, and have the same hash")
+    length = state.turn_length
+    _expect(length >= 1, game, f"turn_length is 1 or more, not {length!r}")
+    seen = state.observe(player)
+    _expect(seen in game.observation_space, game, f"{seen!r} is not in {game.observation_space}")
+    actions = {}
+    for mover in state.movers:
+        legal = state.legal_actions(mover)
+        legal = legal if isinstance(legal, Sequence) else list(legal)
+        _expect(legal, game, "a mover has no action")
+        actions[mover] = rng.choice(legal)
+    trial.apply(*actions.values())
+    _check_position(game, trial)
+    return actions[player]
 
 
 def _check_guess(game: Game, state: Any, player: int, seed: int) -> None:
@@ -129,7 +182,10 @@ class _Keys:
                 _expect(self._end_alike(after, other, space), self.game, promise)
 
     def _end_alike(self, one: Any, other: Any, space: gym.Space[Any]) -> bool:
-        """An observation may show the last few moves, which a key can leave out."""
+        """Play the same moves in both, and tell whether they go the same way.
+
+        Observations count only after a few moves, as they may show past ones that a key leaves out.
+        """
         game, start = self.game, one.tick
         pair = one, other = [reseeded_copy(each, self.trials) for each in (one, other)]
         lead = np.subtract(one.scores, other.scores)
@@ -143,7 +199,8 @@ class _Keys:
             if not (data_equivalence(first, second) and same_rewards):
                 return False
             if not one.movers or one.tick >= start + LONGEST_TRIAL:
-                return one.tick < start + FEW_MOVES or _shows(game, one, _observations(game, other))
+                too_soon = one.tick < start + OBSERVED_MOVES
+                return too_soon or _shows(game, one, _observations(game, other))
             actions = [_legal_action(game, one, player, space) for player in one.movers]
             for each in pair:
                 each.apply(*actions)
@@ -162,6 +219,7 @@ def _check_position(game: Game, state: Any) -> None:
     for name, values in {"outcomes": outcomes, "scores": scores}.items():
         promise = f"players is {game.players}, and {name} needs one for each, not {values}"
         _expect(len(values) == game.players, game, promise)
+    _expect(state.over != bool(movers), game, "over must be true when nobody is to move")
     _expect(movers == sorted(set(movers) & set(players)), game, f"movers cannot be {movers}")
     _expect(game.simultaneous or len(movers) < 2, game, "several movers need simultaneous = True")
     _expect({None, "win", "loss", "draw"} >= set(outcomes), game, f"outcomes cannot be {outcomes}")

@@ -13,10 +13,11 @@ import numpy as np
 from edsgym.game import Game
 from edsgym.state import State
 
-DEALS = 3000  # among so many, two hands of five from 52 cards are likely to be equal
-PLAYOUTS, DEPTH, LINES = 300, 12, 10  # of those, the first are played on, with few lines of moves
-PAIRS = 6  # that are tried, for each player, tick and kind of pair
-GUESSES = 16  # fair ones match both of two states by a chance of at most 4 ** -GUESSES
+DEALS = 3000  # first states; among so many, two hands of five from 52 cards are likely to be equal
+PLAYOUTS, DEPTH = 300, 12  # how many of those are played on, and for how many ticks
+LINES = 10  # the seeds for their moves, which are few so that histories meet
+PAIRS = 6  # the most that are tried for each player, tick and kind of pair
+GUESSES = 16  # fair guesses match both of two states by a chance of at most 4 ** -GUESSES
 
 Choose = Callable[[Game, Any, int, gym.Space[Any]], Any]  # a legal action for a state's player
 
@@ -31,7 +32,7 @@ class Pair(NamedTuple):
 
 
 def known_to(game: Game, state: Any, player: int) -> dict[str, Any]:
-    """What an environment tells a player."""
+    """Collect what an environment tells a player."""
     return {
         "observation": game.observe(state, player),
         "legal actions": game.action_mask(state, player),
@@ -42,25 +43,27 @@ def known_to(game: Game, state: Any, player: int) -> dict[str, Any]:
     }
 
 
-def kept_secret(game: Game, choose: Choose) -> str | None:
-    """A sentence on what `seen_by` shows a player that it cannot know, if anything is found.
+def leaked_secret(game: Game, choose: Choose) -> str | None:
+    """Say what `seen_by` shows a player that it cannot know, if anything is found.
 
     Others' moves may be public though no observation shows them, so they count as secrets only if
     `seen_by` never guesses at anything. A state with no `seen_by` of its own may hide things from
     learners alone, as a grid game's radius does, unless it deals to one player in private.
     """
-    is_own = type(game.sample).seen_by is not State.seen_by
-    if not is_own and game.players == 1:
+    has_seen_by = type(game.sample).seen_by is not State.seen_by
+    if not has_seen_by and game.players == 1:
         return None
     unguessed, ever_guesses = None, False
-    for player, one, other, same_moves in chain(_pairs(game, choose, is_own), _mixed_deals(game)):
-        real = [_facts(game, each, is_own) for each in (one, other)]
+    for player, one, other, same_moves in chain(
+        _pairs(game, choose, has_seen_by), _mixed_deals(game)
+    ):
+        real = [_facts(game, each, has_seen_by) for each in (one, other)]
         kept = {name for name in real[0] if real[0][name] != real[1].get(name, real[0][name])}
         for state, facts in zip((one, other), real, strict=True):
             for seed in range(GUESSES):
                 guess = state.seen_by(player, seed)
                 ever_guesses |= guess.key() != state.key()
-                guessed = _facts(game, guess, is_own)
+                guessed = _facts(game, guess, has_seen_by)
                 kept = {name for name in kept if guessed.get(name) == facts[name]}
         if kept:
             found = f"at tick {one.tick} it shows player {player} the real {min(kept)}"
@@ -70,22 +73,22 @@ def kept_secret(game: Game, choose: Choose) -> str | None:
     return None if ever_guesses else unguessed
 
 
-def _pairs(game: Game, choose: Choose, is_own: bool) -> Iterator[Pair]:
+def _pairs(game: Game, choose: Choose, has_seen_by: bool) -> Iterator[Pair]:
     first: dict[Any, Any] = {}
     tried: Counter[Any] = Counter()
     numbers: dict[Any, int] = {}  # for each history of what a player has been shown
     space = copy.deepcopy(game.action_space)
-    for deal in range(DEALS if is_own else PLAYOUTS):
+    for deal in range(DEALS if has_seen_by else PLAYOUTS):
         state, moves = game.new_state(np.random.default_rng(deal)), list[Any]()
         histories = [0] * game.players
         space.seed(deal % LINES)
-        for _ in range(DEPTH if is_own and deal < PLAYOUTS else 1):
+        for _ in range(DEPTH if has_seen_by and deal < PLAYOUTS else 1):
             if not state.movers:
                 break
             for player in range(game.players):
                 known = known_to(game, state, player), list(map(float, state.scores))
                 histories[player] = numbers.setdefault(
-                    (histories[player], _plain(known)), len(numbers) + 1
+                    (histories[player], _hashable(known)), len(numbers) + 1
                 )
             for player in state.movers:
                 own = tuple(move for move in moves if move[0] == player)
@@ -100,7 +103,7 @@ def _pairs(game: Game, choose: Choose, is_own: bool) -> Iterator[Pair]:
                         tried[kind] += 1
                         yield Pair(player, first[group], state, same_moves)
             actions = {player: choose(game, state, player, space) for player in state.movers}
-            moves += [(player, _plain(action)) for player, action in actions.items()]
+            moves += [(player, _hashable(action)) for player, action in actions.items()]
             state.apply(*actions.values())
 
 
@@ -118,16 +121,16 @@ def _mixed_deals(game: Game) -> Iterator[Pair]:
                         setattr(mixed, name, copy.deepcopy(part))
                     else:
                         getattr(mixed, name)[seat] = copy.deepcopy(part[seat])
-                    known = [_plain(known_to(game, each, player)) for each in (one, mixed)]
+                    known = [_hashable(known_to(game, each, player)) for each in (one, mixed)]
                     seen = [_facts(game, each, with_key=False) for each in (one, mixed)]
                     if known[0] == known[1] and seen[0] != seen[1] and mixed.key() != one.key():
                         yield Pair(player, one, mixed, same_moves=False)
 
 
 def _facts(game: Game, state: Any, with_key: bool) -> dict[str, Any]:
-    """Each player's observation, and each part of the key, by name."""
+    """Name each player's observation, and each part of the key."""
     seen = {f"observation of player {n}": game.observe(state, n) for n in range(game.players)}
-    facts = {name: _plain(observation) for name, observation in seen.items()}
+    facts = {name: _hashable(observation) for name, observation in seen.items()}
     return facts | dict(_parts("key()", state.key()) if with_key else ())
 
 
@@ -139,10 +142,10 @@ def _parts(name: str, key: Any) -> Iterator[tuple[str, Any]]:
         yield name, key
 
 
-def _plain(value: Any) -> Any:
-    """Hashable, and equal for equal values."""
+def _hashable(value: Any) -> Any:
+    """Make a value hashable, in a form that is equal for equal values."""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list | tuple):
-        return tuple(map(_plain, value))
+        return tuple(map(_hashable, value))
     return value.tobytes() if isinstance(value, np.ndarray) else value

@@ -222,7 +222,7 @@ class State(GridState):
         return self._sprites(self.game.catalogue.names, False)
 
     def poses(self) -> list[tuple[str, int, int, float, float]]:
-        """List what `sprites` does, followed by the x and y of the way that each faces, or zeros."""
+        """List the `sprites`, each followed by the x and y of the way that it faces, or zeros."""
         return self._sprites(self.game.catalogue.names, True)
 
     def avatar(self, player: int = 0) -> tuple[str, int, int, float, float] | None:
