@@ -9,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from edsgym import agents, games, tournament
-from edsgym.agents.ensemble.appraiser import features
+from edsgym.agents.ensemble.learned import features
 from edsgym.agents.named import named
 
 

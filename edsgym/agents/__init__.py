@@ -34,22 +34,20 @@ from edsgym._core.search.planners import (
 from edsgym.agents.agent import Agent, make
 from edsgym.agents.batched_search import BatchedPUCT
 from edsgym.agents.council import Council
-from edsgym.agents.ensemble.appraiser import Appraiser
-from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central, InTurn
-from edsgym.agents.ensemble.bandit import Bandit
-from edsgym.agents.ensemble.consensus import Consensus, by_range, by_rank
+from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central, InTurn, Parallel
 from edsgym.agents.ensemble.ensemble import Ensemble
-from edsgym.agents.ensemble.learned import Learned, Portfolio
-from edsgym.agents.ensemble.occasional import Occasional
-from edsgym.agents.ensemble.parallel import Parallel
-from edsgym.agents.ensemble.rationed import Rationed
+from edsgym.agents.ensemble.learned import Appraiser, Bandit, Learned, Portfolio
 from edsgym.agents.ensemble.selection import (
+    Consensus,
     at_random,
+    by_range,
+    by_rank,
     diplomatic,
     first_plurality,
     highest_value,
     most_confident,
 )
+from edsgym.agents.ensemble.wrappers import Occasional, Rationed
 from edsgym.agents.episode import watch
 from edsgym.agents.imitation import record_dataset
 from edsgym.agents.named import NAMES

@@ -12,15 +12,11 @@ from edsgym._core.search.planners import EMH, KDH, KEH, MCTS, OLETS, OSLA, RHEA,
 from edsgym.agents import expressions
 from edsgym.agents.council import Council
 from edsgym.agents.ensemble import selection
-from edsgym.agents.ensemble.arbitrators import Asynchronous, Central, InTurn
-from edsgym.agents.ensemble.bandit import Bandit
-from edsgym.agents.ensemble.consensus import Consensus, by_range, by_rank
+from edsgym.agents.ensemble.arbitrators import Asynchronous, Central, InTurn, Parallel
 from edsgym.agents.ensemble.ensemble import Ensemble
-from edsgym.agents.ensemble.learned import Learned, Portfolio
-from edsgym.agents.ensemble.occasional import Occasional
-from edsgym.agents.ensemble.parallel import Parallel
-from edsgym.agents.ensemble.rationed import Rationed
-from edsgym.agents.ensemble.selection import diplomatic
+from edsgym.agents.ensemble.learned import Bandit, Learned, Portfolio
+from edsgym.agents.ensemble.selection import Consensus, by_range, by_rank, diplomatic
+from edsgym.agents.ensemble.wrappers import Occasional, Rationed
 from edsgym.agents.published import as_published
 from edsgym.players import Playable
 from edsgym.players.network import Network

@@ -24,8 +24,8 @@ from edsgym._core.search.planners import (
 )
 from edsgym.agents.ensemble.arbitrators import Asynchronous
 from edsgym.agents.ensemble.ensemble import Ensemble
-from edsgym.agents.ensemble.rationed import Rationed
 from edsgym.agents.ensemble.selection import first_plurality, highest_value
+from edsgym.agents.ensemble.wrappers import Rationed
 from edsgym.players.voice import Voice
 from edsgym.vgdl.errors import unknown
 

@@ -13,7 +13,7 @@ from tiny import grid_env, maze
 
 from edsgym import agents
 from edsgym.agents import Appraiser, Bandit, Budget, Ensemble, InTurn, Opinion, View
-from edsgym.agents.ensemble.appraiser import FEATURES, features
+from edsgym.agents.ensemble.learned import FEATURES, features
 from edsgym.vgdl import Action
 
 NIL, UP, LEFT, DOWN, RIGHT, _ = Action

@@ -1,12 +1,12 @@
-"""Several voices as one."""
+"""`Ensemble` makes one voice of several: it hears them, upholds their vetoes, and selects."""
 
-from collections.abc import Iterable
+import dataclasses
+from collections.abc import Iterable, Sequence
 
 from edsgym._core.model import View
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Central
 from edsgym.agents.ensemble.selection import Selection, highest_value
-from edsgym.agents.ensemble.vetoes import admissible, standing_vetoes
 from edsgym.players import Playable, as_voice
 from edsgym.players.voice import Voice, takes_part
 
@@ -49,17 +49,17 @@ class Ensemble(Voice):
         return any(getattr(voice, "plans_turns", False) for voice in self.voices)
 
     def takes_part(self, view: View) -> bool:
-        """Whether any of its voices does."""
+        """An ensemble takes part in a move if any of its voices does."""
         return any(takes_part(voice, view) for voice in self.voices)
 
     def opinion(self, view: View, budget: Budget) -> Opinion:
         heard = tuple(self.arbitrator.gather(self.voices, view, budget))
-        vetoes = standing_vetoes(heard, view)
-        ballot = admissible(heard, vetoes, view)
-        chosen = self.select(tuple(ballot.values()), view)
+        vetoes = _upheld_vetoes(heard, view)
+        candidates = _admissible(heard, vetoes, view)
+        chosen = self.select(tuple(candidates.values()), view)
         if not isinstance(chosen, Opinion):
             raise TypeError(f"a selection policy returns an Opinion, not {chosen!r}")
-        taken = _place_of(chosen, ballot)
+        taken = _index_of(chosen, candidates)
         steps = sum(opinion.steps for opinion in heard)
         # A veto or a policy may have put another action in the place of the voice's own.
         line = chosen.line if chosen.line[:1] == (chosen.action,) else (chosen.action,)
@@ -81,12 +81,47 @@ class Ensemble(Voice):
         return f"Ensemble({self.voices}, {select}, {self.arbitrator})"
 
 
-def _place_of(chosen: Opinion, ballot: dict[int, Opinion]) -> int | None:
-    """A policy may return one of the opinions, or its own in the name of a voice that agrees."""
-    itself = (place for place, opinion in ballot.items() if opinion is chosen)
+def _index_of(chosen: Opinion, candidates: dict[int, Opinion]) -> int | None:
+    """Find whose opinion was chosen. A policy may give its own, in an agreeing voice's name."""
+    itself = (index for index, opinion in candidates.items() if opinion is chosen)
     agreeing = (
-        place
-        for place, opinion in ballot.items()
+        index
+        for index, opinion in candidates.items()
         if (opinion.voice, opinion.action) == (chosen.voice, chosen.action)
     )
     return next(itself, next(agreeing, None))
+
+
+def _upheld_vetoes(opinions: Sequence[Opinion], view: View) -> frozenset[int]:
+    """Uphold all the voices' vetoes, or none if together they would leave no action."""
+    vetoes = frozenset[int]().union(*(opinion.vetoes for opinion in opinions))
+    return frozenset() if vetoes and vetoes.issuperset(view.actions) else vetoes
+
+
+def _admissible(
+    opinions: Sequence[Opinion], vetoes: frozenset[int], view: View
+) -> dict[int, Opinion]:
+    """Find the opinions to select from, by their indices among those heard.
+
+    Voices that abstain are left out, unless all do.
+    """
+    allowed = {
+        index: amended
+        for index, opinion in enumerate(opinions)
+        if (amended := _without_vetoed(opinion, vetoes, view) if vetoes else opinion)
+    }
+    if not allowed:
+        action = view.choice([action for action in view.actions if action not in vetoes])
+        return {0: Opinion(action, confidence=0)}
+    return {index: opinion for index, opinion in allowed.items() if opinion.confidence} or allowed
+
+
+def _without_vetoed(opinion: Opinion, vetoes: frozenset[int], view: View) -> Opinion | None:
+    """A voice whose action is vetoed falls back on the best other that it valued."""
+    values = opinion.values_among(set(view.actions) - vetoes)
+    if opinion.action not in vetoes:
+        return dataclasses.replace(opinion, values=values)
+    if not values:
+        return None
+    action = max(values, key=values.__getitem__)
+    return dataclasses.replace(opinion, action=action, value=values[action], values=values)
