@@ -3,6 +3,7 @@
 import gymnasium as gym
 import numpy as np
 import pytest
+from episodes import turns
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import data_equivalence
 from tiny import MAZE, level
@@ -11,13 +12,8 @@ from edsgym import agents, vgdl, wrappers
 from edsgym.games.generators import generate
 
 
-def episode(agent, env, seed=0):
-    observation, _ = env.reset(seed=seed)
-    total, ended = 0, False
-    while not ended:
-        observation, reward, terminated, truncated, _ = env.step(agent.predict(observation)[0])
-        total, ended = total + reward, terminated or truncated
-    return total
+def episode(agent, env):
+    return sum(result[1] for _, result in turns(agent, env))
 
 
 @pytest.mark.parametrize("mode", ["vector_entry_point", "sync", "async"])

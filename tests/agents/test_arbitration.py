@@ -5,11 +5,12 @@ import math
 import signal
 import threading
 import time
-from pathlib import Path
 
 import pytest
-from test_ensembles import Fixed, run
+from episodes import run
+from paths import SAVED
 from tiny import grid_env, maze
+from voices import Fixed
 
 from edsgym import agents
 from edsgym.agents import Appraiser, Bandit, Budget, Ensemble, InTurn, Opinion, View
@@ -244,7 +245,7 @@ def test_an_appraiser_is_saved_and_loaded(tmp_path):
 
 
 def test_an_appraiser_of_format_1_gives_the_chances_that_it_did_when_saved():
-    appraiser = Appraiser.load(Path(__file__).parents[1] / "saved" / "appraiser-1.json")
+    appraiser = Appraiser.load(SAVED / "appraiser-1.json")
     still, restless = (
         appraiser.chances(["puzzler", "athlete"], seen) for seen in still_and_restless()
     )

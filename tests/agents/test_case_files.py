@@ -6,7 +6,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from tennis_scenes import scene
+from tennis_scenes import SHOTS, learned, scene
 
 from edsgym.agents import cases
 from edsgym.agents.cases import storage
@@ -92,22 +92,6 @@ def test_a_file_of_version_1_still_loads():
     base = cases.load(Path(__file__).with_name("version1.cases"))
     assert (base.name, len(base)) == ("Grinder's avatar", 49)
     assert play(cases.CaseBased(base), "Grinder", "game").winner is not None
-
-
-SHOTS = """\
-match,hitter,shot,in_hit_x,in_hit_y,in_bounce_x,in_bounce_y,hit_x,hit_y,bounce_x,bounce_y
-1,Ann,1,,,,,0.5,-11.5,-3.5,5.5
-1,Bob,2,-0.5,11.5,3.5,-5.5,4.5,-12.5,-2.5,8.5
-1,Ann,3,-4.5,12.5,2.5,-8.5,3.5,-12.5,3.25,9.5
-1,Ann,5,-4.5,12.5,,,-1.5,-4.5,-3.25,6.5
-1,Ann,7,-4.5,12.5,2.5,-8.5,3.5,-12.5,,
-1,Ann,3,-4.5,12.5,2.5,-8.5,3.5,-12.5,1.5,-0.5
-"""
-
-
-def learned(tmp_path, text, hitter="ann"):
-    (path := tmp_path / "shots.csv").write_bytes(text.encode())
-    return cases.from_shots(path, hitter)
 
 
 def test_tracked_serves_returns_and_volleys_become_cases(tmp_path):

@@ -5,7 +5,8 @@ import pickle
 
 import gymnasium as gym
 import pytest
-from tiny import game, grid_env, level, maze
+from episodes import episode
+from tiny import DOOR, game, grid_env, level, maze
 
 from edsgym import agents, games
 from edsgym.agents import Budget, Council, Scout, Seeker, Solver, Survivor, View
@@ -13,19 +14,8 @@ from edsgym.vgdl import Action
 from edsgym.wrappers import Plannable
 
 VOICES = [Solver, Survivor, Scout, Seeker]
-DOOR = "SpriteCounter stype=avatar; SpriteCounter stype=goal win=True"
 # A sprite that wanders where nothing can meet it, so that a game is not deterministic.
 MOTH = "moth > RandomNPC"
-
-
-def episode(voice, env, steps=2000, seed=0, limit=2001):
-    """The last info, and each move's opinion."""
-    agent, opinions = agents.make(voice, env, steps=steps, seed=seed), []
-    observation, info = env.reset(seed=seed)
-    while "outcome" not in info and len(opinions) < limit:
-        observation, *_, info = env.step(agent.predict(observation)[0])
-        opinions.append(agent.opinion)
-    return info, opinions
 
 
 @pytest.mark.parametrize("number", range(games.LEVEL_COUNT))

@@ -3,21 +3,14 @@
 import dataclasses
 
 import pytest
-from test_council import DOOR, episode
-from tiny import game, grid_env, level
+from episodes import episode, outcomes
+from tiny import DOOR, game, grid_env, level
 
 from edsgym import games, vgdl
 from edsgym.agents import MCTS, Budget, Council, Scout, Seeker, Solver, View
 from edsgym.vgdl import EDGE, Action, When
 from edsgym.vgdl.effects import StepBack
 from edsgym.vgdl.sprites import RandomNPC
-
-SEEDS = range(4)
-
-
-def outcomes(voice, rules, rows, seeds=SEEDS, **settings):
-    env = grid_env(rules, level(rows))
-    return [episode(voice(), env, seed=seed, **settings)[0].get("outcome") for seed in seeds]
 
 
 @pytest.mark.parametrize("number", range(games.LEVEL_COUNT))

@@ -1,9 +1,8 @@
 """Mechanics that hide from a general agent: what shows late, lag, clutter, forms and piles."""
 
 import pytest
-from test_council import DOOR, episode
-from test_council_faults import outcomes
-from tiny import game, grid_env, level
+from episodes import episode, outcomes
+from tiny import DOOR, game, grid_env, level
 
 from edsgym import agents
 from edsgym.agents import MCTS, Budget, Council, Scout, Seeker, Solver, Survivor, View

@@ -5,11 +5,11 @@ import math
 import pickle
 import random
 import re
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
+from paths import ROOT
 
 from edsgym import agents
 from edsgym.agents import Council, Duelist, Scout, Seeker, Solver, Survivor, Tactician
@@ -91,7 +91,7 @@ def test_council_keeps_its_parameters_in_a_pickle():
 
 
 def test_every_parameter_has_a_sound_range_and_is_read_by_the_search():
-    folder = Path(__file__).parents[2] / "edsgym" / "_core" / "search" / "council"
+    folder = ROOT / "edsgym" / "_core" / "search" / "council"
     source = "".join(file.read_text("utf-8") for file in folder.rglob("*.pxi"))
     offers = {f"offer_{voice.__name__.lower()}" for voice in VOICES}
     assert set(re.findall(r"params\.(\w+)", source)) | offers == set(Council.PARAMETERS)

@@ -1,7 +1,9 @@
 from collections import Counter
 
 import pytest
+from episodes import run
 from tiny import game, grid_env, level, maze
+from voices import Fixed
 
 from edsgym import agents
 from edsgym.agents import Asynchronous, Budget, Ensemble, Opinion, View
@@ -10,35 +12,9 @@ from edsgym.vgdl import Action
 NIL, UP, LEFT, DOWN, RIGHT, _ = Action
 
 
-class Fixed(agents.Voice):
-    """Always says the same, and notes what it is asked and told."""
-
-    def __init__(self, action, value=0):
-        self.answer = Opinion(action, value)
-        self.reset()
-
-    def opinion(self, view, budget):
-        self.asked.append((view.tick, budget))
-        return self.answer
-
-    def played(self, action):
-        self.told.append(action)
-
-    def reset(self):
-        self.asked, self.told = [], []
-
-
 def choices(select, *answers):
     opinions, view = [Opinion(*answer) for answer in answers], View(maze("A.g").state)
     return Counter(select(opinions, view).action for _ in range(400))
-
-
-def run(ensemble, env, count, **budget):
-    agent, actions = agents.make(ensemble, env, seed=0, **budget), []
-    for _ in range(count):
-        actions.append(agent.predict(env.observe())[0])
-        env.step(actions[-1])
-    return agent, actions
 
 
 def test_highest_value_takes_the_highest_and_settles_ties_at_random():

@@ -2,9 +2,9 @@
 
 import random
 import re
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
 from edsgym import agents, games, vgdl
 from edsgym.agents import solving
@@ -12,7 +12,7 @@ from edsgym.cli import main
 from edsgym.vgdl import Action
 from edsgym.vgdl.futures import CLOCKED
 
-ENGINE = Path(__file__).parents[2] / "edsgym" / "_core" / "grid"
+ENGINE = ROOT / "edsgym" / "_core" / "grid"
 
 
 def start(sprites="", rules="", endings="", level="wA.xw", seed=0):

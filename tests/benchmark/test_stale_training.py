@@ -6,8 +6,8 @@ import logging
 import shutil
 
 import pytest
-from test_stale_results import WORLD
-from test_studies import SAVED, script
+from own_worlds import WORLD
+from paths import SAVED, script
 
 import edsgym
 from edsgym import benchmark

@@ -3,10 +3,10 @@
 import itertools
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import SAVED
 
 from edsgym import make_game, tournament
 from edsgym.agents import cases
@@ -51,7 +51,7 @@ def test_a_tournament_replays_and_its_report_has_shot_maps(tmp_path):
 
 
 def test_a_tournament_saved_by_the_first_release_replays():
-    results = tournament.load(Path(__file__).parents[1] / "saved" / "tournament-tennis-1")
+    results = tournament.load(SAVED / "tournament-tennis-1")
     [row] = results.rows
     assert list(results.replay(*row.key))[-1].score.games == (2, 6)
 

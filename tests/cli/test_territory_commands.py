@@ -2,10 +2,10 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import SAVED
 from PIL import Image
 from territory_scenes import territory_env
 
@@ -15,7 +15,7 @@ from edsgym.cli import main
 from edsgym.cli.territory_window import TerritoryWindow
 from edsgym.envs.territory import TerritoryGame
 
-SAVED = Path(__file__).parents[1] / "saved" / "territory-1"
+SAMPLES = SAVED / "territory-1"
 
 
 def test_run_plays_and_draws_every_turn(tmp_path, capsys):
@@ -50,7 +50,7 @@ def test_a_tournament_keeps_the_paper_s_measures_and_reports_them(tmp_path):
 
 
 def test_a_saved_tournament_still_replays():
-    results = tournament.load(SAVED)
+    results = tournament.load(SAMPLES)
     assert len(results.rows) == 4
     for row in results.rows:
         assert list(results.replay(*row.key))[-1].players[0].outcome == row.outcome

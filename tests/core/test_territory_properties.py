@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from territory_scenes import any_actions, same
+from territory_scenes import any_actions
+from worlds import same
 
 from edsgym.agents.swarm import RandomOrders, Scripted, Swarm, play
 from edsgym.envs.territory import Board, State, Terrain, observe

@@ -3,11 +3,11 @@
 import importlib
 import inspect
 import re
-from pathlib import Path
 
 import pytest
+from paths import ROOT
 
-PAGES = sorted((Path(__file__).parents[2] / "docs" / "api").glob("*.md"))
+PAGES = sorted((ROOT / "docs" / "api").glob("*.md"))
 # A last part in lower case is a module's.
 MODULES = re.findall(r"^::: ([a-z0-9_.]+)$", "".join(p.read_text("utf-8") for p in PAGES), re.M)
 NEEDS = {"edsgym.learning": "torch", "edsgym.sb3": "stable_baselines3"}

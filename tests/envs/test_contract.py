@@ -11,10 +11,20 @@ import warnings
 import gymnasium as gym
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from pettingzoo.test import api_test, parallel_api_test
-from worlds import Auction, Bids, every_world, made, played, sampled, single, with_several_players
+from worlds import (
+    Auction,
+    Bids,
+    every_world,
+    made,
+    played,
+    same,
+    sampled,
+    single,
+    with_several_players,
+)
 
 import edsgym
 from edsgym import agents, render, tournament, vgdl, wrappers
@@ -23,10 +33,6 @@ from edsgym.envs import aec_env, parallel_env, tennis, territory
 from edsgym.wrappers import Pixels
 
 COPIES = pytest.mark.parametrize("copied", [copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
-
-
-def same(one, other):
-    return data_equivalence(one, other, exact=True)
 
 
 def game_of(world):

@@ -1,13 +1,13 @@
 """Worlds as beginners write them: the natural way works, and a slip gives no wrong result."""
 
 import copy
-from dataclasses import dataclass
 
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
+from own_worlds import Calls, Coins
 
 import edsgym
 from edsgym import agents, tournament
@@ -15,49 +15,6 @@ from edsgym.cli import main
 from edsgym.envs.single import GameEnv
 from edsgym.envs.vector import VectorGameEnv
 from edsgym.wrappers import Pixels
-
-
-@dataclass
-class Calls(edsgym.State):
-    """Two call a coin in turn. A right call takes a point from the other."""
-
-    rng: np.random.Generator
-    length: int
-
-    def __post_init__(self):
-        self.tick, self.movers, self.outcomes, self.scores = 0, (0,), (None, None), [0, 0]
-        self.right = [0, 0]
-
-    def legal_actions(self, player):
-        return [0, 1]
-
-    def apply(self, call):
-        player, hit = self.movers[0], int(np.ravel(call)[0] > 0.5) == self.rng.integers(2)
-        self.right[player] += int(hit)
-        lead = self.right[0] - self.right[1]
-        self.tick, self.movers, self.scores = self.tick + 1, (1 - player,), [lead, -lead]
-        if self.tick == self.length:
-            self.movers, self.outcomes = (), ("win", "loss") if lead > 0 else ("loss", "win")
-
-    def observe(self, player):
-        return self.tick
-
-    def key(self):
-        return self.tick, *self.right
-
-    def __str__(self):
-        return "tosses " + "o" * self.tick
-
-
-class Coins(edsgym.Game):
-    players, rules = 2, Calls
-
-    def __init__(self, length=20, box=False, unused=None):
-        self.length, self.observation_space = length, gym.spaces.Discrete(length + 1)
-        self.action_space = gym.spaces.Box(0, 1, (1,)) if box else gym.spaces.Discrete(2)
-
-    def new_state(self, rng):
-        return self.rules(rng, self.length)
 
 
 def episode(env, seed, act=lambda observation: 0):

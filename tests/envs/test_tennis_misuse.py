@@ -11,8 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import gymnasium as gym
 import numpy as np
 import pytest
-from tennis_scenes import scene, tennis_env
-from test_case_files import SHOTS, learned
+from tennis_scenes import SHOTS, learned, scene, tennis_env
 from worlds import started
 
 from edsgym import agents, tournament

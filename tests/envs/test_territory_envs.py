@@ -11,7 +11,8 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env, data_equivalence
-from territory_scenes import same, territory_env
+from territory_scenes import territory_env
+from worlds import same
 
 from edsgym import agents
 from edsgym.agents.swarm import Scripted, Swarm, play

@@ -1,8 +1,8 @@
 """The traps of the deceptive games that are not in the paper, on their own levels."""
 
 import pytest
+from recorded_wins import recorded
 from solvers import cells, floor, route, wait, won
-from test_playthroughs import recorded
 
 from edsgym import games
 from edsgym.games.generators import generate

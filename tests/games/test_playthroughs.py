@@ -6,19 +6,14 @@ After a deliberate change to a game or level, which also raises the environment'
 
 import json
 import zlib
-from pathlib import Path
 
 import pytest
+from recorded_wins import FOLDER, recorded
 from tiny import KEYS
 
 from edsgym import games
 
-FOLDER = Path(__file__).with_name("playthroughs")
 STRETCH = 100
-
-
-def recorded(name):
-    return json.loads((FOLDER / f"{name.lower()}.json").read_text())
 
 
 def replay(name, episode):

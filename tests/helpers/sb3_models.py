@@ -1,5 +1,7 @@
 """Small models of Stable-Baselines3's, for the tests that need it."""
 
+import inspect
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -24,3 +26,16 @@ def trained(algorithm, env, policy="MlpPolicy", **settings):
 
 def kind_of_policy(env):
     return "MultiInput" if isinstance(env.observation_space, gym.spaces.Dict) else "Mlp"
+
+
+def calls_to(model):
+    """A list that is given the arguments and the answer of each of the network's predictions."""
+    calls, predict = [], model.policy.predict
+
+    def listen(*args, **kwargs):
+        call = listen.__signature__.bind(*args, **kwargs).arguments
+        calls.append(call | {"answer": predict(*args, **kwargs)})
+        return calls[-1]["answer"]
+
+    listen.__signature__, model.policy.predict = inspect.signature(predict), listen
+    return calls

@@ -2,8 +2,10 @@
 
 import gymnasium as gym
 import numpy as np
+from paths import saved
 
 from edsgym._core.tennis.engine import FIELDS
+from edsgym.agents import cases
 from edsgym.envs.tennis import Order, Sight, TennisState
 from edsgym.envs.tennis.sight import OBSERVATION_NAMES
 
@@ -36,3 +38,18 @@ def served(target=(-2, 5), stance=(1, -12), seed=0, **settings):
     while match.decision != "recover":
         give(match)
     return match
+
+
+SHOTS = """\
+match,hitter,shot,in_hit_x,in_hit_y,in_bounce_x,in_bounce_y,hit_x,hit_y,bounce_x,bounce_y
+1,Ann,1,,,,,0.5,-11.5,-3.5,5.5
+1,Bob,2,-0.5,11.5,3.5,-5.5,4.5,-12.5,-2.5,8.5
+1,Ann,3,-4.5,12.5,2.5,-8.5,3.5,-12.5,3.25,9.5
+1,Ann,5,-4.5,12.5,,,-1.5,-4.5,-3.25,6.5
+1,Ann,7,-4.5,12.5,2.5,-8.5,3.5,-12.5,,
+1,Ann,3,-4.5,12.5,2.5,-8.5,3.5,-12.5,1.5,-0.5
+"""
+
+
+def learned(tmp_path, text, hitter="ann"):
+    return cases.from_shots(saved(tmp_path, text, "shots.csv"), hitter)

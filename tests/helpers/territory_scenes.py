@@ -1,7 +1,6 @@
 """Small positions, set up on a real map."""
 
 import gymnasium as gym
-import numpy as np
 
 from edsgym.envs.territory import Board, State, Terrain
 
@@ -42,7 +41,3 @@ def forces(state):
 def any_actions(state, rng):
     """Well-formed actions, whether allowed or not."""
     return rng.integers(state.action_sizes, size=(len(state.players), len(state.action_sizes)))
-
-
-def same(first, second):
-    return first.keys() == second.keys() and all(np.array_equal(first[k], second[k]) for k in first)

@@ -5,6 +5,7 @@ from edsgym.envs.grid import GridGame
 from edsgym.envs.single import GameEnv
 
 KEYS = dict(zip(".ULDRS", vgdl.Action, strict=True))
+DOOR = "SpriteCounter stype=avatar; SpriteCounter stype=goal win=True"
 
 MAZE = """\
 BasicGame square_size=10

@@ -4,15 +4,16 @@ import random
 import runpy
 import sys
 import types
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
+from gymnasium.utils.env_checker import data_equivalence
+from paths import ROOT
 
 import edsgym
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "connect_four.py"
+EXAMPLE = ROOT / "examples" / "connect_four.py"
 # As a module, so that its states can be pickled.
 sys.modules["connect_four"] = connect_four = types.ModuleType("connect_four")
 vars(connect_four).update(runpy.run_path(str(EXAMPLE), run_name="connect_four"))
@@ -113,3 +114,7 @@ def played(env, actions):
 def started(env):
     env.reset(seed=0)
     return env
+
+
+def same(one, other):
+    return data_equivalence(one, other, exact=True)

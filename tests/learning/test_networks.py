@@ -7,33 +7,22 @@ import pickle
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
 import pytest
+from episodes import turns
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
+from networks import network_for
+from paths import SAVED
 from worlds import WORLDS, every_world, made, played, sampled, single, with_several_players
 
 import edsgym
 from edsgym import agents, games, tournament, vgdl
-from edsgym._core.network.inference import Experience, action_count
+from edsgym._core.network.inference import Experience
 from edsgym.agents.swarm import Scripted
 from edsgym.cli import main
-
-SAVED = Path(__file__).parents[1] / "saved"
-
-
-def network_for(game, seed=0, widths=(40, 8), scale=0.3, **settings):
-    game = edsgym.make_game(game)
-    encoder, rng = game.engine_part.encoder(), np.random.default_rng(seed)
-    sizes = [encoder.size, *widths, action_count(game.forward_model(game.sample, 0)) + 1]
-    layers = [
-        (scale * rng.normal(size=shape), scale * rng.normal(size=shape[1]))
-        for shape in zip(sizes, sizes[1:], strict=False)  # noqa: RUF007
-    ]
-    return agents.Network(layers, encoder.settings, 0.9, 0.1, **settings)
 
 
 def inputs_of(game, model):
@@ -47,13 +36,8 @@ def inputs_of(game, model):
 
 
 def episode(agent, env, seed, most=40):
-    observation, info = env.reset(seed=seed)
-    actions = []
-    while "outcome" not in info and len(actions) < most:
-        action = agent.predict(observation)[0]
-        observation, *_, info = env.step(action)
-        actions.append(np.asarray(action).tolist())
-    return actions, info["score"]
+    actions, results = zip(*turns(agent, env, seed, most), strict=True)
+    return [np.asarray(action).tolist() for action in actions], results[-1][4]["score"]
 
 
 @every_world

@@ -5,6 +5,7 @@ import functools
 import gymnasium as gym
 import numpy as np
 import pytest
+from episodes import moves_of
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers import FlattenObservation, FrameStackObservation, TransformObservation
 from worlds import single
@@ -15,10 +16,9 @@ from edsgym.cli import main
 
 sb3 = pytest.importorskip("stable_baselines3")
 
-from sb3_models import BRIEFLY, kind_of_policy  # noqa: E402
+from sb3_models import BRIEFLY, calls_to, kind_of_policy  # noqa: E402
 from stable_baselines3.common.evaluation import evaluate_policy  # noqa: E402
 from stable_baselines3.common.vec_env import DummyVecEnv, VecFrameStack, VecNormalize  # noqa: E402
-from test_sb3_players import calls_to, moves_of  # noqa: E402
 
 from edsgym.sb3 import GridCNN, SparseExtractor, make_vec_env, tuned  # noqa: E402
 

@@ -7,6 +7,7 @@ import random
 import gymnasium as gym
 import numpy as np
 import pytest
+from episodes import turns
 from gymnasium.utils.env_checker import data_equivalence
 from worlds import every_world, made, played, sampled, single, with_several_players
 
@@ -49,14 +50,9 @@ every_kind = pytest.mark.parametrize("kind", KINDS)
 
 
 def episode(env, agent, seed, most=25):
-    observation, _ = env.reset(seed=seed)
-    results = []
-    while len(results) < most and not (results and "outcome" in results[-1][4]):
-        action, _ = agent.predict(observation)
-        assert action in env.action_space
-        results.append(env.step(action))
-        observation = results[-1][0]
-    return results
+    actions, results = zip(*turns(agent, env, seed, most), strict=True)
+    assert all(action in env.action_space for action in actions)
+    return list(results)
 
 
 @every_world

@@ -3,8 +3,8 @@
 import gymnasium as gym
 import numpy as np
 import pytest
-from test_networks import network_for
-from test_own_worlds import Coins
+from networks import network_for
+from own_worlds import Coins
 
 from edsgym import agents
 from edsgym.agents import episode, expressions, named

@@ -1,10 +1,10 @@
 """The pictures, the window and the examples."""
 
 import runpy
-from pathlib import Path
 
 import numpy as np
 import pytest
+from paths import ROOT
 from territory_scenes import open_ground, territory_env
 
 from edsgym import agents
@@ -17,7 +17,7 @@ from edsgym.render.territory.canvas import Hexes
 from edsgym.render.territory.curves import curves
 from edsgym.render.window import fitted
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 @pytest.fixture(scope="module")

@@ -1,12 +1,12 @@
 """Stable-Baselines3's models play in any role, and its tools take a planner."""
 
 import functools
-import inspect
 import itertools
 
 import gymnasium as gym
 import numpy as np
 import pytest
+from episodes import moves_of
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.wrappers import FlattenObservation, FrameStackObservation
 from worlds import played, sampled, single
@@ -17,7 +17,7 @@ from edsgym.vgdl import Action
 sb3 = pytest.importorskip("stable_baselines3")
 
 import torch  # noqa: E402
-from sb3_models import BRIEFLY, kind_of_policy, trained  # noqa: E402
+from sb3_models import BRIEFLY, calls_to, kind_of_policy, trained  # noqa: E402
 from stable_baselines3.common import env_util  # noqa: E402
 from stable_baselines3.common.evaluation import evaluate_policy  # noqa: E402
 from stable_baselines3.common.monitor import Monitor  # noqa: E402
@@ -28,27 +28,6 @@ from stable_baselines3.common.vec_env import (  # noqa: E402
 )
 
 from edsgym.sb3 import make_vec_env  # noqa: E402
-
-
-def calls_to(model):
-    """A list that is given the arguments and the answer of each of the network's predictions."""
-    calls, predict = [], model.policy.predict
-
-    def listen(*args, **kwargs):
-        call = listen.__signature__.bind(*args, **kwargs).arguments
-        calls.append(call | {"answer": predict(*args, **kwargs)})
-        return calls[-1]["answer"]
-
-    listen.__signature__, model.policy.predict = inspect.signature(predict), listen
-    return calls
-
-
-def moves_of(agent, env, seed=0, most=12):
-    (observation, info), moves = env.reset(seed=seed), []
-    while len(moves) < most and "outcome" not in info:
-        moves.append(agent.predict(observation)[0])
-        observation, *_, info = env.step(moves[-1])
-    return moves
 
 
 def rows_of(folder, entrant, game, level):

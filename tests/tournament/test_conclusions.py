@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from test_studies import games_played, play, raises
+from studies import games_played, play, raises
 
 import edsgym
 from edsgym import benchmark, tournament

@@ -5,7 +5,8 @@ import random
 import gymnasium as gym
 import numpy as np
 import pytest
-from test_studies import Always, play, script
+from paths import script
+from studies import Always, play
 
 from edsgym import tournament
 from edsgym.cli import main

@@ -10,7 +10,8 @@ import threading
 
 import numpy as np
 import pytest
-from test_studies import SAVED, Always, games_played, play, script
+from paths import SAVED, script
+from studies import Always, games_played, play
 
 from edsgym import agents, tournament
 from edsgym.fingerprint import Fingerprint

@@ -13,12 +13,12 @@ from pathlib import Path
 
 import gymnasium as gym
 import pytest
+from paths import SAVED
 
 import edsgym
 from edsgym import tournament
 from edsgym.cli import main
 
-SAVED = Path(__file__).parents[1] / "saved"
 SETTINGS = "--agents Random MCTS OLETSExpSc --games Aliens Crossfire --runs 12 --steps 12 --quiet"
 GAMES = 3 * 2 * 5 * 12
 

@@ -12,7 +12,9 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
-from test_studies import SAVED, games_played, play, script
+from own_worlds import WORLD
+from paths import SAVED, script
+from studies import games_played, play
 from worlds import EXAMPLE, connect_four
 
 import edsgym
@@ -256,41 +258,6 @@ def test_scripts_do_not_get_each_others_neighbours(folder):
         script(own, "import neighbour\ndef voice(view, budget): return neighbour.ACTION")
     results = play("out", {"1": "1/mine.py:voice", "2": "2/mine.py:voice"})
     assert [action_of(results, name) for name in "12"] == [1, 2]
-
-
-WORLD = """
-import dataclasses
-import gymnasium as gym
-import edsgym
-
-PRIZE = 1
-
-
-@dataclasses.dataclass(eq=False)
-class Climb(edsgym.State):
-    height: int = 0
-    tick: int = 0
-    movers = property(lambda self: (0,) * (self.tick < 30))
-    outcomes = property(lambda self: (None if self.movers else "win",))
-    scores = property(lambda self: (PRIZE * (self.height == 30),))
-
-    def legal_actions(self, player): return range(2)
-    def observe(self, player): return self.height
-    def key(self): return self.height, self.tick
-
-    def apply(self, action):
-        self.height, self.tick = (self.height + 1) * action, self.tick + 1
-
-
-class Ladder(edsgym.Game):
-    action_space, observation_space = gym.spaces.Discrete(2), gym.spaces.Discrete(31)
-
-    def __init__(self, level=0): pass
-    def new_state(self, rng): return Climb()
-
-
-def up(view, budget): return 1
-"""
 
 
 @pytest.mark.parametrize(

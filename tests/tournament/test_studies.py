@@ -1,43 +1,18 @@
 """A tournament grows with a study, and survives its agents."""
 
-import dataclasses
 import functools
 import os
 import re
 import shutil
 import threading
-from pathlib import Path
 
 import pandas as pd
 import pytest
+from paths import SAVED, script
+from studies import games_played, play, raises
 
 from edsgym import tournament
 from edsgym.cli import main
-
-SAVED = Path(__file__).parents[1] / "saved"
-
-
-def play(folder, entrants, games="Hungrybirds", **changes):
-    settings = {"levels": [0], "steps": 20, "workers": 1, "progress": False} | changes
-    return tournament.run(folder, entrants, games, **settings)
-
-
-def games_played(folder):
-    return len((folder / "moves.jsonl").read_bytes().splitlines())
-
-
-@dataclasses.dataclass
-class Always:
-    action: int
-
-    def __call__(self, view, budget):
-        return self.action
-
-
-def script(tmp_path, text, name="mine.py"):
-    (tmp_path / name).write_text(text)
-    return tmp_path / name
-
 
 # Growing.
 
@@ -81,12 +56,6 @@ def test_a_folder_of_format_1_reports_replays_with_opinions_and_grows(tmp_path):
 
 
 # Failures.
-
-
-def raises(view, budget):
-    if view.tick == 2:
-        raise RuntimeError("no idea")
-    return 0
 
 
 def exits(view, budget):

@@ -1,10 +1,10 @@
 import json
 import os
-from pathlib import Path
 
 import joblib
 import pandas as pd
 import pytest
+from paths import SAVED
 from PIL import Image
 from tiny import MAZE
 
@@ -188,7 +188,7 @@ def test_a_table_saved_again_by_a_spreadsheet_reads_the_same(reference, tmp_path
 
 
 def test_results_saved_in_format_1_open_and_replay():
-    results = tournament.load(Path(__file__).parents[1] / "saved" / "tournament-1")
+    results = tournament.load(SAVED / "tournament-1")
     assert results.ranking().wins.to_dict() == {"OLETS": 1, "Random": 0}
     for row in results.rows:
         assert list(results.replay(*row.key))[-1].players[0].outcome == row.outcome

@@ -1,7 +1,9 @@
 """Sokoban collections in the shapes that people publish, and files that are not quite UTF-8."""
 
+import functools
 import pickle
 
+import paths
 import pytest
 from tiny import MAZE
 
@@ -16,10 +18,7 @@ XML = """<?xml version="1.0" encoding="ISO-8859-1"?>
 {}</LevelCollection></SokobanLevels>
 """
 
-
-def saved(tmp_path, text, name="set.txt", encoding="latin-1"):
-    (path := tmp_path / name).write_bytes(text.encode(encoding))
-    return path
+saved = functools.partial(paths.saved, encoding="latin-1")
 
 
 def played(levels):

@@ -3,6 +3,7 @@
 import pickle
 
 import pytest
+from paths import saved
 from solvers import cells, won
 from tiny import KEYS
 
@@ -12,12 +13,6 @@ from edsgym.vgdl import levels as level_files
 WALKS = [("wwww", "wAgw", "wwww"), ("wwww", "wgAw", "wwww")]
 FIRST = "#####\n#@$.#\n#####\n"
 SECOND = "  ####\n###  #\n#+$  #\n# *  #\n#  ###\n####\n"
-
-
-def saved(tmp_path, text):
-    path = tmp_path / "set.txt"
-    path.write_bytes(text.encode())
-    return path
 
 
 def sokoban(text):

@@ -3,10 +3,10 @@
 import re
 import shutil
 import warnings
-from pathlib import Path
 
 import gymnasium as gym
 import pytest
+from paths import SAVED
 from tiny import MAZE, game, level, play, where
 
 import edsgym
@@ -79,9 +79,7 @@ def test_a_tournament_of_format_1_keeps_its_loss_at_tick_2001(tmp_path):
     long = game("rock > Passive", terminations="Timeout limit=2002 win=True")
     run = {"levels": level("A."), "workers": 1, "progress": False}
     assert tournament.run(tmp_path / "new", "Random", long, **run).rows[0].outcome == "win"
-    old = shutil.copytree(
-        Path(__file__).parents[1] / "saved" / "tournament-long-1", tmp_path / "old"
-    )
+    old = shutil.copytree(SAVED / "tournament-long-1", tmp_path / "old")
     *_, last = tournament.load(old).replay("Random", "game", "level 0")
     assert (last.tick, last.players[0].outcome) == (2001, "loss")
     with pytest.raises(ValueError, match="differs in games"):
