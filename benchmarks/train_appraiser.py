@@ -10,7 +10,7 @@ from pathlib import Path
 
 from edsgym import agents, games, tournament
 from edsgym.agents.ensemble.learned import features
-from edsgym.agents.named import named
+from edsgym.players.parser import named
 
 
 def main() -> None:

@@ -21,14 +21,21 @@ except ModuleNotFoundError:
 if TYPE_CHECKING:
     from edsgym.checker import GameError, check_game
     from edsgym.game import Game
+    from edsgym.players.names import register_player
     from edsgym.state import State
 
 __all__ = [
     "Game", "GameError", "State", "check_game", "make_game", "register", "register_folder",
-    "register_installed",
+    "register_installed", "register_player",
 ]  # fmt: skip
 __version__ = "0.3.0"
-_MODULES = {"Game": "game", "State": "state", "GameError": "checker", "check_game": "checker"}
+_MODULES = {
+    "Game": "game",
+    "State": "state",
+    "GameError": "checker",
+    "check_game": "checker",
+    "register_player": "players.names",
+}
 _PACKAGES = "agents benchmark envs games learning render sb3 tournament vgdl wrappers".split()
 
 register_built_in()

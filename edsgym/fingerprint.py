@@ -206,7 +206,7 @@ class Fingerprint:
         if len(parts) > 2 and isinstance(state := parts[2], dict):
             if is_ours(module):  # whose private attributes are its memory
                 public = {n: v for n, v in state.items() if n[0] != "_" or isinstance(v, Iterator)}
-                state = public | state.get("_settings", {}) | {"last_opinion": None}
+                state = public | state.get("_settings", {})
             parts[2] = self._kept(state | {"_np_random": None})  # which a space makes when sampled
         return [type(thing), *parts[isinstance(parts[0], type) :]]
 

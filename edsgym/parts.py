@@ -83,8 +83,11 @@ class EnginePart(Part):
         """
         return None
 
-    def as_opponent(self, given: Any) -> Any:
-        """A chance to put one of the world's own players in the place of a name, or of None."""
+    def opponent(self, given: Any) -> Any:
+        """Who plays another seat of an environment for a player, a proper name, or None.
+
+        A world may answer with its usual opponent, or with a faster form of the same player.
+        """
         return given
 
     def first_state(self, generator: np.random.Generator, options: Mapping[str, Any]) -> Any:

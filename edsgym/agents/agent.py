@@ -1,6 +1,5 @@
 """Any player behind Stable-Baselines3's `predict`, for one environment or a vector of them."""
 
-import dataclasses
 import functools
 import operator
 from collections.abc import Callable
@@ -12,9 +11,11 @@ import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
 
 from edsgym._core.opinion import Budget, Opinion
-from edsgym.game import Game, Situation
-from edsgym.players import Playable, adapt, budget_of
-from edsgym.players.base import DETERMINISTIC, Adapter
+from edsgym.envs import memories
+from edsgym.game import Situation
+from edsgym.players import Playable, Policy, adapt, budget_of
+from edsgym.players.base import DETERMINISTIC, Player
+from edsgym.players.voice import listed_opinion
 
 _CHANGE_ACTIONS = (gym.ActionWrapper, gym.vector.VectorActionWrapper)
 # Under any other wrapper, an observation that differs from the game's is no sign of a mistake.
@@ -28,12 +29,15 @@ class Agent:
     """Plays in the environment that it was made for."""
 
     def __init__(self, player: Playable, env: Any, budget: Budget, seed: int | None = None) -> None:
-        first, self.budget = adapt(player, budget, seed), budget
+        first = adapt(player, budget, seed)
+        memories.release(first)
+        self.budget = first.budget or budget
         self._seats, self._wrapped = seats_of(env)
-        self._adapters = [first, *(first.fork() for _ in self._seats[1:])]
-        for adapter in self._adapters:
-            adapter.rng = first.rng
-            adapter.plays_in(env)
+        self._players = [first, *(first.fork() for _ in self._seats[1:])]
+        for each in self._players:
+            each.rng = first.rng
+            if isinstance(each, Policy):
+                each.plays_in(env)
         self._last: list[Situation | None] = [None] * len(self._seats)
         self._space = getattr(env, "single_observation_space", None) or env.observation_space
         if callable(self._space):  # PettingZoo's
@@ -41,20 +45,20 @@ class Agent:
 
     @property
     def name(self) -> str:
-        return self._adapters[0].name
+        return self._players[0].name
 
     @property
     def voice(self) -> Any:
-        return self._adapters[0].source
+        return self._players[0].source
 
     @property
     def opinion(self) -> Opinion | None:
         """What led to the last move, in the first environment if there are several."""
-        opinion, last = self._adapters[0].last_opinion, self._last[0]
-        return _as_listed(opinion, last.game) if opinion and last else opinion
+        opinion, last = self._players[0].explanation(whole_move=False), self._last[0]
+        return listed_opinion(opinion, last.game) if opinion and last else opinion
 
-    def as_adapter(self) -> Adapter:
-        return self._adapters[0]
+    def as_player(self) -> Player:
+        return self._players[0]
 
     def predict(
         self,
@@ -82,7 +86,7 @@ class Agent:
         return np.array([self._act(index, seen) for index, seen in enumerate(batch)]), None
 
     def _act(self, index: int, observation: Any) -> Any:
-        now, last, adapter = self._seats[index](), self._last[index], self._adapters[index]
+        now, last, mover = self._seats[index](), self._last[index], self._players[index]
         game, state, player, *_ = now
         if observation is not None:
             current = game.observe(state, player)
@@ -95,12 +99,12 @@ class Agent:
                 )
         if last is None or last.episode_id != now.episode_id:
             if last is not None:
-                adapter.notice(last)
-            adapter.reset()
+                mover.notice(last)
+            mover.reset()
         self._last[index] = now
-        if state.outcomes[player] and not adapter.acts_when_over:  # a vector environment resets
+        if state.outcomes[player] and not mover.acts_when_over:  # a vector environment resets
             return np.zeros(game.action_space.shape or (), game.action_space.dtype)
-        return game.env_part.in_space(state, player, game.checked(adapter.act(now, observation)))
+        return game.env_part.in_space(state, player, game.checked(mover.act(now, observation)))
 
     def _unbatch(self, observation: Any) -> list[Any] | None:
         space = self._space
@@ -131,7 +135,7 @@ def make(
     ms: float | None = None,
     seed: int | None = None,
 ) -> Agent:
-    """An agent for `env`: from a name in `agents.NAMES`, a voice, a script or a trained model.
+    """An agent for `env`: from a name such as "MCTS@500", a voice, a script or a trained model.
 
     A move may take `steps` of the forward model, which a seed repeats on any machine, or else
     `ms` of CPU time.
@@ -164,24 +168,6 @@ def seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
         raise TypeError("an agent plays one seat: make it for `env.unwrapped.side(name)`")
     raise TypeError(
         f"an agent needs an edsgym environment, or another inside wrappers.Plannable, not {env!r}"
-    )
-
-
-def _as_listed(opinion: Opinion, game: Game) -> Opinion:
-    """With actions that an environment's `step` takes as themselves."""
-    known = {action: game.env_part.as_listed(action) for action in game.env_part.action_names}
-
-    def listed(action: int) -> Any:
-        return known.get(action, action)
-
-    return dataclasses.replace(
-        opinion,
-        action=listed(opinion.action),
-        values={listed(action): value for action, value in opinion.values.items()},
-        visits={listed(action): count for action, count in opinion.visits.items()},
-        vetoes=frozenset(map(listed, opinion.vetoes)),
-        line=tuple(map(listed, opinion.line)),
-        heard=tuple(_as_listed(each, game) for each in opinion.heard),
     )
 
 

@@ -37,7 +37,7 @@ def _acting(agent: Any, env: gym.Env[Any, Any], seed: int | None) -> Callable[[A
     """A bare model needs its memory, its masks and the wrappers of its training."""
     if not hasattr(agent, "predict"):
         agent = make(agent, env, seed=seed)
-    elif not hasattr(agent, "as_adapter"):
+    elif not hasattr(agent, "as_player"):
         try:
             seats_of(env)
         except (TypeError, ValueError):  # another project's, or one with other actions

@@ -3,13 +3,11 @@
 import ast
 import functools
 import importlib
-import re
 from collections.abc import Callable
 from typing import Any
 
 from edsgym._core.search import planners
 from edsgym._core.search.planners import EMH, KDH, KEH, MCTS, OLETS, OSLA, RHEA, RS, WMH, Random
-from edsgym.agents import expressions
 from edsgym.agents.council import Council
 from edsgym.agents.ensemble import selection
 from edsgym.agents.ensemble.arbitrators import Asynchronous, Central, InTurn, Parallel
@@ -19,11 +17,9 @@ from edsgym.agents.ensemble.selection import Consensus, by_range, by_rank, diplo
 from edsgym.agents.ensemble.wrappers import Occasional, Rationed
 from edsgym.agents.published import as_published
 from edsgym.players import Playable
+from edsgym.players.names import Catalogue
 from edsgym.players.network import Network
 from edsgym.players.voice import Voice
-from edsgym.vgdl.errors import unknown
-
-PUBLISHED = ":published"
 
 
 def _best_four() -> list[Voice]:
@@ -88,9 +84,7 @@ def _constant(value: object) -> Callable[[], object]:
     return lambda: value
 
 
-# Saved tournaments name agents too, so none of these may run a file or write one.
-MAKERS: expressions.Makers = {
-    **_AGENTS,
+_PARTS: dict[str, Callable[..., Any]] = {
     **{name: getattr(planners, name) for name in _COMPILED},
     **{each.__name__: each for each in _CLASSES},
     **{each.__name__: _constant(each) for each in _FUNCTIONS},
@@ -119,40 +113,10 @@ def _check_places(tree: ast.expr) -> None:
                         raise ValueError(f"{name} is out of place in {ast.unparse(call)}; {cure}")
 
 
-def proper_name(text: str) -> str:
-    """An agent's text as we spell it, from any letter case. A file names itself."""
-    if text.lower().endswith((".cases", ".net")):
-        return text
-    if text.lower().endswith(PUBLISHED):
-        name = text[: -len(PUBLISHED)]
-        as_published(name)
-        return proper_name(name) + PUBLISHED
-    if match := re.search(r"@[^@()'\"]*$", text):
-        raise ValueError(f"a budget is written as @500 for steps or @40ms, and not {match[0]}")
-    if "(" not in text and text.strip().lower() not in map(str.lower, MAKERS):
-        raise ValueError(f"{unknown('agent', text, MAKERS)} (the agents are {', '.join(NAMES)})")
-    tree = expressions.parse(text, MAKERS)
-    if not isinstance(tree, ast.Name):
-        expressions.build(tree, MAKERS)  # only what can be built is sure to be spelt again
-        _check_places(tree)
-    return expressions.spell(tree)
-
-
-def named(text: str) -> Playable:
-    """From a name, a name with settings, or `NAME:published`."""
-    text = proper_name(text)
-    if text.lower().endswith(".cases"):
-        return _tennis_player(text)
-    if text.lower().endswith(".net"):
-        return Network.load(text)
-    if text.endswith(PUBLISHED):
-        return as_published(text.removesuffix(PUBLISHED))
-    tree = expressions.parse(text, MAKERS)
-    match tree:
-        case ast.Name(id=name) | ast.Call(func=ast.Name(id=name)) if name in _AGENTS:
-            return expressions.build(tree, MAKERS)
-        case ast.Call() | ast.Name() if isinstance(
-            made := expressions.build(tree, MAKERS), Voice | Network
-        ):
-            return made
-    raise ValueError(f"{text} is only a part of an agent, and cannot play")
+CATALOGUE = Catalogue(
+    agents=_AGENTS | {"Idle": functools.partial(_territory_player, "Commander")},
+    parts=_PARTS,
+    files={".net": Network.load, ".cases": _tennis_player},
+    published=as_published,
+    check=_check_places,
+)

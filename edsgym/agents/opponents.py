@@ -46,6 +46,6 @@ class Against(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
             own_seed = ~seed  # not the seed of an agent that is given the same one
             if self._name and base.opponents[min(base.opponents)].name == self._agent.name:
                 self._seat(self._name, own_seed)
-            for adapter in base.opponents.values():  # which may be copies of what was given
-                adapter.configure(self._agent.budget, own_seed)
+            for opponent in base.opponents.values():  # which may be copies of what was given
+                opponent.configure(self._agent.budget, own_seed)
         return self.env.reset(seed=seed, options=options)

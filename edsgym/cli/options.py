@@ -6,11 +6,11 @@ from typing import Any
 
 from edsgym import registry
 from edsgym._core.opinion import Budget
-from edsgym.agents.entrant import Entrant, load
 from edsgym.envs.recording import paired, without_opponents
 from edsgym.game import Game
 from edsgym.parts import Json, Plies, overrides
-from edsgym.players import DEFAULT_STEPS, Playable, budget_of
+from edsgym.players import DEFAULT_STEPS, Entrant, Playable, budget_of
+from edsgym.players.parser import named
 
 DEFAULT_OPPONENT = "MCTS"
 AGENT_HELP = (
@@ -109,8 +109,9 @@ def with_levels(game: Game, levels: list[Any] | None) -> tuple[Game, Any]:
 
 def player(text: str, game: str, args: argparse.Namespace) -> tuple[Playable, Budget]:
     """An agent as it was typed, with its own budget or else the command's."""
-    entrant = Entrant.of(text)
-    return load(entrant.choice(game)), entrant.budget(budget_of(args.steps, args.ms))
+    entrant = Entrant.of(text).loaded(game)
+    chosen = named(entrant.player) if isinstance(entrant.player, str) else entrant.player
+    return chosen, entrant.budget(budget_of(args.steps, args.ms))
 
 
 def add_opponent(parser: argparse.ArgumentParser) -> None:

@@ -8,11 +8,10 @@ import sys
 from tqdm import tqdm
 
 from edsgym import agents
-from edsgym.agents.entrant import Entrant
 from edsgym.cli import options
 from edsgym.envs.recording import STOPPED, Recording, seeds_of, setup_env
 from edsgym.fingerprint import Fingerprint
-from edsgym.players import adapt
+from edsgym.players import Entrant, adapt
 from edsgym.tournament.referee import Original, Seated
 
 
@@ -75,7 +74,7 @@ def run(args: argparse.Namespace) -> None:
                 options.print_trace(game, env.history)
                 env.history.clear()
             if args.voices:
-                opinions.append(player.as_adapter().explanation())
+                opinions.append(player.as_player().explanation())
         info = episode.info
         wins += info["outcome"] == "win"
         score += info["score"]

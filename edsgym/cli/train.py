@@ -4,12 +4,9 @@ import argparse
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
 
-from edsgym.agents.entrant import Entrant, load
 from edsgym.cli import options
-from edsgym.game import Game
-from edsgym.players import adapt, budget_of
+from edsgym.players import Entrant
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,11 +38,9 @@ def run(args: argparse.Namespace) -> None:
     from edsgym.learning import Trainer
 
     game, opponent = options.with_levels(options.chosen_game(args), args.level)
-    teacher = args.teacher
-    if teacher and teacher.strip().lower() != "search":
-        teacher = _player(teacher, game)
+    teacher = args.teacher and Entrant.of(args.teacher).loaded(game.name)
     if args.opponent:
-        opponent = _player(args.opponent, game)
+        opponent = Entrant.of(args.opponent).loaded(game.name)
     trainer = Trainer(
         game,
         seconds=args.seconds,
@@ -70,11 +65,3 @@ def run(args: argparse.Namespace) -> None:
     print(f"{game.name}: {trainer.curve.summary()}")
     print(f"Wrote {out}, and its curve and logs in {folder}")
     print(f"To play it, give `edsgym run` --agent {shlex.quote(str(out))}")
-
-
-def _player(text: str, game: Game) -> Any:
-    entrant = Entrant.of(text)
-    player = load(entrant.choice(game.name))
-    if entrant.steps or entrant.ms:
-        return adapt(player, budget_of(entrant.steps, entrant.ms))
-    return player

@@ -12,7 +12,7 @@ from edsgym.envs.single import GameEnv
 from edsgym.files import StrPath
 from edsgym.game import Game, Situation
 from edsgym.parts import Json, Pixels
-from edsgym.players.base import Adapter
+from edsgym.players.base import Player
 from edsgym.reseeding import global_generators_seeded
 
 STOPPED = "stopped"  # the outcome of an episode that did not end
@@ -65,7 +65,7 @@ class Recording:
     replies: list[Json] = field(default_factory=list)
     info: dict[str, Any] = field(default_factory=dict)  # of the latest step
 
-    def seat_rival(self, env: GameEnv, rival: Adapter) -> None:
+    def seat_rival(self, env: GameEnv, rival: Player) -> None:
         seats = range(env.game.players - 1)
         env.opponent = [_Recorded(rival.fork() if n else rival, self.replies) for n in seats]
 
@@ -142,13 +142,13 @@ def _expect_an_end(game: Game, moves: int) -> None:
         raise _Endless(f"no end after {most:,} moves of one player; {cure}")
 
 
-class _Shared(Adapter):
+class _Shared(Player):
     def fork(self) -> Any:
         return self  # all its seats write to one record, or read from one
 
 
 class _Recorded(_Shared):
-    def __init__(self, rival: Adapter, replies: list[Json]) -> None:
+    def __init__(self, rival: Player, replies: list[Json]) -> None:
         super().__init__(rival)
         self.replies = replies
 

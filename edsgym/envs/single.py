@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from edsgym.envs import memories
 from edsgym.envs.base import BaseEnv, PlayerView, as_options, with_registered
 from edsgym.game import Game, Situation
-from edsgym.players import Playable, adapt
-from edsgym.players.base import Adapter, Uniform
+from edsgym.players import Playable, Player, as_opponent
+from edsgym.players.uniform import Uniform
 from edsgym.registry import takes_setting
 
 Step = tuple[Any, float, bool, bool, dict[str, Any]]
@@ -92,16 +92,16 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return self.situation_of(self._player)
 
     @property
-    def opponents(self) -> dict[int, Adapter]:
+    def opponents(self) -> dict[int, Player]:
         """By seat."""
         return self._opponents
 
     @property
     def opponent(self) -> Any:
         """Whoever has the first of the other seats. Setting it, at any time, sets them all."""
-        for adapter in self._opponents.values():  # a copy too may now be given to another game
-            memories.note(self, adapter)
-        return next((adapter.source for adapter in self._opponents.values()), None)
+        for opponent in self._opponents.values():  # a copy too may now be given to another game
+            memories.note(self, opponent)
+        return next((opponent.source for opponent in self._opponents.values()), None)
 
     @opponent.setter
     def opponent(self, given: Playable) -> None:
@@ -118,26 +118,23 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def _seat(self, players: dict[int, Playable]) -> None:
         makers = {seat: each for seat, each in players.items() if _makes_a_player(each)}
-        adapters: dict[int, Adapter] = {}
+        opponents: dict[int, Player] = {}
         taken: set[int] = set()
         for seat, each in players.items():
-            made = self.game.engine_part.as_opponent(
-                self._made(each, seat) if seat in makers else each
-            )
-            adapter = Uniform() if made is None else adapt(made)
-            parts = memories.parts_of(adapter)
-            adapters[seat] = adapter.fork() if parts & taken else adapter
+            opponent = as_opponent(self._made(each, seat) if seat in makers else each, self.game)
+            parts = memories.parts_of(opponent)
+            opponents[seat] = opponent.fork() if parts & taken else opponent
             taken |= parts
-            self.names[seat] = adapter.name + f" {seat}" * (len(players) > 1)
-        self._opponents, self._makers = adapters, makers
-        for adapter in adapters.values():
-            memories.take(self, adapter)
+            self.names[seat] = opponent.name + f" {seat}" * (len(players) > 1)
+        self._opponents, self._makers = opponents, makers
+        for opponent in opponents.values():
+            memories.take(self, opponent)
         if self._state is not None and self._state.movers:
-            # They join an episode, and take their luck from its seed and its tick.
+            # They join an episode, and take their random numbers from its seed and its tick.
             seed = random.Random(repr((self._origin(), int(self._state.tick)))).getrandbits(62)
             generator = np.random.default_rng(seed)
-            for order, adapter in enumerate(adapters.values()):
-                adapter.begin(seed + order, generator)
+            for order, opponent in enumerate(opponents.values()):
+                opponent.begin(seed + order, generator)
         self._tell()
 
     def _origin(self) -> Any:
@@ -149,15 +146,15 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def give_up(self, parts: set[int]) -> None:
         """Go on with a copy of each opponent that another environment is taking."""
-        for seat, adapter in self._opponents.items():
-            if parts & memories.parts_of(adapter):
-                self._opponents = self._opponents | {seat: memories.copy_of(adapter)}
+        for seat, opponent in self._opponents.items():
+            if parts & memories.parts_of(opponent):
+                self._opponents = self._opponents | {seat: memories.copy_of(opponent)}
                 self._tell()
 
     def _made(self, maker: Any, seat: int) -> Playable:
         try:
             made = maker(PlayerView(self, seat, self.action_space))
-            adapt(self.game.engine_part.as_opponent(made))
+            as_opponent(made, self.game)
         except Exception as error:
             error.add_note(
                 "An opponent's function of one argument gets a side, and makes a player."
@@ -203,8 +200,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             bits.state = before
         self._begin(self.game.engine_part.first_state(generator, options))
         if self._opponents:
-            for order, adapter in enumerate(self._opponents.values()):
-                adapter.begin(word + order, generator)
+            for order, opponent in enumerate(self._opponents.values()):
+                opponent.begin(word + order, generator)
         state, player = self._state, self._player
         if player not in state.movers or self.unpaid is not None:
             self._await_turn(None if state.movers else float(state.scores[player]))
@@ -264,8 +261,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return self._last_step(reward, info)
 
     def _last_step(self, reward: float, info: dict[str, Any]) -> Step:
-        for seat, adapter in self._opponents.items():
-            adapter.notice(self.situation_of(seat))
+        for seat, opponent in self._opponents.items():
+            opponent.notice(self.situation_of(seat))
         bonus, cut_short = self.ending(info["outcome"])
         info.setdefault("is_success", info["outcome"] == "win")
         out_of_time = self.step_limit is not None and self.steps_taken >= self.step_limit
@@ -324,14 +321,14 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         """Go on from a copy of `saved`, and return its observation."""
         context = self._restore(saved)
         self._restored = self.episode_id, context.get("origin")
-        for order, (seat, adapter) in enumerate(self._opponents.items()):
-            if memory := context.get(_who(seat, adapter)):
-                adapter.recall(memory)
+        for order, (seat, opponent) in enumerate(self._opponents.items()):
+            if memory := context.get(_who(seat, opponent)):
+                opponent.recall(memory)
             else:  # it was saved with another opponent, or none; it still has one future
-                adapter.begin(saved.tick + order)
+                opponent.begin(saved.tick + order)
         at_random = [each for each in self._opponents.values() if isinstance(each, Uniform)]
-        for adapter in at_random[1:]:  # they draw from one generator, and each recalled a copy
-            adapter.generator = at_random[0].generator
+        for opponent in at_random[1:]:  # they draw from one generator, and each recalled a copy
+            opponent.generator = at_random[0].generator
         self._await_turn(context.get(("unpaid", self._player)))
         return self.observe()
 
@@ -339,8 +336,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return self._render(self._player)
 
 
-def _who(seat: int, adapter: Adapter) -> tuple[Any, ...]:
-    return seat, type(adapter).__name__, adapter.name, adapter.budget
+def _who(seat: int, opponent: Player) -> tuple[Any, ...]:
+    return seat, type(opponent).__name__, opponent.name, opponent.budget
 
 
 def _is_model(given: Playable) -> bool:

@@ -15,7 +15,7 @@ from edsgym.envs.recording import most_moves
 from edsgym.envs.single import GameEnv
 from edsgym.learning.samples import Samples
 from edsgym.players import adapt
-from edsgym.players.base import Adapter
+from edsgym.players.base import Player
 from edsgym.players.network import Network
 
 SHORT_LESSON = 60  # moves, from the middle of an episode
@@ -40,7 +40,7 @@ def give_lesson(
     env: GameEnv,
     student: Network,
     encoder: Encoder,
-    teacher: Adapter,
+    teacher: Player,
     seed: int,
     stopped: Callable[[], bool],
 ) -> Lesson:
@@ -71,7 +71,7 @@ def give_lesson(
         if lesson.moves == most_moves(game) or (long_enough and not whole):
             break
         action = game.checked(teacher.act(env.situation))
-        if not _is_thinking(teacher.last_opinion, idle):
+        if not _is_thinking(teacher.explanation(whole_move=False), idle):
             states.append(env.state.copy())
             game.engine_part.react(
                 env.state, player, functools.partial(_label, experience, env, action)

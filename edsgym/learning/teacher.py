@@ -13,7 +13,8 @@ from edsgym.envs.thread_pool import ThreadPool
 from edsgym.game import Game
 from edsgym.learning.lessons import Lesson, give_lesson
 from edsgym.learning.samples import Samples
-from edsgym.players import Playable, adapt, budget_of
+from edsgym.players import Entrant, Playable, adapt, budget_of
+from edsgym.players.names import plain
 from edsgym.players.network import Network
 
 SEARCH, SEARCH_STEPS = "search", 200  # the teacher that is the student's own network, with PUCT
@@ -27,10 +28,11 @@ class Teacher:
     def __init__(
         self, player: Playable, steps: int | None, game: Game, opponent: Playable, workers: int
     ) -> None:
-        self.searches = isinstance(player, str) and player.strip().lower() == SEARCH
-        self.budget = budget_of(steps or (SEARCH_STEPS if self.searches else None))
-        self.adapter = None if self.searches else adapt(player, self.budget if steps else None)
-        self.budget = (self.adapter and self.adapter.budget) or self.budget
+        entrant = Entrant.of(player)
+        self.searches = isinstance(entrant.player, str) and plain(entrant.player) == SEARCH
+        self.budget = entrant.budget(budget_of(steps or (SEARCH_STEPS if self.searches else None)))
+        self.player = None if self.searches else adapt(player, self.budget if steps else None)
+        self.budget = (self.player and self.player.budget) or self.budget
         self.labels: Samples | None = None
         self._self_play = opponent is None and game.players > 1
         self._envs = [GameEnv(game, n % game.players, opponent) for n in range(workers)]
@@ -46,7 +48,7 @@ class Teacher:
         out_of_time: Callable[[], bool],
     ) -> list[Lesson]:
         """A round of lessons. No more begin after so many CPU `seconds`."""
-        adapter = self.adapter or adapt(PUCT(student), self.budget)
+        teacher = self.player or adapt(PUCT(student), self.budget)
         count, halted = LESSONS_AT_A_TIME * len(self._envs), threading.Event()
         seeds, lessons = rng.integers(2**63, size=count).tolist(), [Lesson()] * count
         deadline = time.process_time() + seconds
@@ -63,7 +65,7 @@ class Teacher:
                     env.opponent = student
                 for n in range(first, count, len(self._envs)):
                     if n == first or time.process_time() < deadline:
-                        lessons[n] = give_lesson(env, student, encoder, adapter, seeds[n], stopped)
+                        lessons[n] = give_lesson(env, student, encoder, teacher, seeds[n], stopped)
                 for other in () if first else finished[1:]:  # here, where Ctrl-C halts them
                     other.wait()
             except BaseException:

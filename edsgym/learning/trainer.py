@@ -13,6 +13,7 @@ from tqdm import tqdm
 from edsgym._core.network.inference import Experience, action_count
 from edsgym.arguments import checked_seed, positive, worker_count
 from edsgym.files import StrPath
+from edsgym.fingerprint import Fingerprint
 from edsgym.learning.checkpoints import Identity, labels_from, labels_state
 from edsgym.learning.config import Config
 from edsgym.learning.curve import Curve
@@ -23,8 +24,8 @@ from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts
 from edsgym.learning.runs import Run
 from edsgym.learning.samples import Samples
 from edsgym.learning.starts import Starts
-from edsgym.learning.teacher import Teacher
-from edsgym.players import Playable
+from edsgym.learning.teacher import SEARCH, Teacher
+from edsgym.players import Entrant, Playable, adapt
 from edsgym.players.network import Network
 from edsgym.registry import env_settings, expect_bare, make_game
 
@@ -106,7 +107,8 @@ class Trainer:
         if out is not None:
             arguments = {
                 "game": game, "encoder": self.encoder.settings, "budget": (seconds, timesteps),
-                "seed": seed, "init": init, "opponent": opponent, "teacher": teacher,
+                "seed": seed, "init": init, "opponent": _known_by(opponent),
+                "teacher": SEARCH if self.teacher and self.teacher.searches else _known_by(teacher),
                 "teacher's budget": self.teacher and self.teacher.budget,
             }  # fmt: skip
             self.run_folder = Run(out, Identity(arguments, self.config))
@@ -258,6 +260,15 @@ class Trainer:
 def train(game: Any, **keywords: Any) -> Network:
     """A trained network for the game. The keywords are those of `Trainer`."""
     return Trainer(game, **keywords).run()
+
+
+def _known_by(given: Playable) -> Playable:
+    """What a checkpoint knows a player by. A name will do, unless it stands for a user's code."""
+    if isinstance(given, list):
+        return list(map(_known_by, given))
+    if isinstance(given, Entrant) or (isinstance(given, str) and Fingerprint(adapt(given)).modules):
+        return adapt(given)
+    return given
 
 
 def _budget(seconds: Any, timesteps: Any) -> tuple[float, int | None]:

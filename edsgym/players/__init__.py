@@ -1,66 +1,50 @@
-"""The one adapter: whatever can play, in any seat of any world, or as a voice of an ensemble."""
+"""Whatever can play, as a `Player` in any seat of any world, or as a voice of an ensemble."""
 
-import inspect
-import os
-import pkgutil
-from typing import Any
+import dataclasses
 
 from edsgym._core.opinion import Budget
-from edsgym.players.base import Adapter, ScriptAdapter, VoiceAdapter
+from edsgym.game import Game
+from edsgym.players.base import Player
+from edsgym.players.kinds import Playable, player_of
+from edsgym.players.parser import Entrant, named, proper_name
+from edsgym.players.player_voice import PlayerVoice
 from edsgym.players.policy import Policy
-from edsgym.players.voice import FunctionVoice, Voice
+from edsgym.players.uniform import Uniform
+from edsgym.players.voice import Voice
 
-__all__ = ["DEFAULT_STEPS", "Playable", "Policy", "adapt", "as_voice", "budget_of"]
+__all__ = [
+    "DEFAULT_STEPS", "Entrant", "Playable", "Player", "Policy", "adapt", "as_opponent", "budget_of",
+    "voice_of",
+]  # fmt: skip
 
 DEFAULT_STEPS = 2000  # about what GVGAI's agents manage in their 40 ms
-_NAMED = "edsgym.agents.named:named"  # the registry of agents, which is built on this package
-
-# A name, a voice or a function of (view, budget), a script with `act(state, player)`, or anything
-# with `predict`.
-Playable = Any
 
 
 def budget_of(steps: int | None = None, ms: float | None = None) -> Budget:
+    """The budget for a move, which is the default if neither is given."""
     return Budget(DEFAULT_STEPS if steps is None and ms is None else steps, ms)
 
 
-def adapt(given: Playable, budget: Budget | None = None, seed: int | None = None) -> Adapter:
-    """With a `seed` of its own, the player pays no heed to an episode's."""
-    if isinstance(given, str | os.PathLike):
-        given = pkgutil.resolve_name(_NAMED)(os.fspath(given))
-    if isinstance(given, type):
-        raise TypeError(f"give an instance, {given.__name__}(), and not the class")
-    adapter: Adapter
-    if isinstance(given, Adapter):
-        adapter = given.fork()
-    elif hasattr(given, "as_adapter"):
-        adapter = given.as_adapter()
-    elif isinstance(given, Voice):
-        adapter = VoiceAdapter(given)
-    elif hasattr(given, "predict"):
-        adapter = Policy(given)
-    elif hasattr(given, "act"):
-        adapter = ScriptAdapter(given)
-    elif _takes_two(given):
-        adapter = VoiceAdapter(FunctionVoice(given))
-    else:
-        raise TypeError(
-            "a player is a name, a voice, a function of (view, budget), an object with "
-            f"act(state, player) or one with predict(observation), not {given!r}"
-        )
-    adapter.configure(budget or adapter.budget or budget_of(), seed)
-    return adapter
+def adapt(given: Playable, budget: Budget | None = None, seed: int | None = None) -> Player:
+    """The player for anything that can play. A budget of its own comes before `budget`."""
+    entrant = Entrant.of(given)
+    choice = entrant.choice()
+    player = player_of(named(choice) if isinstance(choice, str) else choice)
+    player.configure(entrant.budget(budget or player.budget or budget_of()), seed, entrant.label)
+    return player
 
 
-def _takes_two(function: Any) -> bool:
-    """A Torch module takes what its `forward` does."""
-    try:
-        inspect.signature(getattr(function, "forward", function)).bind(None, None)
-    except (TypeError, ValueError) as error:
-        return isinstance(error, ValueError)  # it is compiled, and has no signature
-    return True
+def as_opponent(given: Playable, game: Game) -> Player:
+    """The player for an environment's other seat. With None, it is the world's usual opponent."""
+    entrant = Entrant.of(given)
+    choice = entrant.choice(game.name)
+    own = game.engine_part.opponent(proper_name(choice) if isinstance(choice, str) else choice)
+    return Uniform() if own is None else adapt(dataclasses.replace(entrant, player=own))
 
 
-def as_voice(given: Playable) -> Voice:
-    adapter = adapt(given)
-    return adapter.source if isinstance(adapter, VoiceAdapter) else adapter
+def voice_of(given: Playable) -> Voice:
+    """The voice for anything that can play."""
+    if Entrant.of(given).has_budget:
+        raise ValueError(f"{given} has a budget, but a voice gets its share of the ensemble's")
+    player = adapt(given)
+    return player.as_voice() if hasattr(player, "as_voice") else PlayerVoice(player)

@@ -15,7 +15,8 @@ from edsgym.files import StrPath
 from edsgym.game import Game, Situation
 from edsgym.parts import Json
 from edsgym.players import network_file
-from edsgym.players.base import DETERMINISTIC, Adapter
+from edsgym.players.base import DETERMINISTIC, Player
+from edsgym.players.player_voice import PlayerVoice
 
 
 class Network:
@@ -76,8 +77,8 @@ class Network:
         encoder = game if isinstance(game, Encoder) else self.encoder(game)
         return Evaluator(self._weights, encoder, seed, self.deterministic or greedy)
 
-    def as_adapter(self) -> Adapter:
-        return NetworkAdapter(self)
+    def as_player(self) -> Player:
+        return NetworkPlayer(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), tuple(value for name, value in vars(self).items() if name[0] != "_")
@@ -101,11 +102,12 @@ def _frozen(given: ArrayLike) -> np.ndarray[Any, Any]:
     return array
 
 
-class NetworkAdapter(Adapter):
+class NetworkPlayer(Player):
     """Its draws follow from one seed for each episode, so a batch repeats them without Python."""
 
     source: Network
     _seed: int | None = None
+    _last: Opinion | None = None
     _fitted: tuple[Game, Encoder] | None = None
 
     def reset(self) -> None:
@@ -125,14 +127,16 @@ class NetworkAdapter(Adapter):
         evaluator = self.compiled(now.game)
 
         def choose(model: Model, share: float) -> int:
-            self.last_opinion = self._opinion(evaluator, model)
-            return self.last_opinion.action
+            self._last = self._opinion(evaluator, model)
+            return self._last.action
 
         return now.game.engine_part.react(now.state, now.player, choose)
 
-    def opinion(self, view: View, budget: Budget) -> Opinion:
-        evaluator = self._evaluator(self.game_of(view), int(view.random() * 2**53))
-        return self._opinion(evaluator, view._model())
+    def explanation(self, whole_move: bool = True) -> Opinion | None:
+        return self._last
+
+    def as_voice(self) -> "_NetworkVoice":
+        return _NetworkVoice(self)
 
     def _opinion(self, evaluator: Evaluator, model: Model) -> Opinion:
         """Its `values` are the chances of the actions."""
@@ -144,3 +148,11 @@ class NetworkAdapter(Adapter):
 
     def memory(self) -> dict[str, Any]:
         return self._copied({"rng": self.rng, "_seed": self._seed})
+
+
+class _NetworkVoice(PlayerVoice):
+    player: NetworkPlayer
+
+    def opinion(self, view: View, budget: Budget) -> Opinion:
+        evaluator = self.player._evaluator(self.game_of(view), int(view.random() * 2**53))
+        return self.player._opinion(evaluator, view._model())

@@ -1,4 +1,4 @@
-"""Anything with Stable-Baselines3's `predict`, as a player or a voice."""
+"""Anything with Stable-Baselines3's `predict`, as a player."""
 
 import copy
 import dataclasses
@@ -15,8 +15,9 @@ import numpy as np
 from edsgym._core.model import View
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.game import Situation
-from edsgym.players.base import DETERMINISTIC, Adapter
+from edsgym.players.base import DETERMINISTIC, Player
 from edsgym.players.feed import Feed, Wrappers, find_feed
+from edsgym.players.player_voice import PlayerVoice
 from edsgym.players.transforms import Transform, Wrapping, fits, training_of, wrapping_of
 from edsgym.reseeding import global_generators_seeded
 
@@ -27,12 +28,12 @@ NEEDS_STATISTICS = (
 )
 _SHARED = {"source", "wrappers", "deterministic", "_trained", "_given"}
 _PASSING = {
-    "rng", "has_own_seed", "budget", "_answer", "_name", "_trained", "_given", "_keywords",
+    "rng", "_has_own_seed", "budget", "_label", "_trained", "_given", "_keywords",
     "_feed", "_memory", "_frames", "_starting", "_observation", "_chosen",
 }  # fmt: skip
 
 
-class Policy(Adapter):
+class Policy(Player):
     """Gives a model its observations, masks, recurrent state and `episode_start`, and a seed.
 
     Flattening, stacked frames and `VecNormalize` are read from the environment that is attached to
@@ -52,7 +53,7 @@ class Policy(Adapter):
     ) -> None:
         if not callable(getattr(model, "predict", None)):
             raise TypeError(f"give a model, as PPO(...) or PPO.load(...) returns it, not {model!r}")
-        self._name = name or str(getattr(model, "name", type(model).__name__))
+        self._label = name or str(getattr(model, "name", type(model).__name__))
         self._trained, self._lacks_statistics = training_of(model)
         if hasattr(model, "get_vec_normalize_env"):  # Stable-Baselines3's, with all its training
             model = model.policy
@@ -64,21 +65,17 @@ class Policy(Adapter):
         self._feed: Feed | None = None
         self.reset()
 
-    @property
-    def name(self) -> str:
-        return self._name
-
     def settings(self) -> dict[str, Any]:
         """All that settles its play, with what a subclass adds, for a tournament to know it by."""
         own = {name: each for name, each in vars(self).items() if name not in _PASSING}
         return own | {"transforms": [each.settings() for each in self._trained.transforms]}
 
     def reset(self) -> None:
-        super().reset()
         self._memory, self._starting, self._observation = None, True, None
         self._frames: defaultdict[int, deque[Any]] = defaultdict(deque)  # of each transform
 
     def plays_in(self, env: Any) -> None:
+        """Take note of the environment, with its wrappers, whose observations `act` is given."""
         self._given = wrapping_of(env)
 
     def act(self, now: Situation, observation: Any = None) -> Any:
@@ -171,15 +168,15 @@ class Policy(Adapter):
         self._memory, self._starting, self._observation = answer[1], False, observation
         return answer[0]
 
-    @property
-    def last_opinion(self) -> Opinion | None:  # type: ignore[override]
+    def explanation(self, whole_move: bool = True) -> Opinion | None:
         if self._observation is None or np.ndim(self._chosen):
             return None
         action = self._chosen if isinstance(self._chosen, int) else int(self._chosen)
         return self._valued(Opinion(action, voice=self.name))
 
-    def opinion(self, view: View, budget: Budget) -> Opinion:
-        return self._valued(super().opinion(view, budget))
+    def as_voice(self) -> "_PolicyVoice":
+        """The model as a voice, whose value is its estimate of the return."""
+        return _PolicyVoice(self)
 
     def _valued(self, opinion: Opinion) -> Opinion:
         """With a Stable-Baselines3 network's own estimate of the return."""
@@ -209,3 +206,10 @@ class Policy(Adapter):
             weights = self.source.parameters_to_vector().tobytes()
             what = f"weights {hashlib.sha256(weights).hexdigest()[:16]}"
         return f"Policy({self.name}, {what}, deterministic={self.deterministic})"
+
+
+class _PolicyVoice(PlayerVoice):
+    player: Policy
+
+    def opinion(self, view: View, budget: Budget) -> Opinion:
+        return self.player._valued(super().opinion(view, budget))

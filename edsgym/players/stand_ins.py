@@ -5,7 +5,8 @@ from typing import Any
 from edsgym._core.model import Model, View
 from edsgym._core.opinion import Budget
 from edsgym.game import Game
-from edsgym.players import Playable, adapt
+from edsgym.players import Entrant, Playable, adapt
+from edsgym.players.player_voice import PlayerVoice
 
 MOST_STAND_INS = 15
 STAND_IN_BUDGET = Budget(100)  # of one that searches, for each move that it is asked for
@@ -15,14 +16,15 @@ class StandIn:
     """Answers for whoever is to move in a simulation, knowing nothing of earlier ones."""
 
     def __init__(self, player: Playable) -> None:
-        self._adapter = adapt(player).fork()
-        self._adapter.configure(STAND_IN_BUDGET, None)
+        own = adapt(player).fork()
+        own.configure(Entrant.of(player).budget(STAND_IN_BUDGET), None)
+        self.voice = PlayerVoice(own)
 
     def __call__(self, game: Game | None, model: Model, player: int, seed: int) -> list[int]:
         if game is None:
             raise ValueError("a model of the opponent needs a view from an agent")
-        self._adapter.reset()
-        return list(self._adapter.turn(View(model, seed, game)))
+        self.voice.reset()
+        return list(self.voice.turn(View(model, seed, game)))
 
 
 def stand_ins(given: Any) -> tuple[StandIn, ...]:

@@ -5,10 +5,11 @@ import math
 import numbers
 import operator
 from collections.abc import Callable, Set
-from typing import Protocol, SupportsIndex, runtime_checkable
+from typing import Any, Protocol, SupportsIndex, runtime_checkable
 
 from edsgym._core.model import View
 from edsgym._core.opinion import Budget, Opinion
+from edsgym.game import Game
 
 
 @runtime_checkable
@@ -24,7 +25,7 @@ class Voice(Protocol):
         raise NotImplementedError(f"{type(self).__name__} needs an opinion(view, budget) method")
 
     def played(self, action: int | None) -> None:
-        """Hear which action was really played, or None if more has happened since."""
+        """Take note of the action that was really played; it is None if more has happened since."""
         return
 
     def reset(self) -> None:
@@ -72,3 +73,21 @@ def consult(voice: Voice, view: View, budget: Budget) -> Opinion:
     if not isinstance(opinion.vetoes, Set):
         raise ValueError(f"the voice {voice.name} gave the vetoes {opinion.vetoes!r}, not a set")
     return opinion if opinion.voice else dataclasses.replace(opinion, voice=voice.name)
+
+
+def listed_opinion(opinion: Opinion, game: Game) -> Opinion:
+    """The same opinion, with actions that an environment's `step` takes as themselves."""
+    known = {action: game.env_part.as_listed(action) for action in game.env_part.action_names}
+
+    def listed(action: int) -> Any:
+        return known.get(action, action)
+
+    return dataclasses.replace(
+        opinion,
+        action=listed(opinion.action),
+        values={listed(action): value for action, value in opinion.values.items()},
+        visits={listed(action): count for action, count in opinion.visits.items()},
+        vetoes=frozenset(map(listed, opinion.vetoes)),
+        line=tuple(map(listed, opinion.line)),
+        heard=tuple(listed_opinion(each, game) for each in opinion.heard),
+    )

@@ -1,6 +1,6 @@
 """Tournaments: agents by games by levels by runs, saved as they go, ranked and drawn."""
 
-from edsgym.agents.entrant import Entrant
+from edsgym.players import Entrant
 from edsgym.tournament.results import Results, load
 from edsgym.tournament.runner import run
 

@@ -7,11 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from edsgym.agents.entrant import Entrant, load
-from edsgym.agents.named import named
 from edsgym.fingerprint import Fingerprint
 from edsgym.parts import Json
-from edsgym.players import Playable, Policy, adapt
+from edsgym.players import Entrant, Playable, Policy, adapt
+from edsgym.players.parser import named
 from edsgym.scripts import PREFIX
 
 Agents = Playable | Iterable[Playable] | Mapping[str, Playable]
@@ -21,7 +20,8 @@ class Contestant:
     """One player, as it is copied for each game."""
 
     def __init__(self, given: Playable) -> None:
-        self.player = _bare(load(given))
+        loaded = Entrant(given).loaded().player
+        self.player = _bare(named(loaded) if isinstance(loaded, str) else loaded)
         self.description = describe(self.player)
         self.fingerprint = Fingerprint(self.player)
         texts = [given, self.description] if isinstance(given, str) else [self.description]
@@ -49,8 +49,8 @@ def is_known_by_text(recipe: str | None) -> bool:
 
 def _bare(given: Playable) -> Playable:
     """A trained model is shared, and its training left behind."""
-    adapter = adapt(given)
-    return adapter if isinstance(adapter, Policy) else adapter.source
+    player = adapt(given)
+    return player if isinstance(player, Policy) else player.source
 
 
 def entrants_of(agents: Agents) -> dict[str, Entrant]:

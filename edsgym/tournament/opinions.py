@@ -65,5 +65,5 @@ def ask_again(
                 f"{agent.name} now plays move {len(opinions) + 1} otherwise, so it is not the "
                 "agent that was recorded; use the code and the release of edsgym that played"
             )
-        opinions.append(agent.as_adapter().explanation())
+        opinions.append(agent.as_player().explanation())
     return opinions

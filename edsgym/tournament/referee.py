@@ -20,7 +20,7 @@ from edsgym.game import Situation
 from edsgym.opened import Opened, listening
 from edsgym.parts import Json
 from edsgym.players import adapt
-from edsgym.players.base import Adapter
+from edsgym.players.base import Player
 from edsgym.reseeding import generators_seeded
 from edsgym.tournament.opinions import pack_opinions
 from edsgym.tournament.table import FAILED, STOPPED, VOID, Key, Row
@@ -125,10 +125,10 @@ class Journal:
         return row, record | ({"replies": self.replies} if match.rival else {})
 
 
-class _Watched(Adapter):
+class _Watched(Player):
     """An opponent, each of whose turns is noted in the journal."""
 
-    def __init__(self, rival: Adapter, journal: Journal) -> None:
+    def __init__(self, rival: Player, journal: Journal) -> None:
         super().__init__(rival)
         self.journal = journal
 
@@ -197,7 +197,7 @@ def _play(
         standing = float(recording.info["score"]), int(recording.info["tick"])
         journal.note(standing=standing, moves=recording.moves[-1:])
         if match.keeps_opinions and recording.moves:
-            opinions.append(agent.as_adapter().explanation())
+            opinions.append(agent.as_player().explanation())
     if recording.info["outcome"] == STOPPED:
         return journal.result(match, STOPPED, {}, recording.info["cause"])
     measures = env.game.match_part.measures(recording.plies(), match.setup, agent.voice)

@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from edsgym._core.opinion import Opinion
-from edsgym.agents.entrant import Entrant
-from edsgym.agents.entrant import load as load_player
-from edsgym.agents.named import named
 from edsgym.envs.recording import Recording, paired_label, setup_env
 from edsgym.files import StrPath
 from edsgym.game import Game
 from edsgym.parts import Json
-from edsgym.players import Playable
+from edsgym.players import Entrant, Playable
+from edsgym.players.parser import named
 from edsgym.registry import saved_world
 from edsgym.tournament.merging import Part, merged
 from edsgym.tournament.opinions import ask_again, unpack_opinions
@@ -205,7 +203,7 @@ class Results:
                 "this game's opinions were not kept, and a budget of time never repeats"
             )
         if player is not None:
-            player = load_player(Entrant.of(player).choice(row.game))
+            player = Entrant.of(player).loaded(row.game).player
         else:
             try:
                 player = named(saved["recipe"] or "")

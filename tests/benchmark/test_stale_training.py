@@ -112,10 +112,10 @@ CHANGES = {
 
 @pytest.mark.parametrize("what", CHANGES)
 def test_a_checkpoint_resumes_only_while_all_is_the_same(learning, folder, what, caplog):
-    from edsgym.agents.entrant import load
+    from edsgym.players import Entrant
 
     def start():
-        players = {n: load(keywords[n]) for n in keywords.keys() & {"teacher", "opponent"}}
+        players = {n: Entrant(keywords[n]).loaded() for n in {"teacher", "opponent"} & {*keywords}}
         return interrupted(learning, **keywords | players)
 
     name, text, old, new, keywords = CHANGES[what]

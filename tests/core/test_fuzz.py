@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from edsgym import agents
-from edsgym.agents.named import named
+from edsgym.players.parser import named
 
 REAL = fuzz.samples()
 

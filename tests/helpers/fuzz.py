@@ -30,7 +30,7 @@ import edsgym
 from edsgym import agents, games, vgdl
 from edsgym._core.network.inference import action_count
 from edsgym.agents import entrant
-from edsgym.agents.named import MAKERS, NAMES
+from edsgym.agents.named import CATALOGUE, NAMES
 from edsgym.envs.single import GameEnv
 from edsgym.vgdl import vocabulary
 from edsgym.vgdl.parameters import parameters_of
@@ -248,7 +248,9 @@ def agent_text(number):
     rng = random.Random(number)
 
     def setting():
-        return rng.choice([repr(rng.choice(ODD)).replace("inf", "1e999"), rng.choice([*MAKERS])])
+        return rng.choice(
+            [repr(rng.choice(ODD)).replace("inf", "1e999"), rng.choice([*CATALOGUE.makers])]
+        )
 
     text = rng.choice(AGENTS)
     if number % 3 == 0:
@@ -257,8 +259,12 @@ def agent_text(number):
         found = rng.choice(list(re.finditer(r"[\w.]+", text)))
         text = text[: found.start()] + setting() + text[found.end() :]
     else:
-        name = rng.choice([rng.choice(NAMES), rng.choice([*MAKERS])])
-        takes = [key for key in inspect.signature(MAKERS[name]).parameters if rng.random() < 0.4]
+        name = rng.choice([rng.choice(NAMES), rng.choice([*CATALOGUE.makers])])
+        takes = [
+            key
+            for key in inspect.signature(CATALOGUE.makers[name]).parameters
+            if rng.random() < 0.4
+        ]
         text = f"{name}({', '.join(f'{key}={setting()}' for key in takes)})"
     return rng.choice([WORLDS[0], *WORLDS]), text
 

@@ -11,8 +11,8 @@ from gymnasium.wrappers import FlattenObservation, FrameStackObservation, Transf
 from worlds import single
 
 from edsgym import agents, tournament
-from edsgym.agents.entrant import load
 from edsgym.cli import main
+from edsgym.players import Entrant
 
 sb3 = pytest.importorskip("stable_baselines3")
 
@@ -142,7 +142,7 @@ def test_a_file_without_its_statistics_is_refused(world, algorithm, tmp_path):
     model = trained_on(own := wrapped(world, "flatten vecnorm"), algorithm)
     expected, bare, envs = inputs(model, model, own), reloaded(model, tmp_path), wrapped(world, "")
     for refused in (
-        lambda: load(str(tmp_path / "model.zip")),
+        lambda: Entrant(str(tmp_path / "model.zip")).loaded(),
         lambda: tournament.run(tmp_path / "out", [bare], ["Bait"], workers=0, progress=False),
         lambda: inputs(agents.make(bare, envs), bare, envs),
     ):
@@ -160,7 +160,9 @@ def test_a_file_without_its_statistics_is_refused(world, algorithm, tmp_path):
 @pytest.mark.parametrize("world", ["grid", "discrete tennis", "auction"])
 def test_a_file_whose_rewards_alone_were_scaled_plays(world, algorithm, tmp_path):
     reloaded(trained_on(VecNormalize(wrapped(world, ""), norm_obs=False), algorithm), tmp_path)
-    assert moves_of(agents.make(load(str(tmp_path / "model.zip")), env := single(world)), env)
+    assert moves_of(
+        agents.make(Entrant(str(tmp_path / "model.zip")).loaded(), env := single(world)), env
+    )
 
 
 @pytest.mark.parametrize(
@@ -174,7 +176,10 @@ def test_every_algorithms_file_plays_as_its_model_does(name, tmp_path, capsys):
         settings["buffer_size"] = 10
     model = algorithm("MlpLstmPolicy" if "Rec" in name else "MlpPolicy", env, **settings)
     model.save(path := tmp_path / "model.zip")
-    moves = [moves_of(agents.make(each, env, seed=0), env) for each in (model, load(str(path)))]
+    moves = [
+        moves_of(agents.make(each, env, seed=0), env)
+        for each in (model, Entrant(str(path)).loaded())
+    ]
     np.testing.assert_array_equal(*moves)
     if name == "ARS":
         main(["run", "Tennis", "--agent", str(path)])

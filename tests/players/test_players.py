@@ -91,7 +91,7 @@ def test_a_planner_is_an_opponent_by_name_or_with_a_budget(world):
         env = single(world, opponent=opponent)
         env.reset(seed=0)
         played(env, sampled(env.action_space, 2))
-        spent = env.unwrapped.opponents[1].last_opinion.steps
+        spent = env.unwrapped.opponents[1].explanation(whole_move=False).steps
         assert spent > 100 if opponent == "mcts" else 0 < spent <= 30
 
 

@@ -7,9 +7,10 @@ from networks import network_for
 from own_worlds import Coins
 
 from edsgym import agents
-from edsgym.agents import episode, expressions, named
+from edsgym.agents import episode
 from edsgym.envs import tennis
 from edsgym.envs.single import GameEnv
+from edsgym.players import expressions, parser
 
 PATHS = [
     r"runs\bait.net", r"runs\new\table.net", r"C:\Users\x\0.net", r"\\host\share\a.net",
@@ -22,8 +23,8 @@ PATHS = [
 def test_a_path_is_read_as_typed_and_its_name_reads_back(path, spelling, monkeypatch):
     opened, network = [], network_for("Bait")
     monkeypatch.setattr(agents.Network, "load", lambda path: opened.append(path) or network)
-    name = named.proper_name(f"PUCT({spelling.format(path) if spelling else repr(path)})")
-    named.named(name)
+    name = parser.proper_name(f"PUCT({spelling.format(path) if spelling else repr(path)})")
+    parser.named(name)
     assert set(opened) == {path}
     assert name == f"PUCT({path!r})"
 

@@ -87,7 +87,7 @@ def test_a_network_on_stacked_frames_trains_and_then_gets_them_as_an_agent(order
     agent, observation, wanted = agents.make(policy, env), env.reset(seed=0)[0], envs.reset()
     for _ in range(3):
         action = agent.predict(observation)[0]
-        assert np.array_equal(agent.as_adapter()._observation, wanted[0])
+        assert np.array_equal(agent.as_player()._observation, wanted[0])
         observation, wanted = env.step(action)[0], envs.step([action])[0]
 
 

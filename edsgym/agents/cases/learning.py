@@ -13,8 +13,7 @@ from edsgym.agents.cases.graph import CaseBase, Edge, case_base, opponent_name
 from edsgym.agents.cases.situations import Situation, bucket_of, situation_of
 from edsgym.arguments import checked_seed, whole
 from edsgym.envs.tennis import STYLES, Court, Order, Sight, play
-from edsgym.envs.tennis.matches import tennis_player
-from edsgym.players import Playable
+from edsgym.players import Playable, adapt
 
 
 @dataclass
@@ -104,11 +103,11 @@ def watch(
     episodes, seed = whole("episodes", episodes), checked_seed(seed)
     several = isinstance(opponents, Iterable) and not isinstance(opponents, str)
     rivals = list(opponents) if several else [opponents]
-    names = [tennis_player(each).name for each in rivals]
+    names = [adapt(each).name for each in rivals]
     if not rivals:
         raise ValueError("a teacher needs at least one opponent")
     if cases is None:
-        cases = CaseBase(f"{tennis_player(teacher).name}'s avatar")
+        cases = CaseBase(f"{adapt(teacher).name}'s avatar")
     for episode in range(episodes):
         turn = (seed + episode) % len(rivals)
         watcher = Learner(cases, names[turn]).see

@@ -7,7 +7,7 @@ from edsgym._core.model import View
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Central
 from edsgym.agents.ensemble.selection import Selection, highest_value
-from edsgym.players import Playable, as_voice
+from edsgym.players import Playable, voice_of
 from edsgym.players.voice import Voice, takes_part
 
 
@@ -28,7 +28,7 @@ class Ensemble(Voice):
             raise TypeError(
                 f"give the voices as a list, as in Ensemble([one, other]), not {voices!r}"
             )
-        self.voices = [as_voice(voice) for voice in voices]
+        self.voices = [voice_of(voice) for voice in voices]
         if not self.voices:
             raise ValueError("an ensemble needs at least one voice")
         if len(set(map(id, self.voices))) < len(self.voices):

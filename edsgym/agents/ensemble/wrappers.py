@@ -4,7 +4,7 @@ import operator
 
 from edsgym._core.model import View
 from edsgym._core.opinion import ABSTAINING, Budget, Opinion
-from edsgym.players import Playable, as_voice
+from edsgym.players import Playable, voice_of
 from edsgym.players.voice import Voice, consult, takes_part
 
 
@@ -12,7 +12,7 @@ class VoiceWrapper(Voice):
     """Passes everything on to its `voice`, except the `opinion` that a subclass gives."""
 
     def __init__(self, voice: Playable) -> None:
-        self.voice: Voice = as_voice(voice)
+        self.voice: Voice = voice_of(voice)
 
     @property
     def name(self) -> str:

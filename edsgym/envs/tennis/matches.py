@@ -10,11 +10,10 @@ from edsgym._core.tennis.engine import TennisState
 from edsgym._core.tennis.facts import Hit, Point, Spot
 from edsgym.envs.base import BaseEnv
 from edsgym.envs.tennis.game import TennisGame
-from edsgym.envs.tennis.players import Style, style_name
 from edsgym.envs.tennis.sight import Sight, Vector
 from edsgym.game import Situation
 from edsgym.players import Playable, adapt
-from edsgym.players.base import Adapter
+from edsgym.players.base import Player
 
 Watcher = Callable[[Vector, Any], object]
 
@@ -97,15 +96,11 @@ class Court(BaseEnv):
     def situation(self) -> Situation:
         return self.situation_of(self.game_state.player or 0)
 
-    def ask(self, player: Adapter) -> Any:
+    def ask(self, player: Player) -> Any:
         """The mover's action."""
         now = self.situation
         self.last_actions[now.player] = action = self.game.checked(player.act(now))
         return action
-
-
-def tennis_player(player: Playable) -> Adapter:
-    return adapt(Style(player) if isinstance(player, str) and style_name(player) else player)
 
 
 def play(
@@ -124,7 +119,7 @@ def play(
         watcher: called with each observation and action of the first player.
     """
     court = court if isinstance(court, Court) else Court(court)
-    match, players = court.begin(seed), [tennis_player(first), tennis_player(second)]
+    match, players = court.begin(seed), [adapt(first), adapt(second)]
     if players[0].source is players[1].source:
         players[1] = players[1].fork()
     for side, player in enumerate(players):

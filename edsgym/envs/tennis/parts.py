@@ -8,7 +8,7 @@ import gymnasium as gym
 import numpy as np
 
 from edsgym._core.tennis.engine import TennisEncoder, TennisState
-from edsgym.envs.tennis.players import STYLES, Player, Style, style_name
+from edsgym.envs.tennis.players import STYLES, Player, Style
 from edsgym.envs.tennis.sight import Sight
 from edsgym.envs.tennis.single import StyleOpponent, TennisBatch
 from edsgym.envs.tennis.venue import FILM_FPS, in_real_time
@@ -37,8 +37,8 @@ class TennisEnginePart(EnginePart):
     def encoder(self, settings: Json = None) -> TennisEncoder:
         return TennisEncoder()
 
-    def as_opponent(self, given: Any) -> Any:
-        if given is None or (isinstance(given, str) and style_name(given)):
+    def opponent(self, given: Any) -> Any:
+        if given is None or (isinstance(given, str) and given in STYLES):
             given = Style(given or "Grinder")
         if type(given) is Style and given.name in STYLES:
             return StyleOpponent(given)

@@ -4,7 +4,6 @@ import copy
 import hashlib
 import operator
 import random
-import re
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +13,8 @@ from edsgym._core.tennis.engine import TennisState, scripted_action
 from edsgym.envs.tennis.reader import Reading
 from edsgym.envs.tennis.sight import Sight, Vector, checked
 from edsgym.game import Situation
-from edsgym.players.base import Adapter
+from edsgym.players import base
+from edsgym.players.names import plain
 from edsgym.vgdl.errors import unknown
 
 ALL_STYLES = (*STYLES, "Reader")  # the first four have no memory, and play inside the engine
@@ -34,15 +34,15 @@ class Player:
         """The continuous action for one observation."""
         raise NotImplementedError(f"{type(self).__name__} needs an act(observation) method")
 
-    def as_adapter(self) -> "PlayerAdapter":
-        return PlayerAdapter(self)
+    def as_player(self) -> "TennisPlayer":
+        return TennisPlayer(self)
 
     def shared(self) -> list[object]:
         """What the player's copies, in other matches and in saved ones, have in common."""
         return []
 
     def point_over(self, won: bool) -> None:
-        """Hear how a point ended."""
+        """Take note of how a point ended."""
 
     def reseed(self, seed: int | None) -> None:
         """Start afresh, with nothing in mind from the point being played."""
@@ -77,7 +77,7 @@ class Style(Player):
 
     def __init__(self, style: str = "Grinder", seed: int | None = None) -> None:
         super().__init__(seed)
-        if (name := style_name(style)) is None:
+        if (name := next((n for n in ALL_STYLES if plain(n) == plain(style)), None)) is None:
             known = ", ".join(ALL_STYLES)
             raise ValueError(f"{unknown('style', str(style), ALL_STYLES)} (they are {known})")
         self.number = ALL_STYLES.index(name)
@@ -101,13 +101,7 @@ class Style(Player):
         return f"Style({self.name!r})"
 
 
-def style_name(name: str) -> str | None:
-    """A style's name as we spell it, from "net rusher" and the like; None if it is no style."""
-    letters = re.sub(r"[ _-]", "", str(name)).lower()
-    return next((style for style in ALL_STYLES if style.lower() == letters), None)
-
-
-class PlayerAdapter(Adapter):
+class TennisPlayer(base.Player):
     """Gives a `Player` its observations, a seed for each match, and the result of each point."""
 
     source: Player
@@ -117,14 +111,13 @@ class PlayerAdapter(Adapter):
     def begin(self, seed: int, generator: np.random.Generator | None = None) -> None:
         """That seed gives away every error of aim. Our own players make nothing of it."""
         self._points = None
-        if not self.has_own_seed:
+        if not self._has_own_seed:
             if not type(self.source).__module__.startswith("edsgym."):
                 seed = int.from_bytes(hashlib.sha256(str(seed).encode()).digest()[:8])
             self.source.reseed(seed)
             self._points = 0
 
     def reset(self) -> None:
-        super().reset()
         self._points = None
 
     def act(self, now: Situation, observation: Any = None) -> Any:

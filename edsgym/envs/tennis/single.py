@@ -12,12 +12,12 @@ from edsgym.envs.single import GameEnv
 from edsgym.envs.tennis.players import Style
 from edsgym.envs.tennis.sight import DISCRETE_ACTIONS
 from edsgym.game import Game, Situation
-from edsgym.players.base import Adapter
+from edsgym.players.base import Player
 
 TennisEnv = functools.partial(GameEnv, "Tennis")  # the name that Minari's data sets of 0.2 hold
 
 
-class StyleOpponent(Adapter):
+class StyleOpponent(Player):
     """Its random numbers are part of the match."""
 
     source: Style

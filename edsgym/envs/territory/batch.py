@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym._core.territory.engine import Commander, State, step_batch
-from edsgym.players.base import Adapter, ScriptAdapter
+from edsgym.players.base import Player
+from edsgym.players.script import ScriptPlayer
 
 if TYPE_CHECKING:
     from edsgym.envs.territory.game import TerritoryGame
@@ -21,7 +22,7 @@ class TerritoryBatch:
         self._masks: list[Any] = [None] * count
         self._figures = np.empty((count, 3), np.int64)
 
-    def put(self, index: int, game: Any, state: State, opponents: Sequence[Adapter]) -> bool:
+    def put(self, index: int, game: Any, state: State, opponents: Sequence[Player]) -> bool:
         self._states[index] = state
         self._opponents[index] = [_commander(each) or each.compiled(game) for each in opponents]
         return all(self._opponents[index])
@@ -46,7 +47,7 @@ class TerritoryBatch:
         return infos | {"action_mask": np.fromiter(self._masks, object, len(self._masks))}
 
 
-def _commander(adapter: Adapter) -> Commander | None:
+def _commander(opponent: Player) -> Commander | None:
     """A subclass may have an `act` of its own."""
-    is_compiled = getattr(type(adapter.source), "act", None) is Commander.act
-    return adapter.source if is_compiled and type(adapter) is ScriptAdapter else None
+    is_compiled = getattr(type(opponent.source), "act", None) is Commander.act
+    return opponent.source if is_compiled and type(opponent) is ScriptPlayer else None

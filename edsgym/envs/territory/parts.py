@@ -8,11 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym._core.territory.engine import (
-    Commander,
     Forward,
-    Gambler,
     RandomOrders,
-    Rusher,
     Scripted,
     State,
     Swarm,
@@ -25,10 +22,7 @@ from edsgym.parts import Choose, EnginePart, EnvPart, Json, MatchPart, PicturePa
 if TYPE_CHECKING:
     from edsgym.envs.territory.game import TerritoryGame
 
-OPPONENTS = {
-    "scripted": Scripted, "swarm": Swarm, "rusher": Rusher, "gambler": Gambler,
-    "random": RandomOrders, "idle": Commander,
-}  # fmt: skip
+OPPONENTS = ("scripted", "swarm", "rusher", "gambler", "random", "idle")  # in a level's name
 
 
 class TerritoryEnginePart(EnginePart):
@@ -53,10 +47,10 @@ class TerritoryEnginePart(EnginePart):
     def encoder(self, settings: Json = None) -> TerritoryEncoder:
         return TerritoryEncoder()
 
-    def as_opponent(self, given: Any) -> Any:
-        if given is None or (isinstance(given, str) and given.lower() in OPPONENTS):
-            return OPPONENTS[(given or "scripted").lower()]()
-        return given
+    def opponent(self, given: Any) -> Any:
+        if isinstance(given, str) and given == "Random":
+            return RandomOrders()
+        return Scripted() if given is None else given
 
     def search(self, state: State, player: int, choose: Choose) -> NDArray[np.int64]:
         """One search for each entry of the action, with equal shares of the budget."""
@@ -115,7 +109,7 @@ class TerritoryMatchPart(MatchPart):
         for level in levels or ["+".join(["scripted"] * (game.players - 1))]:
             words = [word.strip() for word in str(level).lower().split("+")]
             opponents = [word for word in words if word != "fog"]
-            if not opponents or not OPPONENTS.keys() >= set(opponents):
+            if not opponents or not set(OPPONENTS) >= set(opponents):
                 raise ValueError(
                     f"a level of Territory is an opponent ({', '.join(OPPONENTS)}), or several and "
                     f"perhaps fog, as in swarm+scripted+fog; not {level!r}"

@@ -1,0 +1,41 @@
+"""The opponent that an environment has if it is given none."""
+
+import copy
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+from edsgym._core.model import Actor, UniformActor
+from edsgym.game import Game, Situation
+from edsgym.players.base import Player
+
+
+class Uniform(Player):
+    """Any legal action, drawn from the environment's own generator."""
+
+    uses_seed = False
+    name = "Random"
+
+    def __init__(self) -> None:
+        super().__init__(None)
+        self.generator = np.random.default_rng()
+
+    def begin(self, seed: int, generator: np.random.Generator | None = None) -> None:
+        self.generator = generator or np.random.default_rng(seed)
+
+    def compiled(self, game: Game) -> Actor:
+        return UniformActor(self.generator.bit_generator)
+
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        word = int(self.generator.bit_generator.random_raw())
+        if isinstance(space := now.game.action_space, gym.spaces.Discrete):
+            options = np.asarray(now.game.action_mask(now.state, now.player)).nonzero()[0]
+            return options[word % len(options)]
+        return any_of(space, word)
+
+
+def any_of(space: gym.Space[Any], seed: int) -> Any:
+    """An element of a space, whose own generator is left alone."""
+    (space := copy.deepcopy(space)).seed(seed)
+    return space.sample()
