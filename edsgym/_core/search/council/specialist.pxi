@@ -11,6 +11,9 @@ from edsgym._core.search.council.parameters cimport Parameters
 from edsgym._core.search.council import tuning
 
 
+cdef Parameters DEFAULT_PARAMS = tuning.DEFAULTS  # converted once, as voices are made often
+
+
 cdef inline int pixels_between(Place one, Place other) noexcept nogil:
     return abs(one.x - other.x) + abs(one.y - other.y)
 
@@ -79,7 +82,9 @@ cdef class Specialist(Planner):
         known, names = tuning.parameters_of(voice), tuning.keywords_of(voice)
         changed = tuning.changes(given, known)
         self.configure(Score(), True, {})
-        self.params = tuning.DEFAULTS | {names[keyword]: changed[keyword] for keyword in changed}
+        self.params = DEFAULT_PARAMS
+        if changed:
+            self.params = tuning.DEFAULTS | {names[key]: changed[key] for key in changed}
         self.settings = {keyword: known[keyword].default for keyword in shown} | changed
         return self.set_opponents(opponents)
 
