@@ -4,6 +4,7 @@ It stands if these are the same: the user's source and all that it refers to, su
 weights; the files that it read; and edsgym's play. A library's code counts by its name.
 """
 
+import argparse
 import ast
 import copy
 import copyreg
@@ -20,35 +21,25 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
+from edsgym import sources
 from edsgym.game import Game
-from edsgym.opened import Opened, contents, is_installed
+from edsgym.gathering import is_called_a_cache, tallies_and_caches
+from edsgym.holdings import PLAIN, held, in_columns, is_data, of_network
+from edsgym.opened import Opened, as_now, contents, named_files
 from edsgym.parts import Json, Part
 from edsgym.players import Policy
 from edsgym.reseeding import is_own_generator, seed_of
-from edsgym.sources import (
-    definitions,
-    imported,
-    is_generated,
-    is_local,
-    is_ours,
-    nested,
-    tallies_and_caches,
-    words,
-)
+from edsgym.sources import is_local, is_ours, words
 from edsgym.state import State
 
 # These releases play every game and agent alike, so each resumes what another began. Add a release
 # only while that holds; after a change to any play, start the list anew.
 PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0"}
 
-_PLAIN = (type(None), bool, int, float, complex, str, type(Ellipsis))
-# What edsgym may call or read while it plays.
-_PLAY = {*dir(Game), *dir(State), *State.__annotations__, *dir(Policy), "__call__", "__getitem__"}
-_PLAY = _PLAY - {"__init__", "__repr__", "__str__"} | {"predict", "forward", "takes_part", "gather"}
+# What edsgym may call or read while it plays, besides what a base class has.
+_PLAY = {*State.__annotations__, *dir(Policy), "predict", "forward", "takes_part", "gather"}
+_MADE = "__|_abc_|_value2member_map_"  # what Python keeps in a class
 _before_play: dict[str, tuple[str, Json]] = {}  # the digest and files that this process began with
-_unknown = functools.cache(lambda code: uuid.uuid4().hex)  # equal code is known in this process
 
 
 def play_alike(release: str, other: str) -> bool:
@@ -58,7 +49,8 @@ def play_alike(release: str, other: str) -> bool:
 
 def changed_file(saved: Json, other: Json, on_disk: bool = True) -> str | None:
     """A file on which two records of `files` disagree, or which has changed since it was read."""
-    read = {path: contents(path) for path in saved["read"]} if on_disk else other["read"]
+    began = saved.get("folder", "")
+    read = {path: as_now(path, began) for path in saved["read"]} if on_disk else other["read"]
     changed = [path for path, old in saved["read"].items() if read.get(path, old) != old]
     named = {path for path, _ in saved["named"].items() ^ other["named"].items()}
     return min([*changed, *named.difference(saved["written"], other["written"])], default=None)
@@ -68,8 +60,11 @@ def add_opened(opened: Opened, own: Json, records: Iterable[Json]) -> None:
     """Add to a record of `files` what its code has opened. What play writes is no change in any."""
     gone = {path for path in opened.written if not os.path.exists(path)}
     own["read"] = {path: old for path, old in opened.read.items() if path not in gone} | own["read"]
+    if any(path.startswith(here := os.path.join(os.getcwd(), "")) for path in own["read"]):
+        own.setdefault("folder", here)  # in case the project is moved
     for files in records:
-        files["read"] |= {path: contents(path) for path in opened.written & files["read"].keys()}
+        late = opened.read.keys() & set(files["written"])  # another game may have written it since
+        files["read"] |= {n: contents(n) for n in (opened.written | late) & files["read"].keys()}
         files["written"] = sorted({*files["written"], *opened.written - gone})
 
 
@@ -88,17 +83,24 @@ class Fingerprint:
         self.thing, self.doubt, self.modules = thing, "", set[str]()
         home = thing if inspect.isfunction(thing) else type(thing)
         self._package = str(home.__module__).partition(".")[0]  # which may be an installed one
-        self._sources: dict[str, types.CodeType] = {}  # by their text
-        known = None
-        while known != len(self._sources):  # the source tells what else counts, and what does not
-            known, self._words = len(self._sources), words("\n".join(self._sources))
-            self._gathered = tallies_and_caches(self._sources, _PLAY)
-            self.generators, self.caches, named = list[Any](), list[Any](), set[str]()
-            digest = hashlib.sha256()
-            for part in self._walk(thing, named):
+        self._sources, self._gathered = dict[ast.AST, types.CodeType](), dict[str, str]()
+        self._texts, self._words, self._inherited = set[str](), set[str](), set[str]()
+        while True:  # the source tells what else counts, and what does not
+            known, digest = len(self._sources), hashlib.sha256()
+            self.generators, self.caches = list[Any](), list[Any]()
+            for part in self._walk(thing):
                 digest.update(part)
-        self.digest, present = digest.hexdigest()[:16], sorted(filter(os.path.isfile, named))
-        self.files: Json = {"read": {}, "named": {n: contents(n) for n in present}, "written": []}
+            if known == len(self._sources):
+                break
+            self._words = words("\n".join(map(ast.unparse, self._sources)))
+            self._gathered = tallies_and_caches(self._sources, _PLAY | self._inherited)
+        names = self._texts.intersection(os.environ if self._says("environ", "getenv") else ())
+        arguments = sys.argv[1:] * self._says("argv", "parse_args", "parse_known_args")
+        digest.update(ascii([[(n, os.environ[n]) for n in sorted(names)], arguments]).encode())
+        code = {getattr(sys.modules.get(name), "__file__", None) for name in self.modules}
+        named = sorted(n for n in named_files(self._texts) if os.path.abspath(n) not in code)
+        self.files: Json = {"read": {}, "named": {n: contents(n) for n in named}, "written": []}
+        self.digest = digest.hexdigest()[:16]
         if (before := _before_play.get(self.digest)) and not changed_file(before[1], self.files):
             self.digest, self.files = before[0], copy.deepcopy(before[1])
 
@@ -112,15 +114,16 @@ class Fingerprint:
         if (after := Fingerprint(self.thing).digest) != self.digest:
             _before_play[after] = self.digest, files
 
-    def _walk(self, thing: object, named: set[str], sets: int = 0) -> Iterator[bytes]:
+    def _says(self, *names: str) -> bool:
+        return not self._words.isdisjoint(names)
+
+    def _walk(self, thing: object, sets: int = 0) -> Iterator[bytes]:
         stack, met = [thing], dict[int, tuple[int, object]]()  # it holds each, so no id returns
         while stack:
             top: Any = stack.pop()
-            if isinstance(top, str | os.PathLike) and len(path := str(top)) < 1024 and "." in path:
-                path = os.path.normpath(os.path.expanduser(re.sub(r":\d+$", "", path)))
-                if re.search(r"\.(?!py$)\w+$", path) and not is_installed(path):
-                    named.add(path)
-            if type(top) in _PLAIN:
+            if issubclass(type(top), str | os.PathLike) and len(text := str(top)) < 1024:
+                self._texts.add(text)
+            if type(top) in PLAIN:
                 yield (f"{top:#x}," if type(top) is int else f"{top!a},").encode()
             elif type(top) in (bytes, bytearray):
                 yield hashlib.sha256(top).digest()
@@ -128,31 +131,37 @@ class Fingerprint:
                 yield b"@%d" % met[id(top)][0]
             elif type(top) is tuple:  # whose sharing is the compiler's choice
                 yield b"(%d" % len(top)
-                stack += top
-            elif isinstance(top, set | frozenset):  # ordered by a glance, as they may form a cycle
+                stack += (len(top) > 999 and in_columns(top)) or top
+            elif type(top) in (set, frozenset):  # ordered by a glance, as they may form a cycle
                 met[id(top)] = len(met), top
                 glances = {
-                    id(each): b"".join(itertools.islice(self._walk(each, named, sets + 1), 99))
+                    id(each): b"".join(itertools.islice(self._walk(each, sets + 1), 99))
                     for each in (top if sets < 2 else ())
                 }
                 stack.append(tuple(sorted(top, key=lambda each: glances.get(id(each), b""))))
             else:
                 met[id(top)] = len(met), top
-                stack.append(tuple(top if type(top) is list else self._parts(top)))
+                try:
+                    stack.append(tuple(top if type(top) is list else self._parts(top)))
+                except Exception:  # any library's code may have run
+                    self.doubt = f"it holds a {type(top).__name__} that cannot be compared"
+                    yield uuid.uuid4().bytes
 
     def _parts(self, thing: Any) -> Iterable[object]:
-        torch = sys.modules.get("torch")
         if isinstance(thing, type):
             if not self._is_users(thing.__module__):
                 return [thing.__qualname__, thing.__module__.partition(".")[0]]
-            doc, members = inspect.cleandoc(thing.__doc__ or ""), vars(thing).items()
-            own = {n: v for n, v in members if inspect.isroutine(v) or not re.match("__|_abc_", n)}
+            self._inherited.update(*(dir(n) for n in thing.__bases__ if not is_local(n.__module__)))
+            doc, members = inspect.cleandoc(str(thing.__doc__ or "")), vars(thing).items()
+            own = {n: v for n, v in members if inspect.isroutine(v) or not re.match(_MADE, n)}
             own |= {"description": None} if str(own.get("description")) == doc else {}
+            own |= {"__doc__": self._says("__doc__", "getdoc") and doc, "__class__": type(thing)}
             file = str(getattr(sys.modules.get(thing.__module__), "__file__", ""))
             compiled = file.endswith((".so", ".pyd")) and contents(file)
             return [thing.__qualname__, thing.__bases__, compiled, *self._kept(own)]
         if isinstance(thing, types.ModuleType):
-            used = sorted(self._words & vars(thing).keys()) * self._is_users(thing.__name__)
+            used = vars(thing).keys() & (vars(thing) if self._says("getattr") else self._words)
+            used = used if self._is_users(thing.__name__) else set()
             return [thing.__name__, *self._kept({n: vars(thing)[n] for n in used if n[:2] != "__"})]
         if not inspect.isroutine(inspect.getattr_static(thing, "fingerprint", len)):
             self._is_users(type(thing).__module__)
@@ -167,39 +176,33 @@ class Fingerprint:
             own = {n: v for n, v in own.items() if n != "sample" and not isinstance(v, Part)}
             return [type(thing), *self._kept(own)]  # without what is made when it is needed
         if type(thing) is dict or isinstance(thing, types.MappingProxyType):
-            return thing.items()
+            return list(thing), list(thing.values())
         if isinstance(thing, types.FunctionType):
             return self._function(thing)
         if isinstance(thing, types.GeneratorType) and thing.gi_frame:
             return [*self._source(thing.gi_code, thing.gi_frame.f_globals), thing.gi_frame.f_locals]
         if isinstance(thing, property | functools.cached_property):
             return [getattr(thing, name, None) for name in ("fget", "fset", "func")]
+        users = self._is_users(type(thing).__module__)
         if inspect.getattr_static(thing, "__wrapped__", None) is not None:
             self.caches += [thing] * hasattr(thing, "cache_clear")
-            return [type(thing), thing.__wrapped__]
-        if isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
-            return [str(thing.dtype), thing.shape, thing.tobytes()]
-        if torch and isinstance(thing, torch.Tensor):
-            flat = thing.detach().to_dense().cpu().contiguous().reshape(-1)
-            return [str(thing.dtype), tuple(thing.shape), flat.view(torch.uint8).numpy()]
-        if torch and isinstance(thing, torch.nn.Module):  # without an optimiser, a mode or a cache
-            usual, users = vars(torch.nn.Module()), self._is_users(type(thing).__module__)
-            own = {n: v for n, v in vars(thing).items() if n not in usual}
-            own = {n: v for n, v in own.items() if users or (n[0] != "_" and type(v) in _PLAIN)}
-            return [type(thing), thing._modules, thing._parameters, thing._buffers, self._kept(own)]
-        return self._instance(thing)
+            return [type(thing), thing.__wrapped__, users and self._kept(vars(thing))]
+        if (torch := sys.modules.get("torch")) and isinstance(thing, torch.nn.Module):
+            return [type(thing), *self._kept(of_network(thing, users, self._says("training")))]
+        return self._instance(thing, users)
 
-    def _instance(self, thing: Any) -> list[object]:
+    def _instance(self, thing: Any, users: bool) -> list[object]:
         module, reducer = type(thing).__module__, copyreg.dispatch_table.get(type(thing))
+        if not users and (inside := held(thing)):
+            return inside
         try:
             reduced = reducer(thing) if reducer else thing.__reduce_ex__(4)
-        except Exception:  # a lock, a file or a connection holds no setting, but another thing may
-            if hasattr(thing, "__dict__") and self._is_users(module):
+        except Exception:  # a lock or a socket holds no setting, but another thing may
+            if hasattr(thing, "__dict__") and users:
                 return [type(thing), *self._kept(vars(thing))]
             if is_ours(module) or module.partition(".")[0] in sys.stdlib_module_names:
                 return [type(thing)]
-            self.doubt = f"it holds a {type(thing).__name__} that cannot be compared"
-            return [uuid.uuid4().hex]
+            raise
         if isinstance(reduced, str):
             return [type(thing), reduced]
         parts = [list(each) if isinstance(each, Iterator) else each for each in reduced]
@@ -207,7 +210,8 @@ class Fingerprint:
             if is_ours(module):  # whose private attributes are its memory
                 public = {n: v for n, v in state.items() if n[0] != "_" or isinstance(v, Iterator)}
                 state = public | state.get("_settings", {})
-            parts[2] = self._kept(state | {"_np_random": None})  # which a space makes when sampled
+            state = state | {"_np_random": None}  # which a space makes when sampled
+            parts[2] = self._kept(state, users or isinstance(thing, types.SimpleNamespace))
         return [type(thing), *parts[isinstance(parts[0], type) :]]
 
     def _function(self, function: types.FunctionType) -> Iterator[object]:
@@ -220,33 +224,39 @@ class Fingerprint:
             yield module.partition(".")[0], function.__qualname__
             return
         yield function.__defaults__, function.__kwdefaults__, self._kept(vars(function))
-        if not is_generated(function):
+        yield self._says("__doc__", "getdoc") and function.__doc__
+        if not sources.is_generated(function):
             yield from self._source(code, function.__globals__)
 
     def _source(self, code: types.CodeType, scope: dict[str, Any]) -> Iterator[object]:
-        """Its text, with the globals, modules, files and environment variables that it names."""
-        if not (trees := definitions(code)):
+        """Its text, with the globals, modules and strings that it names."""
+        if not (trees := sources.definitions(code)):
             self.doubt = f"the source of {code.co_qualname} is gone, or was edited after it loaded"
-            names = [name for each in (code, *nested(code)) for name in each.co_names]
-            trees = [ast.Tuple([ast.Constant(_unknown(code)), *map(ast.Name, names)])]
-        for tree in trees:
-            self._sources[text := ast.unparse(tree)] = code
-            yield text
-            variables = os.environ if re.search("environ|getenv", text) else dict[str, str]()
+        for tree in trees or [sources.unknown(code)]:
+            self._sources[tree] = code
+            yield (text := ast.unparse(tree)).encode()
+            if re.search(r"(?<![\w.])(globals|eval)\(|import_module|__import__", text):
+                yield self._kept(sources.found_by_name(scope, words(" ".join(self._texts))))
+            parts = {n.value: n.attr for n in ast.walk(tree) if isinstance(n, ast.Attribute)}
             for node in ast.walk(tree):
                 if isinstance(node, ast.Name) and node.id in scope and node.id != "__name__":
-                    yield self._kept({node.id: scope[node.id]})
+                    if type(value := scope[node.id]) is argparse.Namespace and node in parts:
+                        value = vars(value).get(parts[node], value)  # and not `args.runs` too
+                    yield self._kept({node.id: value})
                 elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-                    yield node.value, node.value.isidentifier() and variables.get(node.value)
+                    yield node.value
                 elif isinstance(node, ast.Import | ast.ImportFrom):
-                    yield from imported(node, scope.get("__package__"))
+                    yield from sources.imported(node, scope.get("__package__"))
 
-    def _kept(self, values: dict[str, Any]) -> list[tuple[str, object]]:
+    def _kept(self, values: dict[str, Any], users: bool = True) -> list[tuple[str, object]]:
         """By name, without what play has gathered. A cache of lists may be a table of weights."""
         kept = dict(values)
-        for name in self._gathered.keys() & values.keys():
-            plain = type(held := values[name]) is dict and all(n.__hash__ for n in held.values())
-            kept[name] = None if plain or self._gathered[name] == "tally" else held
+        for name in self._gathered.keys() & values.keys() if users else ():
+            if self._gathered[name] == "tally":
+                kept[name] = None if is_data(values[name]) else values[name]
+            elif isinstance(table := values[name], dict):
+                plain = is_called_a_cache(name) or all(n.__hash__ for n in table.values())
+                kept[name] = {} if plain and is_data(table) else table
         return sorted(kept.items(), key=lambda pair: str(pair[0]))
 
     def _is_users(self, module: str) -> bool:

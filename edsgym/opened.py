@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import importlib.util
+import logging
 import os
 import re
 import site
@@ -27,6 +28,7 @@ _NOT_THE_USERS = tuple(
         *("/dev", "/proc", "/sys", "/etc", "/usr/share"),
     )
 )
+_WEIGHTS = (".safetensors", ".onnx", ".h5", ".gguf", ".tflite")
 _hashing = threading.local()
 
 
@@ -88,6 +90,35 @@ def is_installed(path: str) -> bool:
     """Whether a file is part of Python, of a library, of edsgym or of the system."""
     in_a_library = {"site-packages", "dist-packages"} & set(path.split(os.sep))
     return bool(in_a_library) or path.startswith(_NOT_THE_USERS)
+
+
+def named_files(texts: set[str]) -> set[str]:
+    """The user's files that these strings name, alone or as a folder and a name.
+
+    Of a folder, they are also the weights that only compiled code can read.
+    """
+    paths = {os.path.expanduser(re.sub(r":\d+$", "", text)) for text in texts if text}
+    folders = [path for path in paths if os.path.isdir(path) and not is_installed(path)]
+    names = [path for path in paths if re.search(r"\.\w+$", path)]
+    paths = {*names, *(path for path in paths if os.path.dirname(path))}  # a bare word is no path
+    for folder in folders:
+        paths.update(os.path.join(folder, name) for name in names)
+        with suppress(OSError):
+            paths.update(
+                os.path.join(folder, n) for n in os.listdir(folder) if n.endswith(_WEIGHTS)
+            )
+    found = (os.path.normpath(path) for path in paths if os.path.isfile(path))
+    loggers = logging.root, *logging.root.manager.loggerDict.values()
+    handlers = (each for logger in loggers for each in getattr(logger, "handlers", ()))
+    logs = {each.baseFilename for each in handlers if isinstance(each, logging.FileHandler)}
+    found = (path for path in found if not (path.endswith(".log") or os.path.abspath(path) in logs))
+    return {path for path in found if not is_installed(path)}
+
+
+def as_now(path: str, began: str) -> str:
+    """Its `contents`. In a project that was copied from `began`, it may be either of two files."""
+    there, here = contents(path), contents(path.removeprefix(began))
+    return here or there if "" in (here, there) or here == there else "one of two"
 
 
 def contents(path: str) -> str:

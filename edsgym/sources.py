@@ -8,23 +8,17 @@ import importlib.util
 import linecache
 import re
 import sys
+import traceback
+import uuid
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from edsgym.opened import is_installed
 from edsgym.scripts import PREFIX
-
-# The forms that a name takes as a tally, or as a cache, in source that `ast.unparse` has written.
-_TALLY = r"(?m)^ *(global .*|[\w.]*\b{0}(\[.*\])?( \+?= |\.append\(|\.extend\())"
-_FILL = r"""(?x) if\ (.+)\ not\ in\ (\S*\b{0}):\n(.*\n)*?\ *\2\[\1\]\ =\ \D
-    | if\ .+\ in\ \S*\b{0}:\n\ *return | \b{0}\[.*\n\ *except\ KeyError
-    | \b{0}\.get\(.*\n\ *if\ \w+\ is\ (not\ )?None | \b{0}\.setdefault\(.*,\ [a-z]"""
-_EMPTY = r"\b{0}\b(?!.* (or|if) ).*= .*(\{{\}}|dict\(\)|=dict\))"
-_STORE = r"\b{0}(?:\[.*\] \S?= |\.update\(|\.setdefault\()"
 
 
 def is_ours(module: str) -> bool:
@@ -37,7 +31,7 @@ def is_local(module: str) -> bool:
     package = module.partition(".")[0]
     if module == "__main__" or module.startswith(PREFIX):
         return True
-    if package == "edsgym" or package in sys.stdlib_module_names:
+    if package == "edsgym" or package in sys.stdlib_module_names or package.startswith("_cython_"):
         return False
     loaded = sys.modules.get(module) or sys.modules.get(package)
     file = getattr(loaded, "__file__", None)
@@ -46,7 +40,7 @@ def is_local(module: str) -> bool:
     return not is_installed(file or next(iter(getattr(loaded, "__path__", ())), __file__))
 
 
-def _is_method(code: CodeType) -> bool:
+def is_method(code: CodeType) -> bool:
     """Whether it was defined in the body of a class."""
     return "." in code.co_qualname.rpartition("<locals>.")[2] and code.co_name != "<lambda>"
 
@@ -60,18 +54,33 @@ def is_generated(function: FunctionType) -> bool:
     )
 
 
-def nested(code: CodeType) -> Iterator[CodeType]:
+def _nested(code: CodeType) -> Iterator[CodeType]:
     """All that is defined inside it."""
     for each in code.co_consts:
-        yield from [each, *nested(each)] if isinstance(each, CodeType) else ()
+        yield from [each, *_nested(each)] if isinstance(each, CodeType) else ()
 
 
-def source_text(file: str) -> str:
+def _text(file: str) -> str:
     """The text of a file, of a cell or of `python -c`. It is empty if there is none."""
     if file == "<string>" and sys.argv[:1] == ["-c"]:
         return sys.orig_argv[-len(sys.argv)]
     linecache.checkcache(file)
     return "".join(linecache.getlines(file))
+
+
+def _cells() -> Iterator[str]:
+    """All that a notebook has run, the latest first, and without a `%%time` around it."""
+    shell: Any = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    for cell in reversed(shell.history_manager.input_hist_parsed if shell else ()):
+        magic = re.fullmatch(r"get_ipython\(\)\.run_cell_magic(\(.*\))\s*", cell)
+        yield shell.transform_cell(ast.literal_eval(magic[1])[-1]) if magic else cell
+
+
+def surrounding_texts(codes: Iterable[CodeType]) -> set[str]:
+    """The files of this code, those of the user's that are running now, and a notebook's cells."""
+    running = (frame.f_code for frame, _ in traceback.walk_stack(None))
+    files = {each.co_filename for each in running if not is_installed(each.co_filename)}
+    return {*map(_text, files | {each.co_filename for each in codes}), *_cells()}
 
 
 @functools.cache  # by the code's value, so it outlasts an edit of the file
@@ -81,12 +90,20 @@ def definitions(code: CodeType) -> list[ast.AST]:
     It is empty if the source is gone, or is no longer what the function was compiled from.
     """
     flags = code.co_flags & __future__.annotations.compiler_flag
-    with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-        by_line, compiled = _parsed(source_text(code.co_filename), flags)
-        if code in compiled:
-            found = by_line.get(code.co_firstlineno, [])
-            return found if len(found) < 2 else [*found, ast.Constant(compiled[code])]
+    for text in _cells() if code.co_filename == "<timed exec>" else [_text(code.co_filename)]:
+        with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+            by_line, compiled = _parsed(text, flags)
+            if code in compiled:
+                found = by_line.get(code.co_firstlineno, [])
+                return found if len(found) < 2 else [*found, ast.Constant(compiled[code])]
     return []
+
+
+@functools.cache
+def unknown(code: CodeType) -> ast.AST:
+    """In place of a source that is gone: the names that it uses, and a mark for this process."""
+    names = [name for each in (code, *_nested(code)) for name in each.co_names]
+    return ast.Tuple([ast.Constant(uuid.uuid4().hex), *(ast.Name(n, ast.Load()) for n in names)])
 
 
 @functools.lru_cache(maxsize=32)
@@ -97,7 +114,7 @@ def _parsed(text: str, flags: int) -> tuple[dict[int, list[ast.AST]], dict[CodeT
     compiled: dict[CodeType, int] = {}
     for unit in units:
         earlier = Counter[int]()
-        for code in nested(compile(unit, "", "exec", flags, dont_inherit=True)):
+        for code in _nested(compile(unit, "", "exec", flags, dont_inherit=True)):
             compiled.setdefault(code, earlier[code.co_firstlineno])
             earlier[code.co_firstlineno] += 1
     by_line: dict[int, list[ast.AST]] = {}
@@ -124,31 +141,13 @@ def imported(node: ast.Import | ast.ImportFrom, package: str | None) -> Iterator
                 yield importlib.import_module(name, package)
 
 
+def found_by_name(scope: dict[str, Any], said: set[str]) -> dict[str, Any]:
+    """What `globals()`, `eval` or `import_module` may find, given the words of some strings."""
+    names = [name for name in list(sys.modules) if name.rpartition(".")[2] in said - {"__main__"}]
+    found = {n: v for n, v in scope.items() if n in said or isinstance(v, FunctionType)}
+    return found | {f"import {name}": sys.modules[name] for name in filter(is_local, names)}
+
+
 def words(text: str) -> set[str]:
     """All that may be a name in a piece of source."""
     return set(re.findall(r"\w+", text))
-
-
-def tallies_and_caches(sources: dict[str, CodeType], entries: set[str]) -> dict[str, str]:
-    """The tallies, which play writes and never reads; and the caches, whose gaps only it fills.
-
-    `sources` are functions by their text. Play is all that the methods in `entries` can reach.
-    """
-    methods = {text: code.co_name for text, code in sources.items() if _is_method(code)}
-    called, size, found = set(entries), 0, {}
-    while size != (size := len(called)):
-        play = "\n".join(text for text in sources if methods.get(text, "__call__") in called)
-        called |= words(play)
-    files = "".join(map(source_text, {each.co_filename for each in sources.values()}))
-    for name in set(re.findall(r"(\w+)(?:\[.*\] | |\.(?=append|extend))(?:\+?= |\w+\()", play)):
-        stores = re.findall(_STORE.format(name), "\n".join(sources))
-        stores += re.findall(r"(?<!self)\." + _STORE.format(name), files)
-        if name not in entries and name not in words(re.sub(_TALLY.format(name), "", play)):
-            found[name] = "tally"
-        elif (
-            len(stores) == 1
-            and re.search(_EMPTY.format(name), files)
-            and re.search(_FILL.format(name), play)
-        ):
-            found[name] = "cache"
-    return found

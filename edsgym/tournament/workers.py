@@ -37,6 +37,7 @@ class _Pool:
 
 
 _CACHED: Any = type(functools.cache(len))
+_LOCKS = {type(make()): make for make in (threading.Lock, threading.RLock)}
 _LOCK = threading.Lock()
 _POOLS: dict[str, _Pool] = {}
 
@@ -101,7 +102,9 @@ def pickled(things: Sequence[Any], modules: Collection[str]) -> list[Any]:
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
-        """A cached function would go by its name, which a worker cannot find in a notebook."""
+        if make_lock := _LOCKS.get(type(thing)):  # as a language model's client holds
+            return make_lock, ()
+        # A cached function would go by its name, which a worker cannot find in a notebook.
         if type(thing) is _CACHED and is_local(thing.__module__):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
         return super().reducer_override(thing)

@@ -8,6 +8,7 @@ import random
 import shutil
 import subprocess
 import sys
+import threading
 
 import gymnasium as gym
 import numpy as np
@@ -379,3 +380,29 @@ def test_a_folder_of_format_3_opens_and_resumes(folder):
     assert [list(old.replay(*row.key))[-1].tick for row in old.rows] == list(old.table.ticks)
     assert play("old", "OLETS").rows == old.rows
     assert games_played(folder / "old") == 2
+
+
+class Client:
+    def __init__(self):
+        self.lock, self.tokens = threading.Lock(), 0
+
+    def __call__(self, view, budget):
+        with self.lock:
+            self.tokens += 1
+        return 1
+
+
+def test_an_agent_that_holds_a_lock_plays_in_a_worker():
+    assert action_of(play("out", {"mine": Client()}, workers=1)) == 1
+
+
+def test_an_agent_of_a_timed_cell_resumes_in_another_kernel(folder):
+    nbclient = pytest.importorskip("nbclient")
+    import nbformat
+
+    cell = "%%time\n\nimport edsgym\ndef mine(view, budget): return $\n"
+    cell += "edsgym.tournament.run('out', mine, 'Hungrybirds', levels=0, workers=0);"
+    for actions, played in [("1", 1), ("12", 2)]:
+        cells = [nbformat.v4.new_code_cell(cell.replace("$", n)) for n in actions]
+        nbclient.execute(nbformat.v4.new_notebook(cells=cells), cwd=folder)
+        assert games_played(folder / "out") == played

@@ -4,7 +4,6 @@ import functools
 import os
 import re
 import shutil
-import threading
 
 import pandas as pd
 import pytest
@@ -117,8 +116,8 @@ def test_a_worker_plays_a_module_as_this_process_has_it(tmp_path, monkeypatch):
 
 
 def test_an_agent_that_cannot_be_pickled_still_plays(tmp_path, caplog):
-    lock = threading.Lock()
-    results = play(tmp_path, {"mine": lambda view, budget: int(lock.locked()), "OSLA": "OSLA"})
+    moves = (0 for _ in iter(int, 1))
+    results = play(tmp_path, {"mine": lambda view, budget: next(moves), "OSLA": "OSLA"})
     assert [row.finished for row in results.rows] == [True, True]
     assert "cannot be pickled" in caplog.text
 
