@@ -24,7 +24,7 @@ from typing import Any
 from edsgym import sources
 from edsgym.game import Game
 from edsgym.gathering import is_called_a_cache, tallies_and_caches
-from edsgym.holdings import PLAIN, held, in_columns, is_data, of_network
+from edsgym.holdings import PLAIN, held, in_columns, is_data, is_fixed, of_network
 from edsgym.opened import Opened, as_now, contents, named_files
 from edsgym.parts import Json, Part
 from edsgym.players import Policy
@@ -255,7 +255,7 @@ class Fingerprint:
             if self._gathered[name] == "tally":
                 kept[name] = None if is_data(values[name]) else values[name]
             elif isinstance(table := values[name], dict):
-                plain = is_called_a_cache(name) or all(n.__hash__ for n in table.values())
+                plain = is_called_a_cache(name) or all(map(is_fixed, table.values()))
                 kept[name] = {} if plain and is_data(table) else table
         return sorted(kept.items(), key=lambda pair: str(pair[0]))
 

@@ -36,14 +36,21 @@ def tallies_and_caches(sources: dict[ast.AST, CodeType], entries: set[str]) -> d
     if read & _READ_ANY:
         return {}
     nodes = [node for tree in play for node in ast.walk(tree)]
-    found = dict.fromkeys({name for node in nodes for name in _written(node)} - read, "tally")
+    written = {
+        _name(target)
+        for tree, code in play.items()
+        for node in ast.walk(tree)
+        for target in _written(node, _locals(code))
+    }
+    found, fillers = dict.fromkeys(written - read, "tally"), {n.co_name for n in play.values()}
     if filled := [each for tree in play for each in _fills(tree) if _name(each) not in found]:
         files = [tree for tree in map(_tree, surrounding_texts(sources.values())) if tree]
         dumps = (n for n in nodes if isinstance(n, ast.Call) and _calls(n, r".*\.dumps?"))
         saved = {_name(table) for call in dumps for table in call.args[:1]}
         for table in filled:
             is_on_disk = _name(table) in saved and is_called_a_cache(_name(table))
-            found |= {_name(table): "cache"} if _is_only_filled(table, files, is_on_disk) else {}
+            if _is_only_filled(table, fillers, files, is_on_disk):
+                found[_name(table)] = "cache"
     return {name: kind for name, kind in found.items() if name and name not in entries}
 
 
@@ -57,26 +64,44 @@ def _locals(code: CodeType) -> set[str]:
     return {*code.co_varnames, *code.co_cellvars}
 
 
+def _whole(node: ast.AST) -> ast.AST:
+    """`self.q`, of `self.q[state][action]`."""
+    return _whole(node.value) if isinstance(node, ast.Subscript) else node
+
+
 def _name(node: ast.AST) -> str:
-    """`q`, of `q`, `self.q` or `self.q[state][action]`."""
-    if isinstance(node, ast.Subscript):
-        return _name(node.value)
-    return node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+    return str(getattr(whole := _whole(node), "attr", getattr(whole, "id", "")))
 
 
 def _calls(node: ast.AST, pattern: str) -> bool:
     return isinstance(node, ast.Call) and bool(re.fullmatch(pattern, ast.unparse(node.func)))
 
 
-def _written(node: ast.AST) -> set[str]:
-    """What a statement assigns or adds to."""
+def _written(node: ast.AST, local: set[str]) -> list[ast.AST]:
+    """What a statement assigns or adds to, other than a local variable."""
     match node:
         case ast.Assign(targets=[ast.Tuple(elts=targets)]) | ast.Assign(targets=targets):
-            return set(map(_name, targets))
+            pass
         case ast.AugAssign(target=target) | ast.AnnAssign(target=target):
-            return {_name(target)}
+            targets = [target]
         case ast.Expr(ast.Call(ast.Attribute(target, method))) if method in _ADDS:
+            targets = [target]
+        case _:
+            targets = []
+    return [each for each in map(_whole, targets) if getattr(each, "id", None) not in local]
+
+
+def _spare(statement: ast.stmt, local: set[str]) -> set[str]:
+    """What a statement reads only to print it, or to put it back where it came from."""
+    if _only_says(statement):
+        return words(ast.unparse(statement))
+    match statement, _written(statement, local):
+        case ast.AugAssign(), [target]:  # as in `self.tokens += reply.tokens`
             return {_name(target)}
+        case ast.Assign(targets=[ast.Tuple()] | [_, _, *_]), _:
+            return set()
+        case _, [target]:
+            return {ast.unparse(target)}
     return set()
 
 
@@ -88,16 +113,14 @@ def _only_says(node: ast.AST) -> bool:
 
 def _reads(node: ast.AST, local: set[str], spare: set[str] | None = None) -> Iterator[str]:
     """The names whose values can reach a move. `spare` ones only go back into themselves."""
-    if isinstance(node, ast.stmt):
-        own = _written(node)
-        spare = words(ast.unparse(node)) if _only_says(node) else own if len(own) == 1 else None
+    spare = _spare(node, local) if isinstance(node, ast.stmt) else spare or set()
     match node:
-        case ast.Attribute(attr=name, ctx=ast.Load()):
-            yield from {name} - (spare or set())
+        case ast.Attribute(attr=name, ctx=ast.Load()) if ast.unparse(node) not in spare:
+            yield from {name} - spare
         case ast.Name(name, ast.Load()):
-            yield from {name} - local - (spare or set())
+            yield from {name} - local - spare
         case ast.Constant(str(template)):
-            yield from set(re.findall(r"\{[\w.]*\.(\w+)", template)) - (spare or set())
+            yield from set(re.findall(r"\{[\w.]*\.(\w+)", template)) - spare
     for child in ast.iter_child_nodes(node):
         is_given = isinstance(node, ast.Call) and child is not node.func and not _calls(node, _PURE)
         asks = _is_method_call(child) and not _calls(child, rf"{_PURE}|.*\.({'|'.join(_ADDS)})")
@@ -135,7 +158,9 @@ def _gaps(line: ast.Assign, asked: str, is_tried: bool) -> Iterator[ast.expr]:
                 yield target.value
 
 
-def _is_only_filled(cache: ast.expr, files: list[ast.AST], is_on_disk: bool) -> bool:
+def _is_only_filled(
+    cache: ast.expr, fillers: set[str], files: list[ast.AST], is_on_disk: bool
+) -> bool:
     """Whether it starts empty, or as play saved it, and nothing else, like training, adds to it."""
     start = _EMPTY + r"|.*\.loads?\(.*" * is_on_disk
     name, harmless, starts_empty = _name(cache), set[ast.AST](), False
@@ -143,7 +168,7 @@ def _is_only_filled(cache: ast.expr, files: list[ast.AST], is_on_disk: bool) -> 
     for node in nodes:
         match node:
             case ast.FunctionDef() if name in words(ast.unparse(node)):
-                harmless.update(_fills(node), node.decorator_list)
+                harmless.update(node.decorator_list, _fills(node) if node.name in fillers else ())
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
                 pairs = zip(*(getattr(n, "elts", [n]) for n in (target, value)), strict=False)
                 for table, made in pairs:

@@ -4,6 +4,7 @@ import concurrent.futures
 import contextvars
 import io
 import itertools
+import numbers
 import operator
 import sys
 import threading
@@ -55,6 +56,11 @@ def is_data(thing: object) -> bool:
     """Whether to add to it runs no code of the user's, which might do more than keep a count."""
     kind = type(thing).__module__.partition(".")[0]
     return kind in ("builtins", "collections", "numpy", "torch", "edsgym") and not callable(thing)
+
+
+def is_fixed(thing: object) -> bool:
+    """Whether it is a plain value, which training cannot alter in place."""
+    return thing is None or isinstance(thing, numbers.Number | str | bytes | tuple)
 
 
 def of_network(module: Any, is_users: bool, reads_its_mode: bool) -> dict[str, object]:

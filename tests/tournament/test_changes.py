@@ -66,6 +66,20 @@ SETTINGS = {
     " if view.tick not in Q: Q[view.tick] = abs(view.tick)\n return Q[view.tick]",
     "fields": "@dataclasses.dataclass\nclass A:\n q: dict = dataclasses.field(default_factory=dict)"
     "\n def __call__(self, v, b): return self.q.setdefault(v.tick, abs(v.tick))\nagent = A({0: $})",
+    "a local's source": agent_with("pass", "n = self.n\nreturn n", after="agent.n = $"),
+    "a list's source": agent_with(
+        "pass", "n = []\nn.append(self.n)\nreturn n", after="agent.n = $"
+    ),
+    "one that is handed on": agent_with("pass", "library.n = self.n", after="agent.n = $"),
+    "a book": agent_with(
+        "self.q = {}", FILL, after="def add(a):\n if 0 not in a.q: a.q[0] = abs($)\nadd(agent)"
+    ),
+    "a tree": agent_with(
+        "self.q = {}",
+        FILL.replace("abs(view.tick)", "Node()"),
+        "class Node: pass",
+        "agent(types.SimpleNamespace(tick=0), 0).visits = $",
+    ),
     "a count that decides": agent_with("pass", "self.n += 1\nreturn self.n", after="agent.n = $"),
     "a count that is passed on": agent_with("pass", "self.n = act(self.n)", after="agent.n = $"),
     "a count in a template": agent_with(
