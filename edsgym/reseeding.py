@@ -2,10 +2,12 @@
 
 import copy
 import functools
+import gc
 import random
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +15,24 @@ import numpy as np
 from edsgym._core.model import Model, reseed
 
 T = TypeVar("T")
+
+
+def copy_of(thing: T) -> T:
+    """A deep copy, which shares the original's locks, sockets and files, as they have no copies."""
+    with suppress(TypeError):
+        return copy.deepcopy(thing)
+    shared, met, stack = dict[int, Any](), dict[int, Any](), list[Any]([thing])
+    while stack:
+        if id(part := stack.pop()) in met or isinstance(part, type | FunctionType | ModuleType):
+            continue
+        met[id(part)] = part
+        try:
+            part.__reduce_ex__(4)
+            stack += gc.get_referents(part)
+        except TypeError:  # a generator or a library's engine may be memory, and is not shared
+            if type(part).__module__ in sys.stdlib_module_names - {"builtins"}:
+                shared[id(part)] = part
+    return copy.deepcopy(thing, shared)
 
 
 def reseeded_copy(thing: T, seed: int, shared: Iterable[object] = ()) -> T:

@@ -1,6 +1,5 @@
 """A player: whatever can play, as it sits in one seat of any world."""
 
-import copy
 import random
 from abc import ABC, abstractmethod
 from contextvars import ContextVar
@@ -12,6 +11,7 @@ from edsgym._core.model import Actor
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.arguments import checked_seed
 from edsgym.game import Game, Situation
+from edsgym.reseeding import copy_of
 
 # True within `predict(deterministic=True)`, for the models and networks that the agent holds.
 DETERMINISTIC = ContextVar("deterministic", default=False)
@@ -78,7 +78,7 @@ class Player(ABC):
 
     def fork(self) -> Self:
         """The same player, for another game at the same time."""
-        return copy.deepcopy(self)
+        return copy_of(self)
 
     def memory(self) -> dict[str, Any]:
         """A copy of all that settles how it goes on playing."""
@@ -89,7 +89,7 @@ class Player(ABC):
         vars(self).update(self._copied(memory))
 
     def _copied(self, memory: dict[str, Any]) -> dict[str, Any]:
-        return copy.deepcopy(memory)
+        return copy_of(memory)
 
     def __repr__(self) -> str:
         return repr(self.source)

@@ -1,6 +1,5 @@
 """Plays one match, and keeps a player's faults to its own row."""
 
-import copy
 import functools
 import json
 import pickle
@@ -21,7 +20,7 @@ from edsgym.opened import Opened, listening
 from edsgym.parts import Json
 from edsgym.players import adapt
 from edsgym.players.base import Player
-from edsgym.reseeding import generators_seeded
+from edsgym.reseeding import copy_of, generators_seeded
 from edsgym.tournament.opinions import pack_opinions
 from edsgym.tournament.table import FAILED, STOPPED, VOID, Key, Row
 
@@ -61,7 +60,7 @@ class Seated(NamedTuple):
                 cache.cache_clear()
         if generators:
             until.enter_context(generators_seeded(generators, self.seed))
-        return player if isinstance(given, bytes) else copy.deepcopy(player)
+        return player if isinstance(given, bytes) else copy_of(player)
 
 
 class Match(NamedTuple):

@@ -392,8 +392,11 @@ class Client:
         return 1
 
 
-def test_an_agent_that_holds_a_lock_plays_in_a_worker():
-    assert action_of(play("out", {"mine": Client()}, workers=1)) == 1
+@pytest.mark.parametrize("workers", [0, 1])
+def test_an_agent_that_holds_a_lock_plays(workers):
+    results = play("out", {"mine": (agent := Client())}, "Shootout", workers=workers)
+    assert [row.finished for row in results.rows] == [True, True]
+    assert agent.tokens == 0
 
 
 def test_an_agent_of_a_timed_cell_resumes_in_another_kernel(folder):
