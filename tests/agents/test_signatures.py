@@ -100,7 +100,14 @@ def recorded():
     return dict(line.split(": ") for line in FILE.read_text("utf-8").splitlines())
 
 
-@pytest.mark.parametrize("case", CASES, ids=label)
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, marks=pytest.mark.slow) if case[0] == "Council" else case
+        for case in CASES
+    ],
+    ids=label,
+)
 def test_an_agent_plays_as_recorded(case):
     assert signature(*case) == recorded()[label(case)], f"{label(case)} plays differently"
 

@@ -73,6 +73,7 @@ def can_be_won(state, depth):
     return False
 
 
+@pytest.mark.slow
 def test_none_is_said_of_just_those_puzzles_that_have_no_win():
     rng, game, verdicts = random.Random(0), games.load("Sokoban"), []
     for _ in range(60):

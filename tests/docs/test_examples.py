@@ -37,12 +37,14 @@ def place_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.py")), ids=name_of)
 def test_a_script_runs(path, tmp_path):
     skip_without_what_it_needs(path.read_text("utf-8"))
     assert subprocess.check_output([sys.executable, path], cwd=tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=name_of)
 def test_a_notebook_runs(path, tmp_path):
     pytest.importorskip("nbclient")
@@ -55,6 +57,7 @@ assert "image/" in str([cell.get("outputs") for cell in notebook.cells]), "it sh
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=place_of)
 def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     skip_without_what_it_needs(blocks(page))

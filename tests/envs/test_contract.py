@@ -42,6 +42,7 @@ def game_of(world):
 # The game and its states
 
 
+@pytest.mark.slow
 @every_world
 def test_a_game_keeps_its_promises(world):
     edsgym.check_game(game_of(world), episodes=2)
@@ -338,6 +339,7 @@ def test_both_forms_play_the_same_game(world):
         assert sum(bool(step[2].get(agent) or step[3].get(agent)) for step in steps) == 1
 
 
+@pytest.mark.slow
 @with_several_players
 @pytest.mark.parametrize(("form", "steps"), [(parallel_env, in_parallel), (aec_env, in_turns)])
 @pytest.mark.parametrize("moves", [0, 2, 3])
@@ -379,6 +381,7 @@ def test_copies_of_a_new_environment_do_not_play_alike(world, form):
 # Tournaments
 
 
+@pytest.mark.slow
 @every_world
 def test_a_tournament_is_played_replayed_and_drawn(world, tmp_path):
     game = edsgym.make_game(game_of(world), **({"joins": None} if "fog" in world else {}))

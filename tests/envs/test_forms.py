@@ -89,6 +89,7 @@ def separate(kind, settings):
     return [lambda: gym.make(ID, opponent=OPPONENTS[kind](), **settings)] * COUNT
 
 
+@pytest.mark.slow
 @given(st.sampled_from(AutoresetMode), setups, kinds, seeds, events)
 def test_our_vector_equals_sync_vector_env(mode, settings, kind, seed, events):
     ours = gym.make_vec(ID, COUNT, autoreset_mode=mode, opponent=OPPONENTS[kind](), **settings)
@@ -117,6 +118,7 @@ def test_our_vector_equals_sync_vector_env(mode, settings, kind, seed, events):
             compare(lambda envs, name=name, value=value: envs.set_attr(name, value))
 
 
+@pytest.mark.slow
 @given(setups, kinds, seeds, events)
 def test_our_vec_env_equals_dummy_vec_env(settings, kind, seed, events):
     ours = sb3_form(ID, opponent=OPPONENTS[kind](), **settings).venv
@@ -338,6 +340,7 @@ def test_an_opponent_can_be_set_under_against():
 # A new opponent in the middle of an episode
 
 
+@pytest.mark.slow
 @with_several_players
 @pytest.mark.parametrize("opponent", [None, "Random", "OSLA"])
 def test_an_opponent_that_is_set_in_an_episode_follows_its_seed(world, opponent):

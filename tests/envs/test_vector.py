@@ -25,6 +25,7 @@ def run(envs, steps, seed=0):
             yield envs.reset(options={"reset_mask": ended})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("name", games.FOR_ONE)
 def test_the_native_env_equals_sync_vector_env(name, mode):

@@ -61,6 +61,7 @@ def council_wins(name, seed, difficulty, luck=0):
     return won(env.unwrapped.clone_state())
 
 
+@pytest.mark.slow
 @each_seed
 @each_game
 def test_a_level_can_be_won(name, seed):

@@ -31,7 +31,9 @@ def replay(name, episode):
     return state, checkpoints
 
 
-@pytest.mark.parametrize("level", range(games.LEVEL_COUNT))
+@pytest.mark.parametrize(
+    "level", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, games.LEVEL_COUNT))]
+)
 @pytest.mark.parametrize("name", games.BUILT_IN)
 def test_the_recorded_win_replays(name, level):
     episode = recorded(name)[level]

@@ -178,6 +178,7 @@ BATCHES = [
 ]  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
 @pytest.mark.parametrize("player", [0, 1])
 @pytest.mark.parametrize(("id", "settings", "opponent"), BATCHES)

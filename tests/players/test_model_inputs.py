@@ -76,6 +76,7 @@ ORDERS = [
 ]  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("world", ["grid", "territory", "discrete tennis"])
 def test_a_model_gets_its_inputs_under_any_part_of_its_wrappers(world, order):
@@ -200,6 +201,7 @@ def test_a_batched_search_gives_a_model_the_inputs_of_its_training(tmp_path):
         agents.BatchedPUCT(trained_on(wrapped("grid", "vecstack")), env)
 
 
+@pytest.mark.slow
 def test_a_worker_plays_a_wrapped_model_as_the_caller_does(tmp_path):
     envs = make_vec_env("eds/Bait-v0", 2, observation="full", radius=2)
     model = trained_on(VecNormalize(VecFrameStack(envs, 2)))
@@ -282,6 +284,7 @@ def test_an_opponent_is_sampled_in_every_world(world):
     assert set(model.heard) == {False}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", ["eds/Bait-v0", "CartPole-v1"])
 def test_watch_gives_a_model_its_memory_and_its_statistics(id):
     contrib, env = pytest.importorskip("sb3_contrib"), gym.make(id, render_mode="rgb_array")

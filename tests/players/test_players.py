@@ -69,6 +69,7 @@ def test_a_seed_repeats_an_agent_or_a_voice(world, kind, role):
     assert data_equivalence(run(), run())
 
 
+@pytest.mark.slow
 @with_several_players
 @every_kind
 @pytest.mark.parametrize("seat", [0, 1])
@@ -95,6 +96,7 @@ def test_a_planner_is_an_opponent_by_name_or_with_a_budget(world):
         assert spent > 100 if opponent == "mcts" else 0 < spent <= 30
 
 
+@pytest.mark.slow
 @every_world
 @every_kind
 def test_an_entrant_plays_a_tournament(world, kind, tmp_path):

@@ -61,6 +61,7 @@ def test_a_planner_bound_to_another_env_is_caught(maze_files):
         evaluate_policy(agents.make("OLETS", one, seed=0), other, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", BRIEFLY)
 @pytest.mark.parametrize("settings", [{}, {"radius": 2}, {"shared": True, "radius": 3}])
 def test_a_model_as_a_voice_acts_as_it_does_by_itself(algorithm, settings):
@@ -76,6 +77,7 @@ def test_a_model_as_a_voice_acts_as_it_does_by_itself(algorithm, settings):
         seen, observation = own.step(action)[0], plain.step(action)[0]
 
 
+@pytest.mark.slow
 def test_a_model_enters_a_tournament_and_fails_only_in_a_foreign_game(tmp_path):
     model = trained(sb3.PPO, gym.make("eds/Escape-v0", radius=2))
     settings = {"games": ["Escape", "Aliens"], "levels": [1], "runs": 2, "progress": False}
@@ -191,6 +193,7 @@ TRAINED_UNDER = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["agent", "opponent", "voice", "entrant"])
 @pytest.mark.parametrize("under", TRAINED_UNDER)
 def test_a_model_trained_under_a_wrapper_sees_in_any_role_what_it_would_there(

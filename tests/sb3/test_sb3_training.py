@@ -34,12 +34,14 @@ def test_sb3s_checker_passes_on_a_users_game_and_on_every_observation(maze_files
     check_env(wrappers.Pixels(gym.make("eds/Whackamole-v0")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", BRIEFLY)
 @pytest.mark.parametrize("name", games.FOR_ONE)
 def test_each_algorithm_trains_with_no_glue(name, algorithm):
     trained(algorithm, gym.make(env_id(name)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", games.FOR_ONE)
 def test_the_cnn_trains_on_one_level_and_loads_for_another(name, tmp_path):
     model = trained(sb3.PPO, make_vec_env(env_id(name), 8, seed=0), "CnnPolicy", policy_kwargs=CNN)
@@ -58,6 +60,7 @@ def test_cnns_train_on_the_smallest_view_and_on_pixels():
     trained(sb3.A2C, wrappers.Pixels(gym.make("eds/Bait-v0")), "CnnPolicy")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start_method", ["forkserver", "spawn"])
 def test_subprocess_workers_train_with_masks_and_serve_planners(start_method, maze_files):
     contrib = pytest.importorskip("sb3_contrib")
@@ -84,6 +87,7 @@ def test_maskable_ppo_never_picks_a_masked_action_on_the_native_env():
     assert set(model.learn(128).rollout_buffer.actions.flat) == {0, 2, 4, 5}
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:`.*` is set to None", "ignore:.*Implicitly cleaning up")
 @pytest.mark.parametrize(
     ("name", "settings"),
