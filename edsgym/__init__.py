@@ -20,13 +20,15 @@ except ModuleNotFoundError:
 
 if TYPE_CHECKING:
     from edsgym.checker import GameError, check_game
+    from edsgym.episode import Episode
     from edsgym.game import Game
     from edsgym.players.names import register_player
+    from edsgym.playing import play
     from edsgym.state import State
 
 __all__ = [
-    "Game", "GameError", "State", "check_game", "make_game", "register", "register_folder",
-    "register_installed", "register_player",
+    "Episode", "Game", "GameError", "State", "check_game", "make_game", "play", "register",
+    "register_folder", "register_installed", "register_player",
 ]  # fmt: skip
 __version__ = "0.3.0"
 _MODULES = {
@@ -35,6 +37,8 @@ _MODULES = {
     "GameError": "checker",
     "check_game": "checker",
     "register_player": "players.names",
+    "Episode": "episode",
+    "play": "playing",
 }
 _PACKAGES = "agents benchmark envs games learning render sb3 tournament vgdl wrappers".split()
 

@@ -17,6 +17,7 @@ from edsgym._core.model import Encoder, Model, PythonModel
 from edsgym._core.network.inference import ObservationEncoder
 from edsgym.files import StrPath
 from edsgym.reseeding import reseeded_copy
+from edsgym.setups import Setup
 
 Json = Any
 Pixels = NDArray[np.uint8]
@@ -252,7 +253,7 @@ class MatchPart(Part):
         """The agents that a tournament enters by default."""
         return ("Random", "MCTS", "OLETS") if self.game.engine_part.plannable else ("Random",)
 
-    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
+    def setups(self, levels: Sequence[Any] | None) -> Iterator[Setup]:
         """A setup for each of these levels, or for each of the usual ones.
 
         By default a level is the setting `level`, if there is one.
@@ -263,10 +264,7 @@ class MatchPart(Part):
         for level in levels or [None]:
             settings = {} if level is None else {"level": level}
             game.varied(**settings)  # a mistake shows now
-            yield (
-                str(game.settings.get("level", 0) if level is None else level),
-                {"settings": settings},
-            )
+            yield Setup(str(game.settings.get("level", 0) if level is None else level), settings)
 
     def saved(self) -> dict[str, Json]:
         """What a tournament keeps of the game, for `from_saved`."""
@@ -283,7 +281,7 @@ class MatchPart(Part):
         """The game of the class `world` that `saved` describes."""
         return world(**saved.get("settings", {}))
 
-    def measures(self, plies: Plies, setup: Json, agent: Any) -> dict[str, Json]:
+    def measures(self, plies: Plies, setup: Setup, agent: Any) -> dict[str, Json]:
         """What a tournament keeps of a finished episode, beyond its row and its moves."""
         return {}
 

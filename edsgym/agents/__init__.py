@@ -48,12 +48,12 @@ from edsgym.agents.ensemble.selection import (
     most_confident,
 )
 from edsgym.agents.ensemble.wrappers import Occasional, Rationed
-from edsgym.agents.episode import watch
 from edsgym.agents.imitation import record_dataset
 from edsgym.agents.named import NAMES
 from edsgym.agents.opponents import Against
 from edsgym.agents.published import as_published
 from edsgym.agents.solving import Solution, solve
+from edsgym.agents.watching import watch
 from edsgym.players.network import Network
 from edsgym.players.policy import Policy
 from edsgym.players.voice import Voice

@@ -11,9 +11,8 @@ import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
 
 from edsgym._core.opinion import Budget, Opinion
-from edsgym.envs import memories
 from edsgym.game import Situation
-from edsgym.players import Playable, Policy, adapt, budget_of
+from edsgym.players import Playable, Policy, adapt, budget_of, memories
 from edsgym.players.base import DETERMINISTIC, Player
 from edsgym.players.voice import listed_opinion
 

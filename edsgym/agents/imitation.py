@@ -13,7 +13,7 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec, WrapperSpec
 
 from edsgym.agents.agent import make
-from edsgym.agents.episode import steps_of
+from edsgym.agents.watching import steps_of
 from edsgym.extras import require
 from edsgym.players import Playable
 

@@ -27,9 +27,12 @@ REPEAT_AFTER = 0.2  # seconds that a key is held before it repeats, so that a ta
 def play(game: GridGame, args: argparse.Namespace) -> None:
     """Several levels are played in turn, each in a window of its own size."""
     setups = chosen_setups(game, args)
-    for label, setup in itertools.cycle(setups):
+    for setup in itertools.cycle(setups):
         env = env_of(game, setup, args)
-        window = GridWindow(env, watched(args, env), args.fps or 12, label * (len(setups) > 1))
+        window = GridWindow(
+            env, watched(args, env), args.fps or 12, setup.label * (len(setups) > 1)
+        )
+        window.traces = args.trace
         try:
             window.run(args.seed % 2**64)
         except _NextLevel:
@@ -42,6 +45,8 @@ class _NextLevel(Exception):
 
 
 class GridWindow(Window):
+    traces = False  # whether it prints the rules that fire
+
     def __init__(self, env: GameEnv, agent: Agent | None, fps: int, label: str = "") -> None:
         """A level has a `label` if it is one of several."""
         super().__init__()
@@ -81,13 +86,13 @@ class GridWindow(Window):
         nudged, self._nudged = self._nudged, False
         if self.env.state.over or (self._paused and not nudged):
             return
+        before = self.env.state.copy()
         if self.agent is None:
             *_, info = self.env.step(self._keyed_action())
         else:
             *_, info = self.env.step(self.agent.predict(self.env.observe())[0])
-        if self.env.history:
-            options.print_trace(self.env.game, self.env.history)
-            self.env.history.clear()
+        if self.traces:
+            options.print_trace(self.env.game, [(before, dict(enumerate(self.env.last_actions)))])
         if "outcome" in info:
             self._report(info["outcome"])
 

@@ -17,7 +17,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"{game.name}: {game.description.strip()}\n")
         print(
             f"--level sets the {game.match_part.level_word}:",
-            *(label for label, _ in game.match_part.setups(None)),
+            *(each.level for each in game.match_part.setups(None)),
         )
         if game.env_part.action_names:
             names = enumerate(game.env_part.action_names.values())

@@ -1,16 +1,17 @@
 """Arguments that several commands take."""
 
 import argparse
+import dataclasses
 from pathlib import Path
 from typing import Any
 
 from edsgym import registry
 from edsgym._core.opinion import Budget
-from edsgym.envs.recording import paired, without_opponents
 from edsgym.game import Game
-from edsgym.parts import Json, Plies, overrides
+from edsgym.parts import Plies, overrides
 from edsgym.players import DEFAULT_STEPS, Entrant, Playable, budget_of
 from edsgym.players.parser import named
+from edsgym.setups import Setup, paired, without_opponents
 
 DEFAULT_OPPONENT = "MCTS"
 AGENT_HELP = (
@@ -71,9 +72,14 @@ def add_game(parser: argparse.ArgumentParser) -> None:
 def chosen_game(args: argparse.Namespace) -> Game:
     if not (args.game or args.name):
         raise ValueError("name a game from `edsgym list`, or give its file with --game")
-    [game] = (
-        registry.select([args.game]) if args.game else registry.select([args.name], args.folder)
-    )
+    given, folder = args.game or args.name, None if args.game else args.folder
+    usual = {} if folder else registry.env_settings(given)
+    if "seat" in args and usual and isinstance(usual.get("opponent", ""), str):
+        registry.expect_bare(given)
+        given, args.opponent = registry.make_game(given), args.opponent or usual.get("opponent")
+    if "seat" in args and args.seat is None:
+        args.seat = usual.get("player", 0)
+    [game] = registry.select([given], folder)
     if vars(args).get("trace") and not overrides(game.match_part, "trace"):
         raise ValueError(f"--trace tells of a grid game's rules, and {game.name} is not one")
     if game.players == 1 and (vars(args).get("opponent") or vars(args).get("seat")):
@@ -83,16 +89,14 @@ def chosen_game(args: argparse.Namespace) -> Game:
     return game
 
 
-def setups(
-    game: Game, levels: list[Any] | None, args: argparse.Namespace
-) -> list[tuple[str, Json]]:
+def setups(game: Game, levels: list[Any] | None, args: argparse.Namespace) -> list[Setup]:
     """Those of the levels, or else the first, from the chosen seat against the chosen opponent."""
-    found = list(game.match_part.setups(levels)) if levels else [next(game.match_part.setups(None))]
-    if game.players == 1 or ("opponents" in found[0][1] and not args.opponent):
-        return [(label, setup | {"seat": args.seat}) for label, setup in found]
-    found = without_opponents(found) if "opponents" in found[0][1] else found
+    part = game.match_part
+    found = list(part.setups(levels)) if levels else [next(part.setups(None))]
+    if game.players == 1 or (found[0].opponents and not args.opponent):
+        return [dataclasses.replace(setup, seat=args.seat) for setup in found]
     usual = DEFAULT_OPPONENT if game.engine_part.plannable else "Random"
-    return list(paired(found, [Entrant.of(args.opponent or usual).name], [args.seat]))
+    return paired(without_opponents(found), [Entrant.of(args.opponent or usual).name], [args.seat])
 
 
 def with_levels(game: Game, levels: list[Any] | None) -> tuple[Game, Any]:
@@ -103,8 +107,8 @@ def with_levels(game: Game, levels: list[Any] | None) -> tuple[Game, Any]:
         return game.varied(level=levels if len(levels) > 1 else levels[0]), None
     if len(levels) > 1:
         raise ValueError(f"{game.name} is trained on one level at a time")
-    [(_, setup)] = game.match_part.setups(levels)
-    return game.varied(**setup["settings"]), setup.get("opponents")
+    [setup] = game.match_part.setups(levels)
+    return game.varied(**setup.settings), setup.opponents
 
 
 def player(text: str, game: str, args: argparse.Namespace) -> tuple[Playable, Budget]:
@@ -118,7 +122,7 @@ def add_opponent(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("Games with several players")
     usual = f"the level's, or else {DEFAULT_OPPONENT}"
     group.add_argument("--opponent", help=f"the agent in the other seats (default: {usual})")
-    group.add_argument("--seat", type=int, default=0, help="(default: 0)")
+    group.add_argument("--seat", type=int, help="(default: 0)")
 
 
 def add_gifs(parser: argparse.ArgumentParser, subject: str) -> None:

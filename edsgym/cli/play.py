@@ -7,11 +7,10 @@ from typing import Any
 
 from edsgym import agents
 from edsgym.cli import options
-from edsgym.envs.recording import setup_env
 from edsgym.envs.single import GameEnv
 from edsgym.game import Game
-from edsgym.parts import Json
 from edsgym.players import adapt
+from edsgym.setups import Setup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,19 +36,16 @@ def run(args: argparse.Namespace) -> None:
     pkgutil.resolve_name(game.picture_part.window)(game, args)
 
 
-def env_to_play(game: Game, args: argparse.Namespace) -> GameEnv:
-    return env_of(game, chosen_setups(game, args)[0][1], args)
-
-
-def chosen_setups(game: Game, args: argparse.Namespace) -> list[tuple[str, Json]]:
+def chosen_setups(game: Game, args: argparse.Namespace) -> list[Setup]:
+    """The setups of `--level`, `--opponent` and `--seat`."""
     return options.setups(game, None if args.level is None else [args.level], args)
 
 
-def env_of(game: Game, setup: Json, args: argparse.Namespace) -> GameEnv:
-    env = setup_env(game, setup)
-    env.history = [] if args.trace else None
-    if "rival" in setup:
-        env.opponent = adapt(*options.player(args.opponent or setup["rival"], game.name, args))
+def env_of(game: Game, setup: Setup, args: argparse.Namespace) -> GameEnv:
+    """The environment that a window steps."""
+    env = GameEnv(game, setup.seat, setup.opponents, **setup.settings)
+    if setup.rival:
+        env.opponent = adapt(*options.player(args.opponent or setup.rival, game.name, args))
     return env
 
 

@@ -1,17 +1,20 @@
 """Let an agent play, and print how each episode ends."""
 
 import argparse
-import contextlib
-import itertools
+import functools
 import sys
+from collections.abc import Callable
+from contextlib import ExitStack
 
 from tqdm import tqdm
 
-from edsgym import agents
 from edsgym.cli import options
-from edsgym.envs.recording import STOPPED, Recording, seeds_of, setup_env
+from edsgym.episode import Episode
 from edsgym.fingerprint import Fingerprint
-from edsgym.players import Entrant, adapt
+from edsgym.game import Game
+from edsgym.players import Entrant
+from edsgym.playing import runner_of, seed_in_order
+from edsgym.runner import Runner
 from edsgym.tournament.referee import Original, Seated
 
 
@@ -38,62 +41,56 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     game = options.chosen_game(args)
     name = Entrant.of(text := args.agent or game.match_part.default_agent).name
-    chosen, budget = options.player(text, game.name, args)
     setups = options.setups(game, args.level, args)
     if args.log:
         options.expect_action_logs(game)
     if args.voices and not args.gif:
         raise ValueError("--voices needs --gif")
-    rival = setups[0][1].get("rival") and options.player(
-        args.opponent or setups[0][1]["rival"], game.name, args
-    )
-    own, theirs = (Original.of(Fingerprint(each)) for each in (chosen, rival and rival[0]))
-    seeded = contextlib.ExitStack()
+    agent = _entered(text, game, args)
+    rival = _entered(args.opponent or setups[0].rival, game, args) if setups[0].rival else None
     word = "level" if rival else game.match_part.level_word
-    total, wins, score = len(setups) * args.episodes, 0, 0.0
+    total, wins, points = len(setups) * args.episodes, 0, 0.0
     for number in range(1, total + 1):
-        label, setup = setups[(number - 1) // args.episodes]
-        seed = (args.seed + number - 1) % 2**64
-        env, episode, opinions = setup_env(game, setup), Recording(game, setup, seed), []
-        env.history = [] if args.trace else None
-        own_seed, rival_seed = seeds_of(seed)
-        seeded.close()
-        player = agents.Agent(Seated(own, budget, own_seed).fresh(seeded), env, budget, own_seed)
-        if rival:
-            other = Seated(theirs, rival[1], rival_seed).fresh(seeded)
-            episode.seat_rival(env, adapt(other, rival[1], rival_seed))
-        for _ in tqdm(
-            itertools.islice(episode.play(env, player), 1, None),
-            desc=f"Episode {number} of {total}",
-            total=game.longest_episode,
-            unit="tick",
-            leave=False,
-            disable=args.quiet or args.trace,
-        ):
-            if env.history:
-                options.print_trace(game, env.history)
-                env.history.clear()
-            if args.voices:
-                opinions.append(player.as_player().explanation())
-        info = episode.info
-        wins += info["outcome"] == "win"
-        score += info["score"]
+        setup, seed = setups[(number - 1) // args.episodes], (args.seed + number - 1) % 2**64
+        with ExitStack() as until:
+            others = rival and functools.partial(rival(seed_in_order(seed, 1)).fresh, until)
+            runner = runner_of(game, setup, agent(seed).fresh(until), others)
+            episode = _shown(runner, seed, f"Episode {number} of {total}", args)
+        outcome, score = episode.outcomes[setup.seat], episode.scores[setup.seat]
+        wins, points = wins + (outcome == "win"), points + score
         print(
-            f"{game.name}, {word} {label}, {name}, episode {number}: "
-            f"{info['outcome']}, score {info['score']:.12g}, {info['tick']} ticks"
-            + f" ({info.get('cause')})"
-            * (info["outcome"] == STOPPED),
+            f"{game.name}, {word} {setup.label}, {name}, episode {number}: "
+            f"{outcome or 'stopped'}, score {score:.12g}, {episode.states[-1].tick} ticks"
+            + f" ({episode.stopped})"
+            * bool(episode.stopped),
             flush=True,
         )
         if args.gif:
             path = options.numbered(args.gif, number, total)
-            episode.save_gif(path, opinions if args.voices else None)
+            episode.save_gif(path, setup.seat if args.voices else None)
             print(f"Wrote {path}", file=sys.stderr)
         if args.log:
-            env.game.match_part.save_log(
-                path := options.numbered(args.log, number, total), seed, episode.moves
-            )
+            path = options.numbered(args.log, number, total)
+            episode.game.match_part.save_log(path, seed, runner.moves[setup.seat])
             print(f"Wrote {path}", file=sys.stderr)
-    seeded.close()
     if total > 1:
-        print(f"Won {wins} of {total}, mean score {score / total:.2f}")
+        print(f"Won {wins} of {total}, mean score {points / total:.2f}")
+
+
+def _entered(text: str, game: Game, args: argparse.Namespace) -> Callable[[int], Seated]:
+    """A player from its seed, as a tournament seats it, so that a row's seed repeats its game."""
+    player, budget = options.player(text, game.name, args)
+    return functools.partial(Seated, Original.of(Fingerprint(player)), budget)
+
+
+def _shown(runner: Runner, seed: int, title: str, args: argparse.Namespace) -> Episode:
+    """Play with a progress bar, or with a trace."""
+    runner.keeps_states = bool(args.gif or args.trace)
+    runner.explained = runner.in_space if args.voices else ()
+    total, hidden = runner.game.longest_episode, args.quiet or args.trace
+    steps = tqdm(runner.steps(seed), title, total, leave=False, unit="tick", disable=hidden)
+    for episode in steps:
+        if args.trace and episode.actions:
+            actions = dict(zip(episode.movers[-1], episode.actions[-1], strict=True))
+            options.print_trace(runner.game, [(episode.states[-2], actions)])
+    return episode

@@ -37,7 +37,7 @@ HINTS |= {"server moves": HINTS["prepare"], "ball at net": HINTS["return"]}
 def play(game: TennisGame, args: argparse.Namespace) -> None:
     if args.seat:
         raise ValueError("in the window you are always the near player, in seat 0")
-    style, _ = next(game.match_part.setups(None if args.level is None else [args.level]))
+    style = next(game.match_part.setups(None if args.level is None else [args.level])).level
     opponent = adapt(*options.player(args.opponent or style, game.name, args))
     court = Court("set", skills=(1, args.opponent_skill))
     speed = min(max((args.fps or FPS / 2) / FPS, SLOWEST), FASTEST)

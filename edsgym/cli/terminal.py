@@ -2,31 +2,43 @@
 
 import argparse
 
-from edsgym.cli.play import env_to_play, watched
-from edsgym.game import Game
+from edsgym.cli import options
+from edsgym.cli.play import chosen_setups
+from edsgym.game import Game, Situation
+from edsgym.players import Player, adapt
+from edsgym.playing import runner_of, seed_in_order
+from edsgym.runner import CallbackPlayer, Stop
 
 
 def play(game: Game, args: argparse.Namespace) -> None:
-    env = env_to_play(game, args)
-    agent = watched(args, env)
-    if agent is None and not game.env_part.action_names:
+    """A person types the moves, or watches `--agent` make them."""
+    setup, seed = chosen_setups(game, args)[0], args.seed % 2**64
+    if not (args.agent or game.env_part.action_names):
         raise ValueError(f"a person can type only Discrete actions, and {game.name} has others")
-    observation, info = env.reset(seed=args.seed % 2**64)
-    while "outcome" not in info:
-        print(env.game.text(env.state, env.player, env.names), end="\n\n")
-        if agent:
-            action = agent.predict(observation)[0]
-        else:
-            legal = {str(each): each for each in env.state.legal_actions(env.player)}
-            try:
-                while (
-                    action := legal.get(input(f"Your move ({' '.join(legal)}): ").strip())
-                ) is None:
-                    pass
-            except EOFError:
-                break
-        observation, *_, info = env.step(action)
-    else:
-        print(env.game.text(env.state, env.player, env.names))
-    outcome = info.get("outcome", "stopped")
-    print(f"{game.name}: {outcome}, score {info['score']:.12g}, {info['tick']} ticks")
+
+    def seated(text: str, order: int) -> Player:
+        return adapt(*options.player(text, game.name, args), seed_in_order(seed, order)).fork()
+
+    def rival(order: int) -> Player:
+        return seated(args.opponent or str(setup.rival), order + 1)
+
+    agent = seated(args.agent, 0) if args.agent else CallbackPlayer(_typed)
+    runner = runner_of(game, setup, agent, rival if setup.rival else None, keeps_states=False)
+    for episode in runner.steps(seed):
+        state = episode.states[-1]
+        if (outcome := state.outcomes[setup.seat]) or setup.seat in state.movers:
+            print(
+                runner.game.text(state, setup.seat, episode.players), end="\n" * (2 - bool(outcome))
+            )
+    score = episode.scores[setup.seat]
+    print(f"{game.name}: {outcome or 'stopped'}, score {score:.12g}, {state.tick} ticks")
+
+
+def _typed(now: Situation) -> object:
+    legal = {str(each): each for each in now.state.legal_actions(now.player)}
+    try:
+        while (action := legal.get(input(f"Your move ({' '.join(legal)}): ").strip())) is None:
+            pass
+    except EOFError:
+        raise Stop from None
+    return action

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from edsgym._core.territory.records import RESOURCES, Kind
 from edsgym.agents import Agent
 from edsgym.agents.swarm import Swarm
-from edsgym.cli.play import env_to_play, watched
+from edsgym.cli.play import chosen_setups, env_of, watched
 from edsgym.envs.single import GameEnv
 from edsgym.envs.territory import Army, ArmyOrder, State, Terrain, TerritoryGame
 from edsgym.render import territory
@@ -23,7 +23,7 @@ ROOM = 640  # pixels of height for the map
 
 
 def play(game: TerritoryGame, args: argparse.Namespace) -> None:
-    env = env_to_play(game, args)
+    env = env_of(game, chosen_setups(game, args)[0], args)
     agent, names = watched(args, env), list(env.names)
     names[env.player] = agent.name if agent else "You"
     TerritoryWindow(env, names, agent).run(args.seed % 2**64, args.fps if agent else None)

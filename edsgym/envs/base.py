@@ -10,15 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym.arguments import whole
-from edsgym.checker import GameError
 from edsgym.game import Game, Situation
 from edsgym.registry import SHARED_NAMES, env_settings, make_game, takes_setting
+from edsgym.runner import expect_sound
 
 METADATA: dict[str, Any] = {
     "render_modes": ["rgb_array", "ansi"],
     "render_fps": Game.picture_part.fps,
 }
-OUTCOMES = ("win", "loss", "draw")
 
 
 class BaseEnv:
@@ -83,16 +82,8 @@ class BaseEnv:
 
     def ending(self, outcome: str) -> tuple[float, bool]:
         """What is added to the last reward, and whether the game was cut short."""
-        bonus, cut_short = self.game.env_part.ending(self._known_outcome(outcome))
+        bonus, cut_short = self.game.env_part.ending(outcome)
         return bonus + (not self.pays_score) * ((outcome == "win") - (outcome == "loss")), cut_short
-
-    def _known_outcome(self, outcome: object) -> str:
-        if not (isinstance(outcome, str) and outcome in OUTCOMES):
-            raise GameError(
-                f"{self.game.name} gives the outcome {outcome!r} at tick {self._state.tick}; an "
-                "outcome is 'win', 'loss' or 'draw', or None while that player still plays"
-            )
-        return outcome
 
     def _info_of(self, player: int) -> dict[str, Any]:
         """A new dict. An own world's is completed, and its score and outcomes are checked."""
@@ -100,13 +91,8 @@ class BaseEnv:
         if self._trusted:
             return game.info(state, player)
         info = Game.info(game, state, player)
-        if not math.isfinite(info["score"]):
-            cause = f"{game.name} gives the score {info['score']} at tick {state.tick}"
-            raise GameError(f"{cause}; a score is a finite number")
-        if (over := not state.movers) or "outcome" in info:
-            for outcome in state.outcomes:
-                if over or outcome is not None:
-                    self._known_outcome(outcome)
+        if "outcome" in info or not state.movers or not math.isfinite(info["score"]):
+            expect_sound(game, state)
         if self._has_own_info:
             info = info | game.info(state, player)
             if info.get("outcome", "") is None:  # as the key alone marks the last step

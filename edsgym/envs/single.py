@@ -12,12 +12,12 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym.envs import memories
 from edsgym.envs.base import BaseEnv, PlayerView, as_options, with_registered
 from edsgym.game import Game, Situation
-from edsgym.players import Playable, Player, as_opponent
+from edsgym.players import Playable, Player, as_opponent, memories
 from edsgym.players.uniform import Uniform
 from edsgym.registry import takes_setting
+from edsgym.runner import next_word
 
 Step = tuple[Any, float, bool, bool, dict[str, Any]]
 
@@ -35,7 +35,6 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     """
 
     _stepper: Callable[..., Step | None] | None
-    history: list[tuple[Any, dict[int, Any]]] | None = None  # set a list, to be given every ply
     unpaid: float | None = None  # the reward, if the score changed or the game ended before a step
     _seeded_at = 0  # the `episode_id` before the last reset with a seed
     _restored: tuple[int, Any] = (-1, None)  # the `episode_id` and origin of a restored episode
@@ -195,10 +194,11 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             vars(self)["_seeded_at"] = self.episode_id
         generator, word = self.np_random, 0
         if self._opponents and any(each.uses_seed for each in self._opponents.values()):
-            bits = generator.bit_generator  # the next draw, left for the game to make
-            before, word = bits.state, int(bits.random_raw())
-            bits.state = before
-        self._begin(self.game.engine_part.first_state(generator, options))
+            word = next_word(generator)
+        if self._trusted:  # as `first_state` would, without a call that slows every reset
+            self._begin(self.game.new_state(generator, **options))
+        else:
+            self._begin(self.game.engine_part.first_state(generator, options))
         if self._opponents:
             for order, opponent in enumerate(self._opponents.values()):
                 opponent.begin(word + order, generator)
@@ -228,7 +228,6 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         if (
             self._stepper is not None
             and self.pays_score
-            and self.history is None
             and (step := self._stepper(self._state, action, self.last_actions)) is not None
         ):
             return self._last_step(step[1], self.game.info(self._state, 0)) if step[2] else step
@@ -241,7 +240,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         before = state.scores[player]
         if player not in movers:
             self._uncounted -= 1  # it was out before its first move
-        elif len(movers) > 1 or self.history is not None:
+        elif len(movers) > 1:
             self._play(self.given(action))
         else:
             self.last_actions[player] = action = game.checked(action)
@@ -287,8 +286,6 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             if seat not in actions:
                 now = Situation(self.game, state, seat, 0, last[seat])
                 actions[seat] = self.game.checked(self._opponents[seat].act(now))
-        if self.history is not None:
-            self.history.append((state.copy(), actions))
         for seat in movers:
             last[seat] = actions[seat]
         state.apply(*map(actions.get, movers))
@@ -298,7 +295,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         state, player = self._state, self._player
         before = state.tick
         while player not in (movers := state.movers) and movers and not state.outcomes[player]:
-            if len(movers) > 1 or self.history is not None:
+            if len(movers) > 1:
                 self._play({})
             else:
                 self._opponents[movers[0]].move(self.game, state, movers[0], self.last_actions)

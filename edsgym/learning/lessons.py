@@ -11,12 +11,13 @@ from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Experience
 from edsgym._core.opinion import Opinion
 from edsgym._core.search.planners import PRIORITIES
-from edsgym.envs.recording import most_moves
 from edsgym.envs.single import GameEnv
+from edsgym.game import Situation
 from edsgym.learning.samples import Samples
 from edsgym.players import adapt
 from edsgym.players.base import Player
 from edsgym.players.network import Network
+from edsgym.runner import CallbackPlayer, Runner, Stop
 
 SHORT_LESSON = 60  # moves, from the middle of an episode
 LONGEST_SHORT_LESSON = 240  # with the moves in which the teacher only thinks
@@ -45,52 +46,62 @@ def give_lesson(
     stopped: Callable[[], bool],
 ) -> Lesson:
     """A planner's plans last over many moves, so it plays on, and does not label single states."""
-    rng, game, player = np.random.default_rng(seed), env.game, env.player
-    env.start(seed)
-    opening, actor = env.clone_state(), student.evaluator(encoder, seed)
-    actions, standings = list[Any](), [_standing(env)]
-    while not env.state.outcomes[player] and not stopped():
-        if len(actions) == most_moves(game):
-            return Lesson(len(actions))
-        actions.append(game.engine_part.react(env.state, player, actor.act))
-        env.step(actions[-1])
-        standings.append(_standing(env))
+    rng, game, seat = np.random.default_rng(seed), env.game, env.player
+    learner, react = CallbackPlayer(bool), game.engine_part.react
+    players = [env.opponents.get(each, learner) for each in range(game.players)]
+    runner = Runner(game, players, seat, keeps_states=False)
+    opening, actor = runner.start(seed), student.evaluator(encoder, seed)
+    memories = {player: player.memory() for player in env.opponents.values()}
+    actions, standings = list[Any](), list[tuple[int, float]]()
+
+    def as_student(now: Situation) -> Any:
+        if stopped():
+            raise Stop
+        standings.append(_standing(now.state, seat))
+        actions.append(react(now.state, seat, actor.act))
+        return actions[-1]
+
+    learner.source = as_student
+    standings.append(_standing(runner.play(state=opening.copy()).states[-1], seat))
     lesson = Lesson(len(actions))
     if not actions or (standings[-1][0] > 0 and rng.random() >= LESSONS_ON_WINS):
         return lesson
 
     whole = lesson.whole = rng.random() < WHOLE_LESSONS
     first = 0 if whole else _takeover(len(actions), rng)
-    env.restore_state(opening)
-    for action in actions[:first]:
-        env.step(action)
-    idle = View(game.forward_model(env.state, player)).idle_action
+    repeated, idle = actions[:first][::-1], View(game.forward_model(opening, seat)).idle_action
     teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), list[Any]()
-    while not env.state.outcomes[player] and not stopped():
+
+    def as_teacher(now: Situation) -> Any:
+        if repeated:
+            return repeated.pop()
         long_enough = len(states) == SHORT_LESSON or lesson.moves == LONGEST_SHORT_LESSON
-        if lesson.moves == most_moves(game) or (long_enough and not whole):
-            break
-        action = game.checked(teacher.act(env.situation))
+        if stopped() or (long_enough and not whole):
+            raise Stop
+        action = game.checked(teacher.act(now))
         if not _is_thinking(teacher.explanation(whole_move=False), idle):
-            states.append(env.state.copy())
-            game.engine_part.react(
-                env.state, player, functools.partial(_label, experience, env, action)
-            )
-        env.step(action)
+            states.append(now.state.copy())
+            react(now.state, seat, functools.partial(_label, experience, now, action))
         lesson.moves += 1
+        return action
+
+    learner.source = as_teacher
+    for player, memory in memories.items():
+        player.recall(memory)
+    last = runner.play(state=opening).states[-1]
     lesson.steps += first + lesson.moves
 
-    ended = env.state.outcomes[player] is not None
-    rival = standings[-1 if ended else min(first + lesson.moves, len(actions))]
-    if experience.count and _standing(env) > rival:
+    ended = last.outcomes[seat] is not None
+    students = standings[-1 if ended else min(first + lesson.moves, len(actions))]
+    if experience.count and _standing(last, seat) > students:
         lesson.labels = Samples.of(experience, encoder.size, student.actions)
-        if env.state.outcomes[player] == "win":
+        if last.outcomes[seat] == "win":
             lesson.states = states[:: 1 + len(states) // KEPT_STATES]
     return lesson
 
 
-def _standing(env: GameEnv) -> tuple[int, float]:
-    return _RANKS[env.state.outcomes[env.player]], env.state.scores[env.player]
+def _standing(state: Any, seat: int) -> tuple[int, float]:
+    return _RANKS[state.outcomes[seat]], state.scores[seat]
 
 
 def _takeover(length: int, rng: np.random.Generator) -> int:
@@ -106,5 +117,5 @@ def _is_thinking(opinion: Opinion | None, idle: int | None) -> bool:
     return len(opinion.line) <= 1 and opinion.action == idle
 
 
-def _label(experience: Experience, env: GameEnv, action: Any, model: Model, share: float) -> int:
-    return experience.label(model, env.game.engine_part.decision(model, env.player, action))
+def _label(experience: Experience, now: Situation, action: Any, model: Model, share: float) -> int:
+    return experience.label(model, now.game.engine_part.decision(model, now.player, action))

@@ -2,11 +2,11 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from edsgym.envs.recording import paired_label
 from edsgym.fingerprint import play_alike
 from edsgym.parts import Json
+from edsgym.setups import Setup
 from edsgym.tournament.plan import SECTIONS, Plan, add_games, player_change
 from edsgym.tournament.store import EARLIER, Store
 from edsgym.tournament.table import Key, Row
@@ -78,9 +78,8 @@ def _clashes(one: Part, other: Part) -> Iterator[str]:
 
 
 def _levels(part: Part, game: str) -> Iterator[tuple[str, Json]]:
-    for label, setup in part.plan["levels"][game].items():
-        if (rival := setup.get("rival")) in part.names:
-            level = label.removesuffix(paired_label("", setup["seat"], rival))
-            setup = setup | {"rival": part.names[rival]}
-            part.labels[game, label] = paired_label(level, setup["seat"], setup["rival"])
-        yield part.labels.get((game, label), label), setup
+    for label, saved in part.plan["levels"][game].items():
+        if (setup := Setup.from_saved(label, saved)).rival in part.names:
+            setup = replace(setup, rival=part.names[setup.rival])
+            part.labels[game, label], saved = setup.label, saved | {"rival": setup.rival}
+        yield setup.label, saved

@@ -1,4 +1,4 @@
-"""The settings of older folders, as the present format has them."""
+"""The settings and records of older folders, as the present format has them."""
 
 import re
 from typing import Any
@@ -37,6 +37,14 @@ def from_format_1(settings: dict[str, Any]) -> dict[str, Any]:
         "runs": settings["runs"],
     }
     return settings | {"worlds": {}, "fingerprints": {}}
+
+
+def with_replies(record: dict[str, Json]) -> dict[str, Json]:
+    """The record of a game against a rival. Format 1 kept both players' moves as pairs."""
+    if "replies" in record:
+        return record
+    pairs = record["moves"]
+    return record | {"moves": [pair[0] for pair in pairs], "replies": [pair[1] for pair in pairs]}
 
 
 def _player(text: str, game: Json) -> Json:

@@ -4,14 +4,16 @@ import base64
 import json
 import zlib
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
-from edsgym._core.opinion import Budget, Opinion
-from edsgym.agents import Agent
-from edsgym.envs.recording import Recording
+from edsgym._core.opinion import Opinion
+from edsgym.game import Situation
 from edsgym.parts import Json
-from edsgym.players import Playable
+from edsgym.players import Player
+from edsgym.playing import replayed
+from edsgym.runner import CallbackPlayer
 
 LARGEST = 2**28  # bytes of JSON for one game's opinions
 
@@ -52,18 +54,22 @@ def _opinion(plain: Json) -> Opinion:
     return Opinion(**fields | {"heard": tuple(map(_opinion, plain["heard"]))})
 
 
-def ask_again(
-    recording: Recording, player: Playable, budget: Budget, seed: int
-) -> list[Opinion | None]:
-    """With the same seed and steps an agent thinks as it did, and its moves are the proof."""
-    opinions: list[Opinion | None] = []
-    for move, env in zip(recording.moves, recording.steps(), strict=False):
-        if not opinions:
-            agent = Agent(player, env, budget, seed)
-        if np.asarray(agent.predict(None)[0]).tolist() != move:
+def asking_again(player: Player, moves: Iterable[Json], name: str) -> tuple[Player, list[Any]]:
+    """A player that makes the recorded moves, and a list that it fills with their opinions.
+
+    With the same seed and steps an agent thinks as it did, and its moves are the proof.
+    """
+    recorded, opinions = replayed(moves, name), list[Opinion | None]()
+
+    def ask(now: Situation) -> Json:
+        move, game = recorded.act(now), now.game
+        action = game.env_part.in_space(now.state, now.player, game.checked(player.act(now)))
+        if np.asarray(action).tolist() != move:
             raise ValueError(
-                f"{agent.name} now plays move {len(opinions) + 1} otherwise, so it is not the "
+                f"{player.name} now plays move {len(opinions) + 1} differently, so it is not the "
                 "agent that was recorded; use the code and the release of edsgym that played"
             )
-        opinions.append(agent.as_player().explanation())
-    return opinions
+        opinions.append(player.explanation())
+        return move
+
+    return CallbackPlayer(ask, name), opinions

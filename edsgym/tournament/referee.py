@@ -8,19 +8,16 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
-import numpy as np
-
 from edsgym._core.opinion import Budget, Opinion
-from edsgym.agents import Agent
 from edsgym.checker import GameError
-from edsgym.envs.recording import Recording, setup_env
 from edsgym.fingerprint import Fingerprint
-from edsgym.game import Situation
 from edsgym.opened import Opened, listening
-from edsgym.parts import Json
+from edsgym.parts import Json, overrides
 from edsgym.players import adapt
 from edsgym.players.base import Player
+from edsgym.playing import runner_of
 from edsgym.reseeding import copy_of, generators_seeded
+from edsgym.setups import Setup
 from edsgym.tournament.opinions import pack_opinions
 from edsgym.tournament.table import FAILED, STOPPED, VOID, Key, Row
 
@@ -44,13 +41,15 @@ class Original(NamedTuple):
 
 
 class Seated(NamedTuple):
+    """A player as it enters one game."""
+
     original: Original | bytes  # pickled, if it can be
     budget: Budget
     seed: int
 
-    def fresh(self, until: ExitStack) -> Any:
-        """Each game has a new copy, so that nothing carries over."""
-        given = self.original
+    def fresh(self, until: ExitStack, order: int = 0) -> Player:
+        """A new copy for the nth of its seats, so that nothing carries over between games."""
+        given, seed = self.original, self.seed - order
         player, generators, caches, call = (
             pickle.loads(given) if isinstance(given, bytes) else given
         )
@@ -59,8 +58,8 @@ class Seated(NamedTuple):
             for cache in caches:
                 cache.cache_clear()
         if generators:
-            until.enter_context(generators_seeded(generators, self.seed))
-        return player if isinstance(given, bytes) else copy_of(player)
+            until.enter_context(generators_seeded(generators, seed))
+        return adapt(player if isinstance(given, bytes) else copy_of(player), self.budget, seed)
 
 
 class Match(NamedTuple):
@@ -68,7 +67,7 @@ class Match(NamedTuple):
 
     key: Key
     game: Any  # pickled, if it can be
-    setup: Json
+    setup: Setup
     seed: int  # of the environment; the same for every agent, so that they meet the same luck
     agent: Seated
     rival: Seated | None
@@ -92,13 +91,18 @@ class Journal:
     score: float = 0.0
     tick: int = 0
     rival_to_move: bool = False
-    agent_to_move: bool = False
-    opened: dict[str, Opened] = field(default_factory=dict)  # by "agent", "rival" and "world"
+    running: str = "world"  # whose code it is: the "world"'s, the "agent"'s or its "rival"'s
+    opened: dict[str, Opened] = field(default_factory=dict)  # by each of those
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Put a file down to the part whose code is running."""
-        part = "rival" if self.rival_to_move else "agent" if self.agent_to_move else "world"
-        self.opened.setdefault(part, Opened()).hear(event, arguments)
+        self.opened.setdefault(self.running, Opened()).hear(event, arguments)
+
+    def turn(self, part: str, answerable: bool = False) -> None:
+        """That part's code is to run. A rival stays `answerable` while its lone move is applied."""
+        self.running = part
+        if (blamed := part == "rival" or (answerable and self.rival_to_move)) != self.rival_to_move:
+            self.note(**{"rival": True} if blamed else {})
 
     def note(self, **entry: Json) -> None:
         if self.file:
@@ -113,7 +117,7 @@ class Journal:
         """The one whose turn it was has forfeited the game."""
         outcome = VOID if self.rival_to_move else FAILED
         if self.rival_to_move:
-            cause = f"the opponent {match.setup['rival']} failed: {cause}"
+            cause = f"the opponent {match.setup.rival} failed: {cause}"
         error = "".join(letter if letter.isprintable() else " " for letter in cause[:500]).strip()
         return self.result(match, outcome, {}, error)
 
@@ -124,43 +128,8 @@ class Journal:
         return row, record | ({"replies": self.replies} if match.rival else {})
 
 
-class _Watched(Player):
-    """An opponent, each of whose turns is noted in the journal."""
-
-    def __init__(self, rival: Player, journal: Journal) -> None:
-        super().__init__(rival)
-        self.journal = journal
-
-    def fork(self) -> "_Watched":
-        return _Watched(self.source.fork(), self.journal)
-
-    def begin(self, seed: int, generator: np.random.Generator | None = None) -> None:
-        self.journal.note(rival=True)
-        self.source.begin(seed, generator)
-        self.journal.note()
-
-    def act(self, now: Situation, observation: Any = None) -> Any:
-        self.journal.note(rival=True)
-        action = now.game.checked(self.source.act(now))
-        reply = now.game.env_part.in_space(now.state, now.player, action)
-        self.journal.note(replies=[np.asarray(reply).tolist()])
-        return action
-
-
-class _Asked(NamedTuple):
-    """The agent, whose turns the journal knows of."""
-
-    agent: Agent
-    journal: Journal
-
-    def predict(self, observation: Any) -> Any:
-        self.journal.agent_to_move = True
-        answer = self.agent.predict(observation)
-        self.journal.agent_to_move = False
-        return answer
-
-
 def play(match: Match, journal: Journal) -> Result:
+    """The row and the record of a match, however it ends."""
     opinions: list[Opinion | None] = []
     try:
         with ExitStack() as until:
@@ -182,25 +151,38 @@ def _play(
     match: Match, journal: Journal, opinions: list[Opinion | None], until: ExitStack
 ) -> Result:
     game = _unpickled(match.game) if isinstance(match.game, bytes) else match.game
-    env, recording = setup_env(game, match.setup), Recording(game, match.setup, match.seed)
-    if match.rival:
-        journal.note(rival=True)
-        rival = adapt(match.rival.fresh(until), match.rival.budget, match.rival.seed)
-        recording.seat_rival(env, _Watched(rival, journal))
-        journal.note()
-    journal.agent_to_move = True
-    agent = Agent(match.agent.fresh(until), env, match.agent.budget, match.agent.seed)
-    journal.agent_to_move = False
+    seat, part = match.setup.seat, game.match_part
+
+    def fresh(name: str, seated: Seated, order: int = 0) -> Player:
+        journal.turn(name)
+        player = seated.fresh(until, order)
+        journal.turn("world")
+        return player
+
+    def on_turn(mover: int | None) -> None:
+        is_rival = match.rival and mover not in (None, seat)
+        name = "rival" if is_rival else "agent" if mover == seat else "world"
+        journal.turn(name, answerable=mover is None and not game.simultaneous)
+
+    agent, has_measures = fresh("agent", match.agent), overrides(part, "measures")
+    rival = match.rival and functools.partial(fresh, "rival", match.rival)
+    runner = runner_of(game, match.setup, agent, rival, keeps_states=has_measures, on_turn=on_turn)
+    runner.explained = [seat] * match.keeps_opinions
     journal.note(ready=True)
-    for _ in recording.play(env, _Asked(agent, journal)):
-        standing = float(recording.info["score"]), int(recording.info["tick"])
-        journal.note(standing=standing, moves=recording.moves[-1:])
-        if match.keeps_opinions and recording.moves:
-            opinions.append(agent.as_player().explanation())
-    if recording.info["outcome"] == STOPPED:
-        return journal.result(match, STOPPED, {}, recording.info["cause"])
-    measures = env.game.match_part.measures(recording.plies(), match.setup, agent.voice)
-    return journal.result(match, recording.info["outcome"], json.loads(json.dumps(measures)))
+    for episode in runner.steps(match.seed):
+        state, movers = episode.states[-1], episode.movers[-1] if episode.movers else ()
+        latest = {each: runner.moves[each][-1] for each in movers if each in runner.moves}
+        if latest or not movers:
+            own = [latest.pop(seat)] if seat in latest else []
+            standing = float(state.scores[seat]), int(state.tick)
+            journal.note(standing=standing, moves=own, replies=list(latest.values()))
+        if match.keeps_opinions and seat in movers:
+            opinions.append(episode.opinions[-1][movers.index(seat)])
+    journal.score, journal.tick = episode.scores[seat], int(state.tick)
+    if (outcome := episode.outcomes[seat]) is None:
+        return journal.result(match, STOPPED, {}, episode.stopped)
+    measures = runner.game.match_part.measures(episode.plies(), match.setup, agent.source)
+    return journal.result(match, outcome, json.loads(json.dumps(measures)))
 
 
 _unpickled = functools.lru_cache(maxsize=4)(pickle.loads)  # a game never changes

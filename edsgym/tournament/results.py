@@ -5,19 +5,24 @@ import functools
 import math
 import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from edsgym._core.opinion import Opinion
-from edsgym.envs.recording import Recording, paired_label, setup_env
+from edsgym.episode import Episode
 from edsgym.files import StrPath
 from edsgym.game import Game
 from edsgym.parts import Json
-from edsgym.players import Entrant, Playable
+from edsgym.players import Entrant, Playable, Player, adapt
 from edsgym.players.parser import named
+from edsgym.players.voice import listed_opinion
+from edsgym.playing import replayed, runner_of
 from edsgym.registry import saved_world
+from edsgym.setups import Setup
 from edsgym.tournament.merging import Part, merged
-from edsgym.tournament.opinions import ask_again, unpack_opinions
+from edsgym.tournament.migration import with_replies
+from edsgym.tournament.opinions import asking_again, unpack_opinions
 from edsgym.tournament.plan import read_budget
 from edsgym.tournament.schedule import player_seeds
 from edsgym.tournament.store import Store
@@ -103,7 +108,7 @@ class Results:
         from edsgym.tournament.ranking import shared, summarise
 
         table = self._played()
-        levels = {key: _level_of(key[1], setup) for key, setup in self._setups()}
+        levels = {key: setup.level for key, setup in self._setups()}
         table = table.assign(board=_looked_up(table, levels))
         if (paired := table.board != table.level).any():  # an agent may have met other rivals
             common = shared(table[paired], ["game", "board"])
@@ -142,7 +147,7 @@ class Results:
     @property
     def round_robins(self) -> list[str]:
         """The games in which the agents play each other."""
-        return sorted({game for (game, _), setup in self._setups() if "rival" in setup})
+        return sorted({game for (game, _), setup in self._setups() if setup.rival})
 
     def head_to_head(self, game: str | None = None) -> "pd.DataFrame":
         """In a round robin, the share of games that each row's agent won against each column's."""
@@ -179,38 +184,31 @@ class Results:
             by_agent.setdefault(key[0], []).append(latest[key])
         return by_agent
 
-    def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[Any]:
-        """Each state of a recorded game, from the one before the first move."""
-        recording, _ = self._recording(self.row(agent, game, level, run))
-        return (env.state.copy() for env in recording.steps())
-
-    def opinions(
+    def episode(
         self, agent: str, game: str, level: int | str = 0, run: int = 0, player: Playable = None
-    ) -> list[Opinion | None]:
-        """What the agent thought in each state of `replay` but the last. A script has no opinion.
+    ) -> Episode:
+        """A recorded game, with the agent's opinions where they were kept or can be worked out.
 
         Only a folder of format 1 needs to be given the `player`, if that was written in Python.
         """
         row = self.row(agent, game, level, run)
-        recording, record = self._recording(row)
-        if "opinions" in record:
-            return unpack_opinions(record["opinions"])
-        part, own = self._origin(row.key)
-        saved = part.plan["players"][own[0]][row.game]
-        budget = read_budget(part.plan["budgets"][own[0]][row.game])
-        if budget.ms:
-            raise ValueError(
-                "this game's opinions were not kept, and a budget of time never repeats"
-            )
-        if player is not None:
-            player = Entrant.of(player).loaded(row.game).player
-        else:
-            try:
-                player = named(saved["recipe"] or "")
-            except ValueError:
-                cure = "give it as `player`, or to `edsgym report` as --agent"
-                raise ValueError(f"the folder cannot make {row.agent} again; {cure}") from None
-        return ask_again(recording, player, budget, player_seeds(part.plan, own, row.seed)[0])
+        if player is None:
+            with suppress(ValueError):
+                return self._explained(row, None)
+            return self._replayed(row)
+        return self._explained(row, player)
+
+    def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[Any]:
+        """Each state of a recorded game in which the agent moved, and then the last."""
+        row = self.row(agent, game, level, run)
+        return iter(self._replayed(row).states_of(self._setup(row).seat))
+
+    def opinions(
+        self, agent: str, game: str, level: int | str = 0, run: int = 0, player: Playable = None
+    ) -> list[Opinion | None]:
+        """What the agent thought in each state of `replay` but the last, or None for a script."""
+        row = self.row(agent, game, level, run)
+        return self._explained(row, player).opinions_of(self._setup(row).seat)
 
     def save_gif(
         self,
@@ -224,31 +222,78 @@ class Results:
         player: Playable = None,
     ) -> None:
         """Draw a recorded game; with `voices`, above the agent's `opinions`."""
-        recording, _ = self._recording(self.row(agent, game, level, run))
-        recording.save_gif(path, self.opinions(agent, game, level, run, player) if voices else None)
+        row = self.row(agent, game, level, run)
+        if voices:
+            self._explained(row, player).save_gif(path, self._setup(row).seat)
+        else:
+            self._replayed(row).save_gif(path)
 
     def save_log(
         self, path: StrPath, agent: str, game: str, level: int | str = 0, run: int = 0
     ) -> None:
         """Write a recorded grid game as an action log that GVGAI can replay."""
-        recording, _ = self._recording(self.row(agent, game, level, run))
-        played = setup_env(recording.game, recording.setup).game
-        played.match_part.save_log(path, recording.seed, recording.moves)
+        row = self.row(agent, game, level, run)
+        self._replayed(row).game.match_part.save_log(path, row.seed, self._record(row)["moves"])
 
-    def _recording(self, row: Row) -> tuple[Recording, dict[str, Json]]:
+    def _record(self, row: Row) -> dict[str, Json]:
         if not (record := dict(self._records([row.key])).get(row.key)):
             raise ValueError(f"{self._origin(row.key)[0].store.folder} has no moves for {row.key}")
+        return with_replies(record) if self._setup(row).rival else record
+
+    def _setup(self, row: Row) -> Setup:
+        return Setup.from_saved(row.level, self.settings["levels"][row.game][row.level])
+
+    def _replayed(
+        self, row: Row, record: dict[str, Json] | None = None, agent: Player | None = None
+    ) -> Episode:
+        record, setup = record or self._record(row), self._setup(row)
         if (played := self.game(row.game)) is None:
             world = self.settings["games"][row.game]["world"]
             cure = f"import the class {world}, or give `edsgym report` --game FILE.py:{world}"
             raise ValueError(f"to replay {row.game}, first {cure}")
-        setup = self.settings["levels"][row.game][row.level]
-        recording = Recording(played, setup, row.seed, record["moves"], record.get("replies", []))
-        *_, env = recording.steps()
-        same_score = math.isclose(env.state.scores[env.player], row.score)  # spreadsheets round
-        if row.finished and not (same_score and env.state.tick == row.ticks):
+        agent = agent or replayed(record["moves"], row.agent)
+        rival = replayed(
+            record.get("replies", ()), str(setup.rival)
+        )  # one record has all its seats
+        runner = runner_of(played, setup, agent, None if setup.rival is None else lambda _: rival)
+        episode = runner.play(row.seed)
+        same_score = math.isclose(episode.scores[setup.seat], row.score)  # spreadsheets round
+        if row.finished and not (same_score and episode.states[-1].tick == row.ticks):
             raise ValueError(f"the saved moves of {row.key} do not lead to its saved result")
-        return recording, record
+        return episode
+
+    def _explained(self, row: Row, player: Playable) -> Episode:
+        record, seat = self._record(row), self._setup(row).seat
+        if "opinions" in record:
+            agent, opinions = None, unpack_opinions(record["opinions"])
+        else:
+            agent, opinions = asking_again(
+                self._made_again(row, player), record["moves"], row.agent
+            )
+        episode, left = self._replayed(row, record, agent), iter(opinions)
+        listed = (each and listed_opinion(each, episode.game) for each in left)
+        episode.opinions = [
+            tuple(next(listed, None) if each == seat else None for each in movers)
+            for movers in episode.movers
+        ]
+        return episode
+
+    def _made_again(self, row: Row, player: Playable) -> Player:
+        part, own = self._origin(row.key)
+        budget = read_budget(part.plan["budgets"][own[0]][row.game])
+        if budget.ms:
+            raise ValueError(
+                "this game's opinions were not kept, and a budget of time never repeats"
+            )
+        if player is not None:
+            player = Entrant.of(player).loaded(row.game).player
+        else:
+            try:
+                player = named(part.plan["players"][own[0]][row.game]["recipe"] or "")
+            except (ValueError, OSError):
+                cure = "give it as `player`, or to `edsgym report` as --agent"
+                raise ValueError(f"the folder cannot make {row.agent} again; {cure}") from None
+        return adapt(player, budget, player_seeds(part.plan, own, row.seed)[0])
 
     def _origin(self, key: Key) -> tuple[Part, Key]:
         return self._origins.get(key, (self._parts[0], key))
@@ -260,9 +305,9 @@ class Results:
             }:
                 yield from ((wanted[own], record) for own, record in part.store.records(wanted))
 
-    def _setups(self) -> Iterator[tuple[tuple[str, str], Json]]:
+    def _setups(self) -> Iterator[tuple[tuple[str, str], Setup]]:
         for game, levels in self.settings["levels"].items():
-            yield from (((game, label), setup) for label, setup in levels.items())
+            yield from (((game, n), Setup.from_saved(n, saved)) for n, saved in levels.items())
 
     @functools.cached_property
     def _judged(self) -> "pd.DataFrame":
@@ -281,7 +326,7 @@ class Results:
         return table
 
     def _with_rivals(self, game: str | None) -> "pd.DataFrame":
-        table, rivals = self._played(game), {key: each.get("rival") for key, each in self._setups()}
+        table, rivals = self._played(game), {key: each.rival for key, each in self._setups()}
         if (table := table.assign(rival=_looked_up(table, rivals)).dropna(subset="rival")).empty:
             raise ValueError("the agents have not played each other; ask for a round robin")
         return table
@@ -306,11 +351,6 @@ def _spelt(what: str, wanted: str, known: Collection[str]) -> str:
         some = ", ".join(sorted(known)[:50])
         raise ValueError(f"{unknown(what, str(wanted), known)} (the results have {some})")
     return wanted if wanted in alike else alike[0]
-
-
-def _level_of(label: str, setup: Json) -> str:
-    pairing = paired_label("", setup["seat"], setup["rival"]) if "rival" in setup else ""
-    return label.removesuffix(pairing)
 
 
 def _looked_up(table: "pd.DataFrame", values: dict[tuple[str, str], Any]) -> list[Any]:

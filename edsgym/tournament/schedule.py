@@ -12,11 +12,12 @@ import numpy as np
 import edsgym
 from edsgym._core.opinion import Budget
 from edsgym.arguments import checked_seed, whole
-from edsgym.envs.recording import paired, seeds_of, without_opponents
 from edsgym.fingerprint import Fingerprint
 from edsgym.game import Game
 from edsgym.parts import Json
 from edsgym.players import budget_of
+from edsgym.playing import game_of, seed_in_order
+from edsgym.setups import Setup, paired, without_opponents
 from edsgym.tournament.entrants import Agents, by_name, contestants_of, describe, entrants_of
 from edsgym.tournament.plan import MOST_EPISODES, Plan, is_seeded_by_name, write_budget
 from edsgym.tournament.referee import Match, Original, Seated
@@ -52,7 +53,7 @@ class Schedule:
             usual = [game.match_part.default_agents for game in self.games.values()]
             agents = [name for name in usual[0] if all(name in others for others in usual)]
         self.entrants = entrants_of(agents)
-        self.levels: dict[str, dict[str, Json]] = {
+        self.levels: dict[str, dict[str, Setup]] = {
             name: by_name("level", self._pairings(self._setups(name, levels), game, round_robin))
             for name, game in self.games.items()
         }
@@ -77,7 +78,7 @@ class Schedule:
         players = (each.fingerprint for each in self.contestants.values())
         self.fingerprints = {each.digest: each for each in (*self.worlds.values(), *players)}
 
-    def _setups(self, name: str, levels: Any) -> list[tuple[str, Json]]:
+    def _setups(self, name: str, levels: Any) -> list[Setup]:
         game, per_game = self.games[name], isinstance(levels, Mapping) and "rows" not in levels
         if per_game:
             levels = self._by_game(levels).get(name)
@@ -112,18 +113,16 @@ class Schedule:
         }
 
     def _pairings(
-        self, setups: list[tuple[str, Json]], game: Game, round_robin: bool
-    ) -> list[tuple[str, Json]]:
-        """Where a game has several players and names none of its own, a round robin."""
-        if game.players > 1 and "opponents" in setups[0][1] and round_robin:
-            setups = without_opponents(setups)
-        if game.players == 1 or "opponents" in setups[0][1]:
-            return setups
-        return [
-            pairing
-            for setup in setups
-            for pairing in paired([setup], self.entrants, range(_players(game, setup[1])))
-        ]
+        self, setups: list[Setup], game: Game, round_robin: bool
+    ) -> list[tuple[str, Setup]]:
+        """By label. Where a game has several players and names none of its own, a round robin."""
+        if game.players > 1 and (round_robin or not setups[0].opponents):
+            setups = [
+                pairing
+                for setup in without_opponents(setups)  # each of which may vary the seats
+                for pairing in paired([setup], self.entrants, range(game_of(game, setup).players))
+            ]
+        return [(setup.label, setup) for setup in setups]
 
     def _level_count(self) -> int:
         return sum(map(len, self.levels.values()))
@@ -134,7 +133,7 @@ class Schedule:
     def fingerprints_in(self, key: Key) -> dict[str, Fingerprint | None]:
         """Those of a game's parts, by the referee's names for them."""
         agent, game, label, _ = key
-        rival = self.contestants.get((self.levels[game][label].get("rival"), game))
+        rival = self.contestants.get((self.levels[game][label].rival or "", game))
         return {
             "world": self.worlds.get(game),
             "agent": self.contestants[agent, game].fingerprint,
@@ -153,7 +152,7 @@ class Schedule:
         for key in keys:
             agent, game, label, run = key
             setup, seed = self.levels[game][label], digest(self.seed, game, label, run)
-            names = [agent, setup["rival"]] if "rival" in setup else [agent]
+            names = [agent] if setup.rival is None else [agent, setup.rival]
             first, *rivals = seated = [
                 Seated(players[id(self.contestants[name, game])], self.budgets[name, game], own)
                 for name, own in zip(names, player_seeds(plan, key, seed), strict=False)
@@ -181,7 +180,10 @@ class Schedule:
             "games": {
                 name: _as_saved(game.match_part.saved()) for name, game in self.games.items()
             },
-            "levels": {name: _as_saved(levels) for name, levels in self.levels.items()},
+            "levels": {
+                name: _as_saved({label: each.saved() for label, each in levels.items()})
+                for name, levels in self.levels.items()
+            },
             "budgets": {agent: {} for agent in self.entrants},
             "players": {agent: {} for agent in self.entrants},
             "worlds": {name: each.digest for name, each in self.worlds.items()},
@@ -202,17 +204,12 @@ def player_seeds(plan: Plan, key: Key, seed: int) -> tuple[int, int]:
     """The agent's and its rival's, in the game that has this seed."""
     if is_seeded_by_name(plan, key):
         return digest(plan["seed"], *key[1:], key[0]), seed + 1
-    return seeds_of(seed)
+    return seed, seed_in_order(seed, 1)
 
 
 def _time_for(budget: Budget) -> float:
     """Ten times a budget of time, or a millisecond for each step, is allowed besides."""
     return round(PATIENCE + (budget.ms / 100 if budget.ms else (budget.steps or 0) / 1000))
-
-
-def _players(game: Game, setup: Json) -> int:
-    """A setup may vary their number."""
-    return game.varied(**setup["settings"]).players
 
 
 def digest(*parts: object) -> int:

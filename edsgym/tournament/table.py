@@ -10,11 +10,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from edsgym.envs.recording import STOPPED as STOPPED
-
 Key = tuple[str, str, str, int]  # agent, game, level, run
 
 FAILED, VOID = "failed", "void"  # by the agent's fault; by its opponent's
+STOPPED = "stopped"  # as it did not end
 OUTCOMES = {name: name for name in ("win", "loss", "draw", STOPPED, FAILED, VOID)}
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 _SEPARATORS = ",;\t|"

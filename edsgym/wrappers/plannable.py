@@ -1,42 +1,25 @@
 """Lets the planners search another project's environment."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Self, SupportsFloat
+from typing import Any, Self
 
 import gymnasium as gym
-import numpy as np
 
+from edsgym.envs.foreign import EnvGame, EnvState, Step, plain
 from edsgym.game import Game, Situation
 from edsgym.parts import Choose, EnginePart, EnvPart
 from edsgym.reseeding import global_generators_seeded, reseeded_copy
-from edsgym.state import State
 
 Position = Callable[[Any], object]
-Step = tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]
 
 
 @dataclass(eq=False)
-class _Episode(State):
-    """An environment, with what its steps have told so far."""
+class _Searched(EnvState):
+    """It can be copied, and its actions count from 0, wherever the environment's do."""
 
-    env: gym.Env[Any, Any]
-    position: Position | None
-    observation: Any
-    scores: Sequence[float] = (0.0,)
-    tick: int = 0
-    movers: tuple[int, ...] = (0,)
-    outcomes: tuple[str | None] = (None,)
-
-    def step(self, action: Any) -> Step:
-        self.observation, reward, terminated, truncated, info = result = self.env.step(action)
-        self.scores = (self.scores[0] + float(reward),)
-        self.tick += 1
-        if terminated or truncated:  # rewards alone do not say whether an ending is a good one
-            decided = info.get("outcome") in ("win", "loss")
-            self.movers, self.outcomes = (), (info["outcome"] if decided else "draw",)
-        return result
+    position: Position | None = None
 
     def apply(self, *actions: int) -> None:
         self.step(_actions(self.env)[actions[0]])
@@ -46,11 +29,8 @@ class _Episode(State):
     def legal_actions(self, player: int) -> range:
         return range(len(_actions(self.env)))
 
-    def observe(self, player: int) -> Any:
-        return self.observation
-
     def key(self) -> str:
-        return _plain(self.position(self.env.unwrapped) if self.position else self.observation)
+        return plain(self.position(self.env.unwrapped) if self.position else self.observation)
 
     def copy(self, seed: int | None = None) -> Self:
         return replace(self, env=reseeded_copy(self.env, seed or 0, [self.env.unwrapped.spec]))
@@ -69,33 +49,20 @@ class _ForeignEnvPart(EnvPart):
         return self.game.actions[action]
 
 
-class _Foreign(Game):
-    """Another project's environment. Its actions count from 0, wherever the environment's do."""
-
+class _Foreign(EnvGame):
     engine_part, env_part = _ForeignEnginePart(), _ForeignEnvPart()
+    checked = Game.checked
 
     def __init__(self, env: gym.Env[Any, Any]) -> None:
-        self.name, self.actions = str(env.unwrapped), _actions(env)
-        self.observation_space = env.observation_space
+        super().__init__(env)
+        self.actions = _actions(env)
         self.action_space = gym.spaces.Discrete(len(self.actions))
-
-    def new_state(self, rng: np.random.Generator) -> Any:
-        raise TypeError("the environment starts its own episodes")
 
 
 def _actions(env: gym.Env[Any, Any]) -> range:
     if not isinstance(space := env.action_space, gym.spaces.Discrete):
         raise TypeError(f"planners need Discrete actions, not {space}")
     return range(space.start, space.start + space.n)
-
-
-def _plain(value: Any) -> str:
-    """The same text for equal values, whether they hold NumPy's types or Python's."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        return repr([_plain(item) for item in value])
-    return repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
 
 
 class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs):
@@ -119,7 +86,7 @@ class Plannable(gym.Wrapper[Any, Any, Any, Any], gym.utils.RecordConstructorArgs
     ) -> tuple[Any, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
         _ = self.env.unwrapped.np_random  # made now, or each copy would seed its own at random
-        episode = _Episode(self.env, self._position, observation)
+        episode = _Searched(self.env, observation, position=self._position)
         self._now = Situation(self._now.game, episode, 0, self._now.episode_id + 1)
         return observation, info
 

@@ -4,14 +4,14 @@ import itertools
 import subprocess
 import sys
 
+import gymnasium as gym
 import numpy as np
 import pytest
 from paths import SAVED
 
-from edsgym import make_game, tournament
+from edsgym import tournament
 from edsgym.agents import cases
 from edsgym.cli import main
-from edsgym.envs.recording import Recording, setup_env
 from edsgym.envs.tennis import Style
 from edsgym.envs.tennis.venue import TennisVenue
 from edsgym.render import tennis
@@ -58,13 +58,16 @@ def test_a_tournament_saved_by_the_first_release_replays():
 
 def test_the_frames_of_a_replay_end_where_the_episode_did():
     venue, setup = TennisVenue(), {"opponent": "Attacker", "episode": "game"}
-    episode = Recording(make_game("Tennis"), {"opponents": ["Attacker"], "settings": {}}, 3)
-    list(episode.play(env := setup_env(episode.game, episode.setup), Style("NetRusher", 0)))
-    *_, last = venue.frames(setup, 3, episode.moves)
+    env, moves = gym.make("eds/Tennis-v0", **setup).unwrapped, []
+    observation, player = env.reset(seed=3)[0], Style("NetRusher", 0)
+    while not env.state.over:
+        moves.append(player.act(observation))
+        observation = env.step(moves[-1])[0]
+    *_, last = venue.frames(setup, 3, moves)
     names = ["Agent", "Attacker"]
     call = tennis.call(env.state.last_point, names)
     np.testing.assert_array_equal(last, tennis.frame(env.state, names, banner=call))
-    assert len(list(itertools.islice(venue.frames(setup, 3, episode.moves[:2]), 99))) < 99
+    assert len(list(itertools.islice(venue.frames(setup, 3, moves[:2]), 99))) < 99
 
 
 def test_tennis_loads_only_when_it_is_used():

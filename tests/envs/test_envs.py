@@ -221,7 +221,7 @@ assert all(name.startswith("eds/") for name in gym.registry.keys() - before.keys
 @pytest.mark.parametrize("name", ["Watergame", "Aliens"])
 def test_the_compiled_step_gives_what_the_full_one_does(name):
     quick, full = (gym.make(f"eds/{name}-v0", outcome_reward=2, level=[0, 1]) for _ in range(2))
-    full.unwrapped.history, ends = [], 0  # keeping a history takes the full step
+    vars(full.unwrapped)["_stepper"], ends = None, 0
     quick.reset(seed=0), full.reset(seed=0)
     for action in np.random.default_rng(0).integers(quick.action_space.n, size=2500):
         step = quick.step(action)

@@ -13,7 +13,7 @@ import solvers
 from solvers import after, cells, wait, won
 
 from edsgym import agents, games
-from edsgym.agents.episode import steps_of
+from edsgym.agents.watching import steps_of
 from edsgym.games.generators import NAMES, generate
 from edsgym.vgdl import Action
 

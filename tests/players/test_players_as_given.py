@@ -7,7 +7,7 @@ from networks import network_for
 from own_worlds import Coins
 
 from edsgym import agents
-from edsgym.agents import episode
+from edsgym.agents import watching
 from edsgym.envs import tennis
 from edsgym.envs.single import GameEnv
 from edsgym.players import expressions, parser
@@ -63,7 +63,7 @@ def test_watch_gives_any_model_its_memory():
 
 
 def test_watch_stops_a_world_that_never_ends(monkeypatch):
-    monkeypatch.setattr(episode, "LONGEST_WATCH", 20)
+    monkeypatch.setattr(watching, "LONGEST_WATCH", 20)
     env = GameEnv(Coins, length=10**9, render_mode="rgb_array")
     with pytest.raises(ValueError, match="has not ended in 20 steps"):
         agents.watch(agents.make("Random", env), env)

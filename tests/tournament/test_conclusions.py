@@ -109,7 +109,7 @@ def test_agents_that_share_nothing_are_not_ranked_and_still_reported(games, caps
 
 @pytest.mark.parametrize("action", [0, 3])
 def test_an_endless_game_is_stopped_and_marked(folder, action, monkeypatch, capsys):
-    monkeypatch.setattr("edsgym.envs.recording.MOST_MOVES", 50)
+    monkeypatch.setattr("edsgym.runner.MOST_MOVES", 50)
     entrants = {"loops": lambda view, budget: action}
     for _ in range(2):
         results = play("out", entrants, Nim(), levels=None, workers=0)

@@ -1,5 +1,6 @@
 """Whole games between Territory's players, and the paper's measures of them."""
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edsgym._core.territory.engine import State
+from edsgym.game import Game, Situation
+from edsgym.runner import CallbackPlayer, Runner
 
 
 def play(start: State, players: Sequence[Any]) -> list[State]:
@@ -21,12 +24,27 @@ def play(start: State, players: Sequence[Any]) -> list[State]:
     for each in players:
         if isinstance(each, type) or not hasattr(each, "act"):
             raise TypeError(f"a player is an object such as Swarm() or Scripted(), not {each!r}")
-    states = [start.copy()]
-    while not states[-1].over:
-        state = states[-1].copy()
-        state.step([each.act(state.seen_by(seat), seat) for seat, each in enumerate(players)])
-        states.append(state)
-    return states
+    seated = [CallbackPlayer(functools.partial(_ask, each)) for each in players]
+    return Runner(_FromState(start), seated).play(state=start.copy()).states
+
+
+class _FromState(Game):
+    """The game of one state, whose board and rules may have been made by hand."""
+
+    name = "Territory"
+
+    def __init__(self, start: State) -> None:
+        self.start, self.players = start, len(start.players)
+
+    def new_state(self, rng: np.random.Generator) -> State:
+        return self.start.copy()
+
+    def checked(self, action: Any) -> NDArray[np.int64]:
+        return self.start.check_action(action)
+
+
+def _ask(script: Any, now: Situation) -> Any:
+    return script.act(now.state.seen_by(now.player), now.player)
 
 
 def history(states: Sequence[State]) -> NDArray[np.float64]:

@@ -18,6 +18,7 @@ from edsgym.envs.grid.levels import warn_if_decided
 from edsgym.files import StrPath
 from edsgym.game import Game, whole_action
 from edsgym.parts import Choose, EnginePart, EnvPart, Json, MatchPart, PicturePart, Pixels
+from edsgym.setups import Setup
 from edsgym.vgdl import Action, State
 
 if TYPE_CHECKING:
@@ -162,14 +163,14 @@ class GridMatchPart(MatchPart):
     def has_action_logs(self) -> bool:  # type: ignore[override]
         return self.game.players == 1
 
-    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
+    def setups(self, levels: Sequence[Any] | None) -> Iterator[Setup]:
         """Levels are spelt out, so that a record stands by itself."""
         game = self.game
         chosen = None if game.settings["level"] is None else game.choices
         for label, level in game.finder.listed(levels or chosen):
             warn_if_decided(game.source.start(level), level)
             spelt = {"rows": list(level.rows), "mapping": dict(level.mapping)}
-            yield label, {"settings": {"level": spelt, "size": [level.height, level.width]}}
+            yield Setup(label, {"level": spelt, "size": [level.height, level.width]})
 
     def saved(self) -> dict[str, Json]:
         game = self.game

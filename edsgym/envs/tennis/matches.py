@@ -14,6 +14,7 @@ from edsgym.envs.tennis.sight import Sight, Vector
 from edsgym.game import Situation
 from edsgym.players import Playable, adapt
 from edsgym.players.base import Player
+from edsgym.runner import Runner
 
 Watcher = Callable[[Vector, Any], object]
 
@@ -124,22 +125,22 @@ def play(
         players[1] = players[1].fork()
     for side, player in enumerate(players):
         player.begin(2 * int(seed) + side)
-    record, server = Record(), match.score.server
-    while (mover := match.player) is not None:
-        observation = match.observe()
-        if match.decision in ("serve", "ball at net"):
-            aiming = Sight(observation)
-        elif match.decision == "recover" and (hit := match.hit):
-            record.shots.append(_shot(match, hit, aiming))
-        match.step(action := court.ask(players[mover]))
-        if watcher and mover == 0:
-            watcher(observation, action)
+    record, server, observation = Record(), match.score.server, match.observe(match.player)
+    for episode in Runner(court.game, players, keeps_states=False).steps(state=match):
+        if watcher and episode.movers[-1:] == [(0,)]:
+            watcher(observation, episode.actions[-1][0])
         if sum(match.points_won) > len(record.points) and (point := match.last_point):
             record.points.append(point)
             record.servers.append(server)
             server = match.score.server
             for side, player in enumerate(players):
                 player.notice(court.situation_of(side))
+        if not match.over:
+            observation = match.observe(match.player)
+        if match.decision in ("serve", "ball at net"):
+            aiming = Sight(observation)
+        elif match.decision == "recover" and (hit := match.hit):
+            record.shots.append(_shot(match, hit, aiming))
     record.winner = match.winner
     return record
 

@@ -14,6 +14,7 @@ from edsgym.envs.tennis.single import StyleOpponent, TennisBatch
 from edsgym.envs.tennis.venue import FILM_FPS, in_real_time
 from edsgym.game import Game
 from edsgym.parts import EnginePart, EnvPart, Json, MatchPart, PicturePart, Pixels, Plies
+from edsgym.setups import Setup
 
 if TYPE_CHECKING:
     from edsgym.envs.tennis.game import TennisGame
@@ -84,15 +85,17 @@ class TennisMatchPart(MatchPart):
     default_agent, more_agents = "CaseBased", ("Reader",)
     default_agents = ("Random", "MCTS", "OLETSExpSc", *STYLES, "CaseBased")
 
-    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
+    def setups(self, levels: Sequence[Any] | None) -> Iterator[Setup]:
+        """A single game, which is an environment's default, says too little, so a set is played."""
+        episode = self.game.episode
         for level in levels or STYLES:
             numbered = isinstance(level, numbers.Integral) and 0 <= int(level) < len(STYLES)
             name = STYLES[int(level)] if numbered else Style(str(level)).name
-            yield name, {"settings": {"episode": "set"}, "opponents": [name]}
+            yield Setup(name, {"episode": "set" if episode == "game" else episode}, [name])
 
-    def measures(self, plies: Plies, setup: Json, agent: Any) -> dict[str, Json]:
+    def measures(self, plies: Plies, setup: Setup, agent: Any) -> dict[str, Json]:
         """The points, and each own shot that crossed the net: its number, origin and landing."""
-        shots, seat = [], setup.get("seat", 0)
+        shots, seat = [], setup.seat
         for match, _ in plies:
             hit = match.hit if (match.player, match.decision) == (seat, "recover") else None
             if hit and hit.fate != "net":

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from edsgym.envs.recording import Recording
 from edsgym.parts import Json, Pixels, Plies
+from edsgym.playing import replayed, runner_of
 from edsgym.registry import make_game
+from edsgym.setups import Setup
 
 FILM_FPS = 15
 CALL_FRAMES = 12  # for which the end of a point stays up
@@ -18,8 +19,9 @@ class TennisVenue:
         self, settings: dict[str, Any], seed: int, moves: Iterable[Json]
     ) -> Iterator[Pixels]:
         rest = dict(settings)
-        setup = {"opponents": [rest.pop("opponent", None)], "settings": rest}
-        return Recording(make_game("Tennis"), setup, seed, list(moves)).film()
+        setup = Setup("", rest, [rest.pop("opponent", None)], rest.get("player", 0))
+        agent = replayed(moves, "Agent")
+        return runner_of(make_game("Tennis"), setup, agent).play(seed).frames()
 
 
 def in_real_time(plies: Plies, names: Sequence[str]) -> Iterator[Pixels]:

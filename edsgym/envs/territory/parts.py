@@ -18,6 +18,7 @@ from edsgym._core.territory.engine import (
 )
 from edsgym.envs.territory.batch import TerritoryBatch
 from edsgym.parts import Choose, EnginePart, EnvPart, Json, MatchPart, PicturePart, Pixels, Plies
+from edsgym.setups import Setup
 
 if TYPE_CHECKING:
     from edsgym.envs.territory.game import TerritoryGame
@@ -104,7 +105,7 @@ class TerritoryMatchPart(MatchPart):
     default_agent, more_agents = "Swarm", ("Rusher", "Gambler")
     default_agents = ("Swarm", "Scripted", "MCTS", "OLETSExpSc", "Random")
 
-    def setups(self, levels: Sequence[Any] | None) -> Iterator[tuple[str, Json]]:
+    def setups(self, levels: Sequence[Any] | None) -> Iterator[Setup]:
         game = self.game
         for level in levels or ["+".join(["scripted"] * (game.players - 1))]:
             words = [word.strip() for word in str(level).lower().split("+")]
@@ -119,18 +120,17 @@ class TerritoryMatchPart(MatchPart):
                 "fog": "fog" in words or game.sample.fog,
             }
             game.varied(**settings)  # too many players show now
-            setup = {"settings": settings, "opponents": opponents}
-            yield _label(setup), setup
+            yield Setup("+".join(opponents + ["fog"] * settings["fog"]), settings, opponents)
 
-    def measures(self, plies: Plies, setup: Json, agent: Any) -> dict[str, Json]:
+    def measures(self, plies: Plies, setup: Setup, agent: Any) -> dict[str, Json]:
         """The paper's: each player's figures at each turn, and a swarm's own."""
         turns = [[(p.points, p.territory, p.power) for p in state.players] for state, _ in plies]
         figures = np.pad(
             turns, [(0, self.game.sample.turns + 1 - len(turns)), (0, 0), (0, 0)], "edge"
         )
-        seat = setup.get("seat", 0)
+        seat = setup.seat
         measures = {
-            "opponent": setup.get("rival") or _label(setup),
+            "opponent": setup.rival or setup.level,
             "own": figures[:, seat].tolist(),
             "others": np.delete(figures, seat, 1).mean(1).round(1).tolist(),
         }
@@ -155,10 +155,6 @@ class TerritoryMatchPart(MatchPart):
             title = f"Territory against {opponent}"
             figures[title] = curves(lines, title, opponents=others)
         return figures
-
-
-def _label(setup: Json) -> str:
-    return "+".join(setup["opponents"] + ["fog"] * setup["settings"]["fog"])
 
 
 def _shape(state: State) -> str:

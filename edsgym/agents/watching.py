@@ -1,4 +1,4 @@
-"""Playing one episode."""
+"""An agent's episode in an environment, with all its wrappers."""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -7,9 +7,11 @@ import gymnasium as gym
 
 from edsgym.agents.agent import make, seats_of
 from edsgym.checker import MOST_TICKS
+from edsgym.envs.foreign import EnvGame, EnvState
 from edsgym.game import Game
 from edsgym.players import Policy, budget_of
 from edsgym.players.network import Network
+from edsgym.runner import CallbackPlayer, Runner
 
 if TYPE_CHECKING:
     from edsgym.render import Animation
@@ -22,15 +24,13 @@ def steps_of(
 ) -> Iterator[None]:
     """Let anything with `predict` play an episode, pausing after the reset and each step."""
     act = _acting(agent, env, seed)
-    observation, _ = env.reset(seed=seed)
-    yield
-    for _ in range(most):
-        observation, _, terminated, truncated, _ = env.step(act(observation))
+    player = CallbackPlayer(lambda now: act(now.state.observation))
+    runner = Runner(EnvGame(env), [player], keeps_states=False, most_moves=most)
+    for episode in runner.steps(state=EnvState(env, env.reset(seed=seed)[0])):  # noqa: B007
         yield
-        if terminated or truncated:
-            return
-    cure = "give the environment a limit, as in gym.make(id, max_episode_steps=500)"
-    raise ValueError(f"the episode has not ended in {most:,} steps; {cure}")
+    if episode.stopped:
+        cure = "give the environment a limit, as in gym.make(id, max_episode_steps=500)"
+        raise ValueError(f"the episode has not ended in {most:,} steps; {cure}")
 
 
 def _acting(agent: Any, env: gym.Env[Any, Any], seed: int | None) -> Callable[[Any], Any]:

@@ -1,0 +1,161 @@
+"""The one loop that plays an episode, for `play`, commands, tournaments, lessons and `watch`."""
+
+import contextlib
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from gymnasium.utils import seeding
+
+from edsgym._core.errors import GameError
+from edsgym.episode import Episode
+from edsgym.game import Game, Situation
+from edsgym.parts import Json
+from edsgym.players import Player
+from edsgym.players.voice import listed_opinion
+from edsgym.reseeding import global_generators_seeded
+
+MOST_MOVES = 30_000  # of one player; Atari's usual limit is 27,000
+
+
+class Stop(Exception):
+    """A player raises this to end the episode where it stands, with the reason."""
+
+
+class CallbackPlayer(Player):
+    """A function that is given the real situation, as only edsgym's own code may be."""
+
+    uses_seed = False
+
+    def __init__(self, choose: Callable[[Situation], Any], name: str = "Player") -> None:
+        super().__init__(choose)
+        self._label = name
+
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        return self.source(now)
+
+
+@dataclass
+class Runner:
+    """Plays a game between players, who are given by seat.
+
+    Attributes:
+        seat: that of the agent, if there is one. The episode then ends when its game does.
+        in_space: the seats whose actions pass through the action space, as they would on their
+            way to an environment. `moves` keeps them in that form, which JSON can hold.
+        explained: the seats whose opinions are kept.
+        keeps_states: without this, an episode's `states` has only the latest.
+        on_turn: called with a seat before its player's code runs, and with None after.
+        most_moves: of one player, after which the episode is stopped. By default it is the game's
+            `longest_episode`, but no less than `MOST_MOVES`.
+    """
+
+    game: Game
+    players: Sequence[Player]
+    seat: int | None = None
+    in_space: Collection[int] = ()
+    explained: Collection[int] = ()
+    keeps_states: bool = True
+    on_turn: Callable[[int | None], None] = bool  # type: ignore[assignment]
+    most_moves: int | None = None
+    moves: dict[int, list[Json]] = field(default_factory=dict, init=False)
+
+    def start(self, seed: int) -> Any:
+        """The first state, with every player ready, as after an environment's reset."""
+        generator = seeding.np_random(seed)[0]
+        word = next_word(generator)
+        state = self.game.engine_part.first_state(generator, {})
+        agent = min(self.in_space, default=0) if self.seat is None else self.seat
+        for seat, player in enumerate(self.players):  # an environment counts only the others
+            self.on_turn(seat)
+            player.begin(word + seat - (seat > agent), generator)
+        self.on_turn(None)
+        return state
+
+    def play(self, seed: int | None = None, state: Any = None) -> Episode:
+        """A whole episode: that of a seed, or the rest of one from a state, which is stepped."""
+        *_, episode = self.steps(seed, state)
+        return episode
+
+    def steps(self, seed: int | None = None, state: Any = None) -> Iterator[Episode]:
+        """As `play`, but it gives the episode at the start and after each step, for a listener."""
+        with contextlib.ExitStack() as stack:
+            if seed is not None:
+                stack.enter_context(global_generators_seeded(seed))  # for players that use them
+                state = self.start(seed)
+            names = [player.name for player in self.players]
+            unique = (f"{n} {seat}" if names.count(n) > 1 else n for seat, n in enumerate(names))
+            yield (episode := Episode(self.game, tuple(unique), seed, [state]))
+            try:
+                yield from self._plies(episode, state)
+            except Stop as reason:
+                episode.stopped = str(reason) or "it was stopped"
+            expect_sound(self.game, state)
+            for seat, player in enumerate(self.players):
+                self.on_turn(seat)
+                player.notice(Situation(self.game, state, seat))
+            self.on_turn(None)
+
+    def _plies(self, episode: Episode, state: Any) -> Iterator[Episode]:
+        game, players, watched = self.game, self.players, self.seat
+        last: list[Any] = [None] * len(players)
+        counts, most = [0] * len(players), self.most_moves or most_moves(game)
+        self.moves = {seat: [] for seat in self.in_space}
+        while (movers := tuple(state.movers)) and (watched is None or not state.outcomes[watched]):
+            moves, opinions = {}, []
+            for seat in movers:
+                if counts[seat] == most:
+                    cure = "a game that takes longer must give its longest_episode"
+                    raise Stop(f"no end after {most:,} moves of one player; {cure}")
+                counts[seat] += 1
+                self.on_turn(seat)
+                action = game.checked(
+                    players[seat].act(Situation(game, state, seat, 0, last[seat]))
+                )
+                if seat in self.moves:
+                    moves[seat] = game.env_part.in_space(state, seat, action)
+                    action = game.checked(moves[seat])
+                opinion = players[seat].explanation() if seat in self.explained else None
+                opinions.append(opinion and listed_opinion(opinion, game))
+                last[seat] = action
+            self.on_turn(None)
+            before, actions = self.keeps_states and state.copy(), tuple(last[n] for n in movers)
+            state.apply(*actions)
+            if self.keeps_states:
+                episode.states.insert(-1, before)
+            for seat, move in moves.items():
+                self.moves[seat].append(move if type(move) is int else np.asarray(move).tolist())
+            episode.movers.append(movers)
+            episode.actions.append(actions)
+            episode.opinions.append(tuple(opinions))
+            yield episode
+
+
+def most_moves(game: Game) -> int:
+    """The moves of one player after which an episode is taken to be endless."""
+    return max(game.longest_episode or 0, MOST_MOVES)
+
+
+def next_word(generator: np.random.Generator) -> int:
+    """The generator's next draw, which seeds the players and is left for the game to make."""
+    bits = generator.bit_generator
+    before, word = bits.state, int(bits.random_raw())
+    bits.state = before
+    return word
+
+
+def expect_sound(game: Game, state: Any) -> None:
+    """Refuse a score or an outcome that a world may not give."""
+    at = f"at tick {state.tick}"
+    for score in state.scores:
+        if not math.isfinite(score):
+            raise GameError(f"{game.name} gives the score {score} {at}; a score is a finite number")
+    for outcome in state.outcomes:
+        known = isinstance(outcome, str) and outcome in ("win", "loss", "draw")
+        if not known and (outcome is not None or not state.movers):
+            raise GameError(
+                f"{game.name} gives the outcome {outcome!r} {at}; an outcome is 'win', 'loss' or "
+                "'draw', or None while that player still plays"
+            )
