@@ -232,11 +232,12 @@ class MatchPart(Part):
         level_word: what it is that a level sets.
         more_agents: the world's own agents, beyond those that a tournament enters by default.
         has_action_logs: whether `save_log` can write its episodes.
+        has_solver: whether `edsgym solve` takes it.
     """
 
     level_word = "level"
     more_agents: tuple[str, ...] = ()
-    has_action_logs = False
+    has_action_logs = has_solver = False
 
     @property
     def world(self) -> str:

@@ -41,8 +41,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    game = options.chosen_game(args)
-    if not isinstance(game, vgdl.Game):
+    game: Any = options.chosen_game(args)
+    if not game.match_part.has_solver:
         raise ValueError(f"only grid games can be solved, and {game.name} is not one")
     positive("--seconds", args.seconds)
     levels = Levels(game).surveyed(args.level)

@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _levels(words: list[str], games: list[str]) -> Any:
-    """Those that name no game are for each game that has none of its own."""
+    """Sort the levels by game. Those that name none are for each game that has no others."""
     usual, own = [], dict[str, list[int | str]]()
     for word in words:
         game, equals, levels = word.partition("=")

@@ -81,7 +81,7 @@ class MultiAgentEnv(BaseEnv):
         return self.game.observe(self.game_state, self.seat(agent))
 
     def state(self) -> NDArray[Any]:
-        """For a central critic, in `state_space`."""
+        """The whole game as an array in `state_space`, for a central critic."""
         return self.game.env_part.overview(self.game_state)
 
     def render(self) -> Any:

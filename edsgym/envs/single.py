@@ -92,7 +92,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     @property
     def opponents(self) -> dict[int, Player]:
-        """By seat."""
+        """The players in the other seats, by seat."""
         return self._opponents
 
     @property
@@ -162,7 +162,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return made
 
     def sibling(self) -> Self:
-        """Of a new environment: another of the same game, with opponents of its own."""
+        """Copy a new environment, with opponents of its own."""
         other = copy.copy(self)
         other.names = list(self.names)
         other.own_opponents()
@@ -279,7 +279,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return {self._player: game.checked(action)}
 
     def _play(self, actions: dict[int, Any]) -> None:
-        """One ply, in which the opponents choose the actions that are not given."""
+        """Play one ply, in which the opponents choose the actions that are not given."""
         state, last = self._state, self.last_actions
         movers = state.movers
         for seat in movers:

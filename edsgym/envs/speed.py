@@ -29,7 +29,7 @@ def planner_loop(opening: Model, seconds: float) -> float:
 
 
 def env_steps(env: gym.Env[Any, Any], seconds: float) -> float:
-    """With observations, and with the resets that the episodes need."""
+    """Time steps, with their observations and the resets that the episodes need."""
     env.reset(seed=0)
     env.action_space.seed(0)
     actions = [env.action_space.sample() for _ in range(1999)]
@@ -58,7 +58,7 @@ def vector_steps(
 def batch_steps(
     envs: Any, batches: NDArray[Any], seconds: float, clock: Callable[[], float]
 ) -> float:
-    """Of anything whose `step` takes one of those batches of actions."""
+    """Time anything whose `step` takes one of those batches of actions."""
 
     def work() -> int:
         for actions in batches:

@@ -219,7 +219,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         return observations, rewards, over, truncated, infos
 
     def _checked(self, actions: Any) -> list[Any]:
-        """All first, so that a bad action moves no game."""
+        """Check every action first, so that a bad one moves no game."""
         listed = list(iterate(self.action_space, actions))
         if len(listed) != self.num_envs:
             raise ValueError(f"expected {self.num_envs} actions, not {len(listed)}")
@@ -228,7 +228,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         return listed
 
     def _step_each(self, actions: list[Any], resting: Flags) -> Step:
-        """Its infos are a list."""
+        """Step the games one by one, and give their infos as a list."""
         steps: list[Any] = []
         for index, env in enumerate(self.envs):
             if resting[index]:

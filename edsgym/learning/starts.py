@@ -21,7 +21,7 @@ class Starts:
                 del self._wins[next(iter(self._wins))]
 
     def draw(self) -> Any:
-        """A state with new luck, or None for a usual start."""
+        """A state with new random numbers, or None for a usual start."""
         if not self._wins or self.rng.random() >= self.share:
             return None
         word = int(self.rng.bit_generator.random_raw())

@@ -53,7 +53,7 @@ class Network:
 
     @classmethod
     def load(cls, path: StrPath, deterministic: bool = False) -> Self:
-        """Its name is the file's. Loading runs no code."""
+        """Read a network, which takes its file's name. Loading runs no code."""
         layers, settings = network_file.read(path)
         try:
             return cls(layers, **settings, name=Path(path).stem, deterministic=deterministic)

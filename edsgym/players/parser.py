@@ -48,7 +48,7 @@ class Entrant:
 
     @classmethod
     def of(cls, given: Any) -> Self:
-        """From a player, or from text of the form `[LABEL=]AGENT[@STEPS | @MSms]`."""
+        """The entrant for a player, or for text of the form `[LABEL=]AGENT[@STEPS | @MSms]`."""
         if isinstance(given, cls):
             return given
         if not isinstance(given, str | os.PathLike):

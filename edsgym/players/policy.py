@@ -179,7 +179,7 @@ class Policy(Player):
         return _PolicyVoice(self)
 
     def _valued(self, opinion: Opinion) -> Opinion:
-        """With a Stable-Baselines3 network's own estimate of the return."""
+        """Add a Stable-Baselines3 network's own estimate of the return."""
         network, feed = self.source, self._feed
         if feed is None or self._memory is not None or not hasattr(network, "obs_to_tensor"):
             return opinion

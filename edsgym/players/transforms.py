@@ -37,7 +37,7 @@ class Flatten(Transform):
 
 
 class Transpose(Transform):
-    """As `VecTransposeImage`."""
+    """Puts the channels first, as `VecTransposeImage` does."""
 
     def __call__(self, observation: Any, frames: deque[Any]) -> Any:
         def part(space: Any, array: Any) -> Any:
@@ -59,7 +59,7 @@ class Normalise(Transform):
 
 @dataclasses.dataclass
 class Stack(Transform):
-    """As Gymnasium's `FrameStackObservation`, along a new first axis."""
+    """Stacks frames along a new first axis, as Gymnasium's `FrameStackObservation` does."""
 
     count: int
     padding_type: str = "reset"
@@ -171,7 +171,7 @@ def _keeps_values(env: Any, inner: Any) -> bool:
 
 
 def _space_of(env: Any) -> Any:
-    """Of one environment's observations."""
+    """The space of one environment's observations."""
     has_many = isinstance(env, gym.vector.VectorEnv)
     return env.single_observation_space if has_many else env.observation_space
 

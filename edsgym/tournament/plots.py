@@ -24,7 +24,7 @@ def _plain(names: Iterable[object]) -> list[str]:
 
 
 def _room_for(names: Iterable[object]) -> float:
-    """In inches, beyond what short names need."""
+    """The inches that these names need beyond what short ones do."""
     return 0.09 * max(0, min(max(map(len, map(str, names))), LONGEST) - 12)
 
 

@@ -36,7 +36,7 @@ def ratings(table: pd.DataFrame) -> pd.DataFrame:
     points, games = own + (played - own).T, played + played.T
 
     def slope(strengths: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Of the negative log posterior, with its curvature."""
+        """The gradient of the negative log posterior, with its curvature."""
         chances = special.expit(strengths[:, None] - strengths)
         weights = games * chances * (1 - chances)
         curvature = np.diag(weights.sum(1) + PRIOR**-2) - weights

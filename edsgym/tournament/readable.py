@@ -80,7 +80,7 @@ def head_to_head(rates: pd.DataFrame, order: list[str]) -> pd.DataFrame:
 
 
 def levels(by_level: pd.DataFrame, labels: list[str], agents: list[str]) -> pd.DataFrame:
-    """One game's, with a row for each agent."""
+    """The results on one game's levels, with a row for each agent."""
     rows = by_level[by_level.index.isin(labels, level="level")]
     figures = zip(rows.wins, rows.played, rows.score, strict=True)
     cells = pd.Series(
@@ -90,6 +90,6 @@ def levels(by_level: pd.DataFrame, labels: list[str], agents: list[str]) -> pd.D
 
 
 def _with_first_column(cells: pd.DataFrame, heading: str) -> pd.DataFrame:
-    """From the index. An agent may have the heading for its name."""
+    """Make the index the first column. An agent may have the heading for its name."""
     shown = cells.fillna("").rename_axis(index=heading, columns=None)
     return shown.reset_index(allow_duplicates=True)

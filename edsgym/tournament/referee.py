@@ -68,7 +68,7 @@ class Match(NamedTuple):
     key: Key
     game: Any  # pickled, if it can be
     setup: Setup
-    seed: int  # of the environment; the same for every agent, so that they meet the same luck
+    seed: int  # the same for every agent, so that they meet the same random numbers
     agent: Seated
     rival: Seated | None
     keeps_opinions: bool

@@ -169,7 +169,7 @@ class Results:
         return write_report(self, Path(folder).expanduser() if folder else usual)
 
     def game(self, name: str) -> Game | None:
-        """None if its class is neither built in, installed nor loaded."""
+        """The game of that name, or None if its class is neither built in, installed nor loaded."""
         saved = self.settings["games"][name]
         if name not in self._games and (world := saved_world(saved["world"])):
             self._games[name] = world.match_part.from_saved(world, name, saved)
@@ -332,7 +332,7 @@ class Results:
         return table
 
     def row(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Row:
-        """One game's, by names in any letter case."""
+        """The row of one game, from names in any letter case."""
         rows = self.rows
         for field, wanted in {"agent": agent, "game": game, "level": level, "run": run}.items():
             value = _spelt(field, str(wanted), {str(getattr(row, field)) for row in rows})

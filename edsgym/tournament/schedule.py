@@ -94,7 +94,7 @@ class Schedule:
             if (
                 given is None
                 or per_game
-                or len({each.match_part.world for each in self.games.values()}) == 1
+                or len({each.match_part.level_word for each in self.games.values()}) == 1
             ):
                 raise
             raise ValueError(
@@ -131,7 +131,7 @@ class Schedule:
         return self.runs * len(self.entrants) * self._level_count()
 
     def fingerprints_in(self, key: Key) -> dict[str, Fingerprint | None]:
-        """Those of a game's parts, by the referee's names for them."""
+        """The fingerprints of a game's world and players, by the referee's names for them."""
         agent, game, label, _ = key
         rival = self.contestants.get((self.levels[game][label].rival or "", game))
         return {

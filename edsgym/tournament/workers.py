@@ -81,7 +81,7 @@ def _play(match: Match, call: str, threads: int) -> Result:
 
 
 def pickled(things: Sequence[Any], modules: Collection[str]) -> list[Any]:
-    """Each as bytes, or as it is if it cannot be pickled.
+    """Give each thing as bytes, or as it is if it cannot be pickled.
 
     The user's `modules` go by value where they can: a worker then plays the code that was
     fingerprinted, as this process has it, and needs no file.

@@ -171,7 +171,7 @@ class CaseBase:
 
     @property
     def fingerprint(self) -> str:
-        """By which a tournament tells when an avatar's file has changed."""
+        """A digest, by which a tournament tells when an avatar's file has changed."""
         digest = hashlib.sha256(bytes([self.by_contact]))
         with LOCK:
             for bucket in self.buckets.values():

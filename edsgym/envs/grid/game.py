@@ -107,7 +107,7 @@ class GridGame(vgdl.Game, Game):
 
     @functools.cached_property
     def _listed(self) -> list[tuple[Name, Level] | None]:
-        """None for a choice that gives another level each time."""
+        """The level of each choice, or None for one that gives another level each time."""
         find = self.finder.find
         return [None if is_drawn(each) else find(each, lasting=True) for each in self.choices]
 
@@ -188,14 +188,14 @@ class GridGame(vgdl.Game, Game):
 
     @property
     def amount_names(self) -> tuple[str, ...]:
-        """Of a sparse observation."""
+        """The names of the amounts in a sparse observation."""
         return tuple(self.layouts[0].amounts)
 
     def describe_rules(self, player: int = 0) -> str:
         return vgdl.describe_rules(self.rules, player)
 
     def varied(self, **changes: Any) -> Self:
-        """It keeps the size that an environment has been given."""
+        """The same game with other settings, and with the size that it has been given."""
         return super().varied(**{"size": vars(self).get("size", self._size)} | changes)
 
     def fitting(self, state: State) -> State:

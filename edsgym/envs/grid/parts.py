@@ -153,7 +153,7 @@ class GridMatchPart(MatchPart):
     """A tournament keeps the rules and levels in full, so that its folder stands by itself."""
 
     game: "GridGame"
-    world, default_agent = "grid", "Council"
+    world, default_agent, has_solver = "grid", "Council", True
     default_agents = (
         "Random", "OSLA", "MCTS", "OLETS", "RHEA", "RS",
         "BestFour", "BestFourDiplo", "BestExpSc", "MCTSExpSc", "OLETSExpSc", "OLETSExpScAsync",

@@ -20,7 +20,7 @@ Watcher = Callable[[Vector, Any], object]
 
 
 class Shot(NamedTuple):
-    """In its hitter's frame."""
+    """One shot, with its places in the frame of the player who hit it."""
 
     player: int
     number: int  # in the rally; the serve is 1
@@ -52,7 +52,7 @@ class Record:
         return whole
 
     def share(self, player: int = 0) -> float:
-        """Of the points, from 0 to 1."""
+        """The share of the points that a player won, from 0 to 1."""
         if player not in (0, 1):
             raise ValueError(f"the players are 0 and 1, not {player!r}")
         return _mean(point.winner == player for point in self.points)

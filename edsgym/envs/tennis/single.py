@@ -18,7 +18,7 @@ TennisEnv = functools.partial(GameEnv, "Tennis")  # the name that Minari's data 
 
 
 class StyleOpponent(Player):
-    """Its random numbers are part of the match."""
+    """A style that plays inside the engine, whose random numbers are part of the match."""
 
     source: Style
     uses_seed = False
