@@ -22,6 +22,7 @@ WORLDS = {
     "grid": "edsgym.envs.grid:GridGame",
     "territory": "edsgym.envs.territory:TerritoryGame",
     "tennis": "edsgym.envs.tennis:TennisGame",
+    "openspiel": "edsgym.envs.openspiel:OpenSpielGame",
 }
 ENTRY_POINTS = "edsgym.games"
 _SINGLE, _VECTOR = "edsgym.envs.single:GameEnv", "edsgym.envs.vector:VectorGameEnv"
@@ -117,6 +118,8 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
     if callable(game):
         return game, {}
     if isinstance(game, str):
+        if game.startswith("openspiel:"):
+            return _resolve(WORLDS["openspiel"]), {"game": game.partition(":")[2]}
         if match := re.fullmatch(r"(.+\.py):(\w+)", game):
             from edsgym.scripts import object_in
 
@@ -171,6 +174,8 @@ def takes_setting(game: Any, name: str) -> bool:
 
 def make_game(game: Any, /, **settings: Any) -> "Game":
     """A game from an id, a name, "file.py:Class", a VGDL file, a class, or another game.
+
+    One of OpenSpiel's is named as in "openspiel:hex(board_size=7)".
 
     It has an id's settings, but for those that only an environment takes, such as `opponent`.
     """

@@ -16,6 +16,7 @@ from edsgym.agents.ensemble.learned import Bandit, Learned, Portfolio
 from edsgym.agents.ensemble.selection import Consensus, by_range, by_rank, diplomatic
 from edsgym.agents.ensemble.wrappers import Occasional, Rationed
 from edsgym.agents.published import as_published
+from edsgym.envs.openspiel import ISMCTSBot, MCTSBot
 from edsgym.players import Playable
 from edsgym.players.names import Catalogue
 from edsgym.players.network import Network
@@ -114,7 +115,9 @@ def _check_places(tree: ast.expr) -> None:
 
 
 CATALOGUE = Catalogue(
-    agents=_AGENTS | {"Idle": functools.partial(_territory_player, "Commander")},
+    agents=_AGENTS
+    | {"Idle": functools.partial(_territory_player, "Commander")}
+    | {"MCTSBot": MCTSBot, "ISMCTSBot": ISMCTSBot},
     parts=_PARTS,
     files={".net": Network.load, ".cases": _tennis_player},
     published=as_published,

@@ -4,6 +4,7 @@ import inspect
 from typing import Any
 
 from edsgym.players.base import Player
+from edsgym.players.bot import Bot, is_bot
 from edsgym.players.planner import VoicePlayer
 from edsgym.players.policy import Policy
 from edsgym.players.script import ScriptPlayer
@@ -16,6 +17,8 @@ Playable = Any
 
 def player_of(given: Playable) -> Player:
     """The player for anything that can play, but text. One that is a player already is copied."""
+    if is_bot(given):
+        return Bot(given)
     if isinstance(given, type):
         raise TypeError(f"give an instance, {given.__name__}(), and not the class")
     if isinstance(given, Player):

@@ -15,6 +15,7 @@ from typing import Any, Self
 from edsgym._core.opinion import Budget
 from edsgym.extras import require
 from edsgym.players import expressions
+from edsgym.players.bot import is_bot
 from edsgym.players.kinds import Playable, player_of
 from edsgym.players.names import catalogue, plain
 from edsgym.players.network import Network
@@ -160,7 +161,7 @@ def _loaded(given: Playable) -> Playable:
     if not (match := re.fullmatch(_SCRIPT, given)):
         return given
     player = object_in(match[1], match[2])
-    if match[3] or isinstance(player, type):
+    if match[3] or (isinstance(player, type) and not is_bot(player)):
         makers = {**catalogue().makers, match[2]: player}
         player = expressions.build(expressions.parse(match[2] + (match[3] or ""), makers), makers)
     try:

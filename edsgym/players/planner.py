@@ -38,6 +38,8 @@ class VoicePlayer(Player):
 
     def act(self, now: Situation, observation: Any = None) -> Any:
         if not now.game.engine_part.plannable and self.source.name == "Random":  # needs no model
+            if (mask := now.game.action_mask(now.state, now.player)) is not None:
+                return self.rng.choice(mask.nonzero()[0].tolist())
             return any_of(now.game.action_space, self.rng.getrandbits(64))
         played, self._parts, self._planned = now.last_action, (), ()
         if not isinstance(played, int | np.integer | None):  # known only if it is the one proposed
