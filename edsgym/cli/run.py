@@ -10,12 +10,13 @@ from tqdm import tqdm
 
 from edsgym.cli import options
 from edsgym.episode import Episode
-from edsgym.fingerprint import Fingerprint
 from edsgym.game import Game
-from edsgym.players import Entrant
+from edsgym.players import Entrant, Player
 from edsgym.playing import runner_of, seed_in_order
 from edsgym.runner import Runner
-from edsgym.tournament.referee import Original, Seated
+from edsgym.tournament.entrants import Contestant
+
+Maker = Callable[[int, ExitStack], Player]  # from a seed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -53,8 +54,8 @@ def run(args: argparse.Namespace) -> None:
     for number in range(1, total + 1):
         setup, seed = setups[(number - 1) // args.episodes], (args.seed + number - 1) % 2**64
         with ExitStack() as until:
-            others = rival and functools.partial(rival(seed_in_order(seed, 1)).fresh, until)
-            runner = runner_of(game, setup, agent(seed).fresh(until), others)
+            others = rival and functools.partial(_rival, rival, seed, until)
+            runner = runner_of(game, setup, agent(seed, until), others)
             episode = _shown(runner, seed, f"Episode {number} of {total}", args)
         outcome, score = episode.outcomes[setup.seat], episode.scores[setup.seat]
         wins, points = wins + (outcome == "win"), points + score
@@ -77,10 +78,14 @@ def run(args: argparse.Namespace) -> None:
         print(f"Won {wins} of {total}, mean score {points / total:.2f}")
 
 
-def _entered(text: str, game: Game, args: argparse.Namespace) -> Callable[[int], Seated]:
-    """A player from its seed, as a tournament seats it, so that a row's seed repeats its game."""
+def _entered(text: str, game: Game, args: argparse.Namespace) -> Maker:
+    """What makes a player as a tournament does, so that a row's seed repeats its game."""
     player, budget = options.player(text, game.name, args)
-    return functools.partial(Seated, Original.of(Fingerprint(player)), budget)
+    return functools.partial(Contestant(player).fresh, budget)
+
+
+def _rival(make: Maker, seed: int, until: ExitStack, order: int) -> Player:
+    return make(seed_in_order(seed, order + 1), until)
 
 
 def _shown(runner: Runner, seed: int, title: str, args: argparse.Namespace) -> Episode:

@@ -1,23 +1,29 @@
 """Who is entered in a tournament, and what its folder keeps of each."""
 
 import re
+import uuid
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
+from edsgym._core.opinion import Budget
 from edsgym.fingerprint import Fingerprint
 from edsgym.parts import Json
-from edsgym.players import Entrant, Playable, Policy, adapt
+from edsgym.players import Entrant, Playable, Player, Policy, adapt
 from edsgym.players.parser import named
+from edsgym.reseeding import copy_of, generators_seeded
 from edsgym.scripts import PREFIX
 
 Agents = Playable | Iterable[Playable] | Mapping[str, Playable]
+_have_played: set[str] = set()  # the tokens of contestants, in this process
 
 
 class Contestant:
-    """One player, as it is copied for each game."""
+    """One player with its fingerprint. Each game gets a copy, so that nothing carries over."""
+
+    _is_a_copy = False
 
     def __init__(self, given: Playable) -> None:
         loaded = Entrant(given).loaded().player
@@ -26,7 +32,24 @@ class Contestant:
         self.fingerprint = Fingerprint(self.player)
         texts = [given, self.description] if isinstance(given, str) else [self.description]
         recipes = filter(self._is_made_by, [] if self.fingerprint.modules else texts)
-        self.recipe = next(recipes, None)
+        self.recipe, self._token = next(recipes, None), uuid.uuid4().hex
+        own = self.fingerprint  # a built-in player's generators are left as they are
+        self._generators, self._caches = (own.generators, own.caches) if own.modules else ([], [])
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker needs only what plays, and in one pickle its generators stay the player's."""
+        playing = "player", "_generators", "_caches", "_token"
+        return {name: vars(self)[name] for name in playing} | {"_is_a_copy": True}
+
+    def fresh(self, budget: Budget, seed: int, until: ExitStack) -> Player:
+        """The player for one game, whose own generators are seeded `until` that ends."""
+        if self._token not in _have_played:  # or a file that a cached function read goes unnoticed
+            _have_played.add(self._token)
+            for cache in self._caches:
+                cache.cache_clear()
+        if self._generators:
+            until.enter_context(generators_seeded(self._generators, seed))
+        return adapt(self.player if self._is_a_copy else copy_of(self.player), budget, seed)
 
     def _is_made_by(self, text: str) -> bool:
         with suppress(ValueError, OSError):
@@ -34,6 +57,7 @@ class Contestant:
         return False
 
     def saved(self) -> dict[str, Json]:
+        """What the folder keeps of it."""
         return {
             "text": self.description,
             "fingerprint": self.fingerprint.digest,
@@ -63,7 +87,7 @@ def entrants_of(agents: Agents) -> dict[str, Entrant]:
 
 
 def contestants_of(entrant: Entrant, games: Iterable[str]) -> dict[str, Contestant]:
-    """By game. A player that has several games is loaded once."""
+    """An entrant's contestant for each game. One that has several games is loaded once."""
     made: dict[str | int, Contestant] = {}
     found = {}
     for game in games:

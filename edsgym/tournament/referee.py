@@ -3,63 +3,22 @@
 import functools
 import json
 import pickle
-import uuid
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.checker import GameError
-from edsgym.fingerprint import Fingerprint
 from edsgym.opened import Opened, listening
 from edsgym.parts import Json, overrides
-from edsgym.players import adapt
 from edsgym.players.base import Player
 from edsgym.playing import runner_of
-from edsgym.reseeding import copy_of, generators_seeded
 from edsgym.setups import Setup
+from edsgym.tournament.entrants import Contestant
 from edsgym.tournament.opinions import pack_opinions
 from edsgym.tournament.table import FAILED, STOPPED, VOID, Key, Row
 
 Result = tuple[Row, dict[str, Json]]
-_calls: set[str] = set()
-
-
-class Original(NamedTuple):
-    """A player with its own random generators and cached functions, which are pickled as one."""
-
-    player: Any
-    generators: list[Any]
-    caches: list[Any]
-    call: str  # that of `run`, and for this player
-
-    @classmethod
-    def of(cls, player: Fingerprint) -> "Original":
-        """Built-in players are left as they are."""
-        parts = (player.generators, player.caches) if player.modules else ([], [])
-        return cls(player.thing, *parts, uuid.uuid4().hex)
-
-
-class Seated(NamedTuple):
-    """A player as it enters one game."""
-
-    original: Original | bytes  # pickled, if it can be
-    budget: Budget
-    seed: int
-
-    def fresh(self, until: ExitStack, order: int = 0) -> Player:
-        """A new copy for the nth of its seats, so that nothing carries over between games."""
-        given, seed = self.original, self.seed - order
-        player, generators, caches, call = (
-            pickle.loads(given) if isinstance(given, bytes) else given
-        )
-        if call not in _calls:  # or a file that a cached function has read would go unnoticed
-            _calls.add(call)
-            for cache in caches:
-                cache.cache_clear()
-        if generators:
-            until.enter_context(generators_seeded(generators, seed))
-        return adapt(player if isinstance(given, bytes) else copy_of(player), self.budget, seed)
 
 
 class Match(NamedTuple):
@@ -69,16 +28,16 @@ class Match(NamedTuple):
     game: Any  # pickled, if it can be
     setup: Setup
     seed: int  # the same for every agent, so that they meet the same random numbers
-    agent: Seated
-    rival: Seated | None
+    players: list[Contestant | bytes]  # the agent and any rival, each pickled if it can be
+    budgets: list[Budget]  # theirs
+    seeds: tuple[int, int]  # theirs
     keeps_opinions: bool
     lists_files: bool  # as it runs code of the user's
     timeout: float  # for a move, in seconds
 
     @property
     def is_pickled(self) -> bool:
-        parts = self.game, self.agent.original, self.rival.original if self.rival else b""
-        return all(isinstance(part, bytes) for part in parts)
+        return all(isinstance(part, bytes) for part in (self.game, *self.players))
 
 
 @dataclass
@@ -125,7 +84,7 @@ class Journal:
         opened = {part: [each.read, sorted(each.written)] for part, each in self.opened.items()}
         record = {"moves": self.moves, "measures": measures, "opened": opened}
         row = Row(*match.key, match.seed, outcome, self.score, self.tick, error)
-        return row, record | ({"replies": self.replies} if match.rival else {})
+        return row, record | ({"replies": self.replies} if match.setup.rival else {})
 
 
 def play(match: Match, journal: Journal) -> Result:
@@ -153,19 +112,21 @@ def _play(
     game = _unpickled(match.game) if isinstance(match.game, bytes) else match.game
     seat, part = match.setup.seat, game.match_part
 
-    def fresh(name: str, seated: Seated, order: int = 0) -> Player:
-        journal.turn(name)
-        player = seated.fresh(until, order)
+    def fresh(which: int, order: int = 0) -> Player:
+        journal.turn("rival" if which else "agent")
+        given, budget, seed = match.players[which], match.budgets[which], match.seeds[which]
+        contestant = pickle.loads(given) if isinstance(given, bytes) else given
+        player: Player = contestant.fresh(budget, seed - order, until)
         journal.turn("world")
         return player
 
     def on_turn(mover: int | None) -> None:
-        is_rival = match.rival and mover not in (None, seat)
+        is_rival = match.setup.rival and mover not in (None, seat)
         name = "rival" if is_rival else "agent" if mover == seat else "world"
         journal.turn(name, answerable=mover is None and not game.simultaneous)
 
-    agent, has_measures = fresh("agent", match.agent), overrides(part, "measures")
-    rival = match.rival and functools.partial(fresh, "rival", match.rival)
+    agent, has_measures = fresh(0), overrides(part, "measures")
+    rival = functools.partial(fresh, 1) if match.setup.rival else None
     runner = runner_of(game, match.setup, agent, rival, keeps_states=has_measures, on_turn=on_turn)
     runner.explained = [seat] * match.keeps_opinions
     journal.note(ready=True)

@@ -20,7 +20,7 @@ from edsgym.playing import game_of, seed_in_order
 from edsgym.setups import Setup, paired, without_opponents
 from edsgym.tournament.entrants import Agents, by_name, contestants_of, describe, entrants_of
 from edsgym.tournament.plan import MOST_EPISODES, Plan, is_seeded_by_name, write_budget
-from edsgym.tournament.referee import Match, Original, Seated
+from edsgym.tournament.referee import Match
 from edsgym.tournament.table import Key
 from edsgym.tournament.workers import pickled
 from edsgym.vgdl.errors import unknown
@@ -153,21 +153,20 @@ class Schedule:
             agent, game, label, run = key
             setup, seed = self.levels[game][label], digest(self.seed, game, label, run)
             names = [agent] if setup.rival is None else [agent, setup.rival]
-            first, *rivals = seated = [
-                Seated(players[id(self.contestants[name, game])], self.budgets[name, game], own)
-                for name, own in zip(names, player_seeds(plan, key, seed), strict=False)
-            ]
-            repeats = self.contestants[agent, game].recipe and not first.budget.ms
-            timeout = self.timeout or max(_time_for(each.budget) for each in seated)
-            rival = rivals[0] if rivals else None
+            seated = [players[id(self.contestants[name, game])] for name in names]
+            budgets = [self.budgets[name, game] for name in names]
+            repeats = self.contestants[agent, game].recipe and not budgets[0].ms
             has_code = any(each and each.modules for each in self.fingerprints_in(key).values())
-            yield Match(key, games[game], setup, seed, first, rival, not repeats, has_code, timeout)
+            yield Match(
+                key, games[game], setup, seed, seated, budgets, player_seeds(plan, key, seed),
+                not repeats, has_code, self.timeout or max(map(_time_for, budgets)),
+            )  # fmt: skip
 
     def _packed(self, to_send: bool) -> tuple[dict[str, Any], dict[int, Any]]:
         """The games by name, and the players by their contestants' ids."""
         contestants = {id(each): each for each in self.contestants.values()}
         modules = {module for each in self.fingerprints.values() for module in each.modules}
-        things = [*self.games.values(), *(Original.of(n.fingerprint) for n in contestants.values())]
+        things = [*self.games.values(), *contestants.values()]
         packed = iter(pickled(things, modules) if to_send else things)
         return {name: next(packed) for name in self.games}, {n: next(packed) for n in contestants}
 
