@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from edsgym.arguments import checked_seed
 from edsgym.episode import Episode
 from edsgym.game import Game, Situation
 from edsgym.parts import Json
-from edsgym.players import Playable, Player, adapt, as_opponent, budget_of
+from edsgym.players import Entrant, Playable, Player, adapt, as_opponent, budget_of
 from edsgym.players.memories import parts_of
 from edsgym.registry import env_settings, expect_bare, make_game, takes_setting
 from edsgym.runner import CallbackPlayer, Runner, Stop
@@ -29,8 +30,9 @@ def play(
 
     Args:
         game: a name, an id, or anything else that `edsgym.make_game` takes.
-        players: a player for each seat, or one for the first. A seat with None gets the opponent
-            that an environment would have. By default the world's own agent has the first seat.
+        players: a player for each seat, where None is the opponent that an environment would have.
+            Or one player, by default the world's own agent, with any `opponent` and `player` as
+            in `gym.make`.
         seed: it settles the game's chance and the players'. By default it is drawn.
         steps: the budget for a move, for each player that has none of its own.
         ms: the budget in CPU time instead, with which a seed does not repeat an episode.
@@ -39,29 +41,43 @@ def play(
     if players is None and not isinstance(settings.get("players"), int):  # or it is their number
         players = settings.pop("players", None)
     usual, is_list = env_settings(game), isinstance(players, list | tuple)
+    for name in {"opponent", "player"} & settings.keys():  # as an environment takes them
+        usual[name] = settings[name] if takes_setting(game, name) else settings.pop(name)
+        if is_list and name == "opponent":
+            raise ValueError("give either a player for each seat, or one player and an opponent")
     if is_list and takes_setting(game, "players"):
         settings["players"] = len(players)
-    game, budget = make_game(game, **settings), budget_of(steps, ms)
+    game = make_game(game, **settings)
+    budget = None if steps is None and ms is None else budget_of(steps, ms)
     if not is_list:
         agent = game.match_part.default_agent if players is None else players
         others = usual.get("opponent")
         players = (
             list(others) if isinstance(others, list | tuple) else [others] * (game.players - 1)
         )
-        players.insert(usual.get("player", 0), agent)
+        if (seat := usual.get("player", 0)) not in range(game.players):
+            raise ValueError(f"{game.name} has players 0 to {game.players - 1}, not {seat!r}")
+        players.insert(seat, agent)
     if len(players) != game.players:
-        raise ValueError(
-            f"{game.name} needs a player for each of {game.players}, not {len(players)}"
-        )
+        raise ValueError(f"{game.name} has seats for {game.players}, and not for {len(players)}")
     seed = secrets.randbits(31) if seed is None else checked_seed(seed) % 2**64
     given = [seat for seat, each in enumerate(players) if each is not None]
     seated: list[Player] = []
     for seat, each in enumerate(players):
-        own_seed = seat in given and seed_in_order(seed, given.index(seat))
-        player = as_opponent(None, game) if each is None else adapt(each, budget, own_seed)
+        if each is None:
+            player = as_opponent(None, game)
+        else:
+            player = adapt(_labelled(each, game), budget, seed_in_order(seed, given.index(seat)))
         shares_memory = any(parts_of(player) & parts_of(other) for other in seated)
         seated.append(player.fork() if shares_memory else player)
     return Runner(game, seated, in_space=given, explained=range(game.players)).play(seed)
+
+
+def _labelled(given: Playable, game: Game) -> Entrant:
+    """The entrant for this game. One that was given as text keeps that as its name."""
+    entrant = Entrant.of(given)
+    entrant = replace(entrant, player=entrant.choice(game.name))
+    return replace(entrant, label=entrant.name) if isinstance(entrant.player, str) else entrant
 
 
 def seed_in_order(seed: int, order: int) -> int:

@@ -82,6 +82,15 @@ def test_the_defaults_are_the_worlds_own():
     assert "Swarm: " in repr(episode)
 
 
+def test_one_player_takes_an_opponent_and_a_seat_and_an_agent_keeps_its_budget():
+    agent = agents.make("MCTS", gym.make("eds/Shootout-v0"), steps=30)
+    episode = edsgym.play("Shootout", agent, opponent="OLETS@9", player=1)
+    assert episode.players == ("OLETS@9", "MCTS Score")
+    assert max(each.steps for each in episode.opinions_of(1)) == 30
+    with pytest.raises(ValueError, match="either a player for each seat"):
+        edsgym.play("Shootout", ["MCTS", "MCTS"], opponent="OLETS")
+
+
 class Counter:
     def __init__(self):
         self.seats = set()
@@ -109,7 +118,7 @@ def test_an_id_gives_its_opponent_and_seat(monkeypatch, capsys):
 
     monkeypatch.setitem(gym.registry, "own/Duel-v0", gym.spec("eds/Bait-v0"))  # for its removal
     edsgym.register("own/Duel-v0", "eds/Shootout-v0", opponent="OSLA", player=1)
-    assert edsgym.play("own/Duel-v0", "Random").players == ("OSLA Distance", "Random")
+    assert edsgym.play("own/Duel-v0", "Random").players == ("OSLA", "Random")
     assert main("run own/Duel-v0 --agent Random --quiet".split()) == 0
     assert "seat 1 v OSLA" in capsys.readouterr().out
 
@@ -127,7 +136,7 @@ def test_it_is_drawn_and_mistakes_are_named():
         assert gif.n_frames == len(episode.states)
     with pytest.raises(ValueError, match=r"ends in \.gif"):
         episode.save("a.txt")
-    with pytest.raises(ValueError, match="a player for each of 2, not 3"):
+    with pytest.raises(ValueError, match="seats for 2, and not for 3"):
         edsgym.play("Shootout", ["Random"] * 3)
     with pytest.raises(ValueError, match="either steps or ms"):
         edsgym.play("Bait", steps=1, ms=1)

@@ -154,11 +154,11 @@ def test_a_saved_checkpoint_resumes(learning, folder, name):
     assert not list(folder.glob("mine.runs/1/checkpoint*"))
 
 
-@pytest.mark.parametrize("share", [0, 0.1, 0.5, 0.99])
-def test_a_half_copied_checkpoint_is_named_in_one_line(learning, folder, share, capsys):
+@pytest.mark.parametrize("size", [0, 100, 30_000, -10])
+def test_a_half_copied_checkpoint_is_named_in_one_line(learning, folder, size, capsys):
     interrupted(learning, "Bait", learning.Config())
     [path] = folder.glob("a.runs/1/checkpoint*")
-    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+    path.write_bytes(path.read_bytes()[:size])
     assert main("train Bait --timesteps 100000 --out a.net --quiet".split()) == 1
     [line] = capsys.readouterr().err.splitlines()
     assert "cannot resume from" in line
