@@ -306,6 +306,12 @@ def overrides(thing: object, method: str) -> bool:
 
 def settings_of(init: Callable[..., None], args: Any, kwargs: dict[str, Any]) -> dict[str, Any]:
     """Each keyword of a constructor with its value, given or by default."""
+    names, defaults = _parameters(init)
+    return defaults | dict(zip(names, args, strict=False)) | kwargs
+
+
+@functools.lru_cache(maxsize=64)
+def _parameters(init: Callable[..., None]) -> tuple[list[str], dict[str, Any]]:
     parameters = list(inspect.signature(init).parameters.values())[1:]
     defaults = {each.name: each.default for each in parameters if each.default is not each.empty}
-    return defaults | dict(zip([each.name for each in parameters], args, strict=False)) | kwargs
+    return [each.name for each in parameters], defaults

@@ -10,6 +10,7 @@ import numpy as np
 from gymnasium.utils import seeding
 
 from edsgym._core.errors import GameError
+from edsgym._core.opinion import Opinion
 from edsgym.episode import Episode
 from edsgym.game import Game, Situation
 from edsgym.parts import Json
@@ -18,6 +19,7 @@ from edsgym.players.voice import listed_opinion
 from edsgym.reseeding import global_generators_seeded
 
 MOST_MOVES = 30_000  # of one player; Atari's usual limit is 27,000
+_new = tuple.__new__  # which takes a third of the time of a named tuple's constructor
 
 
 class Stop(Exception):
@@ -30,8 +32,7 @@ class CallbackPlayer(Player):
     uses_seed = False
 
     def __init__(self, choose: Callable[[Situation], Any], name: str = "Player") -> None:
-        super().__init__(choose)
-        self._label = name
+        self.source, self._label = choose, name  # it needs no generator, which is slow to make
 
     def act(self, now: Situation, observation: Any = None) -> Any:
         return self.source(now)
@@ -99,38 +100,41 @@ class Runner:
             self.on_turn(None)
 
     def _plies(self, episode: Episode, state: Any) -> Iterator[Episode]:
-        game, players, watched = self.game, self.players, self.seat
-        last: list[Any] = [None] * len(players)
-        counts, most = [0] * len(players), self.most_moves or most_moves(game)
+        game, watched, on_turn, keeps = self.game, self.seat, self.on_turn, self.keeps_states
+        acts, checked = [player.act for player in self.players], game.checked
+        last: list[Any] = [None] * len(acts)
+        counts, most = [0] * len(acts), self.most_moves or most_moves(game)
         self.moves = {seat: [] for seat in self.in_space}
-        while (movers := tuple(state.movers)) and (watched is None or not state.outcomes[watched]):
-            moves, opinions = {}, []
+        while (movers := state.movers) and (watched is None or not state.outcomes[watched]):
+            movers, actions, moves = tuple(movers), [], {}
             for seat in movers:
                 if counts[seat] == most:
                     cure = "a game that takes longer must give its longest_episode"
                     raise Stop(f"no end after {most:,} moves of one player; {cure}")
                 counts[seat] += 1
-                self.on_turn(seat)
-                action = game.checked(
-                    players[seat].act(Situation(game, state, seat, 0, last[seat]))
-                )
+                on_turn(seat)
+                action = checked(acts[seat](_new(Situation, (game, state, seat, 0, last[seat]))))
                 if seat in self.moves:
                     moves[seat] = game.env_part.in_space(state, seat, action)
-                    action = game.checked(moves[seat])
-                opinion = players[seat].explanation() if seat in self.explained else None
-                opinions.append(opinion and listed_opinion(opinion, game))
+                    action = checked(moves[seat])
                 last[seat] = action
-            self.on_turn(None)
-            before, actions = self.keeps_states and state.copy(), tuple(last[n] for n in movers)
+                actions.append(action)
+            opinions = self._opinions(movers) if self.explained else (None,) * len(movers)
+            on_turn(None)
+            before = keeps and state.copy()
             state.apply(*actions)
-            if self.keeps_states:
+            if keeps:
                 episode.states.insert(-1, before)
-            for seat, move in moves.items():
-                self.moves[seat].append(move if type(move) is int else np.asarray(move).tolist())
+            for seat in moves:
+                self.moves[seat].append(np.asarray(moves[seat]).tolist())
             episode.movers.append(movers)
-            episode.actions.append(actions)
-            episode.opinions.append(tuple(opinions))
+            episode.actions.append(tuple(actions))
+            episode.opinions.append(opinions)
             yield episode
+
+    def _opinions(self, movers: tuple[int, ...]) -> tuple[Opinion | None, ...]:
+        said = (self.players[n].explanation() if n in self.explained else None for n in movers)
+        return tuple(each and listed_opinion(each, self.game) for each in said)
 
 
 def most_moves(game: Game) -> int:

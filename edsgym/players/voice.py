@@ -11,6 +11,8 @@ from edsgym._core.model import View
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.game import Game
 
+_REAL, _SET = (float, numbers.Real), (frozenset, Set)  # an abstract class alone is slow to test
+
 
 @runtime_checkable
 class Voice(Protocol):
@@ -65,12 +67,12 @@ def consult(voice: Voice, view: View, budget: Budget) -> Opinion:
         opinion = Opinion(operator.index(opinion))
     if opinion.action not in view.actions:
         raise ValueError(f"the voice {voice.name} chose {opinion.action!r}, not in {view.actions}")
-    if not isinstance(opinion.value, numbers.Real) or math.isnan(opinion.value):
+    if not isinstance(opinion.value, _REAL) or math.isnan(opinion.value):
         raise ValueError(f"the voice {voice.name} gave the value {opinion.value!r}, not a number")
-    if not (isinstance(opinion.confidence, numbers.Real) and 0 <= opinion.confidence <= 1):
+    if not (isinstance(opinion.confidence, _REAL) and 0 <= opinion.confidence <= 1):
         given = f"the confidence {opinion.confidence!r}"
         raise ValueError(f"the voice {voice.name} gave {given}, not a number from 0 to 1")
-    if not isinstance(opinion.vetoes, Set):
+    if not isinstance(opinion.vetoes, _SET):
         raise ValueError(f"the voice {voice.name} gave the vetoes {opinion.vetoes!r}, not a set")
     return opinion if opinion.voice else dataclasses.replace(opinion, voice=voice.name)
 

@@ -1,13 +1,12 @@
 """Whole games between Territory's players, and the paper's measures of them."""
 
-import functools
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from edsgym._core.territory.engine import State
+from edsgym._core.territory.engine import Commander, State
 from edsgym.game import Game, Situation
 from edsgym.runner import CallbackPlayer, Runner
 
@@ -24,7 +23,7 @@ def play(start: State, players: Sequence[Any]) -> list[State]:
     for each in players:
         if isinstance(each, type) or not hasattr(each, "act"):
             raise TypeError(f"a player is an object such as Swarm() or Scripted(), not {each!r}")
-    seated = [CallbackPlayer(functools.partial(_ask, each)) for each in players]
+    seated = [_Side(each) for each in players]
     return Runner(_FromState(start), seated).play(state=start.copy()).states
 
 
@@ -39,12 +38,17 @@ class _FromState(Game):
     def new_state(self, rng: np.random.Generator) -> State:
         return self.start.copy()
 
-    def checked(self, action: Any) -> NDArray[np.int64]:
-        return self.start.check_action(action)
+    def checked(self, action: Any) -> Any:
+        return action  # as `apply` checks it
 
 
-def _ask(script: Any, now: Situation) -> Any:
-    return script.act(now.state.seen_by(now.player), now.player)
+class _Side(CallbackPlayer):
+    """A compiled player applies the fog itself. Any other is given a copy with it applied."""
+
+    def act(self, now: Situation, observation: Any = None) -> Any:
+        script, state = self.source, now.state
+        is_compiled = getattr(type(script), "act", None) is Commander.act
+        return script.act(state if is_compiled else state.seen_by(now.player), now.player)
 
 
 def history(states: Sequence[State]) -> NDArray[np.float64]:

@@ -135,7 +135,7 @@ def play(
             server = match.score.server
             for side, player in enumerate(players):
                 player.notice(court.situation_of(side))
-        if not match.over:
+        if not match.over and (watcher or match.decision in ("serve", "ball at net")):
             observation = match.observe(match.player)
         if match.decision in ("serve", "ball at net"):
             aiming = Sight(observation)
