@@ -70,6 +70,7 @@ minaris_warnings = pytest.mark.filterwarnings(
 )
 
 
+@pytest.mark.slow
 @minaris_warnings
 def test_a_planners_games_load_from_minari(minari):
     agents.record_dataset("eds/chase-v0", "OLETS", gym.make("eds/Chase-v0"), 2, steps=50, seed=4)

@@ -134,6 +134,7 @@ def test_the_solver_switches_the_points_for_a_cart_in_time():
     assert outcomes(Solver, rules, f"{rows}/{'w' * 32}", [0]) == ["win"]
 
 
+@pytest.mark.slow
 def test_council_does_not_stand_and_think_on_a_large_field_of_coins():
     rules = game(
         "coin > Immovable; avatar > MovingAvatar",
@@ -149,6 +150,7 @@ def test_council_does_not_stand_and_think_on_a_large_field_of_coins():
     assert outcomes(Council, rules, rows, [0]) == ["win"]
 
 
+@pytest.mark.slow
 def test_council_digs_only_where_the_lemmings_need_it():
     infos = [episode("Council", grid_env("Lemmings", n))[0] for n in range(games.LEVEL_COUNT)]
     assert {info["outcome"] for info in infos} == {"win"}
@@ -184,6 +186,7 @@ def test_the_seeker_does_not_enter_a_dead_end_with_a_chaser_behind_it():
     assert outcomes(Council, rules, rows, range(10)).count("win") >= 8
 
 
+@pytest.mark.slow
 def test_a_crowded_step_counts_as_several_for_councils_voices_alone():
     rules = game(
         "fly > RandomNPC; avatar > MovingAvatar",

@@ -188,6 +188,7 @@ def test_the_seeker_wears_down_what_takes_many_hits():
     assert outcomes(Seeker, rules, rows) == ["win"] * 4
 
 
+@pytest.mark.slow
 def test_the_scout_runs_for_shelter_from_a_flood_that_it_foresees():
     rules = game(
         "sand > Immovable; sea > Immovable; shell > Immovable; hut > Immovable;"

@@ -141,6 +141,7 @@ def test_a_checkpoint_is_found_when_config_gains_a_field(learning, caplog):
     assert "its patience is 3" in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["checkpoint-1", "checkpoint-2"])
 def test_a_saved_checkpoint_resumes(learning, folder, name):
     shutil.copytree(SAVED / name / "mine.runs", "mine.runs")

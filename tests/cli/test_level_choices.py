@@ -67,6 +67,7 @@ def said(capsys):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("choice", "labels"), CHOICES.items())
 def test_every_command_takes_the_same_levels(choice, labels, said, monkeypatch):
     out = said("solve Sokoban --workers 0 --seconds 0.01 --level", choice).out
@@ -264,6 +265,7 @@ def test_the_workers_of_solve_end_when_it_is_killed():
     assert not left
 
 
+@pytest.mark.slow
 def test_no_name_is_too_foreign_for_the_output():
     def printed(*words):
         environment = os.environ | {"PYTHONIOENCODING": "cp1252"}

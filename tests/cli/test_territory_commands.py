@@ -32,6 +32,7 @@ def test_a_level_that_names_no_opponent_is_explained(level):
         list(TerritoryGame().match_part.setups([level]))
 
 
+@pytest.mark.slow
 def test_a_tournament_keeps_the_paper_s_measures_and_reports_them(tmp_path):
     entrants = [Swarm(negotiation=False), "Swarm", "Scripted"]
     levels = ["scripted", "Swarm + scripted + FOG"]

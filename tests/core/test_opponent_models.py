@@ -58,6 +58,7 @@ def test_council_beats_territorys_players(rival):
     assert np.mean([played("Council", env, 2000, seed=seed)[1]["score"] for seed in range(4)]) > 30
 
 
+@pytest.mark.slow
 def test_council_takes_most_points_from_a_style():
     env = GameEnv("Tennis", opponent="Attacker", episode="set")
     assert sum(played("Council", env, 600, seed=seed)[1]["score"] for seed in range(3)) > 0

@@ -35,6 +35,7 @@ def test_the_wrapped_environment_keeps_to_pettingzoos_api():
     parallel_api_test(UniformParallelInfo(made(parallel_env, "grid for two")), num_cycles=20)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("id", "settings"),
     [

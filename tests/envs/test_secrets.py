@@ -109,6 +109,7 @@ def test_a_copy_of_a_view_takes_the_actions_that_the_view_lists():
         assert shown(env, reply) == [1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [5, 8, 52])
 def test_a_right_card_game_passes(size):
     edsgym.check_game(Tricks(size=size))
@@ -167,6 +168,7 @@ class Large(Hands):
         self.hands = np.sort(rng.permutation(size)[:26].reshape(2, 13)).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "slip", [lambda self, player, seed=None: self.copy(seed), edsgym.State.seen_by]
 )

@@ -142,6 +142,7 @@ def test_a_grid_state_needs_no_other_import():
     subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
 
 
+@pytest.mark.slow
 def test_territory_lists_exactly_what_its_mask_allows():
     game = edsgym.make_game("Territory", players=3, own_levy=True)
     state = game.new_state(np.random.default_rng(0))
@@ -268,6 +269,7 @@ cdef class Nim(Model):
 """
 
 
+@pytest.mark.slow
 def test_a_users_compiled_model_is_its_own_state(tmp_path, monkeypatch):
     pytest.importorskip("Cython")
     pytest.importorskip("setuptools")

@@ -65,6 +65,7 @@ def test_a_mistake_is_named(base, mistake, error, cause):
         mistake(base)
 
 
+@pytest.mark.slow
 def test_a_tournament_resumes_only_with_the_avatar_that_began_it(base, tmp_path):
     def resume():
         return tournament.run(

@@ -59,6 +59,7 @@ def samples_of(training, steps=12):
     return Samples.of(experience, training.encoder.size, training.actions), judged
 
 
+@pytest.mark.slow
 @every_world
 def test_every_world_trains_and_the_compiled_network_gives_torchs_output(world):
     training = trainer(game_of(world), timesteps=400)
@@ -104,6 +105,7 @@ def test_reinforcement_learns_a_way_that_chance_seldom_takes():
     assert wins(training.run(), "Bait", most=30, level=CORRIDOR) == 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_teacher_shows_what_reinforcement_does_not_find(workers):
     settings = {"level": 2, "timesteps": 60_000, "workers": workers, "config": learning.Config()}
@@ -112,6 +114,7 @@ def test_a_teacher_shows_what_reinforcement_does_not_find(workers):
     assert wins(trainer("Bait", **settings).run(), "Bait", 5, most=200, level=2) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "teacher"),
     [("territory", "Swarm"), ("connect four", "MCTS"), ("grid for two", "OLETS")]
@@ -139,6 +142,7 @@ def test_a_seed_repeats_a_run_and_leaves_torch_as_it_was():
     assert (torch.get_num_threads(), torch.backends.mkldnn.enabled) == before[1:]
 
 
+@pytest.mark.slow
 def test_self_play_keeps_a_pool_and_beats_random_play():
     training = trainer("Territory", turns=10, timesteps=30_000)
     network = training.run()
@@ -284,6 +288,7 @@ def test_that_search_names_what_is_wrong():
         agents.BatchedPUCT(Blank(5), flat).predict(flat.reset()[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["PPO", "A2C", "DQN"])
 def test_the_recipe_trains_and_its_model_plays_from_a_file(name, tmp_path):
     algorithm = getattr(pytest.importorskip("stable_baselines3"), name)
@@ -307,6 +312,7 @@ def test_the_sparse_extractor_equals_a_dense_layer_on_the_planes():
     torch.testing.assert_close(extractor(seen)[0], expected)
 
 
+@pytest.mark.slow
 def test_the_benchmark_runs_a_users_learner_once(tmp_path, capsys):
     (tmp_path / "mine.py").write_text("""
 def learn(task):
@@ -336,6 +342,7 @@ def test_a_tasks_environments_keep_to_the_budget(make):
     assert task.taken == 22
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "agent"), [("Invest", "Random"), ("Zelda", "Council")])
 def test_the_reference_is_what_its_agents_score(game, agent, tmp_path):
     table = benchmark.play_test_levels(tmp_path, agent, game, workers=0)

@@ -139,6 +139,7 @@ def test_too_large_a_tournament_is_refused_with_its_folder_as_it_was(folder, man
     assert not (folder / "new").exists()
 
 
+@pytest.mark.slow
 def test_a_table_that_another_program_holds_costs_no_game(folder, monkeypatch):
     def held(method):
         def call(path, *args, **kwargs):
@@ -184,6 +185,7 @@ def simulated(rng, seeds, spread, games=("Frogs", "Sistersavior", "Zelda", "Alie
     return benchmark.Scores(table), stats.trim_mean(((rates - low) / (high - low)).ravel(), 0.25)
 
 
+@pytest.mark.slow
 def test_three_seeds_cover_the_truth_and_one_gives_no_interval(monkeypatch):
     monkeypatch.setattr("edsgym.benchmark.scores.RESAMPLES", 50)
     rng = np.random.default_rng(0)

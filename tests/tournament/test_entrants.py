@@ -12,6 +12,7 @@ from edsgym import tournament
 from edsgym.cli import main
 
 
+@pytest.mark.slow
 def test_entrants_have_their_own_budgets_players_and_levels(tmp_path):
     entrants = {
         "small": tournament.Entrant("OLETS", steps=7),
@@ -31,6 +32,7 @@ def test_entrants_have_their_own_budgets_players_and_levels(tmp_path):
         play(tmp_path, entrants, "Bait")
 
 
+@pytest.mark.slow
 def test_the_command_takes_any_agent(tmp_path, capsys):
     file = script(
         tmp_path, "class Go:\n def __init__(s, n=1): s.n = n\n def __call__(s, v, b): return s.n"
@@ -85,6 +87,7 @@ def test_a_saved_name_never_runs_a_file(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "entrants", "level"),
     [

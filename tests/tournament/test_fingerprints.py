@@ -30,6 +30,7 @@ def test_a_changed_agent_plays_again_and_its_earlier_games_are_kept_apart(tmp_pa
     assert {each.action for each in earlier.opinions("mine", "Hungrybirds")} == {0}
 
 
+@pytest.mark.slow
 def test_a_changed_agent_leaves_no_row_in_another_game_or_as_a_rival(tmp_path):
     play(tmp_path, {"mine": Always(0), "Random": "Random"}, ["Shootout", "Hungrybirds"])
     after = play(tmp_path, {"mine": Always(2)}, "Hungrybirds")

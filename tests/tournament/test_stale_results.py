@@ -63,6 +63,7 @@ def voice(view, budget):
 IMPORTS = "import functools, os, subprocess\nfrom pathlib import Path\nimport numpy as np\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [0, 1])
 @pytest.mark.parametrize("how", READERS)
 def test_an_agent_plays_again_when_a_file_that_it_reads_changes(folder, how, workers):
@@ -87,6 +88,7 @@ class Loader:
         return int(np.load(self.stem + ".npy"))
 
 
+@pytest.mark.slow
 def test_only_the_agent_whose_file_changed_plays_again_also_as_a_rival(folder):
     entrants = {"a": Loader("a"), "b": Loader("b")}
     for name in "aba":
@@ -110,6 +112,7 @@ def from_the_environment(view, budget):
     return int(os.environ.get("ACTION_OF_MINE", "0"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("voice", [newest, optional, from_the_environment])
 def test_a_new_file_or_variable_is_a_change(folder, voice, monkeypatch):
     (folder / "saves").mkdir()
@@ -184,6 +187,7 @@ class Learner:
         self.values[tick] = 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -228,6 +232,7 @@ class Noisy:
         return view.actions[int(self.rng.random() * 5)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [random.Random, np.random.RandomState, np.random.default_rng])
 def test_an_agents_own_generator_differs_between_runs_and_repeats(folder, kind):
     def moves(name, seed, workers):
@@ -240,6 +245,7 @@ def test_an_agents_own_generator_differs_between_runs_and_repeats(folder, kind):
     assert moves("c", None, 0) == moves("d", None, 0)
 
 
+@pytest.mark.slow
 def test_code_that_was_edited_after_it_loaded_is_not_taken_for_the_edit(folder):
     script(folder, "def voice(view, budget): return 1")
     run = (
@@ -261,6 +267,7 @@ def test_scripts_do_not_get_each_others_neighbours(folder):
     assert [action_of(results, name) for name in "12"] == [1, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit", [("PRIZE = 1", "PRIZE = 100"), ("== 30),", "== 30) * 9,"), ("int = 0", "int = 1")]
 )
@@ -285,6 +292,7 @@ def test_a_world_whose_file_changes_is_refused(folder):
         play("out", "Random", "mine.py:Ladder")
 
 
+@pytest.mark.slow
 def test_agents_and_worlds_of_a_notebook_resume_in_another_kernel(folder):
     nbclient = pytest.importorskip("nbclient")
     import nbformat
@@ -355,6 +363,7 @@ FORMAT_2 = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMAT_2)
 def test_a_folder_of_format_2_opens_replays_and_resumes(folder, name):
     entrants, games, settings, played_again = FORMAT_2[name]

@@ -26,6 +26,7 @@ def compared(table, measure="wins"):
     return compare(side_by_side(table, measure), "a", "b", measure)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("measure", ["wins", "score"])
 def test_equal_agents_differ_in_about_five_percent_of_studies(measure):
     table = study(np.random.default_rng(0), {"a": 0, "b": 0}, levels=20 * 1000)

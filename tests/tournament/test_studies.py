@@ -16,6 +16,7 @@ from edsgym.cli import main
 # Growing.
 
 
+@pytest.mark.slow
 def test_a_round_robin_grows_by_what_a_new_agent_adds(tmp_path):
     play(tmp_path / "grown", ["Random"], "Shootout")
     grown = play(tmp_path / "grown", ["Random", "OSLA"], "Shootout")
@@ -38,6 +39,7 @@ def test_a_level_of_the_same_name_with_other_cells_is_refused(tmp_path):
         play(tmp_path / "out", "Random", levels=level)
 
 
+@pytest.mark.slow
 def test_a_folder_of_format_1_reports_replays_with_opinions_and_grows(tmp_path):
     folder = shutil.copytree(SAVED / "tournament-1", tmp_path / "old")
     old = tournament.load(folder)
@@ -68,6 +70,7 @@ def hangs(view, budget):
 CAUSES = {raises: "RuntimeError: no idea", exits: "ended with code 3", hangs: "no move in 1 s"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_an_agent_that_raises_crashes_or_hangs_fails_its_own_games(tmp_path, workers):
     results = play(tmp_path, [*CAUSES, "Random"], workers=workers, timeout=1)
@@ -79,6 +82,7 @@ def test_an_agent_that_raises_crashes_or_hangs_fails_its_own_games(tmp_path, wor
         assert list(results.replay(*row.key))[-1].tick == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("voice", [raises, exits])
 def test_a_game_whose_opponent_failed_is_marked_and_won_by_forfeit(tmp_path, voice):
     results = play(tmp_path, {"broken": voice, "OSLA": "OSLA"}, "Shootout")
@@ -91,6 +95,7 @@ def test_a_game_whose_opponent_failed_is_marked_and_won_by_forfeit(tmp_path, voi
     assert results.report().is_file()
 
 
+@pytest.mark.slow
 def test_failed_games_are_played_again_once_the_cause_is_mended(tmp_path):
     voice = f"{tmp_path}/mine.py:voice"
     script(tmp_path, f"def voice(view, budget): return int(open({str(tmp_path / 'a')!r}).read())")
@@ -125,6 +130,7 @@ def test_an_agent_that_cannot_be_pickled_still_plays(tmp_path, caplog):
 # Opinions.
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("budget", [{"steps": 60}, {"steps": None, "ms": 0.2}])
 def test_a_recorded_game_replays_with_its_voices_opinions(tmp_path, budget):
     results = play(tmp_path, "BestExpSc", **budget)
@@ -157,6 +163,7 @@ def test_opinions_are_refused_from_an_agent_that_plays_otherwise(tmp_path):
 # Several folders.
 
 
+@pytest.mark.slow
 def test_several_folders_are_one_tournament(tmp_path):
     whole = play(tmp_path / "whole", ["Random", "OSLA"], runs=2)
     folders = [play(tmp_path / name, name, runs=2).folder for name in ("Random", "OSLA")]
@@ -174,6 +181,7 @@ def test_several_folders_are_one_tournament(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_different_agents_of_one_name_are_told_apart_by_their_folders(tmp_path):
     folders = [
         play(tmp_path / str(n), ["RS", "Random@1"], "Shootout", steps=n).folder for n in (10, 30)
@@ -198,6 +206,7 @@ def table(original, tmp_path):
     return shutil.copytree(original.folder, tmp_path / "copy") / "results.csv"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "form",
     [

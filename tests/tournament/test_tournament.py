@@ -36,6 +36,7 @@ def reference(tmp_path_factory):
     return small(tmp_path_factory.mktemp("reference"))
 
 
+@pytest.mark.slow
 def test_pandas_opens_the_table_and_the_settings_are_beside_it(reference):
     table = pd.read_csv(reference.folder / "results.csv")
     assert len(table) == reference.planned == 3 * 2 * 2 * 2
@@ -46,11 +47,13 @@ def test_pandas_opens_the_table_and_the_settings_are_beside_it(reference):
     assert (settings["format"], settings["budgets"]["OLETS"]["Chase"]) == (3, "12 steps")
 
 
+@pytest.mark.slow
 def test_results_depend_on_neither_workers_nor_order(reference, tmp_path):
     reordered = {name: SMALL[name][::-1] for name in ("agents", "games", "levels")}
     assert small(tmp_path, workers=2, **reordered).rows == reference.rows
 
 
+@pytest.mark.slow
 def test_the_same_call_runs_on_a_dask_cluster(reference, tmp_path):
     distributed = pytest.importorskip("distributed")
     settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
@@ -65,6 +68,7 @@ def test_the_same_call_runs_on_a_dask_cluster(reference, tmp_path):
     assert stream.data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cut", [1, 2, 9, 30, 200])
 def test_a_run_cut_off_in_mid_line_resumes_to_the_same_table(reference, tmp_path, cut):
     for name in ("settings.json", "results.csv", "moves.jsonl"):
@@ -131,6 +135,7 @@ def test_a_strangers_table_and_a_folder_in_use_are_left_alone(reference, tmp_pat
         small(reference.folder)
 
 
+@pytest.mark.slow
 def test_an_agent_that_raises_is_recorded_and_the_rest_go_on(tmp_path):
     def fragile(view, budget):
         if view.tick == 2:
@@ -164,6 +169,7 @@ def test_a_folder_of_games_plays_and_replays_after_it_is_gone(tmp_path):
         assert gif.n_frames == len(list(results.replay("OLETS", "maze", 1)))
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_the_table_and_the_page(tmp_path):
     names = ["=1+1", "'quoted', too", "<script>$\\bad$</script>"]
     results = small(tmp_path, agents=dict.fromkeys(names, "Random"), runs=1, games="Chase")

@@ -42,6 +42,7 @@ def test_gymnasiums_wrappers(world):
             check_steps(wrap(single(world, **settings)))
 
 
+@pytest.mark.slow
 @every_world
 def test_sb3s_wrappers_train_and_its_log_has_the_success_rate(world):
     sb3 = pytest.importorskip("stable_baselines3")
