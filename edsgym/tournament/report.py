@@ -87,7 +87,10 @@ def write_report(results: "Results", folder: Path) -> Path:
         games.append(image(plots.game_bars(by_game, game, agents), stem, f"Results in {game}"))
         games += _levels(by_level.loc[[game]].droplevel("game"), agents)
         games += _round_robin(results, game) if game in results.round_robins else []
-        played = results.game(game)
+        try:
+            played = results.game(game)
+        except (ValueError, ImportError):  # the library that played it has changed or gone
+            played = None
         extras = (
             played.match_part.figures(functools.partial(results.measures, game)) if played else {}
         )

@@ -3,5 +3,6 @@
 from edsgym.envs.openspiel.bots import ISMCTSBot, MCTSBot
 from edsgym.envs.openspiel.game import OpenSpielGame
 from edsgym.envs.openspiel.state import OpenSpielState
+from edsgym.players.bot import Bot
 
-__all__ = ["ISMCTSBot", "MCTSBot", "OpenSpielGame", "OpenSpielState"]
+__all__ = ["Bot", "ISMCTSBot", "MCTSBot", "OpenSpielGame", "OpenSpielState"]

@@ -4,8 +4,11 @@ import dataclasses
 import math
 from typing import Any
 
+import numpy as np
+
 from edsgym.arguments import whole
 from edsgym.envs.openspiel.library import pyspiel
+from edsgym.extras import require
 from edsgym.players.bot import Bot
 
 MOST_MEMORY = 1000  # megabytes of tree
@@ -27,9 +30,6 @@ class _Search:
     def as_player(self) -> Bot:
         return Bot(self, has_memory=False)
 
-    def _evaluator(self, seed: int) -> Any:
-        return pyspiel().RandomRolloutEvaluator(self.rollouts, seed ^ 1)
-
 
 @dataclasses.dataclass(frozen=True)
 class MCTSBot(_Search):
@@ -43,24 +43,34 @@ class MCTSBot(_Search):
 
     def __call__(self, game: Any, seed: int) -> Any:
         search = self.uct_c, self.simulations, MOST_MEMORY, bool(self.solve)
-        return pyspiel().MCTSBot(game, self._evaluator(seed), *search, seed, False)
+        evaluator = pyspiel().RandomRolloutEvaluator(self.rollouts, seed ^ 1)
+        return pyspiel().MCTSBot(game, evaluator, *search, seed, False)
 
 
 @dataclasses.dataclass(frozen=True)
 class ISMCTSBot(_Search):
     """OpenSpiel's information set MCTS, for games of turns with hidden information.
 
-    It makes `simulations` for each move, whatever the budget, and draws a move by its visits.
+    It makes `simulations` for each move, whatever the budget, and draws a move by its visits. This
+    is OpenSpiel's version in Python, as no seed repeats the moves of its compiled one.
     """
 
-    def __call__(self, game: Any, seed: int) -> Any:
+    def __call__(self, game: Any, rng: np.random.RandomState) -> Any:
         kind = game.get_type()
         if (kind.dynamics.name, kind.information.name) != ("SEQUENTIAL", "IMPERFECT_INFORMATION"):
             raise ValueError(f"ISMCTSBot needs turns and hidden information, unlike {game}")
-        return pyspiel().ISMCTSBot(
-            seed,
-            self._evaluator(seed),
+        ismcts, mcts = (
+            require(f"open_spiel.python.algorithms.{name}", "openspiel")
+            for name in ("ismcts", "mcts")
+        )
+        bot = ismcts.ISMCTSBot(
+            game,
+            mcts.RandomRolloutEvaluator(self.rollouts, rng),
             self.uct_c,
             self.simulations,
+            random_state=rng,
+            final_policy_type=ismcts.ISMCTSFinalPolicyType.NORMALIZED_VISITED_COUNT,
             use_observation_string=not kind.provides_information_state_string,
         )
+        bot.set_resampler(lambda state, player: state.resample_from_infostate(player, rng.random))
+        return bot

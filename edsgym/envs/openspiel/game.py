@@ -1,6 +1,7 @@
 """One of OpenSpiel's games as a `Game`."""
 
 import functools
+import math
 import string
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -19,10 +20,11 @@ from edsgym.vgdl.errors import unknown
 
 WORLD = "openspiel"
 LONGEST_TEXT = 100_000  # of an observation
+LARGEST = 50_000_000  # numbers in an observation, or actions of all players
 # In these the printed board and the mover settle the future: no rule looks at earlier moves.
 TRANSPOSING = frozenset(
     """breakthrough clobber connect_four dots_and_boxes gomoku hex mancala mnk nim othello pentago
-    tic_tac_toe""".split()
+    tic_tac_toe havannah y""".split()
 )
 
 
@@ -78,8 +80,21 @@ class OpenSpielGame(Game):
     engine_part, match_part = _OpenSpielEnginePart(), _OpenSpielMatchPart()
 
     def __init__(self, game: str, **parameters: Any) -> None:
-        self.spiel, text = _loaded(game, parameters)
-        self.name, self.settings = f"{WORLD}:{text}", {"game": text}
+        spiel = pyspiel()
+        try:
+            given = spiel.game_parameters_from_string(game.strip()) | parameters
+            if (name := given.get("name", "")) not in (names := spiel.registered_names()):
+                raise ValueError(unknown("OpenSpiel game", name, names))
+            text = spiel.game_parameters_to_string(given).removesuffix("()")
+            self.name, self.settings = f"{WORLD}:{text}", {"game": text}
+            self.spiel = spiel.load_game(text)
+            self._read_rules()
+            self._choose_observation()
+            _ = self.sample  # some games check their parameters only now
+        except (RuntimeError, TypeError, IndexError) as error:
+            raise ValueError(f"OpenSpiel cannot load {game!r}: {cause_of(error)}") from None
+
+    def _read_rules(self) -> None:
         kind = self.spiel.get_type()
         if kind.dynamics.name == "MEAN_FIELD":
             raise ValueError(f"{self.name} is a mean-field game, with a population and no players")
@@ -96,8 +111,17 @@ class OpenSpielGame(Game):
         self.pays_early = kind.reward_model.name == "REWARDS"
         self.transposes = kind.short_name in TRANSPOSING
         self.payoffs = Payoffs(self.spiel, self.cooperative)
+        self._expect_sizes("players and actions", (self.players, count))
         self.action_space = gym.spaces.Discrete(count)
 
+    def _expect_sizes(self, what: str, sizes: Sequence[int]) -> None:
+        """OpenSpiel takes a board of no rows, and then crashes on it."""
+        if min(sizes, default=1) < 1 or math.prod(sizes) > LARGEST:
+            limits = f"each must be 1 or more, and their product at most {LARGEST:,}"
+            raise ValueError(f"{self.name} has {what} of the sizes {tuple(sizes)}; {limits}")
+
+    def _choose_observation(self) -> None:
+        kind = self.spiel.get_type()
         # An information state recalls what was seen earlier, which matters only with secrets.
         views = ["observation", "information_state"][:: -1 if self.has_secrets else 1]
         offered = [f"{view}_{form}" for form in ("tensor", "string") for view in views]
@@ -112,6 +136,7 @@ class OpenSpielGame(Game):
             )
         else:
             shape = getattr(self.spiel, f"{self._observed}_shape")()
+            self._expect_sizes("an observation", shape)
             self.observation_space = gym.spaces.Box(-np.inf, np.inf, shape, np.float32)
 
     def new_state(self, rng: np.random.Generator) -> OpenSpielState:
@@ -145,6 +170,8 @@ class OpenSpielGame(Game):
         state = self.sample
         if not (self.has_secrets and state.movers):
             return None
+        if self.spiel.get_type().short_name == "colored_trails":
+            return "its guesses keep the first proposer's secret offer"
         try:
             state.spiel.resample_from_infostate(state.movers[0], state.copy()._uniform)
         except pyspiel().SpielError as error:
@@ -161,19 +188,6 @@ class OpenSpielGame(Game):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.settings["game"],)
-
-
-def _loaded(text: str, parameters: dict[str, Any]) -> tuple[Any, str]:
-    """The `pyspiel.Game`, and its text with the parameters in order."""
-    spiel = pyspiel()
-    try:
-        given = spiel.game_parameters_from_string(text.strip()) | parameters
-        if (name := given.get("name", "")) not in (names := spiel.registered_names()):
-            raise ValueError(f"OpenSpiel has no such game: {unknown('game', name, names)}")
-        text = spiel.game_parameters_to_string(given)
-        return spiel.load_game(text), text.removesuffix("()")
-    except (RuntimeError, TypeError, IndexError) as error:
-        raise ValueError(f"OpenSpiel cannot load {text!r}: {cause_of(error)}") from None
 
 
 def _flat(parameters: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -68,12 +68,14 @@ class OpenSpielState(State):
         """Make any chance moves, and read who moves next or how the game has ended."""
         spiel, game = self.spiel, self._game
         while player == CHANCE:
-            left = self._uniform()
+            drawn, left = None, self._uniform()
             for action, probability in spiel.chance_outcomes():
                 if probability > 0:
                     drawn, left = action, left - probability
                     if left < 0:
                         break
+            if drawn is None:
+                raise ValueError(f"{game.name} has a chance move with no outcome")
             spiel.apply_action(drawn)
             player = spiel.current_player()
         if spiel.is_terminal():
