@@ -65,6 +65,7 @@ nav:
           - observations.md
           - levels.md
           - two-players.md
+          - openspiel.md
       - Agents:
           - agents.md
           - council.md
@@ -83,6 +84,7 @@ nav:
           - writing-games.md
           - solving.md
           - worlds.md
+          - compiled-worlds.md
   - Results:
       - results/index.md
       - speed.md
