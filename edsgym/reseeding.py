@@ -5,7 +5,7 @@ import functools
 import gc
 import random
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -35,11 +35,13 @@ def copy_of(thing: T) -> T:
     return copy.deepcopy(thing, shared)
 
 
-def reseeded_copy(thing: T, seed: int, shared: Iterable[object] = ()) -> T:
+def reseeded_copy(
+    thing: T, seed: int, shared: Iterable[object] = (), copier: Callable[..., T] = copy.deepcopy
+) -> T:
     """A deep copy, with each generator in it reseeded in place, as several parts may hold one."""
     kept = {id(part): part for part in shared}
     copies: dict[int, Any] = dict(kept)
-    clone = copy.deepcopy(thing, copies)
+    clone = copier(thing, copies)
     _reseed([part for original, part in copies.items() if original not in kept], seed)
     return clone
 

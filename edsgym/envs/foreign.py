@@ -25,13 +25,17 @@ class EnvState(State):
 
     def step(self, action: Any) -> Step:
         """Step the environment, and give what it gave."""
-        self.observation, reward, terminated, truncated, info = result = self.env.step(action)
+        self.observation, reward, terminated, truncated, _ = result = self.env.step(action)
         self.scores = (self.scores[0] + float(reward),)
         self.tick += 1
-        if terminated or truncated:  # rewards alone do not say whether an ending is a good one
-            decided = info.get("outcome") in ("win", "loss")
-            self.movers, self.outcomes = (), (info["outcome"] if decided else "draw",)
+        if terminated or truncated:
+            self.movers, self.outcomes = (), (self.outcome_of(result),)
         return result
+
+    def outcome_of(self, last: Step) -> str:
+        """Rewards alone do not say whether an ending is a good one."""
+        told: str = last[4].get("outcome", "draw")
+        return told if told in ("win", "loss") else "draw"
 
     def apply(self, *actions: Any) -> None:
         self.step(actions[0])
