@@ -31,12 +31,14 @@ def test_a_planner_plays_each_game_of_a_vector_env(mode):
     assert set(outcomes) == {"win"}
 
 
+@pytest.mark.slow
 def test_a_planner_balances_cartpole():
     env = wrappers.Plannable(gym.make("CartPole-v1", max_episode_steps=80))
     assert episode(agents.make(agents.RS(depth=20), env, steps=200, seed=0), env) == 80
     assert episode(agents.make("Random", env, seed=0), env) < 60
 
 
+@pytest.mark.slow
 def test_an_ensemble_reaches_minigrids_goal():
     pytest.importorskip("minigrid")
     env = wrappers.Plannable(gym.make("MiniGrid-Empty-5x5-v0"), lambda env: env.agent_pos)
@@ -85,6 +87,7 @@ def test_a_planners_games_load_from_minari(minari):
         agents.record_dataset("eds/chase-v0", "OLETS", env, 2)
 
 
+@pytest.mark.slow
 @minaris_warnings
 @pytest.mark.parametrize(
     "levels", [range(3), np.int64(2), generate("Escape", 1), [generate("Escape", 2), 0]]

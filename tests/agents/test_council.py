@@ -159,6 +159,7 @@ def test_the_seeker_saves_what_pays_more_to_shoot(number):
     assert episode(Seeker(), grid_env("Sistersavior", number))[0]["outcome"] == "win"
 
 
+@pytest.mark.slow
 def test_the_scout_invests_where_the_seeker_only_collects():
     scores = [
         episode(voice, grid_env("Invest"), steps=4000, limit=400)[0]["score"]
@@ -167,6 +168,7 @@ def test_the_scout_invests_where_the_seeker_only_collects():
     assert scores[0] + 10 < min(scores[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Lemmings", "Roguelike", "CamelRace", "Waitforbreakfast"])
 def test_council_wins(name):
     assert episode("Council", grid_env(name))[0]["outcome"] == "win"

@@ -28,6 +28,7 @@ def test_a_harmless_random_sprite_does_not_spoil_a_puzzle(name, number):
     assert outcomes(Council, vgdl.Game(rules), rows, [0]) == ["win"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "meeting",
     [
@@ -157,6 +158,7 @@ def test_council_digs_only_where_the_lemmings_need_it():
     assert sum(info["score"] for info in infos) > 0
 
 
+@pytest.mark.slow
 def test_council_invests_at_the_default_budget():
     assert episode("Council", grid_env("Invest"))[0]["score"] > 123
 
@@ -171,6 +173,7 @@ def test_the_scout_digs_where_it_meant_to():
     assert set(outcomes(Scout, rules, "wwwwwwwwwwwwww/wAssssssssssgw/wwwwwwwwwwwwww")) == {"win"}
 
 
+@pytest.mark.slow
 def test_the_seeker_does_not_enter_a_dead_end_with_a_chaser_behind_it():
     rules = game(
         "coin > Immovable; wolf > Chaser stype=avatar cooldown=3; avatar > MovingAvatar",

@@ -118,6 +118,7 @@ PILES = game(
 )
 
 
+@pytest.mark.slow
 def test_a_pile_that_would_stop_the_game_is_a_loss_in_a_planners_copy():
     state = PILES.start(level("wwwwww/wAnwgw/wwwwww"))
     state.step(Action.RIGHT)
@@ -128,6 +129,7 @@ def test_a_pile_that_would_stop_the_game_is_a_loss_in_a_planners_copy():
     assert MCTS(depth=20).opinion(View(state), Budget(20)).action in state.actions
 
 
+@pytest.mark.slow
 def test_solving_passes_over_a_pile_that_would_stop_the_game():
     assert agents.solve(PILES.start(level("wwwwwww/wnA..gw/wwwwwww")), 60).moves
     assert agents.solve(PILES.start(level("wwwwww/wAnwgw/wwwwww")), 0.5).moves is None

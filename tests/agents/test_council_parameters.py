@@ -126,6 +126,7 @@ def test_a_wrong_parameter_is_refused(misuse, error, message):
         misuse()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_any_values_within_the_ranges_play_within_the_budget(game):
     rng = random.Random(game)

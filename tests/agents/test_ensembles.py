@@ -96,6 +96,7 @@ def test_the_named_variations_have_the_papers_voices():
         assert f"{voices}; {made.select.__name__} {type(made.arbitrator).__name__}" == parts
 
 
+@pytest.mark.slow
 def test_the_ensemble_digs_through_lemmings_where_olets_waits():
     outcomes = {}
     for name in ("OLETS", "OLETSExpSc"):

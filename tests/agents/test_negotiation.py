@@ -52,6 +52,7 @@ def problems(draw):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(problems(), st.floats(0, 100), st.booleans())
 def test_any_scores_end_in_a_valid_consensus(problem, alarm, unique):

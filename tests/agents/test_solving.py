@@ -138,6 +138,7 @@ def test_misuse_is_named():
         agents.solve(games.load("Bait").start(), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_the_command_takes_a_file_of_levels(workers, tmp_path, capsys):
     (tmp_path / "two.txt").write_text("; 0\n#####\n#@$.#\n#####\n\n; 1\n#####\n#$@.#\n#####\n")

@@ -98,6 +98,7 @@ def test_two_ways_to_one_position_have_one_key():
     assert len({after(keys).key() for keys in ("L..", "R..", "L.", "...")}) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*games.FOR_ONE, "Shootout"])
 def test_equal_states_have_equal_futures(name):
     rules, rng, first_with = games.load(name), random.Random(0), {}

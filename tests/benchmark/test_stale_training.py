@@ -110,6 +110,7 @@ CHANGES = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("what", CHANGES)
 def test_a_checkpoint_resumes_only_while_all_is_the_same(learning, folder, what, caplog):
     from edsgym.players import Entrant

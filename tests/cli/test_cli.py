@@ -48,6 +48,7 @@ def test_run_plays_a_users_files_and_draws_a_gif(edsgym):
         assert gif.n_frames == ticks + 1
 
 
+@pytest.mark.slow
 def test_run_draws_the_voices_under_the_game(edsgym, tmp_path):
     sizes = []
     for option in ("", "--voices"):
@@ -57,6 +58,7 @@ def test_run_draws_the_voices_under_the_game(edsgym, tmp_path):
     assert sizes[1][1] > sizes[0][1] + 80
 
 
+@pytest.mark.slow
 def test_tournament_then_report_and_replay(edsgym, tmp_path):
     assert "Played" in edsgym("tournament --folder . --agents random olets --workers 1").out
     assert re.search(r"OLETS +25 +100.0%", edsgym("report results").out)
@@ -121,16 +123,19 @@ def in_window(display, tmp_path, arguments, keys, game="maze.txt"):
     return printed
 
 
+@pytest.mark.slow
 def test_a_person_wins_in_the_window_with_real_keys(display, tmp_path):
     assert "maze: win, score 2," in in_window(display, tmp_path, [], ["Right", "s", "Right"])
 
 
+@pytest.mark.slow
 def test_an_agent_is_watched_in_the_window(display, tmp_path):
     printed = in_window(display, tmp_path, ["--agent", "BestExpSc", "--trace"], [])
     assert "maze: win, score 2," in printed
     assert "  Ended by SpriteCounter" in printed
 
 
+@pytest.mark.slow
 def test_a_game_for_two_is_played_in_the_window(display, tmp_path):
     arguments = "--agent OLETSExpSc --opponent OLETSExpSc --seat 1 --steps 600".split()
     assert "Relay: win, score 4," in in_window(display, tmp_path, arguments, [], "Relay")

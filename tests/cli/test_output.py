@@ -60,6 +60,7 @@ def results(tmp_path_factory):
     return tournament.run(folder, "Random", "Bait", levels=0, workers=1, progress=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["index.html", "ranking.png"])
 def test_a_report_does_not_replace_someone_elses_file(results, name, tmp_path, capsys):
     (path := tmp_path / name).write_text("mine")
@@ -68,6 +69,7 @@ def test_a_report_does_not_replace_someone_elses_file(results, name, tmp_path, c
     assert (path.read_text(), list(tmp_path.iterdir())) == ("mine", [path])
 
 
+@pytest.mark.slow
 def test_a_report_replaces_a_report_unless_its_write_fails(results, tmp_path, monkeypatch):
     page = results.report(tmp_path)
     page.write_text(old := page.read_text("utf-8") + "<!-- old -->", "utf-8")

@@ -37,6 +37,7 @@ def test_mistakes_are_named(arguments, cause, capsys):
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_tournament_replays_and_its_report_has_shot_maps(tmp_path):
     avatar = cases.CaseBased(cases.watch("Grinder", episodes=1), beta=1)
     entrants = ["Random", "Attacker", avatar]

@@ -55,6 +55,7 @@ def window(display, path, *options):
             process.kill()
 
 
+@pytest.mark.slow
 def test_an_avatar_learns_from_clicks_and_a_crash_loses_no_point(display, tmp_path):
     path = tmp_path / "me.cases"
     with window(display, path) as screen:
@@ -74,6 +75,7 @@ def test_an_avatar_learns_from_clicks_and_a_crash_loses_no_point(display, tmp_pa
     assert any(case.order.destination == pytest.approx(STANCE, abs=0.1) for case in base)
 
 
+@pytest.mark.slow
 def test_the_avatar_is_watched_and_then_played_against(display, tmp_path):
     cases.save(base := cases.watch("Attacker", episodes=1), path := tmp_path / "me.cases")
     with window(display, path) as screen:
@@ -92,12 +94,14 @@ def test_the_avatar_is_watched_and_then_played_against(display, tmp_path):
     assert any("Attacker's avatar" in bucket.counts_against for bucket in buckets)
 
 
+@pytest.mark.slow
 def test_watching_a_planner_teaches_nothing(display, tmp_path):
     with window(display, tmp_path / "me.cases", "--agent", "OSLA") as screen:
         assert ", 0 cases)" in screen.play_a_point()
     assert not (tmp_path / "me.cases").exists()
 
 
+@pytest.mark.slow
 def test_a_damaged_avatar_is_reported_and_left_as_it_is(tmp_path):
     (path := tmp_path / "me.cases").write_bytes(b"not an avatar")
     result = subprocess.run(command(path), capture_output=True, text=True)

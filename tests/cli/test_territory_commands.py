@@ -18,6 +18,7 @@ from edsgym.envs.territory import TerritoryGame
 SAMPLES = SAVED / "territory-1"
 
 
+@pytest.mark.slow
 def test_run_plays_and_draws_every_turn(tmp_path, capsys):
     main(["run", "territory", "--level", "Idle", "--gif", str(tmp_path / "duel.gif"), "--quiet"])
     printed = capsys.readouterr().out
@@ -58,6 +59,7 @@ def test_a_saved_tournament_still_replays():
     assert np.shape(results.measures("Territory")["Swarm"][0]["own"]) == (25, 3)
 
 
+@pytest.mark.slow
 def test_a_person_conquers_with_a_real_mouse(display):
     same = TerritoryWindow(territory_env("idle"), ["You", "Idle"])
     same.restart(0)

@@ -21,6 +21,7 @@ def test_a_world_of_ones_own_is_played_in_the_terminal(monkeypatch, capsys):
     assert ". . . X . . ." in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_world_in_a_file_reaches_a_tournaments_workers(tmp_path, capsys):
     name, out = f"{EXAMPLE}:ConnectFour", str(tmp_path)
     options = "--agents MCTS Random --steps 200 --workers 2 --quiet".split()

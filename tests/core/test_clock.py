@@ -16,6 +16,7 @@ print(next(readings))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["OLETS", "Council"])
 def test_a_budget_of_time_does_not_wait_for_a_coarse_clock(name):
     command = [sys.executable, "-c", COARSE_CLOCK, name]

@@ -129,6 +129,7 @@ def test_more_than_64_rules_all_run_in_order():
     assert (state.score, where(state, "c149")) == (149, [(20, 0)])
 
 
+@pytest.mark.slow
 @given(st.randoms(), st.sampled_from([1, 7, 10, 33]), st.integers(1, 70))
 def test_indexed_collisions_equal_a_test_of_every_pair(rng, block, crowd):
     rules = game(

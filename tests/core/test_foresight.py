@@ -60,6 +60,7 @@ SOURCES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOURCES)
 def test_a_planner_neither_foresees_nor_disturbs_another_environments_luck(source):
     def rewards(choose):

@@ -28,6 +28,7 @@ def played(player, env, steps=600, limit=10**6, seed=0):
     return agent, info
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "rival", "place"),
     [
@@ -163,6 +164,7 @@ class NimGame(edsgym.Game):
         return Nim(41 + int(rng.integers(3)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("planner", ["Council", "MCTS(depth=1)"])
 def test_a_world_in_python_can_offer_default_policies(planner):
     env = GameEnv(NimGame, opponent=Perfect())

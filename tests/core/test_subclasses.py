@@ -45,6 +45,7 @@ def test_a_copy_of_a_subclass_is_whole(copied):
     )
 
 
+@pytest.mark.slow
 def test_a_subclass_keeps_its_arguments_in_a_vector_and_a_tournament(tmp_path):
     envs = gym.make_vec("eds/Bait-v0", 3)
     assert (

@@ -105,6 +105,7 @@ def test_a_rally_is_cut_short_at_200_shots():
     assert (shots, match.winner, match.points_won) == (200, None, (0, 0))
 
 
+@pytest.mark.slow
 def test_scripted_matches_land_near_the_tours_figures():
     pairs = enumerate(itertools.product(STYLES, STYLES))
     record = Record.joined(play(*pair, seed=10 * n + k) for n, pair in pairs for k in range(4))

@@ -193,6 +193,7 @@ def test_a_world_is_drawn(world):
 # Vector environments
 
 
+@pytest.mark.slow
 @every_world
 @pytest.mark.parametrize("mode", AutoresetMode)
 def test_a_vector_equals_gymnasiums_own(world, mode):

@@ -549,6 +549,7 @@ def test_an_id_for_a_built_in_game_keeps_that_game(folder):
     assert [row.level for row in results.rows] == ["2", "4"]
 
 
+@pytest.mark.slow
 def test_the_trainer_plays_against_the_registered_opponent(folder):
     pytest.importorskip("torch")
 
@@ -595,6 +596,7 @@ def changed(env):
     return env
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:`.*` is set to None", "ignore:.*Implicitly cleaning up")
 @pytest.mark.parametrize(
     "wrap",

@@ -23,6 +23,7 @@ def successor(rules, state, actions, seed):
     return rules.observe(following, 0).tobytes(), gain, following.outcomes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", games.BUILT_IN)
 def test_equal_full_observations_have_equal_futures(name):
     """Short walks from a few starts come to the same observation by different moves and luck."""

@@ -151,6 +151,7 @@ def test_the_checker_finds_a_slip_in_a_card_game(method, slip, message):
         edsgym.check_game(Tricks(type("Slip", (Hands,), {method: slip})))
 
 
+@pytest.mark.slow
 def test_the_checker_finds_a_key_that_is_only_the_tick_in_connect_four(monkeypatch):
     from worlds import connect_four
 

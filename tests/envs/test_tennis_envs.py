@@ -96,6 +96,7 @@ def episode(env, agent, seed=0):
     return info
 
 
+@pytest.mark.slow
 @both_forms
 @pytest.mark.parametrize("name", [*agents.NAMES[:12], *tennis.STYLES, "casebased"])
 def test_every_agent_plays_and_a_seed_repeats_it(name, discrete):
@@ -168,6 +169,7 @@ def test_an_avatar_in_a_copied_environment_plays_on_alike(clone, base):
     assert data_equivalence(tuple(steps(clone(env))), tuple(steps(env)), exact=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", AutoresetMode)
 @pytest.mark.parametrize("form", ["box", "discrete", "avatar"])
 def test_the_vector_form_equals_separate_environments(mode, form, base):
@@ -201,6 +203,7 @@ def listed(infos):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "mode"), [("MCTS", None), ("CaseBased", None), ("MCTS", "async")])
 def test_agents_play_vector_environments(name, mode):
     envs = gym.make_vec("edsgym:eds/Tennis-v0", 2, mode, episode="point")

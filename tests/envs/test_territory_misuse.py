@@ -43,6 +43,7 @@ def test_a_mistake_is_named(mistake, error, cause):
         mistake()
 
 
+@pytest.mark.slow
 def test_a_tournament_tells_random_players_apart_by_their_seeds(tmp_path):
     settings = {"games": "Territory", "workers": 1, "progress": False}
     first = tournament.run(tmp_path, {"Dice": RandomOrders(1)}, **settings)

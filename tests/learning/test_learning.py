@@ -99,6 +99,7 @@ def test_advantages_are_generalised_estimates_that_stop_at_an_episodes_end():
     assert records["advantage"] == pytest.approx(errors, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_reinforcement_learns_a_way_that_chance_seldom_takes():
     training = trainer("Bait", level=CORRIDOR, timesteps=20_000)
     assert wins(training.network(), "Bait", most=30, level=CORRIDOR) < 5
@@ -162,6 +163,7 @@ def test_a_given_opponent_is_played_and_all_levels_are_the_default():
     assert seats == {(seat, level) for seat in range(2) for level in range(5)}
 
 
+@pytest.mark.slow
 def test_the_command_resumes_after_ctrl_c_and_keeps_every_run(tmp_path, monkeypatch, capsys):
     events = pytest.importorskip("tensorboard.backend.event_processing.event_accumulator")
     command = f"train Bait --timesteps 40000 --teacher Council --workers 1 --out {tmp_path}/b.net"

@@ -40,6 +40,7 @@ def episode(agent, env, seed, most=40):
     return [np.asarray(action).tolist() for action in actions], results[-1][4]["score"]
 
 
+@pytest.mark.slow
 @every_world
 @pytest.mark.parametrize(
     "role",
@@ -227,6 +228,7 @@ def test_a_batch_takes_both_players_actions_and_honours_a_subclass():
     assert not any(envs.step(np.zeros((2, 8), int))[4]["score"].any() for _ in range(6))
 
 
+@pytest.mark.slow
 def test_a_file_keeps_a_network_and_plays_without_torch(tmp_path, capsys):
     (network := network_for("Aliens")).save(path := tmp_path / "aliens.net")
     assert repr(agents.Network.load(path)) == repr(network).replace("(Network", "(aliens")

@@ -105,6 +105,7 @@ def reloaded(model, tmp_path, *env):
     return type(model).load(tmp_path / "model.zip", *env)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ["flatten", "flatten stack", "stack", "vecstack", "vecfirst"])
 @pytest.mark.parametrize("world", ["grid", "territory"])
 def test_a_saved_models_wrappers_are_read_from_its_space(world, order, tmp_path):
@@ -166,6 +167,7 @@ def test_a_file_whose_rewards_alone_were_scaled_plays(world, algorithm, tmp_path
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", "A2C DDPG DQN PPO SAC TD3 ARS CrossQ MaskablePPO QRDQN RecurrentPPO TQC TRPO".split()
 )

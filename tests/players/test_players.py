@@ -55,6 +55,7 @@ def episode(env, agent, seed, most=25):
     return list(results)
 
 
+@pytest.mark.slow
 @every_world
 @every_kind
 @pytest.mark.parametrize("role", ["agent", "voice"])

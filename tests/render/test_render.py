@@ -113,6 +113,7 @@ def test_facing_changes_the_picture(name, cell):
     assert all(contrast(*pair) >= cell for pair in itertools.combinations(frames, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", games.FOR_ONE)
 def test_frames_have_one_shape_and_depend_on_the_state_alone(name):
     game = games.load(name)

@@ -141,6 +141,7 @@ def test_recurrent_ppo_gets_its_state_and_its_episode_start(world, role):
             assert call["state"][0].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["agent", "agent in the game's own spaces", "voice", "entrant"])
 def test_maskable_ppo_on_shared_spaces_gets_its_mask(role, tmp_path):
     contrib = pytest.importorskip("sb3_contrib")

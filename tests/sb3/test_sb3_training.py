@@ -55,6 +55,7 @@ def test_the_cnn_trains_on_one_level_and_loads_for_another(name, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_cnns_train_on_the_smallest_view_and_on_pixels():
     trained(sb3.DQN, gym.make("eds/Bait-v0", radius=1), "CnnPolicy", policy_kwargs=CNN)
     trained(sb3.A2C, wrappers.Pixels(gym.make("eds/Bait-v0")), "CnnPolicy")

@@ -80,6 +80,7 @@ def test_a_partner_that_fails_is_no_win():
     assert results.head_to_head().loc["Random", "broken"] == 0
 
 
+@pytest.mark.slow
 def test_agents_are_ranked_on_what_they_share(capsys):
     games = ["Hungrybirds", "Chase", "Escape"]
     play("out", "Random", games, levels=[0, 1], runs=2, workers=0)
@@ -96,6 +97,7 @@ def test_agents_are_ranked_on_what_they_share(capsys):
     assert "rests on 2 of 13 episodes" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [("Chase", "Escape"), ("Shootout", "Shootout")])
 def test_agents_that_share_nothing_are_not_ranked_and_still_reported(games, capsys):
     for agent, game in zip(["Random", "OSLA"], games, strict=True):
@@ -107,6 +109,7 @@ def test_agents_that_share_nothing_are_not_ranked_and_still_reported(games, caps
     assert "cannot be ranked together" in pathlib.Path("out/report/index.html").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", [0, 3])
 def test_an_endless_game_is_stopped_and_marked(folder, action, monkeypatch, capsys):
     monkeypatch.setattr("edsgym.runner.MOST_MOVES", 50)
@@ -121,6 +124,7 @@ def test_an_endless_game_is_stopped_and_marked(folder, action, monkeypatch, caps
     assert "Stopped as endless: 2" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("agent", [Perfect(), "MCTS"])
 def test_an_unknown_outcome_is_refused_before_it_is_written(agent):
     with pytest.raises(edsgym.GameError, match="'tie'"):
@@ -128,6 +132,7 @@ def test_an_unknown_outcome_is_refused_before_it_is_written(agent):
     assert tournament.load("out").rows == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("many", [{"runs": 10**9}, {"levels": range(10**12)}])
 def test_too_large_a_tournament_is_refused_with_its_folder_as_it_was(folder, many):
     play("out", "Random")
@@ -196,6 +201,7 @@ def test_three_seeds_cover_the_truth_and_one_gives_no_interval(monkeypatch):
     assert f"wins: {alone.iqm().value:.2f} (an interval needs two seeds" in str(alone)
 
 
+@pytest.mark.slow
 def test_the_script_for_the_reference_writes_where_it_is_told(folder, monkeypatch):
     installed = pathlib.Path(benchmark.__file__).with_name("reference.json")
     before, script = installed.read_bytes(), installed.parents[2] / "benchmarks/reference.py"

@@ -113,6 +113,7 @@ def test_a_rows_seed_gives_the_same_game_to_edsgym_run(tmp_path, capsys, game, e
         assert "Wins of, against" in results.report().read_text()
 
 
+@pytest.mark.slow
 def test_a_voice_on_the_global_generators_repeats(tmp_path):
     def voice(view, budget):
         return view.actions[(random.randrange(9) + np.random.randint(9)) % 5]
@@ -121,6 +122,7 @@ def test_a_voice_on_the_global_generators_repeats(tmp_path):
     assert first == second
 
 
+@pytest.mark.slow
 def test_a_model_that_names_no_space_observes_as_in_the_usual_environment(tmp_path):
     shape = gym.make("eds/Hungrybirds-v0").observation_space.shape
 
@@ -132,6 +134,7 @@ def test_a_model_that_names_no_space_observes_as_in_the_usual_environment(tmp_pa
     assert [row.error for row in play(tmp_path, Model(), levels=[0, 1]).rows] == ["", ""]
 
 
+@pytest.mark.slow
 def test_a_long_name_leaves_room_for_the_figures(tmp_path):
     long = "Ensemble([OLETS(WMH), Seeker, MCTS(depth=3, exploration=0.5)], diplomatic)"
     assert play(tmp_path, [long, "OSLA"]).report().is_file()  # Matplotlib would warn

@@ -18,6 +18,7 @@ from edsgym.fingerprint import Fingerprint
 from edsgym.tournament.entrants import Contestant
 
 
+@pytest.mark.slow
 def test_a_changed_agent_plays_again_and_its_earlier_games_are_kept_apart(tmp_path, caplog):
     before = play(tmp_path, {"mine": Always(0), "Random": "Random"})
     with caplog.at_level(logging.WARNING):
@@ -58,6 +59,7 @@ def test_council_does_not_inherit_the_rows_of_the_council_of_format_1(tmp_path):
     assert earlier.rows == [row for row in old.rows if row.agent == "Random"]
 
 
+@pytest.mark.slow
 def test_a_changed_agent_of_format_1_is_met_again_as_an_opponent(tmp_path):
     folder = shutil.copytree(SAVED / "tournament-pairs-1", tmp_path / "old")
     settings = json.loads((folder / "settings.json").read_text())
@@ -181,6 +183,7 @@ def test_a_policys_subclass_and_a_networks_private_settings_count():
     assert len({policy(0, 0), policy(1, 0), policy(0, 1)}) == 3
 
 
+@pytest.mark.slow
 def test_every_named_agent_has_its_own_fingerprint_in_every_process():
     code = (
         "from edsgym import agents; from edsgym.tournament.entrants import Contestant;"

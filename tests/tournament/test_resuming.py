@@ -71,6 +71,7 @@ def undisturbed(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @posix
 def test_twenty_kills_at_random_moments_change_nothing(undisturbed, tmp_path):
     chance, kept = random.Random(0), set()
@@ -93,6 +94,7 @@ def test_twenty_kills_at_random_moments_change_nothing(undisturbed, tmp_path):
     )  # a kill repeats one saved game at most
 
 
+@pytest.mark.slow
 @posix
 def test_a_tournament_grown_in_four_steps_and_killed_in_each_equals_one_played_at_once(
     undisturbed, tmp_path

@@ -128,6 +128,7 @@ def logs(view, budget):
     return 0
 
 
+@pytest.mark.slow
 def test_a_log_is_no_change_and_a_resume_says_what_it_kept(folder, caplog):
     play("out", logs)
     (folder / "calls.log").write_text("")
@@ -160,6 +161,7 @@ class Chatty:
         return self.tokens / 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("agent", "workers"), [(remembers, 0), (Chatty(), 0), (Chatty(), 1)])
 def test_what_an_agent_gathers_by_playing_is_no_change(folder, agent, workers):
     for name in ("out", "other", "out"):
@@ -211,6 +213,7 @@ class Friend:
         return min(each.action for each in self.friends)
 
 
+@pytest.mark.slow
 def test_objects_that_name_each_other_in_sets_play(folder):
     for action, played in [(1, 1), (1, 1), (2, 2)]:
         one, other = Friend(0), Friend(action)
@@ -219,6 +222,7 @@ def test_objects_that_name_each_other_in_sets_play(folder):
         assert games_played(folder / "out") == played
 
 
+@pytest.mark.slow
 def test_lambdas_on_one_line_are_told_apart():
     for action, voice in enumerate([lambda view, budget: 0, lambda view, budget: 1]):
         assert action_of(play("out", {"mine": voice})) == action
@@ -319,6 +323,7 @@ class Mine:
     assert "Ladder changed" in found[2]
 
 
+@pytest.mark.slow
 def test_a_world_without_source_is_known_in_its_process_and_played_again_in_another(folder):
     run = "edsgym.tournament.run('out', up, Ladder(), workers=0)"
     code = ["-c", f"exec(compile({WORLD!r}, '<cell>', 'exec')); {run}; {run}"]

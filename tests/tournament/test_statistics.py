@@ -69,6 +69,7 @@ def round_robin(rng, elo, games):
     return pairs.assign(outcome=np.where(rng.random(len(pairs)) < chances, "win", "loss"))
 
 
+@pytest.mark.slow
 def test_ratings_cover_the_true_ones():
     rng, elo = np.random.default_rng(0), {"a": 200, "b": 0, "c": -50, "d": -150}
     rated = pd.concat(ratings(round_robin(rng, elo, 15)) for _ in range(100))

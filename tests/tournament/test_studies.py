@@ -24,6 +24,7 @@ def test_a_round_robin_grows_by_what_a_new_agent_adds(tmp_path):
     assert games_played(grown.folder) == grown.planned == 8
 
 
+@pytest.mark.slow
 def test_a_call_for_less_plays_nothing_and_loses_nothing(tmp_path):
     whole = play(tmp_path, ["Random", "OSLA"], runs=2)
     assert play(tmp_path, ["OSLA"]).rows == whole.rows

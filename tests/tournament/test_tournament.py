@@ -81,6 +81,7 @@ def test_a_run_cut_off_in_mid_line_resumes_to_the_same_table(reference, tmp_path
     assert list(resumed.replay("Random", "Escape", 4, 1))[-1].over
 
 
+@pytest.mark.slow
 def test_a_row_cut_off_in_its_error_is_played_again(tmp_path):
     def broken(view, budget):
         raise RuntimeError("no idea")

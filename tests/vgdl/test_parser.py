@@ -211,6 +211,7 @@ def test_levels_beside_a_game_file_are_its_own(tmp_path):
     assert vgdl.load_game(tmp_path / "maze.txt").start(1).level == level("gA")
 
 
+@pytest.mark.slow
 @given(st.sampled_from(games.FOR_ONE), st.randoms())
 def test_a_scrambled_game_plays_or_raises_our_own_error(name, rng):
     original = games.load(name)

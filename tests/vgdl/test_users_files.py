@@ -120,6 +120,7 @@ def write_maze(folder, endings):
         (folder / f"maze_{ending}").write_text("A" + "c" * number + "g")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numbers", [(0, 1, 3, 4), (1, 2, 10)])
 def test_levels_keep_their_numbers(folder, numbers):
     write_maze(folder, {n: f"LVL0{n}.TXT" if n == 4 else f"lvl{n}.txt" for n in numbers})
@@ -148,6 +149,7 @@ def test_a_game_may_have_a_folder_of_its_own(folder, capsys):
     assert "maze, level 0, Council, episode 1: win" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text", [GENERATED, "\ufeff\r\n" + GENERATED.lower().replace("\n", " \r\n")]
 )
