@@ -114,6 +114,11 @@ def test_chance_is_fair_and_follows_the_seed():
     assert all(150 < count < 250 for count in rolls.values())
 
 
+def test_a_seed_leaves_no_trace_in_a_game_without_chance():
+    state = made("nim").sample
+    assert pickle.dumps(state.copy(1)) == pickle.dumps(state.copy(2))
+
+
 def test_a_guess_keeps_the_players_card_and_not_the_others():
     state = made("kuhn_poker").sample
     own = state.spiel.history()[0]

@@ -108,6 +108,7 @@ class OpenSpielGame(Game):
         self.simultaneous = kind.dynamics.name == "SIMULTANEOUS"
         self.cooperative = kind.utility.name == "IDENTICAL" and self.players > 1
         self.has_secrets = kind.information.name == "IMPERFECT_INFORMATION"
+        self.is_certain = kind.chance_mode.name == "DETERMINISTIC" and not self.has_secrets
         self.pays_early = kind.reward_model.name == "REWARDS"
         self.transposes = kind.short_name in TRANSPOSING
         self.payoffs = Payoffs(self.spiel, self.cooperative)

@@ -110,7 +110,8 @@ class OpenSpielState(State):
 
     def _with(self, spiel: Any, seed: int | None) -> Self:
         twin = object.__new__(type(self))
-        twin.spiel, twin._random = spiel, self._random if seed is None else int(seed)
+        is_kept = seed is None or self._game.is_certain  # by which a search knows it for certain
+        twin.spiel, twin._random = spiel, self._random if is_kept else int(seed or 0)
         twin._game, twin._legal, twin.tick = self._game, self._legal, self.tick
         twin.movers, twin.outcomes, twin.scores = self.movers, self.outcomes, self.scores
         return twin
