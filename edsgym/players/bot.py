@@ -52,8 +52,6 @@ class Bot(Player):
     def act(self, now: Situation, observation: Any = None) -> Any:
         if not hasattr(now.state, "spiel"):
             raise ValueError(f"{self.name} plays only OpenSpiel's games, and not {now.game.name}")
-        if now.game.simultaneous and not self.has_memory:
-            raise ValueError(f"{self.name} needs a game of turns, unlike {now.game.name}")
         seen = now.state.seen_by(now.player, self.rng.getrandbits(63)).spiel
         game, sitting = seen.get_game(), self._sitting
         try:

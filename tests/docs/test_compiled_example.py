@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     pytest.importorskip("Cython")
-    pytest.importorskip("setuptools")
+    pytest.importorskip("setuptools", "77")
     folder = tmp_path_factory.mktemp("compiled")
     source = shutil.copytree(ROOT / "examples/compiled_connect_four", folder / "source")
     install = ["install", "--no-build-isolation", "--no-deps", "--no-index", "--target"]

@@ -42,6 +42,8 @@ class MCTSBot(_Search):
     solve: bool = True
 
     def __call__(self, game: Any, seed: int) -> Any:
+        if game.get_type().dynamics.name != "SEQUENTIAL":
+            raise ValueError(f"MCTSBot needs a game of turns, unlike {game}")
         search = self.uct_c, self.simulations, MOST_MEMORY, bool(self.solve)
         evaluator = pyspiel().RandomRolloutEvaluator(self.rollouts, seed ^ 1)
         return pyspiel().MCTSBot(game, evaluator, *search, seed, False)
