@@ -6,6 +6,7 @@ import math
 import time
 from typing import Any, SupportsFloat
 
+import gymnasium as gym
 import numpy as np
 import torch
 from tqdm import tqdm
@@ -78,7 +79,7 @@ class Trainer:
         if teacher is None and teacher_steps is not None:
             raise ValueError("teacher_steps is a teacher's budget, and there is no teacher")
         threads = max(worker_count(workers), 1)
-        if not game.engine_part.plannable:
+        if not (game.engine_part.plannable or isinstance(game.action_space, gym.spaces.Discrete)):
             raise ValueError(f"this trainer needs Discrete actions, and not {game.action_space}")
         if opponent is not None and game.players == 1:
             raise ValueError(f"{game.name} is a game for one, so it has no opponent")

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,9 @@ class Bot(Player):
             raise ValueError(f"{self.name} cannot play {now.game.name}: {error}") from None
 
     def _made(self, game: Any, player: int) -> Any:
-        seed, taken = self.rng.getrandbits(31), inspect.signature(self.source).parameters
+        seed, taken = self.rng.getrandbits(31), set[str]()
+        with suppress(ValueError):  # the compiled constructor of `pyspiel.Bot` has no signature
+            taken.update(inspect.signature(self.source).parameters)
         offered = {"game": game, "player_id": player, "seed": seed}
         offered |= {"rng": np.random.RandomState(seed)} if "rng" in taken else {}
         bot = self.source(**{name: offered[name] for name in offered.keys() & taken})

@@ -102,6 +102,8 @@ def pickled(things: Sequence[Any], modules: Collection[str]) -> list[Any]:
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
+        if (spiel := sys.modules.get("pyspiel")) and thing is type(spiel.Bot):
+            return type, (spiel.Bot,)  # the metaclass of a user's bot has no name to import
         if make_lock := _LOCKS.get(type(thing)):  # as a language model's client holds
             return make_lock, ()
         # A cached function would go by its name, which a worker cannot find in a notebook.

@@ -211,6 +211,8 @@ class Follower(pyspiel.Bot):
 def test_a_users_bot_is_told_of_the_other_moves():
     episode = edsgym.play(made("pig(winscore=10)"), [Follower, Follower], seed=0)
     assert episode.states[-1].spiel.is_terminal()
+    uniform = Bot(lambda player_id, seed: pyspiel.make_uniform_random_bot(player_id, seed))
+    assert edsgym.play(made("oshi_zumo"), [uniform] * 2, seed=0).states[-1].spiel.is_terminal()
     with pytest.raises(TypeError, match="give its class"):
         edsgym.play(made("nim"), [pyspiel.make_uniform_random_bot(0, 0), "Random"])
 
@@ -223,8 +225,7 @@ def test_a_bot_cannot_see_the_others_card():
             seen.append(state.history()[1])
             return 1  # a bet, so that it moves once
 
-    player = Bot(lambda: Peeker())
-    episodes = [edsgym.play(made("kuhn_poker"), [player, "Random"], seed=n) for n in range(100)]
+    episodes = [edsgym.play(made("kuhn_poker"), [Peeker, "Random"], seed=n) for n in range(100)]
     real = [each.states[0].spiel.history()[1] for each in episodes]
     assert 30 < sum(np.equal(seen, real)) < 70
 
@@ -251,6 +252,19 @@ def test_a_tournament_resumes_replays_and_refuses_another_openspiel(tmp_path, mo
     assert tournament.load(tmp_path).report().is_file()
 
 
+@pytest.mark.slow
+def test_a_users_bot_reaches_a_tournaments_worker_from_its_file(tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "import pyspiel\n"
+        "class First(pyspiel.Bot):\n"
+        "    def step(self, state): return state.legal_actions()[0]\n"
+    )
+    results = tournament.run(
+        tmp_path / "t", [f"{file}:First"], "openspiel:catch", runs=2, workers=1
+    )
+    assert [row.finished for row in results.rows] == [True, True]
+
+
 def test_the_run_command(capsys):
     main(["run", "openspiel:tic_tac_toe", "--agent", "MCTSBot", "--opponent", "MCTSBot"])
     assert "draw" in capsys.readouterr().out
@@ -264,5 +278,8 @@ def test_a_network_learns_a_game_and_needs_a_tensor():
     network = learning.train("openspiel:catch(rows=4,columns=3)", timesteps=200_000, seed=0)
     game = made("catch(rows=4,columns=3)")
     assert sum(edsgym.play(game, [network], seed=n).states[-1].scores[0] for n in range(40)) > 10
+    blind = learning.train("openspiel:phantom_ttt", timesteps=1000, seed=0)
+    last = edsgym.play("openspiel:phantom_ttt", [blind, "Random"], seed=0).states[-1]
+    assert last.spiel.is_terminal()
     with pytest.raises(ValueError, match="needs a tensor"):
         learning.train("openspiel:morpion_solitaire", timesteps=100)

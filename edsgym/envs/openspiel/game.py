@@ -15,7 +15,7 @@ from edsgym.envs.openspiel.payoffs import Payoffs
 from edsgym.envs.openspiel.state import HiddenState, OpenSpielState
 from edsgym.game import Game
 from edsgym.opened import contents
-from edsgym.parts import EnginePart, Json, MatchPart
+from edsgym.parts import Choose, EnginePart, Json, MatchPart
 from edsgym.vgdl.errors import unknown
 
 WORLD = "openspiel"
@@ -34,6 +34,13 @@ class _OpenSpielEnginePart(EnginePart):
     @property
     def plannable(self) -> bool:
         return not self.game.resampling_fault
+
+    def search(self, state: Any, player: int, choose: Choose) -> Any:
+        self.game.expect_resampling()
+        return super().search(state, player, choose)
+
+    def react(self, state: Any, player: int, choose: Choose) -> Any:
+        return choose(self.python_model(state, player), 1)
 
     def encoder(self, settings: Json = None) -> Encoder:
         if not isinstance(self.game.observation_space, gym.spaces.Box):
@@ -151,7 +158,10 @@ class OpenSpielGame(Game):
         return np.array(seen, np.float32).reshape(self.observation_space.shape or ())
 
     def forward_model(self, state: OpenSpielState, player: int) -> Model:
-        return self.engine_part.python_model(state.seen_by(player, state.tick), player)
+        """Without resampling, the model can be observed, as learners do, but refuses a step."""
+        seed = state.tick
+        known = state.copy(seed) if self.resampling_fault else state.seen_by(player, seed)
+        return self.engine_part.python_model(known, player)
 
     def text(self, state: OpenSpielState, player: int | None, names: Sequence[str]) -> str:
         """The position, and the number and the meaning of each action that the player has."""
