@@ -117,6 +117,7 @@ def test_a_tournament_grown_in_four_steps_and_killed_in_each_equals_one_played_a
 
 
 @posix
+@pytest.mark.slow
 def test_the_command_resumes_after_ctrl_c(undisturbed, tmp_path):
     with running(tmp_path) as process:
         await_growth(tmp_path / "moves.jsonl", process)
