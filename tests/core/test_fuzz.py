@@ -8,6 +8,7 @@ from edsgym.players.parser import named
 REAL = fuzz.samples()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", range(0, 900, 300))
 def test_invented_and_damaged_files_are_refused_or_played(first):
     ticks = [fuzz.run_case(number, REAL) for number in range(first, first + 300)]
@@ -15,6 +16,7 @@ def test_invented_and_damaged_files_are_refused_or_played(first):
     assert sum(filter(None, ticks)) > 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", fuzz.READERS)
 def test_damaged_levels_networks_and_agents_are_refused_or_played(kind, tmp_path):
     _, run = fuzz.READERS[kind]

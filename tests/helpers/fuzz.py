@@ -29,9 +29,9 @@ import numpy as np
 import edsgym
 from edsgym import agents, games, vgdl
 from edsgym._core.network.inference import action_count
-from edsgym.agents import entrant
 from edsgym.agents.named import CATALOGUE, NAMES
 from edsgym.envs.single import GameEnv
+from edsgym.players.parser import Entrant
 from edsgym.vgdl import vocabulary
 from edsgym.vgdl.parameters import parameters_of
 from edsgym.vgdl.sprites import MovingAvatar
@@ -279,9 +279,9 @@ def plays(world, text, number):
     env = GameEnv(world)
     observation, _ = env.reset(seed=number)
     try:
-        given = entrant.Entrant.of(text)
+        given = Entrant.of(text)
         assert isinstance(given.name, str)
-        agent = agents.make(entrant.load(given.choice(env.game.name)), env, steps=20, seed=number)
+        agent = agents.make(given.loaded(env.game.name).player, env, steps=20, seed=number)
         action = agent.predict(observation)[0]
     except (ValueError, OSError):
         return False
