@@ -129,6 +129,7 @@ def test_the_command_resumes_after_ctrl_c(undisturbed, tmp_path):
     assert_same_games(tmp_path, undisturbed)
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
 def test_workers_end_with_the_command_even_in_mid_move(tmp_path, stop):
@@ -159,6 +160,7 @@ def unfinished(name, folder):
     return lambda: tournament.run(folder, **UNFINISHED[name], workers=1, progress=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", UNFINISHED)
 def test_a_tournament_of_the_first_release_resumes_to_the_games_that_it_played(name, tmp_path):
     assert unfinished(name, tmp_path)().settings["version"] == "0.1.0"

@@ -413,6 +413,7 @@ def test_an_agent_that_holds_a_lock_plays(workers):
     assert agent.tokens == 0
 
 
+@pytest.mark.slow
 def test_an_agent_of_a_timed_cell_resumes_in_another_kernel(folder):
     nbclient = pytest.importorskip("nbclient")
     import nbformat

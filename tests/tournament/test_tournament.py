@@ -91,6 +91,7 @@ def test_a_row_cut_off_in_its_error_is_played_again(tmp_path):
     assert small(tmp_path, agents=broken).rows == rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "named"),
     [

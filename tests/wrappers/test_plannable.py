@@ -49,6 +49,7 @@ CHANGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
 def test_copies_behave_as_deep_copies_whatever_a_step_changes(change):
     real, rng = Shelves(change), random.Random(0)
