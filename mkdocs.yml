@@ -89,6 +89,7 @@ nav:
       - results/index.md
       - speed.md
       - results/council.md
+      - results/tree-search.md
       - results/learning.md
       - results/levels.md
       - results/territory.md

@@ -118,6 +118,17 @@ cdef class Model:
     # each decision of its last turn that both show. Returns how many those are.
     cdef int compare(self, Model real, int player, float* agreements) except -1 nogil
 
+    # What a search needs in which every player chooses. The defaults suit a game of turns that
+    # has no secrets.
+    cdef bint conceals  # a mover may not know the whole state, or what others play meanwhile
+    cdef bint ignores_seeds  # the default `reseed` sets it
+    cdef Model for_all_players(self)  # a copy in which each mover chooses, one at a time
+    cdef Model for_player(self, int player)  # of such a copy, for a heuristic to look at
+    cdef bint is_certain(self) except -1  # that no move is a gamble, and nothing is a guess
+    cdef int standings(self, double* scores, Outcome* outcomes) except -1 nogil  # of each player
+    cdef int guess_as(self, int player, uint64_t seed) except -1 nogil  # as `seen_by` does
+    cdef uint64_t knowledge(self) except? 0 nogil  # equal for states that look alike to the mover
+
 
 cdef class Actor:
     cdef int admit(self, Model state) except -1  # before it is given states of that kind
@@ -159,6 +170,11 @@ cdef inline int let_others_move(Model state, int player, Actor others) except -1
     while not state.ended() and state.mover() != player:
         others.play(state)
     return 0
+
+
+cdef inline bint is_abstract(Model state) noexcept nogil:
+    """Whether the world has neither a map nor default policies."""
+    return not state.columns and not state.policy_count
 
 
 cdef inline object outcome_name(Outcome outcome):

@@ -26,6 +26,7 @@ cdef class Model:
             raise NotImplementedError
 
     cdef int reseed(self, uint64_t seed) except -1 nogil:
+        self.ignores_seeds = True
         return 0
 
     cdef int advance(self, int action) except -1 nogil:
@@ -119,6 +120,29 @@ cdef class Model:
     cdef int compare(self, Model real, int player, float* agreements) except -1 nogil:
         return 0
 
+    cdef Model for_all_players(self):
+        return self.clone()
+
+    cdef Model for_player(self, int player):
+        return self
+
+    cdef bint is_certain(self) except -1:
+        cdef Model copy = self.clone()
+        copy.reseed(0)
+        return copy.ignores_seeds and not self.conceals
+
+    cdef int standings(self, double* scores, Outcome* outcomes) except -1 nogil:
+        cdef int player
+        for player in range(self.player_count):
+            scores[player], outcomes[player] = self.score_of(player), self.outcome_of(player)
+        return 0
+
+    cdef int guess_as(self, int player, uint64_t seed) except -1 nogil:
+        return self.reseed(seed)
+
+    cdef uint64_t knowledge(self) except? 0 nogil:
+        return self.digest()
+
     def key(self):
         """Return a number that is equal where moves and random numbers give the same future."""
         return self.digest()
@@ -211,4 +235,5 @@ def reseed(Model model not None, seed):
 include "view.pxi"
 include "component.pxi"
 include "python_model.pxi"
+include "all_players_model.pxi"
 include "actors.pxi"

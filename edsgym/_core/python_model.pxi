@@ -31,6 +31,24 @@ cdef uint64_t digest_key(object key) except? 0:
     return digest_of(data, len(data), 0)
 
 
+cdef Outcome outcome_named(object name) except *:
+    if name not in OUTCOMES:
+        raise GameError(f"an outcome is 'win', 'loss', 'draw' or None, not {name!r}")
+    return OUTCOMES[name]
+
+
+cdef int read_legal(object state, int mover, int action_count, int* actions) except -1:
+    """List the mover's legal actions in ascending order, and return how many they are."""
+    cdef list legal = sorted(set(state.legal_actions(mover)))
+    cdef int index
+    if not legal or legal[0] < 0 or legal[-1] >= action_count:
+        wanted = f"one or more of 0 to {action_count - 1}"
+        raise ValueError(f"the legal actions of player {mover} are {legal}, not {wanted}")
+    for index in range(len(legal)):
+        actions[index] = legal[index]
+    return len(legal)
+
+
 @cython.final
 cdef class PythonModel(Model):
     """PythonModel(state, player, player_count, action_count, policies=(), horizon=1)\n--\n
@@ -67,26 +85,21 @@ cdef class PythonModel(Model):
 
     cdef int read(self) except -1:
         cdef Standing now
-        cdef int index
+        cdef int* actions = <int*>self.actions.data
         state, movers = self.game_state, self.game_state.movers
         now.score, now.tick = state.scores[self.player], state.tick
-        outcome = state.outcomes[self.player]
-        if outcome not in OUTCOMES:
-            raise GameError(f"an outcome is 'win', 'loss', 'draw' or None, not {outcome!r}")
-        now.outcome = OUTCOMES[outcome]
+        now.outcome = outcome_named(state.outcomes[self.player])
         now.over = not movers or now.outcome != UNDECIDED
         now.mover = self.player if now.over or self.player in movers else movers[0]
         now.digest = digest_key(state.key())
-        legal = [0] if now.over else sorted(set(state.legal_actions(now.mover)))
-        if not legal or legal[0] < 0 or legal[-1] >= self.action_count:
-            wanted = f"one or more of 0 to {self.action_count - 1}"
-            raise ValueError(f"the legal actions of player {now.mover} are {legal}, not {wanted}")
-        now.action_count, now.turn_length, now.quiet = len(legal), 1, True
+        now.action_count, now.turn_length, now.quiet = 1, 1, True
         if self.policies and not now.over:
             now.turn_length = min(max(state.turn_length, 1), <int>LONGEST_TURN)
             now.quiet = state.is_quiet
-        for index in range(now.action_count):
-            (<int*>self.actions.data)[index] = legal[index]
+        if now.over:
+            actions[0] = 0
+        else:
+            now.action_count = read_legal(state, now.mover, self.action_count, actions)
         self.standing = now
         return 0
 
@@ -209,6 +222,10 @@ cdef class PythonModel(Model):
     cdef Place place_of(self, int player) noexcept nogil:
         cdef int cell = self.standing.digest % CELLS
         return Place((self.standing.digest >> 16) % CELLS, cell, cell)
+
+    cdef Model for_all_players(self):
+        self.shared = True
+        return all_players_model(self.game_state, self.player, self.player_count, self.action_count)
 
     @property
     def state(self):

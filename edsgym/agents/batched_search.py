@@ -12,7 +12,7 @@ from gymnasium.vector.utils import concatenate, create_empty_array
 from edsgym._core.model import UniformActor
 from edsgym._core.network.inference import action_count
 from edsgym._core.opinion import Budget
-from edsgym._core.search.planners import GuidedTree
+from edsgym._core.search.planners import AskingSearch
 from edsgym.agents.agent import seats_of
 from edsgym.extras import require
 from edsgym.game import Situation
@@ -78,11 +78,9 @@ class BatchedPUCT:
         if self._wrapped and observation is not None:
             self._expect_own(observation, situations)
         trees = [self._plant(now) for now in situations]
-        for _ in range(self.steps + 1):  # the first answers the roots
-            pairs = zip(situations, trees, strict=True)
-            leaves = [(now, tree, leaf) for now, tree in pairs if tree and (leaf := tree.leaf())]
-            if leaves:
-                self._answer(leaves)
+        pairs = [(now, tree) for now, tree in zip(situations, trees, strict=True) if tree]
+        while leaves := [(now, tree, leaf) for now, tree in pairs if (leaf := tree.leaf())]:
+            self._answer(leaves)
         actions = [
             now.game.env_part.in_space(now.state, now.player, self._action(now, tree))
             if tree
@@ -98,23 +96,24 @@ class BatchedPUCT:
             cause = "a wrapper changes the observations, and a search has only the game's own"
             raise ValueError(f"{cause}; let the model make that change")
 
-    def _plant(self, now: Situation) -> GuidedTree | None:
+    def _plant(self, now: Situation) -> AskingSearch | None:
         if now.state.outcomes[now.player]:  # a vector environment ignores the action, and resets
             return None
         root, seed = now.game.forward_model(now.state, now.player), int(self._rng.integers(2**63))
-        return GuidedTree(root, UniformActor(self._rng.bit_generator), seed, *self._settings)
+        others = UniformActor(self._rng.bit_generator)
+        return AskingSearch(root, others, now.game, Budget(self.steps), seed, *self._settings)
 
     @staticmethod
-    def _action(now: Situation, tree: GuidedTree) -> Any:
-        choice = tree.choice() or 0
+    def _action(now: Situation, tree: AskingSearch) -> Any:
+        choice = tree.choice()
         return now.game.checked(
             now.game.engine_part.react(now.state, now.player, lambda *_: choice)
         )
 
-    def _answer(self, leaves: list[tuple[Situation, GuidedTree, Any]]) -> None:
+    def _answer(self, leaves: list[tuple[Situation, AskingSearch, Any]]) -> None:
         (game, _, player, *_), _, sample = leaves[0]
         count = int(game.action_space.n)  # type: ignore[attr-defined]
-        seen = [leaf.observed(now.game, now.player) for now, _, leaf in leaves]
+        seen = [leaf.observed(now.game, tree.mover) for now, tree, leaf in leaves]
         for transform in self._transforms:
             seen = [transform(each, deque()) for each in seen]
         space = self._floats or game.observation_space

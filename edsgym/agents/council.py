@@ -4,18 +4,27 @@ from typing import Any
 
 from edsgym._core.search import planners
 from edsgym._core.search.council import tuning
-from edsgym._core.search.planners import Duelist, Scout, Seeker, Solver, Survivor, Tactician
+from edsgym._core.search.planners import (
+    Duelist,
+    Scout,
+    Seeker,
+    Solver,
+    Strategist,
+    Survivor,
+    Tactician,
+)
 from edsgym.agents.ensemble.arbitrators import InTurn
 from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.selection import most_confident
 from edsgym.players import Playable
 
-_VOICES = (Tactician, Duelist, Solver, Survivor, Scout, Seeker)  # in the order that they speak
-_MODEL_OPPONENTS = (Tactician, Survivor, Seeker)
+# In the order that they speak.
+_VOICES = (Strategist, Tactician, Duelist, Solver, Survivor, Scout, Seeker)
+_MODEL_OPPONENTS = (Strategist, Tactician, Survivor, Seeker)
 
 
 class Council(Ensemble):
-    """Six specialists, with one configuration for every game. Two speak only against others.
+    """Seven specialists, with one configuration for every game. Each speaks where it is at home.
 
     Args:
         opponents: a player, or a list of them, that the others are taken to play like. By default

@@ -68,7 +68,7 @@ _AGENTS: dict[str, Callable[..., Playable]] = {
 }
 NAMES = tuple(_AGENTS)
 
-_COMPILED = """Solver Survivor Scout Seeker Tactician Duelist
+_COMPILED = """Solver Survivor Scout Seeker Strategist Tactician Duelist
     Score FadingLoss Distance WMH EMH KDH KEH
     CornerDistance EagerKDH EagerKEH LastRolloutRS OwnSubtreeOLETS UnscaledMCTS""".split()
 _CLASSES = (

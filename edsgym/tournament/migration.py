@@ -7,17 +7,32 @@ from edsgym.parts import Json
 from edsgym.tournament.entrants import is_known_by_text
 
 # These agents play differently than in any release that wrote format 1.
-_CHANGED = r"\b(Solver|Survivor|Scout|Seeker|CaseBased)\("
+_CHANGED = r"\b(Solver|Survivor|Scout|Seeker|CaseBased|PUCT)\("
 _CHANGED_BEYOND_GRIDS = _CHANGED + r"|\b(OSLA|MCTS|OLETS|RS|RHEA)\("
+# These play differently than in any that wrote format 1 or 2: in any world, and in a user's own.
+_CHANGED_SINCE_2 = r"\bPUCT\("
+_CHANGED_IN_OWN_WORLDS = (
+    r"(PUCT|Duelist|Solver|Survivor|Scout|Seeker|Tactician|MCTS|RS|RHEA|Score)\("
+)
+
+# In the built-in worlds, Council plays as it did before it had a Strategist.
+_OLD_COUNCIL = re.compile(
+    r"Ensemble\(\[(?P<voices>Tactician\((?P<opponents>opponents=.*?)?\), Duelist\(\), .*?\]),"
+    r" most_confident, InTurn\(\[(?P<offers>1, 0.35, 1, 0.2, 0.5, 1)\]\)\)"
+)
 
 
 def from_format_2(settings: dict[str, Any]) -> dict[str, Any]:
     """A fingerprint of then can equal only another of then, as it has no entry of its own."""
     for players in settings["players"].values():
-        for player in players.values():
+        for game, player in players.items():
             del player["has_code"]
             player["fingerprint"] = f"format 2: {player['fingerprint']}"
-            player["known_by_text"] = is_known_by_text(player["recipe"])
+            is_built_in = settings["games"][game]["world"] in _SETUPS
+            changed = _CHANGED_SINCE_2 if is_built_in else _CHANGED_IN_OWN_WORLDS
+            if is_same := not re.search(changed, player["text"]):
+                player["text"] = _OLD_COUNCIL.sub(_with_a_strategist, player["text"])
+            player["known_by_text"] = is_same and is_known_by_text(player["recipe"])
     return settings | {"worlds": {}, "fingerprints": {}}
 
 
@@ -45,6 +60,11 @@ def with_replies(record: dict[str, Json]) -> dict[str, Json]:
         return record
     pairs = record["moves"]
     return record | {"moves": [pair[0] for pair in pairs], "replies": [pair[1] for pair in pairs]}
+
+
+def _with_a_strategist(council: re.Match[str]) -> str:
+    voices = f"[Strategist({council['opponents'] or ''}), {council['voices']}"
+    return f"Ensemble({voices}, most_confident, InTurn([1, {council['offers']}]))"
 
 
 def _player(text: str, game: Json) -> Json:

@@ -12,9 +12,9 @@ import pytest
 from paths import ROOT
 
 from edsgym import agents
-from edsgym.agents import Council, Duelist, Scout, Seeker, Solver, Survivor, Tactician
+from edsgym.agents import Council, Duelist, Scout, Seeker, Solver, Strategist, Survivor, Tactician
 
-VOICES = [Tactician, Duelist, Solver, Survivor, Scout, Seeker]
+VOICES = [Strategist, Tactician, Duelist, Solver, Survivor, Scout, Seeker]
 GAMES = """Bait Frogs Zelda Roguelike Lemmings Aliens Sokoban Waitforbreakfast
     Shootout Relay Territory Tennis""".split()
 
@@ -43,8 +43,9 @@ def drawn_parameters(rng):
 
 def test_the_default_description_is_the_one_that_saved_tournaments_hold():
     described = (
-        "Ensemble([Tactician(), Duelist(), Solver(), Survivor(depth=10, tolerance=0.02), "
-        "Scout(depth=500), Seeker()], most_confident, InTurn([1, 0.35, 1, 0.2, 0.5, 1]))"
+        "Ensemble([Strategist(), Tactician(), Duelist(), Solver(), "
+        "Survivor(depth=10, tolerance=0.02), Scout(depth=500), Seeker()], "
+        "most_confident, InTurn([1, 1, 0.35, 1, 0.2, 0.5, 1]))"
     )
     defaults = {name: each.default for name, each in Council.PARAMETERS.items()}
     assert repr(Council()) == repr(Council(**defaults)) == described
@@ -55,7 +56,7 @@ def test_a_description_shows_what_differs_and_makes_the_same_agent():
     council = Council(map_deadly_cost=9, offer_scout=0.25, solver_safe_ticks=np.int64(50))
     assert "Solver(safe_ticks=50)" in repr(council)
     assert "Scout(depth=500, map_deadly_cost=9), Seeker(map_deadly_cost=9)" in repr(council)
-    assert "InTurn([1, 0.35, 1, 0.2, 0.25, 1])" in repr(council)
+    assert "InTurn([1, 1, 0.35, 1, 0.2, 0.25, 1])" in repr(council)
     text = "Council(solver_safe_ticks=50, offer_scout=0.25, map_deadly_cost=9)"
     assert opinions(text, "Zelda") == opinions(council, "Zelda")
     assert [each.heard for each in opinions(repr(council), "Zelda")] == [

@@ -126,9 +126,8 @@ def test_any_player_and_the_networks_own_search_can_teach(world, teacher):
     config = learning.Config(widths=(32,), envs=4, teacher_share=1)
     runs = []
     for _ in range(2):
-        training = trainer(
-            game, timesteps=6000, teacher=teacher, teacher_steps=20, config=config, workers=2
-        )
+        settings = {"teacher": teacher, "teacher_steps": 20, "config": config, "workers": 2}
+        training = trainer(game, timesteps=6000, seed=2, **settings)
         runs.append(repr(training.run()))
     labels = training.teacher.labels
     assert labels.legal[np.arange(labels.size), labels.records["action"]].all()

@@ -21,6 +21,7 @@ from worlds import EXAMPLE, connect_four
 import edsgym
 from edsgym import agents, tournament
 from edsgym.cli import main
+from edsgym.tournament import migration
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -373,13 +374,15 @@ FORMAT_2 = {
 def test_a_folder_of_format_2_opens_replays_and_resumes(folder, name):
     entrants, games, settings, played_again = FORMAT_2[name]
     old = tournament.load(shutil.copytree(SAVED / name, folder / "old"))
+    plays_as_then = "MCTS" not in played_again  # in Connect Four it now expects the best reply
     for row in old.rows:
         assert list(old.replay(*row.key))[-1].tick == row.ticks
-        assert old.opinions(*row.key)
+        assert not plays_as_then or old.opinions(*row.key)
     assert main(["report", "old"]) == 0
     lines = (table := folder / "old/results.csv").read_text().splitlines(keepends=True)
     table.write_text("".join(lines[:-1]))
-    assert play("old", entrants, games, **settings).rows == old.rows
+    expected = old if plays_as_then else play("new", entrants, games, **settings)
+    assert play("old", entrants, games, **settings).rows == expected.rows
     moved = tournament.load("old/earlier/1").rows if played_again else []
     assert moved == [row for row in old.rows[:-1] if row.agent in played_again]
     played = games_played(folder / "old")
@@ -424,3 +427,19 @@ def test_an_agent_of_a_timed_cell_resumes_in_another_kernel(folder):
         cells = [nbformat.v4.new_code_cell(cell.replace("$", n)) for n in actions]
         nbclient.execute(nbformat.v4.new_notebook(cells=cells), cwd=folder)
         assert games_played(folder / "out") == played
+
+
+@pytest.mark.parametrize(
+    ("world", "text", "stands"),
+    [
+        ("grid", "PUCT(network=Network('a'), exploration=0.5)", False),
+        ("grid", "MCTS(heuristic=Score(), depth=10)", True),
+        ("mine", "MCTS(heuristic=Score(), depth=10)", False),
+        ("mine", "Ensemble([Tactician(), Duelist()], most_confident, InTurn([1, 1]))", False),
+        ("mine", "OLETS(heuristic=FadingLoss(), idle=False)", True),
+    ],
+)
+def test_an_agent_whose_search_has_changed_inherits_no_rows_of_format_2(world, text, stands):
+    player = {"text": text, "recipe": text, "fingerprint": "", "has_code": False}
+    migration.from_format_2({"games": {"G": {"world": world}}, "players": {"A": {"G": player}}})
+    assert player["known_by_text"] is stands

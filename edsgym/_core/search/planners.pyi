@@ -38,6 +38,7 @@ class Planner(Component):
 
 class Specialist(Planner):
     PARAMETERS: ClassVar[Mapping[str, Parameter]]
+    def takes_part(self, view: View) -> bool: ...
 
 class Random(Planner):
     def __init__(self, heuristic: _AnyHeuristic | None = None, *, idle: bool = False) -> None: ...
@@ -111,6 +112,9 @@ class Survivor(Specialist):
         **parameters: float,
     ) -> None: ...
 
+class Strategist(Specialist):
+    def __init__(self, *, opponents: object = None, **parameters: float) -> None: ...
+
 class Tactician(Specialist):
     plans_turns: bool
     def __init__(self, *, opponents: object = None, **parameters: float) -> None: ...
@@ -133,11 +137,13 @@ class NetworkValue(Heuristic):
 class PUCT(Planner):
     def __init__(self, network: object, *, exploration: float = 0.5) -> None: ...
 
-class GuidedTree:
+class AskingSearch:
     def __new__(
         cls,
         root: Model,
         others: Actor,
+        game: object,
+        budget: Budget,
         seed: int,
         exploration: float,
         discount: float,
@@ -146,7 +152,9 @@ class GuidedTree:
     ) -> Self: ...
     def leaf(self) -> Model | None: ...
     def answer(self, logits: list[float], value: float) -> None: ...
-    def choice(self) -> int | None: ...
+    def choice(self) -> int: ...
+    @property
+    def mover(self) -> int: ...
 
 def width_search(
     state: Model, budget: Budget, moving_share: float

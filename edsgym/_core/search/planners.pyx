@@ -1,15 +1,25 @@
 """Planners and heuristics, as one extension.
 
-The included files share this module's names. Each may use those of `base`, of its own folder and of
-a folder that contains it, and `.ci/borders` checks that it uses no others.
+The included files share this module's names. Each may use those of `base` and `tree`, of its own
+folder and of a folder that contains it, and `.ci/borders` checks that it uses no others.
 """
 
 include "base/budget.pxi"
+include "base/stakes.pxi"
 include "base/heuristic.pxi"
 include "base/opponents.pxi"
 include "base/planner.pxi"
 include "base/pool.pxi"
 include "base/loop.pxi"
+
+include "tree/graph.pxi"
+include "tree/moves.pxi"
+include "tree/simulation.pxi"
+include "tree/selection.pxi"
+include "tree/mixing.pxi"
+include "tree/routes.pxi"
+include "tree/search.pxi"
+include "tree/puct.pxi"
 
 include "classic/scores.pxi"
 include "classic/curiosity.pxi"
@@ -20,12 +30,10 @@ include "classic/olets.pxi"
 include "classic/sequences.pxi"
 include "classic/published.pxi"
 
-include "tree/guided_tree.pxi"
-include "tree/puct.pxi"
-
 include "council/priorities.pxi"
 include "council/specialist.pxi"
 include "council/cost_map.pxi"
+include "council/strategist.pxi"
 include "council/tactician.pxi"
 include "council/duelist.pxi"
 include "council/survivor.pxi"

@@ -20,6 +20,7 @@ cdef struct SearchBudget:
     int64_t whole_limit  # before rationing
     double whole_seconds
     bint weighted  # a crowded step counts as several, so that a budget of steps bounds the time too
+    int* legal_actions  # room for them, where a plan's illegal move must be replaced; or NULL
 
 
 cdef inline int spend(SearchBudget* budget) except -1 nogil:
@@ -42,7 +43,20 @@ cdef inline int spend_up_to(SearchBudget* budget, int steps) except -1 nogil:
     return spend(budget)
 
 
+cdef int legal_stand_in(Model state, int action, int* actions) except -1 nogil:
+    """Return the action if it is legal, and otherwise one that is."""
+    if state.ended():
+        return action
+    cdef int index, count = state.legal(actions)
+    for index in range(count):
+        if actions[index] == action:
+            return action
+    return actions[<unsigned int>action % count]
+
+
 cdef inline int take_step(Model state, int action, SearchBudget* budget) except -1 nogil:
+    if budget.legal_actions != NULL:
+        action = legal_stand_in(state, action, budget.legal_actions)
     state.advance(action)
     return spend_on(state, budget)
 
@@ -61,7 +75,7 @@ HALTS = ContextVar("HALTS", default=())
 
 cdef int start(SearchBudget* budget, object given) except -1:
     cdef double spare
-    budget.weighted = False
+    budget.weighted, budget.legal_actions = False, NULL
     budget.steps, budget.seconds_at_check, budget.started = 0, 0, budget_clock()()
     if given.ms is None:
         budget.whole_limit, budget.whole_seconds = given.steps, 0

@@ -3,7 +3,7 @@
 from libc.math cimport isfinite
 from libc.stdint cimport uint64_t
 
-from edsgym._core.model cimport LOSS, WIN, Component, Model, Outcome, View
+from edsgym._core.model cimport LOSS, WIN, Component, Model, Outcome, View, is_abstract
 from edsgym._core.rng cimport random_word
 
 
@@ -36,11 +36,30 @@ cdef class Heuristic(Component):
 
 cdef class Score(Heuristic):
     """Score()\n--\n
-    Gives the score, with ten million more for a win or less for a loss."""
+    Gives the score, with ten million more for a win or less for a loss.
+
+    In a world with neither a map nor default policies, it gives the score alone for as long as
+    better outcomes have always had better scores, as in poker.
+    """
+
+    cdef Stakes stakes
+
+    cdef int forget(self, Model real) except -1:
+        forget_stakes(&self.stakes)
+        return 0
+
+    cdef int remember(self, Model real) except -1:
+        note_stakes(&self.stakes, real.score_of(self.player), real.outcome_of(self.player))
+        return 0
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
         cdef Outcome outcome = state.outcome_of(self.player)
-        return state.score_of(self.player) + 1e7 * ((outcome == WIN) - (outcome == LOSS))
+        cdef double score = state.score_of(self.player)
+        if is_abstract(state):
+            note_stakes(&self.stakes, score, outcome)
+            if not outcomes_count(&self.stakes):
+                return score
+        return score + 1e7 * ((outcome == WIN) - (outcome == LOSS))
 
 
 cdef class PythonHeuristic(Heuristic):

@@ -6,12 +6,13 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport NO_ACTION, Component, Model, View, expect_idle
+from edsgym._core.model cimport NO_ACTION, Component, Model, View, expect_idle, is_abstract
 from edsgym._core.rng cimport random_below, random_word
 
 import copy
 import pkgutil
 
+from edsgym._core.model import PythonModel
 from edsgym._core.opinion import UNSURE, Opinion
 
 
@@ -87,6 +88,8 @@ cdef class Planner(Component):
         return self.options[random_below(&self.rng, count)]
 
     cdef inline int play(self, int action) except -1 nogil:
+        if self.budget.legal_actions != NULL:
+            action = legal_stand_in(self.state, action, self.budget.legal_actions)
         self.moves[min(self.depth, <int>LONGEST_LINE)] = action
         if self.root.player_count == 1 and self.others is None:
             self.state.advance(action)
@@ -219,8 +222,10 @@ cdef class Planner(Component):
             self.root, self.state = real.clone(), real.clone()
             self.forget()
         self.model_others()
-        require(&self.memory, self.root.action_count * (sizeof(double) + sizeof(int)))
+        require(&self.memory, self.root.action_count * (sizeof(double) + 2 * sizeof(int)))
         self.values = <double*>self.memory.data
+        if is_abstract(real) or isinstance(real, PythonModel):  # built-in worlds take any action
+            self.budget.legal_actions = <int*>(self.values + real.action_count) + real.action_count
         require(&self.visit_memory, self.root.action_count * sizeof(int64_t))
         self.visits, self.line_length, self.depth = <int64_t*>self.visit_memory.data, 0, 0
         for action in range(self.root.action_count):

@@ -1,7 +1,8 @@
-"""Open-loop Monte Carlo tree search."""
+"""Monte Carlo tree search."""
 
 from libc.math cimport INFINITY, M_SQRT2
 
+from edsgym._core.model cimport Model, is_abstract
 from edsgym._core.rng cimport random_below
 
 
@@ -10,11 +11,16 @@ cdef class MCTS(TreePlanner):
 opponents=None)\n--\n
     Runs UCT with random rollouts to `depth` moves from the root, in a new tree for every move.
 
+    In a world of several players with neither a map nor default policies, every player has nodes
+    in the tree, unless `opponents` are given or the heuristic is summed. With `Score`, rollouts
+    then ignore `depth`; with another heuristic they are `depth` moves long.
+
     Its opinion's value is the number of visits to the chosen action.
     """
 
     cdef int horizon
     cdef bint unscaled
+    cdef TreeSearch tree  # for such a world, or None
 
     def __init__(
         self, heuristic=None, *, depth=10, double exploration=M_SQRT2, idle=False, opponents=None
@@ -26,8 +32,28 @@ opponents=None)\n--\n
         self.configure(Score() if heuristic is None else heuristic, idle, settings, opponents)
         self.horizon, self.exploration = horizon, exploration
 
+    cdef int forget(self) except -1:
+        self.tree = None
+        return TreePlanner.forget(self)
+
+    cdef int adopt(self, Model real) except -1:
+        TreePlanner.adopt(self, real)
+        if real.player_count == 1 or not is_abstract(real):
+            self.tree = None
+        elif self.tree is None and self.others is None and not self.heuristic.summed:
+            self.tree = TreeSearch()
+            self.tree.settings = plain_settings(self.exploration)
+            if type(self.heuristic) is not Score:
+                self.tree.heuristic = self.heuristic
+                self.tree.settings.long_rollout = self.tree.settings.short_rollout = self.horizon
+        return 0
+
     cdef int search(self) except -1 nogil:
         cdef int leaf_depth
+        if self.tree is not None:
+            self.tree.search_for(self)
+            self.worth = self.visits[self.choice]
+            return 0
         self.node_count = 0
         self.make_root()
         while self.budget.steps == 0 or affords(&self.budget, self.horizon):

@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport LOSS, WIN, Actor, Model, View
+from edsgym._core.model cimport LOSS, WIN, Actor, Model, View, is_abstract
 from edsgym._core.rng cimport random_below, random_word
 
 
@@ -42,14 +42,17 @@ cdef inline bint is_duel(Model state) noexcept nogil:
 
 cdef class Duelist(Specialist):
     """Duelist(**parameters)\n--\n
-    Searches both players' moves, in a game for two that has no default policies.
+    Searches both players' moves, in a grid game for two.
 
     It vetoes an action that the other player could punish. It is confident of one that forces a
     win, and fairly so of one that may win at no risk. Otherwise it abstains.
+
+    Alone in a world with neither a map nor default policies, it searches as the Strategist does.
     """
 
     cdef StatePool pool
     cdef Reply reply
+    cdef TreeSearch tree  # for such a world, or None
     cdef Buffer table
     cdef Row* rows  # of the deepest search that was finished
     # By ply, the places of the move and the reply that last did best, which are tried first.
@@ -67,12 +70,18 @@ cdef class Duelist(Specialist):
         free(self.table.data)
 
     def takes_part(self, View view not None):
-        return is_duel(view.live())
+        return is_duel(view.live()) and not is_abstract(view.live())
 
     cdef int forget(self) except -1:
-        self.pool, self.reply = StatePool(), Reply()
+        self.pool, self.reply, self.tree = StatePool(), Reply(), None
         memset(self.killers, 0, sizeof(self.killers))
         memset(self.refuters, 0, sizeof(self.refuters))
+        return 0
+
+    cdef int adopt(self, Model real) except -1:
+        Specialist.adopt(self, real)
+        if self.tree is None and is_abstract(real):
+            self.tree = strategists_search(&self.params)
         return 0
 
     cdef frozenset vetoes(self):
@@ -87,6 +96,12 @@ cdef class Duelist(Specialist):
         require(&self.table, 2 * count * sizeof(Row))
         self.rows, self.confidence, self.reached = <Row*>self.table.data, 0, 0
         cdef Row* fresh = self.rows + count
+        if self.tree is not None:
+            self.tree.search_for(self)
+            self.confidence = PRIORITY.duelist_may_win
+            if self.tree.forces_win(self.choice):
+                self.confidence = PRIORITY.duelist_forces_win
+            return 0
         self.cut_short = False
         self.restart()
         self.pool.put(0, self.state)

@@ -8,6 +8,8 @@ its default and its range. No value in a range may make a search crash or run fo
 cdef struct Parameters:
     # ---- The budget. Each voice is offered a share of what those before it have left.
 
+    # The Strategist's share of the budget that is left.
+    double offer_strategist  # 1, from 0.01 to 1
     # The Tactician's share of the budget that is left.
     double offer_tactician  # 1, from 0.01 to 1
     # The Duelist's share of the budget that is left.
@@ -20,6 +22,45 @@ cdef struct Parameters:
     double offer_scout  # 0.5, from 0.01 to 1
     # The Seeker's share of the budget that is left.
     double offer_seeker  # 1, from 0.01 to 1
+
+    # ---- The Strategist. Its unit is the range of the returns that it has seen.
+
+    # Whether it proves results, in a world with no chance and no secrets.
+    int strategist_proofs  # 1, from 0 to 1
+    # Whether a state that is reached in several ways has one node.
+    int strategist_transpositions  # 1, from 0 to 1
+    # Whether it keeps its tree from one move to the next.
+    int strategist_keeps_tree  # 1, from 0 to 1
+    # The weight of exploration in a game for several that has no chance.
+    double strategist_exploration  # 0.25, from 0 to 100
+    # The weight of exploration in any other, where bad luck could hide a good action for ever.
+    double strategist_wide_exploration  # 0.7, from 0 to 100
+    # An action is played afresh until it has the square root of this times its visits in outcomes.
+    double strategist_widening  # 4, from 0.01 to 1000
+    # The moves after which a rollout stops, if a score has changed.
+    int strategist_short_rollout  # 40, from 1 to 100000
+    # The moves after which a rollout stops in any case.
+    int strategist_long_rollout  # 300, from 1 to 100000
+    # The probability that a rollout plays the move that has done best so far (MAST).
+    double strategist_greed  # 0.6, from 0 to 1
+    # The visits that a move's record counts as, beside its record as a reply to the last move.
+    double strategist_pair_prior  # 5, from 0.01 to 1000000
+    # How fast an action's own visits outweigh its record as a later move (GRAVE). 0 keeps none.
+    double strategist_later_bias  # 0.02, from 0 to 100
+    # The visits from which a node trusts its own records of later moves, and not an ancestor's.
+    int strategist_reference_visits  # 30, from 0 to 1000000
+    # A node looks one move ahead for endings, once it has a visit for so many actions. 0 is never.
+    double strategist_unfolding  # 4, from 0 to 10000
+    # The share of the budget for a breadth-first search, in a game for one that shows no chance.
+    double strategist_sweep_share  # 0.6, from 0 to 0.95
+    # Where strategies are mixed, the share of simulations that begin with its own real secrets.
+    double strategist_own_share  # 0.3, from 0.01 to 1
+    # Where strategies are mixed, the probability that the player who learns tries any action.
+    double strategist_mixing_exploration  # 0.4, from 0.01 to 1
+    # An action is left out of a mixed strategy if its probability is under this share of the most.
+    double strategist_least_share  # 0.15, from 0 to 1
+    # It is also left out if it trails another by so many standard errors of each.
+    double strategist_doubt  # 3, from 0.01 to 1000
 
     # ---- The Tactician. Its unit is the usual difference between two rollouts with one seed.
 

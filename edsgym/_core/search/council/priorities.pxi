@@ -4,11 +4,13 @@ from types import MappingProxyType
 
 
 cdef struct Priorities:
+    double strategist_plans
     double tactician_plans, solver_insists, solver_dodges, duelist_forces_win, scout_wins
     double duelist_may_win, scout_averts_loss, seeker_has_reward, scout_gains, seeker_explores
 
 
 cdef Priorities PRIORITY = Priorities(
+    strategist_plans=1,  # in any world that has neither a map nor default policies
     tactician_plans=1,  # in any world that has default policies
     solver_insists=1,  # while it thinks or follows a route; 1 leaves later voices unheard
     solver_dodges=0.95,  # near a hazard, so that the Survivor's vetoes are heard

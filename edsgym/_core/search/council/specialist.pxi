@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport abs, free
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport NO_ACTION, Model, Place
+from edsgym._core.model cimport NO_ACTION, Model, Place, View, is_abstract
 from edsgym._core.rng cimport random_below
 from edsgym._core.search.council.parameters cimport Parameters
 
@@ -62,6 +62,9 @@ cdef class Specialist(Planner):
 
     def __dealloc__(self):
         free(self.legal_memory.data)
+
+    def takes_part(self, View view not None):
+        return not is_abstract(view.live())
 
     cdef int adopt(self, Model real) except -1:
         Planner.adopt(self, real)

@@ -1,9 +1,9 @@
 """Searching with a compiled network: as the guide of a tree, or as any planner's heuristic."""
 
-from libc.math cimport INFINITY, pow
+from libc.math cimport INFINITY, exp, pow
 
-from edsgym._core.model cimport UNDECIDED, Model
-from edsgym._core.network.inference cimport Evaluation, Evaluator, Rewards, reward_of
+from edsgym._core.model cimport UNDECIDED, Actor, Model, is_abstract, seed_word
+from edsgym._core.network.inference cimport WIDEST, Evaluation, Evaluator, Rewards, reward_of
 from edsgym._core.rng cimport random_word
 
 
@@ -44,12 +44,24 @@ cdef class NetworkValue(Heuristic):
         ) + found.value * pow(rewards.discount, depth)
 
 
+cdef TreeSearch guided_search(double exploration):
+    """MuZero's rewards and scaled values go with it. A simulation takes one step, as a rule."""
+    cdef TreeSearch tree = TreeSearch()
+    tree.settings = plain_settings(exploration)
+    tree.settings.guided = tree.settings.proves = True
+    tree.settings.widening = 0.5
+    return tree
+
+
 cdef class PUCT(Planner):
     """PUCT(network, *, exploration=0.5)\n--\n
-    Searches a tree with a network's priors and values. The network also plays the other seats.
+    Searches a tree with a network's priors and values.
+
+    In a world with neither a map nor default policies, every player has nodes in the tree. In any
+    other, the network plays the other seats.
     """
 
-    cdef GuidedTree tree
+    cdef TreeSearch tree
     cdef Evaluator evaluator
     cdef double exploration
 
@@ -75,46 +87,83 @@ cdef class PUCT(Planner):
         Planner.adopt(self, real)
         self.evaluator = (<NetworkValue>self.heuristic).evaluator
         if self.tree is None:
-            self.tree = GuidedTree(real, self.evaluator, 0, self.exploration, 0, 0, 0)
-        self.tree.others, self.tree.rewards = self.evaluator, self.evaluator.weights.rewards
-        self.tree.rng = random_word(&self.rng)
-        return 0
+            self.tree = guided_search(self.exploration)
+        self.tree.budget, self.tree.rewards = &self.budget, self.evaluator.weights.rewards
+        others = None if is_abstract(real) else self.evaluator
+        return self.tree.prepare(real, others, self.heuristic.game, random_word(&self.rng))
 
     cdef int search(self) except -1 nogil:
         cdef Evaluation found
-        cdef const Branch* branch
-        cdef int index
-        self.tree.make_root(self.root)
-        while True:
-            if self.tree.waiting:
-                self.evaluator.evaluate(self.tree.state, NULL, &found)
-                self.tree.expand(&found)
-            if not affords(&self.budget, 1):
-                break
+        self.tree.plant()
+        while self.tree.goes_on():
             self.evaluator.seed = random_word(&self.rng)
-            self.tree.descend()
-            spend(&self.budget)
-        for index in range(self.tree.positions[0].count):
-            branch = &self.tree.branches[index]
-            if branch.visits:
-                self.values[branch.action] = branch.total / branch.visits
-                self.visits[branch.action] = branch.visits
-        branch = &self.tree.branches[self.tree.conclude()]
-        self.choice, self.worth = branch.action, self.tree.worth(self.tree.positions, branch)
-        self.trace(branch)
-        return 0
+            if self.tree.descend():
+                self.evaluator.evaluate(self.tree.state, NULL, &found)
+                self.tree.finish_with(found.chances, found.value)
+            else:
+                self.tree.finish(False)
+        return self.tree.report(self)
 
-    cdef void trace(self, const Branch* branch) noexcept nogil:
-        """Make the most visited branches the opinion's line."""
-        cdef const Position* position
+
+cdef class AskingSearch:
+    """AskingSearch(root, others, game, budget, seed, exploration, discount, score_weight, \
+outcome_weight)\n--\n
+    PUCT's search, which asks its caller for priors and values. `others` plays the other seats, in
+    a world that has a map or default policies.
+    """
+
+    cdef TreeSearch tree
+    cdef SearchBudget budget
+    cdef bint waiting  # for an answer about the tree's state
+
+    def __cinit__(
+        self, Model root not None, Actor others not None, game, budget, seed, double exploration,
+        double discount, double score_weight, double outcome_weight,
+    ):
+        if root.action_count >= WIDEST:
+            raise ValueError(f"a guided search takes games with under {WIDEST:,} actions")
+        if root.ended():
+            raise ValueError("the game is over, so there is no move to choose")
+        others.admit(root)
+        start(&self.budget, budget)
+        self.tree = guided_search(exploration)
+        self.tree.budget = &self.budget
+        self.tree.rewards = Rewards(discount, score_weight, outcome_weight, False)
+        self.tree.prepare(root, None if is_abstract(root) else others, game, seed_word(seed))
+        self.tree.plant()
+
+    def leaf(self):
+        """Search until a state needs an answer. Return its model, or None once it has finished."""
+        while not self.waiting and self.tree.goes_on():
+            self.waiting = self.tree.descend()
+            if not self.waiting:
+                self.tree.finish(False)
+        return self.tree.state.clone() if self.waiting else None
+
+    @property
+    def mover(self):
+        """The player at the leaf, whose observation and value are wanted."""
+        return self.tree.state.mover()
+
+    def answer(self, list logits not None, double value):
+        """Give the leaf a logit for each of the model's actions, and its value."""
+        cdef Evaluation found
         cdef int index
-        while branch.visits and self.line_length < LONGEST_LINE:
-            self.line[self.line_length] = branch.action
-            self.line_length += 1
-            position = &self.tree.positions[branch.outcome]
-            if not position.count:
-                return
-            branch = &self.tree.branches[position.first]
-            for index in range(position.first, position.first + position.count):
-                if self.tree.branches[index].visits > branch.visits:
-                    branch = &self.tree.branches[index]
+        cdef double total = 0
+        numbers = [float(each) for each in logits]
+        if not self.waiting or len(numbers) != self.tree.state.action_count:
+            raise ValueError("no state is waiting for that many logits")
+        found.count = self.tree.state.legal(found.actions)
+        cdef double top = max([numbers[found.actions[index]] for index in range(found.count)])
+        for index in range(found.count):
+            found.chances[index] = exp(<double>numbers[found.actions[index]] - top)
+            total += found.chances[index]
+        for index in range(found.count):
+            found.chances[index] /= total
+        self.waiting = False
+        self.tree.finish_with(found.chances, value)
+
+    def choice(self):
+        """Return the action to play."""
+        cdef int edge = self.tree.conclude()
+        return self.tree.graph.edges[edge].action
