@@ -323,11 +323,18 @@ def test_an_opponent_that_is_taken_from_a_game_leaves_its_memory_there():
 
 def test_an_opponent_that_cannot_be_copied_plays_in_one_game_at_a_time():
     script = Counter()
-    script.lock = threading.Lock()
+    script.plan = (step for step in range(3))
     first, second = (GameEnv(Awkward, goal=99, opponent=script) for _ in range(2))
     assert replies_in([second]) == [[1, 2, 0, 1]]
     with pytest.raises(TypeError, match=r"Counter cannot be copied.*an opponent of its own"):
         replies_in([first])
+
+
+def test_an_opponent_that_holds_a_lock_has_a_memory_for_each_game():
+    script = Counter()
+    script.lock = threading.Lock()
+    envs = [GameEnv(Awkward, goal=99, opponent=script) for _ in range(2)]
+    assert replies_in(envs) == [[1, 2, 0, 1]] * 2
 
 
 def test_an_opponent_can_be_set_under_against():

@@ -99,7 +99,10 @@ def test_a_round_robin_meets_all_from_both_seats_and_replays(tmp_path):
     outcomes = {(row.agent, row.level): row.outcome for row in results.rows}
     assert len(outcomes) == results.planned == 8
     assert [outcomes["OLETS", f"level 0 seat {n} v Broken"] for n in (0, 1)] == ["void", "void"]
-    assert {outcome for key, outcome in outcomes.items() if key[0] == "Broken"} == {"failed"}
+    assert [outcomes["Broken", f"level 0 seat {n} v OLETS"] for n in (0, 1)] == ["failed"] * 2
+    # Against itself, the first seat is asked first and forfeits.
+    assert [outcomes["Broken", f"level 0 seat {n} v Broken"] for n in (0, 1)] == ["failed", "void"]
+    assert results.head_to_head().loc["Broken"].to_dict() == {"OLETS": 0, "Broken": 0.5}
     *_, last = tournament.load(tmp_path).replay("OLETS", "game", "level 0 seat 1 v OLETS")
     assert last.players[1].outcome == outcomes["OLETS", "level 0 seat 1 v OLETS"]
 
@@ -112,7 +115,7 @@ class Unborn(agents.Voice):
 def test_an_opponent_that_cannot_start_fails_only_its_own_games(tmp_path):
     settings = {"levels": [level("1.c.2")], "steps": 50, "workers": 1, "progress": False}
     results = tournament.run(tmp_path, ["OLETS", Unborn()], [RACE], **settings)
-    assert results.ranking().failed.to_dict() == {"OLETS": 0, "Unborn": 4}
+    assert results.ranking().failed.to_dict() == {"OLETS": 0, "Unborn": 3}  # and its twin once
 
 
 def test_run_takes_a_seat_and_an_opponent(capsys, tmp_path):
