@@ -60,6 +60,7 @@ nav:
   - Home: index.md
   - Tutorial: tutorial.md
   - Guides:
+      - notebooks.md
       - Environments:
           - environments.md
           - observations.md

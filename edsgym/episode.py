@@ -1,14 +1,17 @@
 """The record of an episode, in any world."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from edsgym._core.opinion import Opinion
 from edsgym.files import StrPath
 from edsgym.game import Game
 from edsgym.parts import Pixels
+
+if TYPE_CHECKING:
+    from edsgym.viewer import Viewer
 
 
 @dataclass(eq=False, repr=False)
@@ -23,6 +26,7 @@ class Episode:
         movers: for each state but the last, the seats that moved in it.
         actions: for each of those states, an action for each mover.
         opinions: for each of those actions, the opinion behind it, or None.
+        reasons: for each of those actions, any lines that its player's `last_reasons()` gave.
         stopped: why it was cut short, if it was.
     """
 
@@ -33,6 +37,7 @@ class Episode:
     movers: list[tuple[int, ...]] = field(default_factory=list)
     actions: list[tuple[Any, ...]] = field(default_factory=list)
     opinions: list[tuple[Opinion | None, ...]] = field(default_factory=list)
+    reasons: list[tuple[Sequence[str], ...]] = field(default_factory=list)
     stopped: str = ""
 
     @property
@@ -65,11 +70,20 @@ class Episode:
         """The episode as a spectator sees it."""
         return self.game.picture_part.film(self.plies(), self.players)
 
+    def beside(self, *others: "Episode") -> "Viewer":
+        """A viewer that shows this episode and the others side by side, on one slider."""
+        from edsgym.viewer import Viewer  # Pillow loads only when something is drawn
+
+        for other in others:
+            if not isinstance(other, Episode):
+                raise TypeError(f"only episodes can be shown side by side, and not {other!r}")
+        return Viewer(self, *others)
+
     def save(self, path: StrPath) -> None:
-        """Write it to a file, whose ending gives the kind. There is one kind, ".gif"."""
-        if Path(path).suffix.lower() != ".gif":
-            raise ValueError(f"an episode is saved as a file that ends in .gif, not as {path}")
-        self.save_gif(path)
+        """Write the viewer's page if the name ends in ".html", or a film if it ends in ".gif"."""
+        if (kind := Path(path).suffix.lower()) not in (".gif", ".html"):
+            raise ValueError(f"an episode's file ends in .html or .gif, and {path} does not")
+        return self.save_gif(path) if kind == ".gif" else self.beside().save(path)
 
     def save_gif(self, path: StrPath, voices: int | None = None) -> None:
         """Draw it. With a seat as `voices`, each frame is one of its moves, above its opinions."""
@@ -84,6 +98,9 @@ class Episode:
         frames = (game.frame(state, None, self.players) for state in self.states_of(voices))
         shown = with_voices(frames, self.opinions_of(voices), game.env_part.action_names)
         return save_gif(shown, path, pictures.fps)
+
+    def _repr_html_(self) -> str:
+        return self.beside()._repr_html_()
 
     def __repr__(self) -> str:
         results = zip(self.players, self.outcomes, self.scores, strict=True)

@@ -11,6 +11,7 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
+from edsgym._core.display import cell_html
 from edsgym._core.model import Model
 from edsgym.parts import EnginePart, EnvPart, MatchPart, PicturePart, Pixels, settings_of
 from edsgym.state import State as State
@@ -129,6 +130,12 @@ class Game(ABC):
         from edsgym.render.lettering import page
 
         return page(self.text(state, player, names), self.text(self.sample, player, names))
+
+    def _repr_html_(self) -> str | None:
+        return cell_html("game", self)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
 
 
 class Situation(NamedTuple):

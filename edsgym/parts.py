@@ -224,6 +224,20 @@ class PicturePart(Part):
         """The frames of a whole episode."""
         return (self.game.frame(state, None, names) for state, _ in plies)
 
+    def caption(self, state: Any, player: int, action: Any) -> str:
+        """What the viewer writes after a mover's name."""
+        if np.ndim(action):
+            return f"plays {np.array2string(np.asarray(action), 10**6, 2, threshold=60)}"
+        return f"plays {self.game.env_part.action_names.get(int(action), action)}"
+
+    def labels(self, state: Any) -> dict[str, tuple[float, float]]:
+        """The names that captions give to places, each with its (x, y) in a frame."""
+        return {}
+
+    def path(self, state: Any, player: int, line: Sequence[int]) -> list[tuple[int, int]]:
+        """The (x, y) in a frame of each place that these moves lead to, if there is a map."""
+        return []
+
 
 class MatchPart(Part):
     """What commands and tournaments play of a game, and what they keep and report of it.

@@ -46,7 +46,7 @@ class Runner:
         seat: that of the agent, if there is one. The episode then ends when its game does.
         in_space: the seats whose actions pass through the action space, as they would on their
             way to an environment. `moves` keeps them in that form, which JSON can hold.
-        explained: the seats whose opinions are kept.
+        explained: the seats whose opinions and reasons are kept.
         keeps_states: without this, an episode's `states` has only the latest.
         on_turn: called with a seat before its player's code runs, and with None after.
         most_moves: of one player, after which the episode is stopped. By default it is the game's
@@ -120,6 +120,7 @@ class Runner:
                 last[seat] = action
                 actions.append(action)
             opinions = self._opinions(movers) if self.explained else (None,) * len(movers)
+            reasons = self._reasons(movers) if self.explained else ((),) * len(movers)
             on_turn(None)
             before = keeps and state.copy()
             state.apply(*actions)
@@ -130,11 +131,19 @@ class Runner:
             episode.movers.append(movers)
             episode.actions.append(tuple(actions))
             episode.opinions.append(opinions)
+            episode.reasons.append(reasons)
             yield episode
 
     def _opinions(self, movers: tuple[int, ...]) -> tuple[Opinion | None, ...]:
         said = (self.players[n].explanation() if n in self.explained else None for n in movers)
         return tuple(each and listed_opinion(each, self.game) for each in said)
+
+    def _reasons(self, movers: tuple[int, ...]) -> tuple[Sequence[str], ...]:
+        sources = (self.players[n].source if n in self.explained else None for n in movers)
+        found = (getattr(source, "last_reasons", str)() or () for source in sources)
+        return tuple(
+            each.splitlines() if isinstance(each, str) else list(map(str, each)) for each in found
+        )
 
 
 def most_moves(game: Game) -> int:

@@ -1,6 +1,7 @@
 """`State`: one position of a game, with the members that scripts and planners rely on."""
 
 import copy
+import html
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any, Self
@@ -73,6 +74,13 @@ class State(ABC):
     def seen_by(self, player: int, seed: int | None = None) -> Self:
         """Copy it for a player to plan on. Override this to guess at what that one cannot know."""
         return self.copy(seed)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} at tick {self.tick}>"
+
+    def _repr_html_(self) -> str | None:
+        own: Any = type(self).__str__
+        return None if own is object.__str__ else f"<pre>{html.escape(str(self))}</pre>"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.key() == other.key()

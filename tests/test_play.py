@@ -134,7 +134,7 @@ def test_it_is_drawn_and_mistakes_are_named():
     episode.save("a.gif")
     with Image.open("a.gif") as gif:
         assert gif.n_frames == len(episode.states)
-    with pytest.raises(ValueError, match=r"ends in \.gif"):
+    with pytest.raises(ValueError, match=r"ends in \.html or \.gif"):
         episode.save("a.txt")
     with pytest.raises(ValueError, match="seats for 2, and not for 3"):
         edsgym.play("Shootout", ["Random"] * 3)

@@ -5,6 +5,8 @@ import numbers
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 
+from edsgym._core.display import cell_html
+
 ABSTAINING, UNSURE, CERTAIN = 0.0, 0.5, 1.0  # degrees of confidence
 
 
@@ -59,3 +61,11 @@ class Opinion:
         """NaN stands for no estimate, and is left out."""
         known = self.values.items()
         return {each: value for each, value in known if each in actions and not math.isnan(value)}
+
+    def _repr_html_(self) -> str | None:
+        return cell_html("opinion", self)
+
+    def __repr__(self) -> str:
+        action = getattr(self.action, "name", self.action)
+        voice = f" of {self.voice}" * bool(self.voice)
+        return f"<Opinion{voice}: {action}, value {self.value:.3g}, {self.steps:,} steps>"

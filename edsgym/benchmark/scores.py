@@ -2,6 +2,8 @@
 
 import functools
 import json
+from collections.abc import Callable, Iterator
+from html import escape
 from importlib import resources
 from typing import Any, NamedTuple
 
@@ -79,14 +81,22 @@ class Scores:
             means[f"normalised {measure}"] = pd.Series(scaled, dtype=float)
         return means
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         games, seeds = self.table.game.nunique(), self.table.training_seed.nunique()
-        heading = f"edsgym benchmark {VERSION}, {self.budget}; games: {games}, seeds: {seeds}"
-        table = self.by_game().to_string(float_format="{:z.2f}".format, na_rep="-")
-        scaled = (name for name in MEASURES if self.normalised(name))
-        return "\n".join(
-            [heading, table, *(f"IQM of normalised {n}: {self.iqm(n)}" for n in scaled)]
-        )
+        return f"<Scores of edsgym benchmark {VERSION}, {self.budget}; {games=}, {seeds=}>"
+
+    def __str__(self) -> str:
+        return "\n".join(self._lines(self.by_game().to_string, str))
+
+    def _repr_html_(self) -> str:
+        return "".join(self._lines(self.by_game().to_html, lambda text: f"<p>{escape(text)}</p>"))
+
+    def _lines(self, table: Callable[..., str], line: Callable[[str], str]) -> Iterator[str]:
+        games, seeds = self.table.game.nunique(), self.table.training_seed.nunique()
+        yield line(f"edsgym benchmark {VERSION}, {self.budget}; games: {games}, seeds: {seeds}")
+        yield table(float_format="{:z.2f}".format, na_rep="-")
+        for name in filter(self.normalised, MEASURES):
+            yield line(f"IQM of normalised {name}: {self.iqm(name)}")
 
 
 def _reach_of_seeds(runs: list[Any]) -> float:

@@ -39,6 +39,10 @@ def gif_path(text: str) -> Path:
     return _output_path(text, ".gif")
 
 
+def html_path(text: str) -> Path:
+    return _output_path(text, ".html")
+
+
 def log_path(text: str) -> Path:
     return _output_path(text, ".log")  # not .txt, so that it never takes the place of a game
 

@@ -23,6 +23,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--out", type=Path, help="where to write (default: RESULTS/report)")
     parser.add_argument(
+        "--no-replays",
+        dest="replays",
+        action="store_false",
+        help="leave out the page that replays each agent in each game",
+    )
+    parser.add_argument(
         "--replay",
         nargs=4,
         metavar=("AGENT", "GAME", "LEVEL", "RUN"),
@@ -50,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
         print(f"Wrote {args.gif}" + f". The game ends early: {error}" * bool(error))
     else:
         print_ranking(results)
-        print(f"\nWrote {results.report(args.out)}")
+        print(f"\nWrote {results.report(args.out, args.replays)}")
 
 
 def print_ranking(results: "Results") -> None:

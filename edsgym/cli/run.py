@@ -29,6 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_budget(parser)
     options.add_gifs(parser, "episode")
     parser.add_argument(
+        "--html", type=options.html_path, metavar="FILE", help="write a page that plays it back"
+    )
+    parser.add_argument(
         "--voices", action="store_true", help="with --gif, draw each voice's opinion under the game"
     )
     parser.add_argument(
@@ -70,6 +73,9 @@ def run(args: argparse.Namespace) -> None:
             path = options.numbered(args.gif, number, total)
             episode.save_gif(path, setup.seat if args.voices else None)
             print(f"Wrote {path}", file=sys.stderr)
+        if args.html:
+            episode.save(path := options.numbered(args.html, number, total))
+            print(f"Wrote {path}", file=sys.stderr)
         if args.log:
             path = options.numbered(args.log, number, total)
             episode.game.match_part.save_log(path, seed, runner.moves[setup.seat])
@@ -81,7 +87,14 @@ def run(args: argparse.Namespace) -> None:
 def _entered(text: str, game: Game, args: argparse.Namespace) -> Maker:
     """What makes a player as a tournament does, so that a row's seed repeats its game."""
     player, budget = options.player(text, game.name, args)
-    return functools.partial(Contestant(player).fresh, budget)
+    contestant = Contestant(player)
+
+    def make(seed: int, until: ExitStack) -> Player:
+        fresh = contestant.fresh(budget, seed, until)
+        fresh.configure(fresh.budget or budget, None, Entrant.of(text).name)
+        return fresh
+
+    return make
 
 
 def _rival(make: Maker, seed: int, until: ExitStack, order: int) -> Player:
@@ -90,8 +103,8 @@ def _rival(make: Maker, seed: int, until: ExitStack, order: int) -> Player:
 
 def _shown(runner: Runner, seed: int, title: str, args: argparse.Namespace) -> Episode:
     """Play with a progress bar, or with a trace."""
-    runner.keeps_states = bool(args.gif or args.trace)
-    runner.explained = runner.in_space if args.voices else ()
+    runner.keeps_states = bool(args.gif or args.html or args.trace)
+    runner.explained = range(runner.game.players) if args.voices or args.html else ()
     total, hidden = runner.game.longest_episode, args.quiet or args.trace
     steps = tqdm(runner.steps(seed), title, total, leave=False, unit="tick", disable=hidden)
     for episode in steps:

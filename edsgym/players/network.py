@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from edsgym._core.display import cell_html
 from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Evaluator, Weights
 from edsgym._core.opinion import Budget, Opinion
@@ -85,6 +86,9 @@ class Network:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
+
+    def _repr_html_(self) -> str | None:
+        return cell_html("network", self)
 
     def __repr__(self) -> str:
         weights = b"".join(array.tobytes() for layer in self.layers for array in layer)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -53,18 +54,18 @@ MOST_LEVELS = 30  # that are shown of a game
 _OPENING = PAGE.partition("{")[0] + "Tournament: "  # by which a report of any release is known
 
 
-def write_report(results: "Results", folder: Path) -> Path:
+def write_report(results: "Results", folder: Path, replays: bool) -> Path:
     ranked, note = readable.ranked_on(results)
     by_game, by_level = results.by_game(), results.by_level()
     agents = list(by_game.index.unique("agent") if ranked is None else ranked.index)
-    page, images = folder / "index.html", {}
+    page, files = folder / "index.html", {}
     replaces_a_report = _is_report(page)
     if page.exists() and not replaces_a_report:
         raise _in_the_way(page)
 
     def image(figure: Figure, stem: str, description: str) -> str:
         figure.savefig(png := io.BytesIO(), format="png", dpi=110)
-        images[folder / f"{stem}.png"] = png.getvalue()
+        files[folder / f"{stem}.png"] = png.getvalue()
         data = base64.b64encode(png.getvalue()).decode()
         return f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">'
 
@@ -81,7 +82,8 @@ def write_report(results: "Results", folder: Path) -> Path:
         image(plots.win_heatmap(by_game, agents), "wins", "Win rate by game and agent"),
         image(plots.score_heatmap(by_game, agents), "scores", "Mean score by game and agent"),
     ]
-    games = []
+    episodes = results._first_episodes() if replays else ()
+    games, viewers = [], {row.key[:2]: each.beside().html.encode() for row, each in episodes}
     for number, game in enumerate(by_game.index.unique("game"), 1):
         stem = f"game-{number:02}-" + re.sub(r"\W", "_", game)[:60]
         games.append(image(plots.game_bars(by_game, game, agents), stem, f"Results in {game}"))
@@ -96,6 +98,12 @@ def write_report(results: "Results", folder: Path) -> Path:
         )
         for count, (title, figure) in enumerate(extras.items(), 1):
             games.append(image(figure, f"{stem}-{count}", title))
+        links = []
+        for count, agent in enumerate(agents, 1):
+            if (agent, game) in viewers:
+                files[folder / (name := f"{stem}-replay-{count}.html")] = viewers[agent, game]
+                links.append(f'<a href="{quote(name)}">{escape(agent)}</a>')
+        games += [f"<p>Watch an episode of {', '.join(links)}.</p>"] * bool(links)
     text = PAGE.format(
         title=escape(f"Tournament: {', '.join(each.resolve().name for each in results.folders)}"),
         summary=escape(results.summary()),
@@ -103,11 +111,11 @@ def write_report(results: "Results", folder: Path) -> Path:
         overview="\n".join(overview),
         games="\n".join(games),
     )
-    for path in images:
+    for path in files:
         if path.exists() and not replaces_a_report:
             raise _in_the_way(path)
     folder.mkdir(parents=True, exist_ok=True)
-    for path, data in {page: text.encode(), **images}.items():  # the page marks the rest as ours
+    for path, data in {page: text.encode(), **files}.items():  # the page marks the rest as ours
         write_file(path, data)
     return page
 

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import html
 import math
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -161,12 +162,15 @@ class Results:
 
         return ratings(self._with_rivals(game))
 
-    def report(self, folder: StrPath | None = None) -> Path:
-        """Write the images and one HTML page, into `report` by default, and return the page."""
+    def report(self, folder: StrPath | None = None, replays: bool = True) -> Path:
+        """Write the images and one HTML page, into `report` by default, and return the page.
+
+        With `replays`, it links to a page of each agent's first episode in each game.
+        """
         from edsgym.tournament.report import write_report
 
         usual = self.folder / ("report" if len(self.folders) == 1 else "joint-report")
-        return write_report(self, Path(folder).expanduser() if folder else usual)
+        return write_report(self, Path(folder).expanduser() if folder else usual, replays)
 
     def game(self, name: str) -> Game | None:
         """The game of that name, or None if its class is neither built in, installed nor loaded."""
@@ -235,8 +239,8 @@ class Results:
         row = self.row(agent, game, level, run)
         self._replayed(row).game.match_part.save_log(path, row.seed, self._record(row)["moves"])
 
-    def _record(self, row: Row) -> dict[str, Json]:
-        if not (record := dict(self._records([row.key])).get(row.key)):
+    def _record(self, row: Row, read: dict[str, Json] | None = None) -> dict[str, Json]:
+        if not (record := read or dict(self._records([row.key])).get(row.key)):
             raise ValueError(f"{self._origin(row.key)[0].store.folder} has no moves for {row.key}")
         return with_replies(record) if self._setup(row).rival else record
 
@@ -262,8 +266,23 @@ class Results:
             raise ValueError(f"the saved moves of {row.key} do not lead to its saved result")
         return episode
 
-    def _explained(self, row: Row, player: Playable) -> Episode:
-        record, seat = self._record(row), self._setup(row).seat
+    def _first_episodes(self) -> Iterator[tuple[Row, Episode]]:
+        """Each agent's first finished episode of each game, wherever that can be replayed.
+
+        It has opinions only if they were kept, so that no agent has to think again.
+        """
+        first = {(row.agent, row.game): row for row in reversed(self.rows) if row.finished}
+        records = dict(self._records({row.key for row in first.values()}))
+        for row in (row for row in first.values() if row.key in records):
+            with suppress(ValueError, ImportError):  # its game has changed or gone
+                record = self._record(row, records[row.key])
+                if "opinions" in record:
+                    yield row, self._explained(row, None, record)
+                else:
+                    yield row, self._replayed(row, record)
+
+    def _explained(self, row: Row, player: Playable, record: Json = None) -> Episode:
+        record, seat = record or self._record(row), self._setup(row).seat
         if "opinions" in record:
             agent, opinions = None, unpack_opinions(record["opinions"])
         else:
@@ -338,6 +357,13 @@ class Results:
             value = _spelt(field, str(wanted), {str(getattr(row, field)) for row in rows})
             rows = [row for row in rows if str(getattr(row, field)) == value]
         return rows[0]
+
+    def _repr_html_(self) -> str:
+        from edsgym.tournament import readable
+
+        ranked, note = readable.ranked_on(self) if self.rows else (None, "")
+        table = "" if ranked is None else readable.ranking(ranked).to_html(index=False, border=0)
+        return f"{table}<p>{html.escape(f'{self.summary()} {note}'.strip())}</p>"
 
     def __repr__(self) -> str:
         folders = ", ".join(map(str, self.folders))

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, SupportsIndex
 
+from edsgym._core.display import cell_html
 from edsgym._core.grid.engine import Board, GridState
 from edsgym._core.model import reseed
 from edsgym.files import StrPath
@@ -96,6 +97,9 @@ class Game:
 
     def __hash__(self) -> int:
         return hash(self._digest)
+
+    def _repr_html_(self) -> str | None:
+        return cell_html("game", self)
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -229,6 +233,9 @@ class State(GridState):
         """Return the pose of the player's avatar, or None once that is dead."""
         pose = self._avatar(player)
         return pose and (self.game.catalogue.names[pose[0]], *pose[1:])
+
+    def _repr_html_(self) -> str | None:
+        return cell_html("grid_state", self)
 
     def __repr__(self) -> str:
         return f"<State of {self.game.name} at tick {self.tick}>"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
+from edsgym._core.display import cell_html
 from edsgym.files import StrPath
 from edsgym.vgdl import slc
 from edsgym.vgdl.boards import Section
@@ -79,6 +80,12 @@ class Level:
     def name(self) -> str:
         """The stem of its file, and its number if that holds several: "hard", or "hard:7"."""
         return _name(self.file, self.number)
+
+    def _repr_html_(self) -> str | None:
+        return cell_html("level", self)
+
+    def __repr__(self) -> str:
+        return f"<Level {self.name}, {self.width} by {self.height}>"
 
     def error(self, row: int | None, cause: str) -> VGDLError:
         if row is None:

@@ -21,6 +21,7 @@ import zlib
 
 import numpy as np
 
+from edsgym._core.display import cell_html
 from edsgym._core.tennis.facts import DECISIONS, ENDINGS, FATES, LENGTHS, Hit, Point, Scoreboard
 
 cdef int COLUMNS = 8, ROWS = 10  # of the cells, 2 m wide, that exploring heuristics count
@@ -373,6 +374,12 @@ cdef class TennisState(Model):
         if self.match.last_winner == NOBODY:
             return None
         return Point(self.match.last_winner, ENDINGS[self.match.last_ending], self.match.last_shots)
+
+    def _repr_html_(self):
+        return cell_html("tennis_state", self)
+
+    def __repr__(self):
+        return "<TennisState at tick {}, points won {} to {}>".format(self.tick, *self.points_won)
 
     def __reduce__(self):
         data = (<char*>&self.match)[:sizeof(Match)]

@@ -84,6 +84,15 @@ class ArmyIntent(NamedTuple):
     calls: bool  # for help, being too weak for its target
     follows: int  # the slot whose intent it carries out: its own, unless it came to help
 
+    def sentence(self, cells: dict[int, int]) -> str:
+        """The same in words, given the cell of the army in each slot."""
+        wish = "has no target"
+        if self.target is not None:
+            wish = f"wants to {self.kind} #{self.target}, worth {self.value:.3g}"
+        wish += ", and calls for help" * self.calls
+        helps = f" It helps the army at #{cells[self.follows]}." * (self.follows != self.slot)
+        return f"The army at #{cells[self.slot]} {wish}.{helps}"
+
 
 class Plan(NamedTuple):
     """A swarm's turn. The influence maps have an entry for each cell."""

@@ -18,6 +18,7 @@ import zlib
 
 import numpy as np
 
+from edsgym._core.display import cell_html
 from edsgym._core.territory import records
 from edsgym._core.territory.legal import LegalActions
 
@@ -391,6 +392,9 @@ cdef class State:
 
     def __setstate__(self, context):
         self.context = context
+
+    def _repr_html_(self):
+        return cell_html("territory_state", self)
 
     def __repr__(self):
         return f"<State at turn {self.turn} of {self.turns} on {self.board}>"

@@ -98,6 +98,18 @@ class CaseBased(Player):
         self._adopt(decision := decision or self._fall_back(sight))
         return sight.action(decision.order)
 
+    def last_reasons(self) -> list[str]:
+        """Tell which case the decision that is in force drew on."""
+        if (decision := self.decision) is None:
+            return []
+        if (case := decision.case) is None:
+            return [f"At '{decision.point}' no case applied, so it did as the grinder would."]
+        return [
+            f"At '{decision.point}' it drew one of {len(decision.retrieval or ()):,} cases of "
+            f"'{case.bucket}', with a similarity of {decision.similarity:.2f}.",
+            f"Times that its teacher did so: {case.seen:,}.",
+        ]
+
     def _reconsider(self, sight: Sight) -> Order:
         """A later decision of a phase overrides the earlier one only if it matches better."""
         first, at_net = self.decision, sight.decision == "ball at net"

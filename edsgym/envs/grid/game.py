@@ -4,7 +4,7 @@ import functools
 import math
 import numbers
 from collections.abc import Sequence
-from typing import Any, Self, SupportsFloat
+from typing import TYPE_CHECKING, Any, Self, SupportsFloat
 
 import gymnasium as gym
 import numpy as np
@@ -36,6 +36,9 @@ from edsgym.vgdl import Action, Level, State
 from edsgym.vgdl.game import start_on
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
 from edsgym.vgdl.parameters import for_player
+
+if TYPE_CHECKING:
+    from edsgym.render import Painter
 
 _WRITERS = {"planes": Planes, "full": FullPlanes, "sparse": SparsePlanes, "text": Planes}
 _PASSING_LEVELS = 64  # drawn, given to `reset` or restored, whose planes are kept
@@ -278,15 +281,18 @@ class GridGame(vgdl.Game, Game):
         return render.text(state)
 
     def frame(self, state: State, player: int | None, names: Sequence[str]) -> Pixels:
-        if "_painter" not in vars(self):
-            from edsgym import render
+        return self.painter.frame(state)
 
-            self._painter = render.Painter(self.source, self.size, self.cell_size)
-        return self._painter.frame(state)
+    @functools.cached_property
+    def painter(self) -> "Painter":
+        """What draws its frames."""
+        from edsgym import render
+
+        return render.Painter(self.source, self.size, self.cell_size)
 
     def __reduce__(self) -> tuple[Any, ...]:
         kept: dict[str, Any] = vars(self) | {"writers": [{} for _ in range(self.players)]}
-        for name in ("_painter", "_openings", "forms", "sample"):
+        for name in ("painter", "_openings", "forms", "sample"):
             kept.pop(name, None)
         return object.__new__, (type(self),), kept
 

@@ -143,6 +143,20 @@ class GridPicturePart(PicturePart):
             self._view, render.Painter(self.game.source, size, cell_size, player), player, status
         )
 
+    def path(self, state: State, player: int, line: Sequence[int]) -> list[tuple[int, int]]:
+        """Where the avatar would go if any other player stood still."""
+        cell, block, trial = self.game.painter.cell, state.block, state.copy()
+        points: list[tuple[int, int]] = []
+        for move in (*line, None):
+            if (pose := trial.avatar(player)) is None:
+                break
+            x, y = ((2 * each + block) * cell // (2 * block) for each in pose[1:3])
+            points += [(x, y)] * (points[-1:] != [(x, y)])
+            if move is None or player not in (movers := trial.movers):
+                break
+            trial.apply(*(move if seat == player else Action.NIL for seat in movers))
+        return points
+
     def _view(self, painter: Any, player: int, status: bool, state: State) -> Pixels:
         corner = None if self.game.radius is None else self.game.planes(state, player).corner(state)
         picture: Pixels = painter.frame(state, status, corner)

@@ -15,7 +15,7 @@ from edsgym.envs.openspiel.payoffs import Payoffs
 from edsgym.envs.openspiel.state import HiddenState, OpenSpielState
 from edsgym.game import Game
 from edsgym.opened import contents
-from edsgym.parts import Choose, EnginePart, Json, MatchPart
+from edsgym.parts import Choose, EnginePart, Json, MatchPart, PicturePart
 from edsgym.vgdl.errors import unknown
 
 WORLD = "openspiel"
@@ -46,6 +46,13 @@ class _OpenSpielEnginePart(EnginePart):
         if not isinstance(self.game.observation_space, gym.spaces.Box):
             raise ValueError(f"a network needs a tensor, and {self.game.name} is observed as text")
         return super().encoder(settings)
+
+
+class _OpenSpielPicturePart(PicturePart):
+    def caption(self, state: OpenSpielState, player: int, action: Any) -> str:
+        if action not in state.legal_actions(player):  # which OpenSpiel may be unable to name
+            return f"plays {action}, which is illegal"
+        return f"plays {state.spiel.action_to_string(player, action)} (action {action})"
 
 
 class _OpenSpielMatchPart(MatchPart):
@@ -85,6 +92,7 @@ class OpenSpielGame(Game):
     """
 
     engine_part, match_part = _OpenSpielEnginePart(), _OpenSpielMatchPart()
+    picture_part = _OpenSpielPicturePart()
 
     def __init__(self, game: str, **parameters: Any) -> None:
         spiel = pyspiel()

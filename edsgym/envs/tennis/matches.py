@@ -51,6 +51,10 @@ class Record:
             whole.servers += record.servers
         return whole
 
+    def __repr__(self) -> str:
+        won = [sum(point.winner == player for point in self.points) for player in (0, 1)]
+        return f"<Record of {len(self.shots):,} shots, points won {won[0]:,} to {won[1]:,}>"
+
     def share(self, player: int = 0) -> float:
         """The share of the points that a player won, from 0 to 1."""
         if player not in (0, 1):

@@ -73,6 +73,11 @@ class TennisPicturePart(PicturePart):
     fps, film_fps = 3, FILM_FPS
     window = "edsgym.cli.tennis_window:play"
 
+    def caption(self, state: TennisState, player: int, action: Any) -> str:
+        spots = zip(("runs to", "aims at"), Sight(state.observe(player)).order(action), strict=True)
+        words = [f"{verb} ({at[0]:z.1f}, {at[1]:z.1f}) m" for verb, at in spots if at]
+        return f"{' and '.join(words) or 'keeps its order'}, at '{state.decision}'"
+
     def film(self, plies: Plies, names: Sequence[str]) -> Iterator[Pixels]:
         return in_real_time(plies, names)
 

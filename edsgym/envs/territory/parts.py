@@ -88,6 +88,18 @@ class TerritoryPicturePart(PicturePart):
     fps = 2
     window = "edsgym.cli.territory_window:play"
 
+    def caption(self, state: State, player: int, action: Any) -> str:
+        orders = state.orders(player, action).values()
+        words = ", ".join(f"{order.kind} #{order.target}" for order in orders)
+        return f"orders: {words}" if words else "gives its armies no orders"
+
+    def labels(self, state: State) -> dict[str, tuple[float, float]]:
+        from edsgym.render.territory.canvas import Hexes
+
+        hexes = Hexes(state.board)
+        spots = {cell: hexes.centre(cell) + 0.82j * hexes.size for cell in state.cells}
+        return {f"#{cell}": (round(at.real), round(at.imag)) for cell, at in spots.items()}
+
     def film(self, plies: Plies, names: Sequence[str]) -> Iterator[Pixels]:
         """Each turn with everybody's orders, and no fog."""
         from edsgym.render import territory

@@ -43,6 +43,7 @@ cdef class Swarm(Commander):
 
     cdef int parts
     cdef readonly long long actions, reconsiderations  # counted over all its turns
+    cdef tuple asked  # the state and the player of its last `act`
 
     def __cinit__(self):
         Swarm.__init__(self)  # a subclass may not
@@ -62,6 +63,22 @@ cdef class Swarm(Commander):
         self.reconsiderations += now.talks.reconsiderations
         free(now)
         return 0
+
+    def act(self, state, player):
+        """The player's action."""
+        action = Commander.act(self, state, player)
+        self.asked = (<State>state).copy(), player
+        return action
+
+    def last_reasons(self):
+        """Tell each army's intent at the last `act`. With `assign` it cannot, as that may vary."""
+        if self.asked is None or self.settings["assign"] is not None or (
+            self.asked[1] not in self.asked[0].movers
+        ):
+            return []
+        state, player = self.asked
+        cells = {army.slot: army.cell for army in state.armies if army.player == player}
+        return [intent.sentence(cells) for intent in self.plan(state, player).intents]
 
     def plan(self, State state not None, player):
         """The action that `act` would give, with the maps and the intents behind it."""
