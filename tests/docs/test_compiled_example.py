@@ -13,6 +13,7 @@ import pytest
 from paths import ROOT
 
 import edsgym
+from edsgym import tournament
 
 pytestmark = pytest.mark.slow
 
@@ -68,7 +69,7 @@ def test_commands_find_it_by_its_entry_point(site, tmp_path):
     words = "tournament --games CompiledConnectFour --agents MCTS --runs 2 --workers 1 --out t"
     command = [sys.executable, "-m", "edsgym", *words.split()]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}, check=True)
-    assert (tmp_path / "t/results.csv").read_text().count(",win,") == 2
+    assert [row.finished for row in tournament.load(tmp_path / "t").rows] == [True] * 4
 
 
 def test_a_network_learns_it(game):
