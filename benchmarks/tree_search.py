@@ -2,6 +2,9 @@
 
     python benchmarks/tree_search.py results.jsonl --games connect_four --count 100
 
+Besides OpenSpiel's games, `--games` takes two names that need examples/compiled_connect_four:
+"equal-time" is against MCTSBot, and "plain-mcts" is against MCTS with 2,000 steps.
+
 Each game is a line of the file, so a run that was stopped goes on where it left off.
 """
 
@@ -18,7 +21,8 @@ from edsgym.envs.openspiel import ISMCTSBot, MCTSBot
 from edsgym.players.parser import named
 
 BOARDS = ["connect_four", "breakthrough(rows=6,columns=6)", "hex(board_size=7)", "othello"]
-SIMULATIONS, PLAYOUTS = 300, 5
+COMPILED = "compiled_connect_four:CompiledConnectFour"
+SIMULATIONS, TIMED_SIMULATIONS, PLAYOUTS = 300, 1000, 5
 
 
 def bots_steps(state, rng):
@@ -32,8 +36,29 @@ def bots_steps(state, rng):
     return SIMULATIONS * moves // PLAYOUTS
 
 
+def play_at_equal_time(agent, seed):
+    """For each move, the agent has the CPU time that the bot takes in that same position."""
+    game, spiel = edsgym.make_game(COMPILED), edsgym.make_game("openspiel:connect_four").spiel
+    voice, bot, rng = named(agent), MCTSBot(TIMED_SIMULATIONS)(spiel, seed), random.Random(seed)
+    state, twin, seat = game.sample.copy(), spiel.new_initial_state(), seed % 2
+    while not state.over:
+        started = time.thread_time()
+        action = bot.step(twin)
+        budget = Budget(ms=1000 * (time.thread_time() - started))
+        if state.movers == (seat,):
+            action = voice.opinion(View(state, rng.getrandbits(64), game), budget).action
+        state.apply(action)
+        twin.apply_action(action)
+    return (state.scores[seat] + 1) / 2
+
+
 def play(name, agent, seed):
-    """Play one game, in the seat that the seed gives. Return the agent's score."""
+    """Play one game, in the seat that the seed gives. Return the agent's points, or its chips."""
+    if name == "equal-time":
+        return play_at_equal_time(agent, seed)
+    if name == "plain-mcts":
+        players = [agent, "MCTS@2000"][:: -1 if seed % 2 else 1]
+        return (edsgym.play(COMPILED, players, seed=seed).scores[seed % 2] + 1) / 2
     game, rng, seat = edsgym.make_game(f"openspiel:{name}"), random.Random(seed), seed % 2
     if game.has_secrets:
         players = [agent, ISMCTSBot(SIMULATIONS)][:: -1 if seat else 1]

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from edsgym.learning.config import Config
 from edsgym.learning.module import ActorCritic
 from edsgym.learning.samples import Samples
+from edsgym.learning.self_play import Targets
 
 LABELS_TO_A_SAMPLE = 0.25
+SEARCH_MINIBATCHES = 6  # after each stretch of self-play
 
 
 class PPO:
@@ -36,14 +38,32 @@ class PPO:
                 self._descend(loss + config.imitation * losses.get("imitation", 0))
         return {name: each.item() for name, each in losses.items()}
 
+    def follow_search(self, targets: Targets, left: float) -> dict[str, float]:
+        """Fit the policy to a search's, and the values to its results."""
+        self.optimiser.param_groups[0]["lr"] = self.config.learning_rate * left
+        size = targets.samples.size
+        for _ in range(SEARCH_MINIBATCHES * self.config.epochs):
+            rows = self.rng.integers(size, size=min(self.config.minibatch, size))
+            logs, values = self._judge(targets.samples.rows(rows))
+            losses = {
+                "policy": -(self._tensor(targets.policies[rows]) * logs).sum() / len(rows),
+                "value": torch.nn.functional.mse_loss(values, self._tensor(targets.returns[rows])),
+                "entropy": -(logs.exp() * logs).sum() / len(rows),
+            }
+            self._descend(losses["policy"] + self.config.value_weight * losses["value"])
+        return {name: each.item() for name, each in losses.items()}
+
+    def _tensor(self, array: NDArray[Any]) -> torch.Tensor:
+        return torch.from_numpy(np.ascontiguousarray(array)).to(self.module.first.weight.device)
+
+    def _judge(self, batch: Samples) -> tuple[torch.Tensor, torch.Tensor]:
+        """The logarithms of the actions' probabilities, and the values."""
+        logits, values = self.module(batch.inputs)
+        return logits.masked_fill(self._tensor(~batch.legal), -1e9).log_softmax(1), values
+
     def _losses(self, batch: Samples, own: int) -> dict[str, torch.Tensor]:
         """The first `own` samples are the learner's, and the rest a teacher's."""
-        logits, values = self.module(batch.inputs)
-
-        def tensor(array: NDArray[Any]) -> torch.Tensor:
-            return torch.from_numpy(np.ascontiguousarray(array)).to(logits.device)
-
-        logs = logits.masked_fill(tensor(~batch.legal), -1e9).log_softmax(1)
+        (logs, values), tensor = self._judge(batch), self._tensor
         chosen = logs.gather(1, tensor(batch.records["action"][:, None].astype(np.int64)))[:, 0]
         old = batch.records[:own]
         gains = old["advantage"]

@@ -24,6 +24,7 @@ from edsgym.learning.ppo import PPO
 from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts
 from edsgym.learning.runs import Run
 from edsgym.learning.samples import Samples
+from edsgym.learning.self_play import SelfPlay, suits_self_play
 from edsgym.learning.starts import Starts
 from edsgym.learning.teacher import SEARCH, Teacher
 from edsgym.players import Entrant, Playable, adapt
@@ -44,7 +45,9 @@ class Trainer:
         game: anything that `edsgym.make_game` takes. By default it has all its own levels.
         seconds: the budget in CPU time, over all cores. By default 60.
         timesteps: the budget in decisions instead, with which a seed repeats a run.
-        teacher: any player to learn from, or "search" for PUCT with the network itself.
+        teacher: any player to learn from, or "search" for PUCT with the network itself. In a
+            game for several with no map, default policies or `opponent`, "search" is self-play
+            in the manner of AlphaZero.
         teacher_steps: its budget for a move.
         opponent: who has the other seats. By default the network and its past selves do.
         init: a network, or its file, to go on from.
@@ -95,6 +98,10 @@ class Trainer:
         self.teacher = None
         if teacher is not None:
             self.teacher = Teacher(teacher, teacher_steps, game, opponent, threads)
+        self.self_play = None
+        if self.teacher and self.teacher.searches and opponent is None and suits_self_play(game):
+            budget = self.teacher.budget
+            self.self_play = SelfPlay(game, self.encoder, budget, self.config, self.rng)
         self._starts = Starts(self.config.starts, self.rng)
         self._rollouts: Rollouts = (
             ModelRollouts(game, self.encoder, self.config, self._starts)
@@ -178,7 +185,7 @@ class Trainer:
                 while self.done < 1:
                     losses = self._iterate()
                     self._read_clock()
-                    endings = self._rollouts.endings
+                    endings = (self.self_play or self._rollouts).endings
                     if point := self.curve.add(self.done, self.steps, self.spent, endings, losses):
                         bar.set_postfix_str(self.curve.summary(), refresh=False)
                         if folder:
@@ -198,6 +205,10 @@ class Trainer:
 
     def _iterate(self) -> dict[str, float]:
         config, network = self.config, self.network()
+        if self.self_play:
+            left = max(1 - self.done, 0)
+            self.steps += self.self_play.play(network)
+            return self.ppo.follow_search(self.self_play.targets(), left)
         if self.teacher:
             self._take_lessons(self.teacher, network)
         if self.game.players > 1 and len(self.pool) <= self.done * config.pool:

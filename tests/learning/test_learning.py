@@ -119,7 +119,7 @@ def test_a_teacher_shows_what_reinforcement_does_not_find(workers):
 @pytest.mark.parametrize(
     ("world", "teacher"),
     [("territory", "Swarm"), ("connect four", "MCTS"), ("grid for two", "OLETS")]
-    + [(world, "search") for world in ("grid", "tennis", "auction")],
+    + [(world, "search") for world in ("grid", "tennis")],
 )
 def test_any_player_and_the_networks_own_search_can_teach(world, teacher):
     game = game_of(world)

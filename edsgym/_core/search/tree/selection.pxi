@@ -21,7 +21,8 @@ cdef inline double prior_of(const Vertex* vertex, const Edge* edge) noexcept nog
 cdef int select_edge(Simulator search, int index, int reference) noexcept nogil:
     """Follow UCT; or with priors PUCT (Rosin, 2011); or with a reference GRAVE (Cazenave, 2015).
 
-    At the root there is nothing to learn from a proven edge, so it is passed over.
+    At the root there is nothing to learn from a proven edge, so it is passed over, unless the
+    visits are a network's targets.
     """
     cdef const Vertex* vertex = &search.graph.vertices[index]
     cdef const Edge* edges = &search.graph.edges[vertex.first]
@@ -38,7 +39,7 @@ cdef int select_edge(Simulator search, int index, int reference) noexcept nogil:
     for place in range(vertex.count):
         edge = &edges[place]
         if edge.proven:
-            if not search.depth:
+            if not (search.depth or search.settings.guided):
                 continue
             bound = edge.value
         elif search.settings.guided:
