@@ -109,5 +109,6 @@ nav:
           - api/vgdl.md
           - api/territory.md
           - api/tennis.md
+          - api/interactive.md
           - api/render.md
       - glossary.md

@@ -22,13 +22,14 @@ if TYPE_CHECKING:
     from edsgym.checker import GameError, check_game
     from edsgym.episode import Episode
     from edsgym.game import Game
+    from edsgym.interactive import interact
     from edsgym.players.names import register_player
     from edsgym.playing import play
     from edsgym.state import State
 
 __all__ = [
-    "Episode", "Game", "GameError", "State", "check_game", "make_game", "play", "register",
-    "register_folder", "register_installed", "register_player",
+    "Episode", "Game", "GameError", "State", "check_game", "interact", "make_game", "play",
+    "register", "register_folder", "register_installed", "register_player",
 ]  # fmt: skip
 __version__ = "0.3.0"
 _MODULES = {
@@ -39,8 +40,11 @@ _MODULES = {
     "register_player": "players.names",
     "Episode": "episode",
     "play": "playing",
+    "interact": "interactive",
 }
-_PACKAGES = "agents benchmark envs games learning render sb3 tournament vgdl wrappers".split()
+_PACKAGES = (
+    "agents benchmark envs games interactive learning render sb3 tournament vgdl wrappers".split()
+)
 
 register_built_in()
 

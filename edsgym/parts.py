@@ -208,12 +208,12 @@ class PicturePart(Part):
     Attributes:
         fps: the pace of frames, one to a step.
         film_fps: the pace of a `film`, if that differs.
-        window: the function that `edsgym play` runs.
+        session: the class of `interactive.Session` in which a person plays it.
     """
 
     fps = 4
     film_fps: int | None = None
-    window = "edsgym.cli.terminal:play"
+    session = "edsgym.interactive.turns:TurnSession"
 
     def camera(self, player: int, cell_size: int, status: bool) -> Callable[[Any], Pixels]:
         """What draws a player's observations for `wrappers.Pixels`."""

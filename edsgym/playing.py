@@ -37,6 +37,19 @@ def play(
         steps: the budget for a move, for each player that has none of its own.
         ms: the budget in CPU time instead, with which a seed does not repeat an episode.
     """
+    runner, seed = seating(game, players, seed, steps, ms, settings)
+    return runner.play(seed)
+
+
+def seating(
+    game: Any,
+    players: Playable | list[Playable],
+    seed: int | None,
+    steps: int | None,
+    ms: float | None,
+    settings: dict[str, Any],
+) -> tuple[Runner, int]:
+    """The runner and the seed for the arguments of `play`."""
     expect_bare(game)
     if players is None and not isinstance(settings.get("players"), int):  # or it is their number
         players = settings.pop("players", None)
@@ -67,13 +80,13 @@ def play(
         if each is None:
             player = as_opponent(None, game)
         else:
-            player = adapt(_labelled(each, game), budget, seed_in_order(seed, given.index(seat)))
+            player = adapt(labelled(each, game), budget, seed_in_order(seed, given.index(seat)))
         shares_memory = any(parts_of(player) & parts_of(other) for other in seated)
         seated.append(player.fork() if shares_memory else player)
-    return Runner(game, seated, in_space=given, explained=range(game.players)).play(seed)
+    return Runner(game, seated, in_space=given, explained=range(game.players)), seed
 
 
-def _labelled(given: Playable, game: Game) -> Entrant:
+def labelled(given: Playable, game: Game) -> Entrant:
     """The entrant for this game. One that was given as text keeps that as its name."""
     entrant = Entrant.of(given)
     entrant = replace(entrant, player=entrant.choice(game.name))

@@ -139,11 +139,13 @@ class Runner:
         return tuple(each and listed_opinion(each, self.game) for each in said)
 
     def _reasons(self, movers: tuple[int, ...]) -> tuple[Sequence[str], ...]:
-        sources = (self.players[n].source if n in self.explained else None for n in movers)
-        found = (getattr(source, "last_reasons", str)() or () for source in sources)
-        return tuple(
-            each.splitlines() if isinstance(each, str) else list(map(str, each)) for each in found
-        )
+        return tuple(reasons_of(self.players[n]) if n in self.explained else () for n in movers)
+
+
+def reasons_of(player: Player) -> Sequence[str]:
+    """The lines that the `last_reasons()` of a player's source gives, if it has that method."""
+    found = getattr(player.source, "last_reasons", str)() or ()
+    return found.splitlines() if isinstance(found, str) else list(map(str, found))
 
 
 def most_moves(game: Game) -> int:

@@ -3,16 +3,16 @@
 import argparse
 
 from edsgym.cli import options
-from edsgym.cli.play import chosen_setups
 from edsgym.game import Game, Situation
 from edsgym.players import Player, adapt
 from edsgym.playing import runner_of, seed_in_order
 from edsgym.runner import CallbackPlayer, Stop
+from edsgym.setups import Setup
 
 
-def play(game: Game, args: argparse.Namespace) -> None:
+def play(game: Game, setup: Setup, args: argparse.Namespace) -> None:
     """A person types the moves, or watches `--agent` make them."""
-    setup, seed = chosen_setups(game, args)[0], args.seed % 2**64
+    seed = args.seed % 2**64
     if not (args.agent or game.env_part.action_names):
         raise ValueError(f"a person can type only Discrete actions, and {game.name} has others")
 

@@ -15,7 +15,7 @@ from edsgym.registry import SHARED_NAMES, env_settings, make_game, takes_setting
 from edsgym.runner import expect_sound
 
 METADATA: dict[str, Any] = {
-    "render_modes": ["rgb_array", "ansi"],
+    "render_modes": ["human", "rgb_array", "ansi"],
     "render_fps": Game.picture_part.fps,
 }
 
@@ -30,12 +30,13 @@ class BaseEnv:
     _trusted: bool
     _has_own_info: bool
     _uncounted: int = 0  # the ticks of this episode that were not steps
+    _screen: Any = None  # where the mode "human" draws
     metadata = METADATA
     listener: Callable[[bool], None] | None = None  # hears of a change, and if it is a new state
 
     def __init__(self, game: Any, /, render_mode: str | None = None, **settings: Any) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
-            raise ValueError(f"render_mode is 'rgb_array' or 'ansi', not {render_mode!r}")
+            raise ValueError(f"render_mode is 'human', 'rgb_array' or 'ansi', not {render_mode!r}")
         names = [
             name for name in SHARED_NAMES if name in settings and not takes_setting(game, name)
         ]
@@ -43,9 +44,10 @@ class BaseEnv:
         self.changes, self.reward = {}, own.get("reward", "score")
         if (limit := own.get("max_episode_steps")) not in (None, -1):  # as in `gym.make`
             self.step_limit = whole("max_episode_steps", limit, 2**62)
+        self.render_mode = render_mode
         self._adopt(game := make_game(game, **settings))
         self.metadata = self.metadata | {"render_fps": game.picture_part.fps}
-        self.render_mode, self.episode_id = render_mode, 0
+        self.episode_id = 0
         self.names = [f"Player {player}" for player in range(game.players)]
         self.last_actions: list[Any] = [None] * game.players
         self._state: Any = None
@@ -149,8 +151,19 @@ class BaseEnv:
         if self.render_mode is None:
             gym.logger.warn('render() needs a mode: make it with render_mode="rgb_array"')
             return None
-        draw = self.game.text if self.render_mode == "ansi" else self.game.frame
-        return draw(self.game_state, player, self.names)
+        game, seen = self.game, (self.game_state, player, self.names)
+        if self.render_mode != "human":
+            return (game.text if self.render_mode == "ansi" else game.frame)(*seen)
+        if self._screen is None:
+            from edsgym.render.screen import Screen
+
+            self._screen = Screen(f"edsgym: {game.name}", self.metadata["render_fps"])
+        return self._screen.show(lambda: game.frame(*seen), lambda: game.text(*seen))
+
+    def close(self) -> None:
+        """Close the window of the mode "human", if one is open."""
+        if self._screen:
+            self._screen.close()
 
 
 class PlayerView(gym.Env[Any, Any]):

@@ -88,7 +88,8 @@ class MultiAgentEnv(BaseEnv):
         return self._render(None)
 
     def close(self) -> None:
-        """There is nothing to release, but PettingZoo wants `close` wherever there is `render`."""
+        """PettingZoo wants `close` in the same class as `render`."""
+        super().close()
 
     def _start(self, seed: int | None, options: dict[str, Any] | None) -> None:
         """PettingZoo requires that an unknown option is passed over."""
@@ -97,6 +98,8 @@ class MultiAgentEnv(BaseEnv):
         if seed is not None:
             self._np_random = seeding.np_random(seed)[0]
         self._begin(self.game.engine_part.first_state(self.np_random, known))
+        if self.render_mode == "human":
+            self.render()
 
     def _out_of_time(self) -> bool:
         return self.step_limit is not None and self.steps_taken >= self.step_limit
@@ -131,6 +134,8 @@ class MultiAgentEnv(BaseEnv):
         for seat, action in actions.items():
             self.last_actions[seat] = action
         state.apply(*[actions[seat] for seat in state.movers])
+        if self.render_mode == "human":
+            self.render()
         out_of_time = self._out_of_time()
         present = {*before, *(() if out_of_time else self._in_play())}
         infos = self._infos([agent for agent in self.possible_agents if agent in present])

@@ -39,6 +39,13 @@ class _Member(GameEnv):
     vector: "VectorGameEnv"
     index: int
 
+    def render(self) -> Any:
+        """The mode "human" shows only the first of the games."""
+        return None if self.index and self.render_mode == "human" else super().render()
+
+    def _show(self) -> None:
+        """The vector draws, once all have moved."""
+
     def _context(self) -> dict[Any, Any]:
         steps, ended = self.vector._steps[self.index], self.vector._ended[self.index]
         return super()._context() | {"steps": int(steps), "ended": bool(ended)}
@@ -135,6 +142,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         for index in np.flatnonzero(mask).tolist():
             self.envs[index].start(seeds[index], options)
             self._add_info(infos, self.envs[index].info(), index)
+        if self.render_mode == "human":
+            self.render()
         return self.observe(), infos
 
     def observe(self) -> Any:
@@ -167,6 +176,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         restarting = mode is _SAME_STEP and self._ended.any()
         if restarting or not (self._batch and self.batches_infos):
             observations, infos = self._finished(observations, infos, restarting)
+        if self.render_mode == "human":
+            self.render()
         return observations, rewards, terminated, truncated, infos
 
     def _update_batch(self) -> None:
@@ -347,6 +358,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     def close_extras(self, **kwargs: Any) -> None:
         if "_pool" in vars(self):
             self._pool.close()
+        for env in vars(self).get("envs", ())[:1]:
+            env.close()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_batch": None, "_more_infos": None}

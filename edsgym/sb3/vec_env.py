@@ -52,6 +52,8 @@ class NativeVecEnv(VecEnv):
             self.reset_infos[index] = info
         self._reset_seeds()
         self._reset_options()
+        if self.render_mode == "human":
+            self.venv.render()
         return self.venv.observe()
 
     def step_async(self, actions: np.ndarray) -> None:

@@ -5,8 +5,9 @@ from tennis_scenes import scene
 
 from edsgym.agents.cases import CaseBase, Learner, watch
 from edsgym.agents.cases.graph import POINT_END
-from edsgym.agents.cases.lesson import Lesson
 from edsgym.envs.tennis import Court, Order, Sight, Style, play
+from edsgym.interactive.lesson import Lesson
+from edsgym.players import adapt
 
 
 @pytest.fixture
@@ -122,7 +123,7 @@ def test_watching_can_go_on_in_the_same_case_base():
 def test_a_persons_taps_are_learned_as_the_engine_took_them():
     court = Court("game", skills=(10, 10))
     seed = next(seed for seed in range(9) if court.begin(seed).score.server == 0)
-    lesson = Lesson(court, base := CaseBase(), Style("Grinder", 0), seed)
+    lesson = Lesson(court.game, base := CaseBase(), adapt(Style("Grinder", 0)), seed)
     for _ in range(2000):
         lesson.run_frame()
     assert lesson.match.frames == (0, 0)  # it waits for the serve

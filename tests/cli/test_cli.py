@@ -142,11 +142,12 @@ def test_a_game_for_two_is_played_in_the_window(display, tmp_path):
 
 
 def test_the_panel_shows_each_voice_and_marks_the_one_taken():
-    from edsgym.cli.grid_window import opinion_lines
+    from edsgym.interactive.session import opinion_lines
 
     heard = (agents.Opinion(1, 3, voice="near"), agents.Opinion(4, 1200, voice="far"))
     heard += (agents.Opinion(0, voice="wary", confidence=0, vetoes=frozenset({2, 3})),)
-    lines = list(opinion_lines(agents.Opinion(4, 1200, voice="both", heard=heard, taken=1)))
+    both = agents.Opinion(4, 1200, voice="both", heard=heard, taken=1)
+    lines = list(opinion_lines(both, {1: "UP", 2: "LEFT", 3: "DOWN", 4: "RIGHT"}))
     assert [" ".join(line.split()) for line in lines[1:]] == [
         "near: UP (3.00)",
         "> far: RIGHT (1,200)",

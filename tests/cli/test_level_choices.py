@@ -11,7 +11,8 @@ import gymnasium as gym
 import pytest
 
 from edsgym import agents, games, tournament, vgdl
-from edsgym.cli import grid_window, main
+from edsgym.cli import main
+from edsgym.interactive import window
 
 ONE, TWO = "#####\n#@$.#\n#####\n", "#####\n#.$@#\n#####\n"
 SOLVED = "######\n#@* *#\n######\n"
@@ -80,12 +81,12 @@ def test_every_command_takes_the_same_levels(choice, labels, said, monkeypatch):
 
     shown = []
 
-    def loop(window, *_):
-        shown.append(window.env.state.level)
+    def show(session):
+        shown.append(session.state.level)
         if len(shown) < len(labels):
-            window.press("n")
+            session.press("n")
 
-    monkeypatch.setattr(grid_window.GridWindow, "loop", loop)
+    monkeypatch.setattr(window, "show", show)
     said("play Sokoban --level", choice)
     assert len(set(shown)) == len(labels)
 

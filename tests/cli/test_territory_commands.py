@@ -12,8 +12,9 @@ from territory_scenes import territory_env
 from edsgym import tournament
 from edsgym.agents.swarm import Swarm
 from edsgym.cli import main
-from edsgym.cli.territory_window import TerritoryWindow
 from edsgym.envs.territory import TerritoryGame
+from edsgym.interactive.territory import TerritorySession
+from edsgym.players import adapt
 
 SAMPLES = SAVED / "territory-1"
 
@@ -61,9 +62,8 @@ def test_a_saved_tournament_still_replays():
 
 @pytest.mark.slow
 def test_a_person_conquers_with_a_real_mouse(display):
-    same = TerritoryWindow(territory_env("idle"), ["You", "Idle"])
-    same.restart(0)
-    state = same.env.state
+    same = TerritorySession(territory_env("idle").game, [adapt("Idle")])
+    state = same.state
     target = next(filter(None, state.board.neighbours(state.players[0].capital)))
     spot = same.hexes.centre(target)
 

@@ -19,6 +19,8 @@ def skip_without_what_it_needs(code):
         pytest.importorskip("torch")
     if "record_dataset" in code:
         pytest.importorskip("minari")
+    if "edsgym.interact(" in code:
+        pytest.importorskip("anywidget")
     if "openspiel:" in code:
         pytest.importorskip("pyspiel")
     for module in OPTIONAL:

@@ -7,15 +7,16 @@ import pytest
 from paths import ROOT
 from territory_scenes import open_ground, territory_env
 
-from edsgym import agents
 from edsgym.agents.swarm import Scripted, Swarm, history, play
-from edsgym.cli.territory_window import TerritoryWindow
 from edsgym.envs.territory import ArmyOrder, Board, State
+from edsgym.interactive.territory import TerritorySession
+from edsgym.interactive.window import show
+from edsgym.players import adapt
 from edsgym.render import territory as draw
+from edsgym.render.screen import fitted
 from edsgym.render.territory import symbols
 from edsgym.render.territory.canvas import Hexes
 from edsgym.render.territory.curves import curves
-from edsgym.render.window import fitted
 
 EXAMPLES = ROOT / "examples"
 
@@ -117,11 +118,9 @@ def test_curves_plot_the_means(duel):
         assert np.array_equal(axes.lines[1].get_ydata(), table.mean(0)[:, measure])
 
 
-def window(players=2, **settings):
-    env = territory_env("idle", players, **settings)
-    opened = TerritoryWindow(env, [f"name {n}" for n in range(players)])
-    opened.restart(0)
-    return opened
+def window(players=2, turns=24, **options):
+    game = territory_env("idle", players, turns=turns).game
+    return TerritorySession(game, [adapt("Idle") for _ in range(players - 1)], **options)
 
 
 def click(opened, cell, right=False):
@@ -131,7 +130,7 @@ def click(opened, cell, right=False):
 
 def test_an_order_stands_until_its_target_is_taken():
     opened = window()
-    state = opened.env.state
+    state = opened.state
     target = next(c for c in state.cells if state.board.distance(state.armies[0].cell, c) == 3)
     click(opened, target)
     assert (opened.orders, opened.selected) == ({0: ArmyOrder("conquer", target)}, 1)
@@ -143,13 +142,13 @@ def test_an_order_stands_until_its_target_is_taken():
 
 def test_keys_choose_the_army_and_the_kind_of_order():
     opened = window()
-    target = opened.env.state.players[1].capital
+    target = opened.state.players[1].capital
     opened.press("tab")
     opened.press("d")
     click(opened, target)
     click(opened, target)
     assert opened.orders == {1: ArmyOrder("defend", target), 0: ArmyOrder("attack", target)}
-    click(opened, opened.env.state.players[0].capital, right=True)
+    click(opened, opened.state.players[0].capital, right=True)
     opened.press("tab")
     opened.press("n")
     assert list(opened.orders) == [1]
@@ -162,9 +161,9 @@ def test_keys_choose_the_army_and_the_kind_of_order():
 def test_a_right_click_offers_an_alliance_and_takes_the_offer_back():
     opened = window(3)
     for wish in (2, None):
-        click(opened, opened.env.state.players[2].capital, right=True)
+        click(opened, opened.state.players[2].capital, right=True)
         opened.press("space")
-        assert opened.env.state.players[0].wish == wish
+        assert opened.state.players[0].wish == wish
 
 
 @pytest.mark.parametrize("watching", [False, True])
@@ -176,9 +175,10 @@ def test_a_game_in_the_window(monkeypatch, capsys, watching):
     events += [pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(900, 5), button=1)]
     events += [pygame.event.Event(pygame.KEYDOWN, key=key) for key in keys]
     monkeypatch.setattr(pygame.event, "get", lambda: [events.pop(0)])
-    env = territory_env("idle", turns=3)
-    TerritoryWindow(env, ["You", "Idle"], agents.make("Swarm", env) if watching else None).run(0)
-    assert capsys.readouterr().out.endswith(f"win, score {env.state.lead(0):g}, 3 ticks\n")
+    opened = window(turns=3, watching=watching, say=print)
+    opened.pace = None
+    show(opened)
+    assert capsys.readouterr().out.endswith(f"win, score {opened.state.lead(0):g}, 3 ticks\n")
 
 
 def test_negotiation_saves_more_homes_in_the_example(capsys):

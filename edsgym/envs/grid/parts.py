@@ -133,7 +133,7 @@ class GridPicturePart(PicturePart):
 
     game: "GridGame"
     fps = 15
-    window = "edsgym.cli.grid_window:play"
+    session = "edsgym.interactive.grid:GridSession"
 
     def camera(self, player: int, cell_size: int, status: bool) -> Callable[[State], Pixels]:
         from edsgym import render

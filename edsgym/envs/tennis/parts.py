@@ -71,7 +71,7 @@ class TennisPicturePart(PicturePart):
 
     game: "TennisGame"
     fps, film_fps = 3, FILM_FPS
-    window = "edsgym.cli.tennis_window:play"
+    session = "edsgym.interactive.tennis:TennisSession"
 
     def caption(self, state: TennisState, player: int, action: Any) -> str:
         spots = zip(("runs to", "aims at"), Sight(state.observe(player)).order(action), strict=True)

@@ -86,7 +86,7 @@ class TerritoryPicturePart(PicturePart):
 
     game: "TerritoryGame"
     fps = 2
-    window = "edsgym.cli.territory_window:play"
+    session = "edsgym.interactive.territory:TerritorySession"
 
     def caption(self, state: State, player: int, action: Any) -> str:
         orders = state.orders(player, action).values()
