@@ -132,8 +132,12 @@ cdef class AllPlayersModel(Model):
         return self.finished
 
     cdef uint64_t digest(self) except? 0 nogil:
+        cdef uint64_t digest
         with gil:
-            return digest_key(self.game_state.key())
+            digest = digest_key(self.game_state.key())
+            if self.player_count == 1:  # `Plannable` may be given a position that leaves much out
+                digest ^= scramble(digest_observation(self.game_state.observe(0)) + 1)
+        return digest
 
     cdef Model for_player(self, int player):
         self.shared = True

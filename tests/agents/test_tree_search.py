@@ -216,3 +216,28 @@ def test_council_delivers_taxis_passenger():
         if terminated:
             break
     assert reward == 20
+
+
+class Lock(gym.Env):
+    """Each of twelve wheels must be turned, and then passed. Any other action goes back."""
+
+    action_space, observation_space = gym.spaces.Discrete(4), gym.spaces.Discrete(2)
+
+    def reset(self, *, seed=None, options=None):
+        self.wheel = self.turned = 0
+        return 0, {}
+
+    def step(self, action):
+        if action == self.wheel % 3 and not self.turned:
+            self.turned = 1
+        else:
+            self.wheel, self.turned = (self.wheel + 1) * (action == 3 and self.turned), 0
+        return self.turned, float(self.wheel == 12), self.wheel == 12, False, {}
+
+
+def test_council_finds_a_route_that_no_rollout_would_though_the_position_leaves_something_out():
+    env = Plannable(Lock(), lambda lock: int(lock.wheel))
+    agent, (observation, _) = agents.make("Council", env, steps=200, seed=0), env.reset(seed=0)
+    for _ in range(24):
+        observation, reward, *_ = env.step(agent.predict(observation)[0])
+    assert reward == 1

@@ -29,8 +29,8 @@ cdef struct Parameters:
     int strategist_proofs  # 1, from 0 to 1
     # Whether a state that is reached in several ways has one node.
     int strategist_transpositions  # 1, from 0 to 1
-    # Whether it keeps its tree from one move to the next.
-    int strategist_keeps_tree  # 1, from 0 to 1
+    # It keeps its tree between moves, up to so many nodes for each step of a move. 0 keeps none.
+    int strategist_keeps_tree  # 10, from 0 to 1000
     # The weight of exploration in a game for several that has no chance.
     double strategist_exploration  # 0.25, from 0 to 100
     # The weight of exploration in any other, where bad luck could hide a good action for ever.

@@ -15,6 +15,7 @@ cdef class NetworkValue(Heuristic):
     cdef Evaluator evaluator
     cdef object fitted  # the game that the evaluator was made for
     cdef double score
+    cdef double others_share  # of a value that is another player's
 
     def __init__(self, network):
         if not hasattr(network, "evaluator"):
@@ -31,6 +32,7 @@ cdef class NetworkValue(Heuristic):
             self.evaluator, self.fitted = evaluator, self.game
         self.evaluator.admit(real)
         self.score = real.score_of(self.player)
+        self.others_share = 1 if self.game.cooperative else -1.0 / max(real.player_count - 1, 1)
         return 0
 
     cdef double value(self, Model state, int depth) except? -1e300 nogil:
@@ -39,6 +41,8 @@ cdef class NetworkValue(Heuristic):
         found.value = reward_of(rewards, 0, state.outcome_of(self.player))
         if not state.ended():
             self.evaluator.evaluate(state, NULL, &found)
+            if state.mover() != self.player and is_abstract(state):
+                found.value *= self.others_share
         return reward_of(
             rewards, state.score_of(self.player) - self.score, UNDECIDED
         ) + found.value * pow(rewards.discount, depth)

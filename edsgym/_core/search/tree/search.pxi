@@ -35,6 +35,7 @@ cdef class TreeSearch(Mixer):
     cdef int walks  # marks the vertices of this simulation
     cdef int64_t steps_before  # it
     cdef int64_t swept, repeats  # steps of sweeps, and those that led to a known state
+    cdef int64_t most_steps  # of any search
     cdef double best_return  # of a simulation from this root
     cdef Buffer route_memory
 
@@ -72,7 +73,9 @@ cdef class TreeSearch(Mixer):
         cdef uint64_t key = self.key_of(
             self.state.knowledge() if self.mixed else self.state.digest()
         )
-        if self.settings.keeps_tree and not (self.mixed or self.outdated):
+        if not (self.mixed or self.outdated) and (
+            self.graph.vertex_count <= <double>self.settings.keeps_tree * self.most_steps
+        ):
             kept = self.graph.find(key)
         if kept:
             self.spare.keep(self.graph, kept, self.state)
@@ -350,6 +353,7 @@ cdef class TreeSearch(Mixer):
             self.sweep()
         while self.goes_on():
             self.finish(self.descend())
+        self.most_steps = max(self.most_steps, self.budget.steps)
         return 0
 
     cdef int conclude(self) except -1 nogil:

@@ -12,7 +12,8 @@ from edsgym._core.rng cimport digest_of, random_below, random_unit, random_word,
 
 
 cdef struct TreeSettings:  # Council's parameters describe the numbers
-    bint proves, transposes, keeps_tree, guided
+    bint proves, transposes, guided
+    int keeps_tree
     double exploration, wide_exploration, widening
     int short_rollout, long_rollout
     double greed, pair_prior  # no greed turns MAST off
