@@ -45,6 +45,7 @@ class BaseEnv:
         if (limit := own.get("max_episode_steps")) not in (None, -1):  # as in `gym.make`
             self.step_limit = whole("max_episode_steps", limit, 2**62)
         self.render_mode = render_mode
+        self._draws = render_mode == "human"  # at each reset and step
         self._adopt(game := make_game(game, **settings))
         self.metadata = self.metadata | {"render_fps": game.picture_part.fps}
         self.episode_id = 0

@@ -98,7 +98,7 @@ class MultiAgentEnv(BaseEnv):
         if seed is not None:
             self._np_random = seeding.np_random(seed)[0]
         self._begin(self.game.engine_part.first_state(self.np_random, known))
-        if self.render_mode == "human":
+        if self._draws:
             self.render()
 
     def _out_of_time(self) -> bool:
@@ -134,7 +134,7 @@ class MultiAgentEnv(BaseEnv):
         for seat, action in actions.items():
             self.last_actions[seat] = action
         state.apply(*[actions[seat] for seat in state.movers])
-        if self.render_mode == "human":
+        if self._draws:
             self.render()
         out_of_time = self._out_of_time()
         present = {*before, *(() if out_of_time else self._in_play())}

@@ -71,7 +71,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         self._find_stepper()
 
     def _find_stepper(self) -> None:
-        does_more = self.step_limit or self.render_mode == "human"
+        does_more = self.step_limit or self._draws
         vars(self)["_stepper"] = None if does_more else self.game.engine_part.stepper()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -180,8 +180,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         self.start(seed, options)
-        if self.render_mode == "human":
-            self._show()
+        if self._draws:
+            self.render()
         return self.observe(), self.info()
 
     def info(self) -> dict[str, Any]:
@@ -255,8 +255,8 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             before, self.unpaid = before - self.unpaid, None
         if self._opponents and player not in state.movers:
             self.let_others_move()
-        if self.render_mode == "human":
-            self._show()
+        if self._draws:
+            self.render()
         info = game.info(state, player) if self._trusted else self._info_of(player)
         score = float(state.scores[player]) if self._has_own_info else info["score"]
         reward = score - before if self.pays_score else 0.0
@@ -339,9 +339,6 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
 
     def render(self) -> Any:
         return self._render(self._player)
-
-    def _show(self) -> None:
-        self.render()
 
 
 def _who(seat: int, opponent: Player) -> tuple[Any, ...]:

@@ -43,9 +43,6 @@ class _Member(GameEnv):
         """The mode "human" shows only the first of the games."""
         return None if self.index and self.render_mode == "human" else super().render()
 
-    def _show(self) -> None:
-        """The vector draws, once all have moved."""
-
     def _context(self) -> dict[Any, Any]:
         steps, ended = self.vector._steps[self.index], self.vector._ended[self.index]
         return super()._context() | {"steps": int(steps), "ended": bool(ended)}
@@ -80,6 +77,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         num_envs, threads = whole("num_envs", num_envs, 2**20), whole("threads", threads, 2**20)
         first = _Member(game_type, **settings)
         self.num_envs, self.render_mode = num_envs, first.render_mode
+        self._draws, first._draws = first._draws, False  # once, when all have moved
         self._limit, first.step_limit = first.step_limit, None
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = first.metadata | {"autoreset_mode": self.autoreset_mode}
@@ -142,7 +140,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         for index in np.flatnonzero(mask).tolist():
             self.envs[index].start(seeds[index], options)
             self._add_info(infos, self.envs[index].info(), index)
-        if self.render_mode == "human":
+        if self._draws:
             self.render()
         return self.observe(), infos
 
@@ -176,7 +174,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         restarting = mode is _SAME_STEP and self._ended.any()
         if restarting or not (self._batch and self.batches_infos):
             observations, infos = self._finished(observations, infos, restarting)
-        if self.render_mode == "human":
+        if self._draws:
             self.render()
         return observations, rewards, terminated, truncated, infos
 

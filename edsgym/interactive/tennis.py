@@ -223,6 +223,7 @@ class TennisSession(Session):
                 "",
             ]
         yield f"Your avatar knows {len(self.cases):,} cases."
+        yield "It learns nothing while you watch." if self.watching else "It learns as you play."
         if self.path:
             yield f"It is saved in {self.path.name} after every point."
         yield from ["", f"Up and Down: speed ({self.speed:.0%})"]

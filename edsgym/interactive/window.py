@@ -47,7 +47,7 @@ def _lines(session: Session) -> Iterator[tuple[str, tuple[int, int, int]]]:
     keys = [f"{key.title()}: {label.lower()}" for key, label in session.controls().items()]
     listed = " ".join(each.replace(" ", "\N{NO-BREAK SPACE}") + "," for each in keys)
     for paragraph in [*session.advice, f"{listed} Esc: quit.", "", *session.panel()]:
-        for line in textwrap.wrap(paragraph, PANEL_LETTERS + 3) or [""]:
+        for line in textwrap.wrap(paragraph, PANEL_LETTERS) or [""]:
             yield line, HIGHLIGHT if paragraph.startswith(">") else INK
 
 
