@@ -36,6 +36,8 @@ markdown_extensions:
   - pymdownx.superfences
   - toc: { permalink: true, toc_depth: 3 }
 
+hooks: [docs/executed_notebooks.py]
+
 plugins:
   - search
   - mkdocstrings:
@@ -86,6 +88,12 @@ nav:
           - solving.md
           - worlds.md
           - compiled-worlds.md
+  - Notebooks:
+      - examples/first_look.md
+      - examples/your_own.md
+      - examples/planners_against_ppo.md
+      - examples/territory.md
+      - examples/tennis.md
   - Results:
       - results/index.md
       - speed.md
