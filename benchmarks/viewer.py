@@ -3,6 +3,7 @@
 It needs Playwright, and Chromium on the PATH.
 """
 
+import statistics
 import sys
 import tempfile
 import time
@@ -14,14 +15,14 @@ from edsgym import games, vgdl
 sys.path.append(str(Path(__file__).parents[1] / "tests/helpers"))
 from browser import chromium
 
-# The worst time, in ms, that the script and the layout take over 200 jumps of the slider.
-SCRUB = """slider => Math.max(...Array.from({length: 200}, (_, n) => {
+# The time, in ms, that the script, the layout and the canvas take for 200 jumps of the slider.
+SCRUB = """slider => Array.from({length: 200}, (_, n) => {
     const started = performance.now();
     slider.value = (n * 7919) % slider.max;
     slider.dispatchEvent(new Event("input"));
     document.querySelector("canvas").getContext("2d").getImageData(0, 0, 1, 1);
     return performance.now() - started;
-}))"""
+})"""
 
 
 def endless(name, ticks, folder):
@@ -48,9 +49,10 @@ def main():
             with browser.new_page() as page:
                 page.goto(path.as_uri())
                 page.wait_for_selector("aside p")
-                worst = page.locator("#slider").evaluate(SCRUB)
+                jumps = page.locator("#slider").evaluate(SCRUB)
+            jump = f"{statistics.median(jumps):.1f} ms, and {max(jumps):.0f} at worst"
             size = path.stat().st_size / 1e6
-            print(f"{episode}: {size:.2f} MB, {seconds:.2f} s, worst jump {worst:.0f} ms")
+            print(f"{episode}: {size:.2f} MB, {seconds:.2f} s, a jump {jump}")
 
 
 if __name__ == "__main__":

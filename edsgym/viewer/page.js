@@ -60,7 +60,7 @@ function addEpisode(episode, sheets) {
   const part = (selector) => section.querySelector(selector);
   const { steps, scores, ticks, frames, players } = episode;
   document.querySelector("main").append(section);
-  part("header b").textContent = episode.title;
+  part("header b").textContent = episode.game + (episode.seed ? `, seed ${episode.seed}` : "");
   part(frames ? "pre" : "canvas").remove();
   const paint = frames && painter(part("canvas"), frames, sheets);
   if (frames) part(".paths").setAttribute("viewBox", `0 0 ${frames.width} ${frames.height}`);
@@ -69,9 +69,9 @@ function addEpisode(episode, sheets) {
   );
 
   const curve = part(".curve");
-  const [low, high] = [Math.min, Math.max].map((pick) =>
-    scores.flat().reduce((a, b) => pick(a, b)),
-  );
+  const alike = episodes.filter((each) => each.game === episode.game); // share a scale
+  const all = alike.flatMap((each) => each.scores.flat());
+  const [low, high] = [Math.min, Math.max].map((pick) => all.reduce((a, b) => pick(a, b)));
   const labels = players.map((_, seat) => {
     const heightAt = (ply) => (high > low ? (high - scores[ply][seat]) / (high - low) : 0.5);
     const points = steps.map(([, ply], step) => [step / (last || 1), heightAt(ply)]);

@@ -21,7 +21,8 @@ def timeline(episode: "Episode") -> tuple[dict[str, Any], list[str]]:
     """The data, and the sheets of its tiles. Each of its `steps` is a frame and a ply."""
     game, pictures, names = episode.game, episode.game.picture_part, episode.players
     data: dict[str, Any] = {
-        "title": game.name + ("" if episode.seed is None else f", seed {episode.seed}"),
+        "game": game.name,
+        "seed": "" if episode.seed is None else str(episode.seed),  # too long for a script's number
         "players": names,
         "fps": pictures.film_fps or pictures.fps,
         "ticks": [int(state.tick) for state in episode.states],
