@@ -33,6 +33,8 @@ def page_of(source):
     if "`train` extra" not in source or find_spec("torch"):  # too large to install for a manual
         with tempfile.TemporaryDirectory() as folder:
             nbclient.execute(notebook, cwd=folder, timeout=600)
+        if "image/" not in str([cell.get("outputs") for cell in notebook.cells]):
+            raise ValueError(f"a notebook shows no picture: {notebook.cells[0].source[:60]}")
     parts = []
     for cell in notebook.cells:
         if cell.cell_type == "markdown":

@@ -210,7 +210,8 @@ class Fingerprint:
             if is_ours(module):  # whose private attributes are its memory
                 public = {n: v for n, v in state.items() if n[0] != "_" or isinstance(v, Iterator)}
                 state = public | state.get("_settings", {})
-            state = state | {"_np_random": None}  # which a space makes when sampled
+            made = {"_np_random", *state.keys() & {"low_repr", "high_repr"}}
+            state = state | dict.fromkeys(made)  # what a space makes when it is sampled or printed
             parts[2] = self._kept(state, users or isinstance(thing, types.SimpleNamespace))
         return [type(thing), *parts[isinstance(parts[0], type) :]]
 

@@ -49,19 +49,6 @@ def test_a_script_runs(path, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/*.ipynb")), ids=name_of)
-def test_a_notebook_runs(path, tmp_path):
-    pytest.importorskip("nbclient")
-    skip_without_what_it_needs(path.read_text("utf-8"))
-    script = f"""
-import nbclient, nbformat
-notebook = nbclient.execute(nbformat.read({str(path)!r}, 4), cwd=".", timeout=600)
-assert "image/" in str([cell.get("outputs") for cell in notebook.cells]), "it shows no picture"
-"""
-    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=place_of)
 def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     skip_without_what_it_needs(blocks(page))

@@ -63,6 +63,7 @@ def test_stable_baselines_draws_too(frames):
 def test_the_window_shows_the_frame_until_it_is_closed(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     pygame = pytest.importorskip("pygame")
+    pygame.display.quit()  # another library may have left it open, with another driver
     from pettingzoo.test import render_test
 
     env = gym.make(IDS[0], render_mode="human").unwrapped

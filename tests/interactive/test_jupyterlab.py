@@ -85,3 +85,14 @@ def test_the_human_mode_draws_one_picture_in_the_cell(lab):
     )
     (pictures := lab.page.locator(".jp-Cell").last.locator("img")).first.wait_for()
     assert pictures.count() == 1
+
+
+def test_an_episode_is_scrubbed_in_its_cell(lab):
+    lab.run("e = edsgym.play('Zelda', 'OLETS', seed=0, steps=300)\ne")
+    viewer = lab.page.locator("iframe[title=Replay]").content_frame
+    viewer.get_by_text("tick 0 of").wait_for()
+    viewer.locator("#slider").fill("5")
+    viewer.locator("#next").press("ArrowRight")
+    viewer.get_by_text("tick 6 of").wait_for()
+    move = lab.run("print(e.actions[6][0].name)")
+    assert viewer.locator("aside p").first.inner_text() == f"OLETS plays {move}"

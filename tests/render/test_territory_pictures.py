@@ -170,6 +170,7 @@ def test_a_right_click_offers_an_alliance_and_takes_the_offer_back():
 def test_a_game_in_the_window(monkeypatch, capsys, watching):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     pygame = pytest.importorskip("pygame")
+    pygame.display.quit()  # another library may have left it open, with another driver
     keys = [pygame.K_v] * 4 + [pygame.K_s, pygame.K_SPACE] * 3 + [pygame.K_v, pygame.K_ESCAPE]
     events = [pygame.event.Event(pygame.MOUSEMOTION, pos=(300, 300))]
     events += [pygame.event.Event(pygame.MOUSEBUTTONDOWN, pos=(900, 5), button=1)]

@@ -194,3 +194,12 @@ def test_every_named_agent_has_its_own_fingerprint_in_every_process():
     assert [each.fingerprint.digest for each in ours] == theirs
     assert len(set(theirs)) == len(theirs)
     assert all(each.recipe for each in ours)
+
+
+def test_printing_a_space_is_no_change():
+    import gymnasium as gym
+
+    space = gym.spaces.Box(0, 1, (2,))
+    before = Fingerprint([space]).digest
+    assert "Box" in repr(space)
+    assert Fingerprint([space]).digest == before != Fingerprint([gym.spaces.Box(0, 2, (2,))]).digest
