@@ -43,7 +43,7 @@ cdef class Swarm(Commander):
 
     cdef int parts
     cdef readonly long long actions, reconsiderations  # counted over all its turns
-    cdef tuple asked  # the state and the player of its last `act`
+    cdef tuple asked  # the state, the player and the tick of its last `act`
 
     def __cinit__(self):
         Swarm.__init__(self)  # a subclass may not
@@ -67,16 +67,19 @@ cdef class Swarm(Commander):
     def act(self, state, player):
         """The player's action."""
         action = Commander.act(self, state, player)
-        self.asked = (<State>state).copy(), player
+        self.asked = state, player, state.tick  # a copy would slow a game by a twentieth
         return action
 
     def last_reasons(self):
-        """Tell each army's intent at the last `act`. With `assign` it cannot, as that may vary."""
-        if self.asked is None or self.settings["assign"] is not None or (
-            self.asked[1] not in self.asked[0].movers
-        ):
+        """Tell each army's intent at the last `act`, until that state moves on.
+
+        With `assign` it tells nothing, as that function may not answer alike twice.
+        """
+        if self.asked is None or self.settings["assign"] is not None:
             return []
-        state, player = self.asked
+        state, player, tick = self.asked
+        if state.tick != tick or player not in state.movers:
+            return []
         cells = {army.slot: army.cell for army in state.armies if army.player == player}
         return [intent.sentence(cells) for intent in self.plan(state, player).intents]
 
