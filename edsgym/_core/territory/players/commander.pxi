@@ -20,6 +20,8 @@ cdef class Commander(Component):
     """Commander()\n--\n
     Gives all of a player's orders for a turn. It sees only what that player may."""
 
+    cdef tuple asked  # the state, the player and the tick of its last `act`, for its reasons
+
     uses_seed = False  # Territory has no luck, and seeding costs a third of a reset
 
     cdef int command(self, State seen, int player, Orders* orders) except -1:
@@ -29,6 +31,7 @@ cdef class Commander(Component):
         """The player's action."""
         if not isinstance(state, State):
             raise ValueError(f"{self.name} plays only Territory, and cannot play {state!r}")
+        self.asked = state, player, state.tick
         return self.orders_for(state, player)
 
     cdef object orders_for(self, State state, player):

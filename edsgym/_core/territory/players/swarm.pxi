@@ -43,7 +43,6 @@ cdef class Swarm(Commander):
 
     cdef int parts
     cdef readonly long long actions, reconsiderations  # counted over all its turns
-    cdef tuple asked  # the state, the player and the tick of its last `act`
 
     def __cinit__(self):
         Swarm.__init__(self)  # a subclass may not
@@ -63,12 +62,6 @@ cdef class Swarm(Commander):
         self.reconsiderations += now.talks.reconsiderations
         free(now)
         return 0
-
-    def act(self, state, player):
-        """The player's action."""
-        action = Commander.act(self, state, player)
-        self.asked = state, player, state.tick  # a copy would slow a game by a twentieth
-        return action
 
     def last_reasons(self):
         """Tell each army's intent at the last `act`, until that state moves on.
