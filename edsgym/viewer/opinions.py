@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from html import escape
 
-from edsgym._core.opinion import CERTAIN, Opinion
+from edsgym._core.opinion import Opinion
 
 MOST_ACTIONS, MOST_LINE = 7, 24  # that are shown
 KEY = "The large number is a voice's value for the action, and the small one its simulations."
@@ -27,8 +27,8 @@ def opinion_table(opinion: Opinion, names: Mapping[int, str], lines: bool = True
     rows = ["<table>", *["<tr><th>" + "<th>".join(heads)] * has_cells]
     for place, each in enumerate(opinion.heard or (opinion,)):
         followed, notes = not opinion.heard or place == opinion.taken, []
-        if followed and (opinion.heard or each.confidence == CERTAIN):
-            notes.append("is certain" if each.confidence == CERTAIN else "is followed")
+        if place == opinion.taken:
+            notes.append("is followed")
         if followed or each.confidence:
             notes += [f"expects {each.value:z.3g}"] * (not has_cells)
             notes += [f"intends {_line(each, names)}"] * lines
