@@ -68,16 +68,23 @@ def _chunks(frames: Iterable[Pixels], fps: float) -> Iterator[bytes]:
     yield b";"
 
 
+def checked_frame(given: Pixels, count: int, shape: tuple[int, ...] | None) -> Pixels:
+    """The frame of that number in a film, which must have the `shape` of any before it."""
+    frame = np.asarray(given)
+    if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] != 3 or not frame.size:
+        raise ValueError(
+            f"a frame is uint8 of shape (height, width, 3), not {frame.dtype} of {frame.shape}"
+        )
+    if shape and frame.shape != shape:
+        raise ValueError(f"frame {count} has shape {frame.shape}, not {shape}")
+    return frame
+
+
 def _checked(frames: Iterable[Pixels]) -> Iterator[Pixels]:
     shape = None
     for count, given in enumerate(frames):
-        frame = np.asarray(given)
-        if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] != 3 or not frame.size:
-            raise ValueError(
-                f"a frame is uint8 of shape (height, width, 3), not {frame.dtype} of {frame.shape}"
-            )
-        if frame.shape != (shape := shape or frame.shape):
-            raise ValueError(f"frame {count} has shape {frame.shape}, not {shape}")
+        frame = checked_frame(given, count, shape)
+        shape = frame.shape
         step = math.ceil(max(shape) / _LONGEST_SIDE)
         yield frame[::step, ::step].copy()  # the caller may draw the next frame in the same array
 

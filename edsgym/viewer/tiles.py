@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from edsgym.parts import Pixels
+from edsgym.render.gif import checked_frame
 
 SIDE = 24  # a grid game's usual cell, so that its tiles repeat wherever a sprite stands
 COLUMNS = 64  # of a sheet, which has at most as many rows
@@ -23,16 +24,12 @@ class TiledFrames:
         self._numbers: dict[bytes, int] = {}
 
     def add(self, frame: Pixels) -> None:
-        frame = np.asarray(frame)
-        if frame.dtype != np.uint8 or frame.ndim != 3 or frame.shape[2] != 3 or not frame.size:
-            found = f"{frame.dtype} of {frame.shape}"
-            raise ValueError(f"a frame is uint8 of shape (height, width, 3), not {found}")
+        shape = (self.height, self.width, 3) if self.changes else None
+        frame = checked_frame(frame, len(self.changes), shape)
         if not self.changes:
             self.height, self.width = frame.shape[:2]
             rows, columns = (math.ceil(side / SIDE) for side in frame.shape[:2])
             self._now, self._last = np.zeros((2, rows, SIDE, columns, SIDE * 3), np.uint8)
-        if frame.shape != (shape := (self.height, self.width, 3)):
-            raise ValueError(f"frame {len(self.changes)} has shape {frame.shape}, not {shape}")
         now, last = self._now, self._last = self._last, self._now
         rows, _, columns, _ = now.shape
         now.reshape(rows * SIDE, -1, 3)[: self.height, : self.width] = frame
