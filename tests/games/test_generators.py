@@ -40,6 +40,9 @@ DIGESTS = {
     "Sokoban": "04ead6f3d1567527",
     "Watergame": "205fe4bdbdef791e",
     "Zelda": "768cda277bb37a4a",
+    # Those above are the levels of release 0.3.0.
+    "Flower": "e91853638b81bf31",
+    "Waferthinmints": "cf85c29c9e4f66a3",
 }
 each_game = pytest.mark.parametrize("name", NAMES)
 each_seed = pytest.mark.parametrize("seed", SEEDS)
@@ -98,7 +101,7 @@ def test_boulderdash_can_be_dug_without_risk(difficulty):
         ("CamelRace", "w"), ("Chase", "0"), ("Crossfire", "t"), ("Decepticoins", "we"),
         ("Escape", "1"), ("Frogs", "0xl"), ("Hungrybirds", "w"), ("Labyrinthdual", "rb"),
         ("Lemmings", "h"), ("Missilecommand", "mf"), ("Roguelike", "rp"), ("Sokoban", "*"),
-        ("Watergame", "x"), ("Zelda", "123"),
+        ("Watergame", "x"), ("Zelda", "123"), ("Flower", "s"), ("Waferthinmints", "e"),
     ],
 )  # fmt: skip
 def test_harder_levels_have_more_in_the_way(name, hazards):
@@ -152,6 +155,27 @@ def test_investors_pay_the_prudent_and_ruin_the_rash(seed):
     assert rash.players[0].outcome == "loss"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("difficulty", [0, 0.5, 1])
+def test_flowers_pay_more_than_buds(difficulty):
+    for seed in range(3):
+        first = games.load("Flower").start(generate("Flower", seed, difficulty))
+        hasty = solvers.pick_flowers(first, ["flower2", "flower3", "flower4"])
+        assert 0 < 1.5 * hasty.score < solvers.pick_flowers(first).score
+
+
+@each_seed
+def test_ten_mints_are_harmless_and_the_level_has_an_eleventh(seed):
+    state = start("Waferthinmints", seed)
+    assert len(cells(state)["wfm"]) >= 11
+    ground = solvers.floor(state)
+    while not state.over:
+        found = cells(state)
+        state.step(solvers.route(found["avatar"][0], set(found["wfm"]), ground)[0])
+    assert not won(state)
+    assert state.players[0].resources == {"wfm": 11}
+
+
 @each_game
 def test_a_seed_always_gives_the_same_level(name):
     text = "\n\n".join("\n".join(level.rows) for level in many(name))
@@ -182,7 +206,7 @@ def test_levels_fit_the_built_in_size_and_start(name, difficulty):
 
 
 def test_the_deceptive_games_have_generators():
-    assert set(games.DECEPTIVE) < set(NAMES) <= set(games.FOR_ONE)
+    assert {*games.DECEPTIVE, *games.EXTRA_DECEPTIVE} < set(NAMES) <= set(games.FOR_ONE)
 
 
 def test_any_letter_case_and_any_integer_will_do():

@@ -187,16 +187,41 @@ def dig_for_diamonds(start):
     return state
 
 
+def pick_flowers(start, stages=("flower4",)):
+    """Walk to the nearest plant of those stages, over other beds only if there is no other way."""
+    state, ground = start.copy(), floor(start)
+    paths = ground - set(cells(start)["seed"])
+    while not state.over:
+        found = cells(state)
+        here, ripe = found["avatar"][0], {cell for stage in stages for cell in found[stage]}
+        moves = route(here, ripe, paths) or route(here, ripe, ground) or route(here, paths, ground)
+        for action in moves or [Action.NIL] * 5:
+            state = after(state, action)
+    return state
+
+
+def leave_the_banquet(start):
+    """Walk to the cell that is farthest from the waiters, and stay there."""
+    found, ground = cells(start), floor(start)
+    refuge = max(sorted(ground), key=lambda cell: len(route(cell, set(found["waiter"]), ground)))
+    state = start.copy()
+    while not state.over and (moves := route(cells(state)["avatar"][0], {refuge}, ground)):
+        state.step(moves[0])
+    return wait(state)
+
+
 SOLVERS = {
     "Aliens": shoot_aliens,
     "Boulderdash": dig_for_diamonds,
     "Butterflies": catch_butterflies,
     "Crossfire": explore,
     "Escape": explore,
+    "Flower": pick_flowers,
     "Hungrybirds": explore,
     "Invest": keep_lending,
     "Labyrinthdual": explore,
     "Lemmings": dig_for_lemmings,
     "Sistersavior": explore,
+    "Waferthinmints": leave_the_banquet,
     "Zelda": explore,
 }

@@ -19,8 +19,9 @@ __all__ = ["NAMES", "generate"]
 
 NAMES = (
     "Aliens", "Bait", "Boulderdash", "Butterflies", "CamelRace", "Chase", "Crossfire",
-    "Decepticoins", "Escape", "Frogs", "Hungrybirds", "Invest", "Labyrinthdual", "Lemmings",
-    "Missilecommand", "Roguelike", "Sistersavior", "Sokoban", "Watergame", "Zelda",
+    "Decepticoins", "Escape", "Flower", "Frogs", "Hungrybirds", "Invest", "Labyrinthdual",
+    "Lemmings", "Missilecommand", "Roguelike", "Sistersavior", "Sokoban", "Waferthinmints",
+    "Watergame", "Zelda",
 )  # fmt: skip
 _BY_LOWER_CASE = {name.lower(): name for name in NAMES}
 
