@@ -1,26 +1,34 @@
 """Copies of arbitrary objects whose future cannot be read off the original's."""
 
-import copy
 import functools
 import gc
 import random
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
 
-from edsgym._core.model import Model, reseed
+from edsgym._core.model import Model, deep_copy, reseed
 
 T = TypeVar("T")
+
+_GENERATORS = (
+    np.random.Generator, np.random.BitGenerator, np.random.RandomState, random.Random, Model,
+)  # fmt: skip
 
 
 def copy_of(thing: T) -> T:
     """A deep copy, which shares the original's locks, sockets and files, as they have no copies."""
-    with suppress(TypeError):
-        return copy.deepcopy(thing)
+    try:
+        return deep_copy(thing)
+    except TypeError:
+        return deep_copy(thing, _uncopyable_in(thing))
+
+
+def _uncopyable_in(thing: object) -> dict[int, Any]:
     shared, met, stack = dict[int, Any](), dict[int, Any](), list[Any]([thing])
     while stack:
         if id(part := stack.pop()) in met or isinstance(part, type | FunctionType | ModuleType):
@@ -32,11 +40,11 @@ def copy_of(thing: T) -> T:
         except TypeError:  # a generator or a library's engine may be memory, and is not shared
             if type(part).__module__ in sys.stdlib_module_names - {"builtins"}:
                 shared[id(part)] = part
-    return copy.deepcopy(thing, shared)
+    return shared
 
 
 def reseeded_copy(
-    thing: T, seed: int, shared: Iterable[object] = (), copier: Callable[..., T] = copy.deepcopy
+    thing: T, seed: int, shared: Iterable[object] = (), copier: Callable[..., T] = deep_copy
 ) -> T:
     """A deep copy, with each generator in it reseeded in place, as several parts may hold one."""
     kept = {id(part): part for part in shared}
@@ -47,21 +55,27 @@ def reseeded_copy(
 
 
 def _reseed(parts: Iterable[Any], seed: int | str) -> None:
-    seeds, torch = random.Random(seed), sys.modules.get("torch")
-    for part in parts:
-        if isinstance(part, np.random.Generator):
-            part = part.bit_generator
+    torch = sys.modules.get("torch")
+    kinds = (*_GENERATORS, torch.Generator) if torch else _GENERATORS
+    if not (found := [part for part in parts if isinstance(part, kinds)]):
+        return
+    seeds, latest = random.Random(seed), dict[int, tuple[Any, int]]()
+    for part in found:  # one of NumPy's is met twice, and seeding it is dear
+        word = seeds.getrandbits(64 if isinstance(part, _GENERATORS) else 63)
+        part = part.bit_generator if isinstance(part, np.random.Generator) else part
+        latest[id(part)] = part, word
+    for part, word in latest.values():
         if isinstance(part, np.random.BitGenerator):
-            part.state = type(part)(seeds.getrandbits(64)).state
+            part.state = type(part)(word).state
         elif isinstance(part, np.random.RandomState):
             bits = getattr(np.random, part.get_state(legacy=False)["bit_generator"])
-            part.set_state(np.random.RandomState(bits(seeds.getrandbits(64))).get_state(False))
+            part.set_state(np.random.RandomState(bits(word)).get_state(False))
         elif isinstance(part, random.Random):
-            part.seed(seeds.getrandbits(64))
+            part.seed(word)
         elif isinstance(part, Model):
-            reseed(part, seeds.getrandbits(64))
-        elif torch and isinstance(part, torch.Generator):
-            part.manual_seed(seeds.getrandbits(63))
+            reseed(part, word)
+        else:
+            part.manual_seed(word)
 
 
 def is_own_generator(thing: object) -> bool | None:
@@ -97,7 +111,7 @@ def generators_seeded(generators: Sequence[Any], seed: int) -> Iterator[None]:
 
     Left alone, they would draw the same numbers in each episode that a copy of the player plays.
     """
-    kept = copy.deepcopy(generators)
+    kept = deep_copy(generators)
     _reseed(generators, f"{seed} {list(map(seed_of, generators))}")
     try:
         yield

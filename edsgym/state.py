@@ -1,11 +1,11 @@
 """`State`: one position of a game, with the members that scripts and planners rely on."""
 
-import copy
 import html
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any, Self
 
+from edsgym._core.model import deep_copy
 from edsgym.reseeding import reseeded_copy
 
 
@@ -69,7 +69,7 @@ class State(ABC):
 
     def copy(self, seed: int | None = None) -> Self:
         """Copy it exactly; or with `seed`, with other random numbers. Override this for speed."""
-        return copy.deepcopy(self) if seed is None else reseeded_copy(self, seed)
+        return deep_copy(self) if seed is None else reseeded_copy(self, seed)
 
     def seen_by(self, player: int, seed: int | None = None) -> Self:
         """Copy it for a player to plan on. Override this to guess at what that one cannot know."""

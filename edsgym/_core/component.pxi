@@ -3,6 +3,10 @@
 import copyreg
 
 
+cdef bint is_compiled(cls) except -1:
+    return (<str?>cls.__module__).startswith("edsgym._core")
+
+
 cdef class Component:
     def __cinit__(self):
         self.settings = {}
@@ -12,16 +16,19 @@ cdef class Component:
 
     def __getstate__(self):
         """With all that a subclass has added, whose own `__init__` may take other arguments."""
-        added = object.__getstate__(self) or {}
+        added = {} if is_compiled(type(self)) else object.__getstate__(self) or {}
         if isinstance(added, tuple):  # it has slots
             added = (added[0] or {}) | added[1]
         return added | {"_settings": self.settings}
 
     def __setstate__(self, state):
-        compiled = next(c for c in type(self).__mro__ if c.__module__.startswith("edsgym._core"))
-        compiled.__init__(self, **state["_settings"])
-        for name in state.keys() - {"_settings"}:
-            object.__setattr__(self, name, state[name])
+        for cls in type(self).__mro__:
+            if is_compiled(cls):
+                cls.__init__(self, **state["_settings"])
+                break
+        for name in state:
+            if name != "_settings":
+                object.__setattr__(self, name, state[name])
 
     def __repr__(self):
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())

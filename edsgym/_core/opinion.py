@@ -28,10 +28,15 @@ class Budget:
 
     def part(self, fraction: float) -> "Budget":
         """That much of it, but never nothing."""
+        if fraction == 1:
+            return self
         if self.ms is not None:
             return Budget(ms=max(self.ms * fraction, 1e-6))
         assert self.steps is not None
         return Budget(steps=max(1, int(self.steps * fraction + 1e-9)))
+
+    def __deepcopy__(self, memo: object) -> "Budget":
+        return self
 
 
 @dataclass(frozen=True)

@@ -62,14 +62,15 @@ class BaseEnv:
         vars(self)["_has_own_info"] = not trusted and type(game).info is not Game.info
 
     def __setattr__(self, name: str, value: Any) -> None:
-        game = vars(self).get("game")
-        if name == "reward" and (game is None or name not in game.settings):
+        game: Any = self.__dict__.get("game")
+        is_setting = game is not None and name in game.settings
+        if name == "reward" and not is_setting:
             if not isinstance(value, str) or value not in ("score", "win"):
                 raise ValueError(f"reward is 'score' or 'win', not {value!r}")
             vars(self).update(reward=value, pays_score=value == "score")
             self.changes = self.changes | {name: value}
             return self._tell()
-        if game is None or name not in game.settings or hasattr(type(self), name):
+        if not is_setting or hasattr(type(self), name):
             return object.__setattr__(self, name, value)
         varied = game.varied(**{name: value})
         for space in ("observation_space", "action_space", "players"):
@@ -144,7 +145,7 @@ class BaseEnv:
         state = self.game.engine_part.restored(saved)
         context, state.context = context_of(saved), None
         self._begin(state)
-        self._uncounted = state.tick - context.get("steps", 0)
+        self.__dict__["_uncounted"] = state.tick - context.get("steps", 0)
         self.last_actions[:] = context.get("last_actions", self.last_actions)
         return context
 

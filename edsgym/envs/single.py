@@ -12,6 +12,7 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
+from edsgym._core.model import deep_copy
 from edsgym.envs.base import BaseEnv, PlayerView, as_options, with_registered
 from edsgym.game import Game, Situation
 from edsgym.players import Playable, Player, as_opponent, memories
@@ -58,7 +59,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
             raise ValueError(f"{game.name} has {seats}, not {player!r}")
         self._player = operator.index(player)
         self.observation_space = game.observation_space
-        self.action_space = copy.deepcopy(game.action_space)  # with a generator of its own
+        self.action_space = deep_copy(game.action_space)  # with a generator of its own
         self._takes_pairs = (
             game.simultaneous and game.players == 2 and game.action_space.shape == ()
         )
@@ -318,24 +319,28 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         return self.game.action_mask(self.game_state, self._player)
 
     def _context(self) -> dict[Any, Any]:
-        context = super()._context() | {"origin": self._origin()}
-        context |= {_who(seat, each): each.memory() for seat, each in self._opponents.items()}
-        return context if self.unpaid is None else context | {("unpaid", self._player): self.unpaid}
+        context = super()._context()
+        context["origin"] = self._origin()
+        for seat, opponent in self._opponents.items():
+            if memory := opponent.memory():
+                context[_who(seat, opponent)] = memory
+        if self.unpaid is not None:
+            context["unpaid", self._player] = self.unpaid
+        return context
 
     def restore_state(self, saved: Any) -> Any:
         """Go on from a copy of `saved`, and return its observation."""
-        context = self._restore(saved)
-        self._restored = self.episode_id, context.get("origin")
+        context, generator = self._restore(saved), None
+        self.__dict__["_restored"] = self.episode_id, context.get("origin")
         for order, (seat, opponent) in enumerate(self._opponents.items()):
             if memory := context.get(_who(seat, opponent)):
                 opponent.recall(memory)
             else:  # it was saved with another opponent, or none; it still has one future
                 opponent.begin(saved.tick + order)
-        at_random = [each for each in self._opponents.values() if isinstance(each, Uniform)]
-        for opponent in at_random[1:]:  # they draw from one generator, and each recalled a copy
-            opponent.generator = at_random[0].generator
+            if type(opponent) is Uniform:  # these draw from one generator, and each recalled a copy
+                opponent.generator = generator = generator or opponent.generator
         self._await_turn(context.get(("unpaid", self._player)))
-        return self.observe()
+        return self.game.observe(self._state, self._player)
 
     def render(self) -> Any:
         return self._render(self._player)

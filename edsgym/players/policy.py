@@ -12,7 +12,7 @@ from typing import Any, Self
 import gymnasium as gym
 import numpy as np
 
-from edsgym._core.model import View
+from edsgym._core.model import View, deep_copy
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.game import Situation
 from edsgym.players.base import DETERMINISTIC, Player
@@ -193,7 +193,7 @@ class Policy(Player):
         return opinion
 
     def _copied(self, memory: dict[str, Any]) -> dict[str, Any]:
-        return copy.deepcopy({name: memory[name] for name in memory.keys() - _SHARED})
+        return deep_copy({name: memory[name] for name in memory.keys() - _SHARED})
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         clone = copy.copy(self)

@@ -1,12 +1,11 @@
 """The opponent that an environment has if it is given none."""
 
-import copy
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
-from edsgym._core.model import Actor, UniformActor
+from edsgym._core.model import Actor, UniformActor, deep_copy
 from edsgym.game import Game, Situation
 from edsgym.players.base import Player
 
@@ -34,8 +33,25 @@ class Uniform(Player):
             return options[word % len(options)]
         return any_of(space, word)
 
+    def memory(self) -> dict[str, Any]:
+        bits = self.generator.bit_generator
+        return {"kind": type(bits), "state": bits.state}
+
+    def recall(self, memory: dict[str, Any]) -> None:
+        if "generator" in memory:  # as release 0.3 pickled it
+            return super().recall(memory)
+        (bits := memory["kind"](_NoSeed())).state = memory["state"]
+        self.generator = np.random.Generator(bits)
+
+
+class _NoSeed(np.random.bit_generator.ISeedSequence):
+    """For a generator whose state is set next. A real seed would cost five times as much."""
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
+        return np.zeros(n_words, dtype)
+
 
 def any_of(space: gym.Space[Any], seed: int) -> Any:
     """An element of a space, whose own generator is left alone."""
-    (space := copy.deepcopy(space)).seed(seed)
+    (space := deep_copy(space)).seed(seed)
     return space.sample()

@@ -1,29 +1,24 @@
 """Quick copies of another project's environment, which share nothing that can be changed."""
 
-import copy
-import enum
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
+from edsgym._core.model import deep_copy
 from edsgym.reseeding import reseeded_copy
 
 Env = gym.Env[Any, Any]
 Memo = dict[int, Any]  # each copy by its original's id, as in `copy.deepcopy`
 
 LARGE = 64  # entries of a dict
-_CONSTANT = {bool, int, float, complex, str, bytes, range, type, type(None), type(lambda: 0)}
-_CONSTANT |= {each for each in np.sctypeDict.values() if each not in (np.void, np.object_)}
 _DATA = (dict, list, tuple, set, np.ndarray)
-_PROTOCOL = "__deepcopy__ __reduce__ __reduce_ex__ __getstate__ __setstate__ __slots__ __new__"
 
 
 def copied(env: Env, seed: int) -> Env:
     """A deep copy with other random numbers."""
-    return reseeded_copy(env, seed, [env.unwrapped.spec], _copy)
+    return reseeded_copy(env, seed, [env.unwrapped.spec])
 
 
 def snapshot(env: Env, seed: int) -> Env:
@@ -33,7 +28,7 @@ def snapshot(env: Env, seed: int) -> Env:
 
     def copier(thing: Env, memo: Memo) -> Any:
         memo.update(lazy)
-        return _copy(thing, memo)
+        return deep_copy(thing, memo)
 
     return reseeded_copy(env, seed, [env.unwrapped.spec], copier)
 
@@ -52,7 +47,7 @@ class LazyTable(dict[Any, Any]):
         self._source: dict[Any, Any] = {}
 
     def __missing__(self, key: Any) -> Any:
-        dict.__setitem__(self, key, value := _copy(self._source[key], {}))
+        dict.__setitem__(self, key, value := deep_copy(self._source[key], {}))
         return value
 
     def __contains__(self, key: object) -> bool:
@@ -66,7 +61,9 @@ class LazyTable(dict[Any, Any]):
 
     def __deepcopy__(self, memo: Memo) -> "LazyTable":
         twin = memo[id(self)] = LazyTable()
-        dict.update(twin, {_copy(key, memo): _copy(each, memo) for key, each in dict.items(self)})
+        dict.update(
+            twin, {deep_copy(key, memo): deep_copy(each, memo) for key, each in dict.items(self)}
+        )
         twin._source = self._source
         return twin
 
@@ -109,62 +106,13 @@ def _is_large(thing: Any) -> bool:
 def _lazy(table: dict[Any, Any], env: Env) -> LazyTable | None:
     """None unless each value is plain data that nothing else refers to, so can be copied alone."""
     elsewhere: Memo = {id(table): table, id(env.unwrapped.spec): env.unwrapped.spec}
-    _copy(env, elsewhere)
+    deep_copy(env, elsewhere)
     lazy = LazyTable()
     for key, value in table.items():
         memo: Memo = {}
-        lazy._source[key] = _copy(value, memo)
-        is_data = _copy(key, {}) is key and all(type(part) in _DATA for part in memo.values())
+        lazy._source[key] = deep_copy(value, memo)
+        is_data = deep_copy(key, {}) is key and all(type(part) in _DATA for part in memo.values())
         if not (is_data and elsewhere.keys().isdisjoint(memo)):
             return None
         elsewhere |= dict.fromkeys(memo.keys() - {id(memo)})  # where `deepcopy` keeps originals
     return lazy
-
-
-def _copy(thing: Any, memo: Memo) -> Any:
-    """`copy.deepcopy`, which is several times slower for the commonest types."""
-    cls: Any = type(thing)
-    if cls in _CONSTANT:
-        return thing
-    if id(thing) in memo:
-        return memo[id(thing)]
-    twin: Any
-    if cls is dict:
-        twin = memo[id(thing)] = {}
-        if _CONSTANT.issuperset(map(type, thing)):
-            return _fill(twin, thing, memo)
-        twin.update({_copy(key, memo): _copy(each, memo) for key, each in thing.items()})
-    elif cls is list:
-        twin = memo[id(thing)] = []
-        twin += [each if type(each) in _CONSTANT else _copy(each, memo) for each in thing]
-    elif cls is tuple and _CONSTANT.issuperset(map(type, thing)):
-        return thing
-    elif cls is np.ndarray and not thing.dtype.hasobject:
-        twin = memo[id(thing)] = thing.copy("K")
-    elif _is_plain(cls):
-        twin = memo[id(thing)] = object.__new__(cls)
-        _fill(vars(twin), vars(thing), memo)
-    elif isinstance(thing, np.dtype | enum.EnumMeta):
-        return thing
-    else:
-        return copy.deepcopy(thing, memo)
-    return twin
-
-
-def _fill(twin: dict[Any, Any], thing: dict[Any, Any], memo: Memo) -> dict[Any, Any]:
-    twin.update(thing)
-    for key, each in thing.items():
-        if type(each) not in _CONSTANT:
-            twin[key] = _copy(each, memo)
-    return twin
-
-
-@functools.lru_cache(1024)
-def _is_plain(cls: type) -> bool:
-    """Whether its objects are only their attributes, and have no way of their own to be copied."""
-    # A space's `__setstate__` only renames what old pickles hold.
-    bases = [
-        base for base in cls.__mro__[:-1] if not base.__module__.startswith("gymnasium.spaces")
-    ]
-    is_special = any(vars(base).get(name) for base in bases for name in _PROTOCOL.split())
-    return not is_special and cls.__basicsize__ == gym.Env.__basicsize__ and cls.__dictoffset__ != 0

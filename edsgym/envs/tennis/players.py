@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from edsgym._core.model import deep_copy
 from edsgym._core.tennis.engine import STYLES as STYLES
 from edsgym._core.tennis.engine import TennisState, scripted_action
 from edsgym.envs.tennis.reader import Reading
@@ -51,7 +52,7 @@ class Player:
 
     def fork(self, seed: int | None = None) -> Self:
         """The same player, for another match at the same time."""
-        clone = copy.deepcopy(self, {id(part): part for part in [self._rows, *self.shared()]})
+        clone = deep_copy(self, {id(part): part for part in [self._rows, *self.shared()]})
         clone.reseed(seed)
         return clone
 
@@ -136,8 +137,8 @@ class TennisPlayer(base.Player):
 
     def fork(self) -> Self:
         clone = copy.copy(self)
-        clone.source, clone.rng = self.source.fork(), copy.copy(self.rng)
+        clone.source, clone.rng = self.source.fork(), deep_copy(self.rng)
         return clone
 
     def _copied(self, memory: dict[str, Any]) -> dict[str, Any]:
-        return copy.deepcopy(memory, {id(part): part for part in memory["source"].shared()})
+        return deep_copy(memory, {id(part): part for part in memory["source"].shared()})

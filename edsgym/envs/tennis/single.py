@@ -23,6 +23,9 @@ class StyleOpponent(Player):
     source: Style
     uses_seed = False
 
+    def memory(self) -> dict[str, Any]:
+        return {}
+
     def act(self, now: Situation, observation: Any = None) -> Any:
         return now.state.scripted_action(self.source.number)
 

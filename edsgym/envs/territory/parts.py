@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from edsgym.envs.territory.game import TerritoryGame
 
 OPPONENTS = ("scripted", "swarm", "rusher", "gambler", "random", "idle")  # in a level's name
+_SHAPE = "{} players, radius {}, {} and actions of {} entries"
 
 
 class TerritoryEnginePart(EnginePart):
@@ -38,7 +39,8 @@ class TerritoryEnginePart(EnginePart):
 
     def restored(self, saved: Any) -> State:
         state: State = super().restored(saved)
-        if (theirs := _shape(state)) != (ours := _shape(self.game.sample)):
+        if _shape(state) != _shape(self.game.sample):
+            ours, theirs = (_SHAPE.format(*_shape(each)) for each in (self.game.sample, state))
             raise ValueError(f"this environment plays with {ours}, not {theirs}")
         return state
 
@@ -169,7 +171,6 @@ class TerritoryMatchPart(MatchPart):
         return figures
 
 
-def _shape(state: State) -> str:
-    players, entries = len(state.board.homes), len(state.action_sizes)
+def _shape(state: State) -> tuple[int, int, str, int]:
     fog = "fog" if state.fog else "no fog"
-    return f"{players} players, radius {state.board.radius}, {fog} and actions of {entries} entries"
+    return len(state.board.homes), state.board.radius, fog, len(state.action_sizes)
