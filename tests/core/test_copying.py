@@ -87,9 +87,11 @@ def test_it_copies_and_shares_what_deepcopy_does():
     original = things()
     ours, theirs = deep_copy(original), copy.deepcopy(original)
     for thing, our, their in zip(original, ours, theirs, strict=True):
-        assert type(our) is type(their) and (our is thing) == (their is thing), thing
+        assert (type(our), our is thing) == (type(their), their is thing), thing
     assert pickled(ours) == pickled(theirs)
-    assert ours[1].items is ours[0] and ours[2][0][0] is ours[2] and ours[3].call() is ours[3]
+    assert ours[1].items is ours[0]
+    assert ours[2][0][0] is ours[2]
+    assert ours[3].call() is ours[3]
 
 
 def test_pythons_generator_goes_on_alike_and_apart():

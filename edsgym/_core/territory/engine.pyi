@@ -153,4 +153,14 @@ def observe(state: State, player: int, *, fog: bool = True) -> dict[str, NDArray
 class TerritoryEncoder(Encoder):
     def __new__(cls) -> Self: ...
 
+@final
+class Shape:
+    def __new__(cls, mask: bytes, width: int) -> Self: ...
+
+def paint(
+    marks: tuple[tuple[Shape, int, int, tuple[int, int, int]], ...],
+    width: int,
+    height: int,
+    backdrop: tuple[int, int, int],
+) -> NDArray[np.uint8]: ...
 def step_batch(states: list[State], opponents: list[Any], seat: int, *arrays: Any) -> list[Any]: ...

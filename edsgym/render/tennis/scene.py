@@ -25,7 +25,7 @@ GROUNDS = {"hard": ((52, 112, 86), (52, 98, 160)), "clay": ((168, 84, 48), (190,
 SHIRTS: tuple[RGB, RGB] = (255, 150, 50), (235, 95, 190)
 BALL, SHADE, SKIN, BOARD = (226, 245, 70), (28, 48, 56), (226, 178, 140), (18, 18, 28)
 BAD = (255, 80, 70)
-BOARD_HEIGHT, KEY_HEIGHT = 58, 24
+BOARD_HEIGHT, BANNER_HEIGHT, KEY_HEIGHT = 58, 32, 24
 NAMES = ("Player 0", "Player 1")
 
 
@@ -38,7 +38,8 @@ def frame(
     dots: Iterable[Spot] = (),
 ) -> Pixels:
     """Player 0 is in front. A ring marks where the ball lands, and a cross that player's target."""
-    image = _ground(surface.lower()).copy()
+    net, box, cords = _net()
+    image = net.copy()  # of colours' numbers, as Pillow is slow to hand over a picture in RGB
     draw, sight, hit = ImageDraw.Draw(image), _in_metres(match), match.hit
     for dot in dots:
         _ring(draw, dot, 0.07, BRIGHT)
@@ -62,23 +63,30 @@ def frame(
     )
     if ball[1] > 0:
         _ball(draw, ball, height)
-    _net(draw)
+    image.paste(net.crop(box), box, cords)
     if ball[1] <= 0:
         _ball(draw, ball, height)
     _player(draw, (sight["x"], sight["y"]), SHIRTS[0], -1 if sight["left_handed"] else 1)
-    canvas = np.array(image)
-    _scoreboard(canvas, match, names)
+    canvas, numbers, score = _ground(surface.lower()).copy(), np.ravel(image), match.score
+    drawn, palette = np.flatnonzero(numbers != 0), np.array(image.getpalette(), np.uint8)
+    canvas.ravel().view("V3")[drawn] = palette.view("V3")[numbers[drawn]]
+    columns = (tuple(each) for each in (score.sets, score.games, score.calls()))
+    canvas[:BOARD_HEIGHT] = _scoreboard(tuple(names), score.server, *columns)
     canvas[-KEY_HEIGHT:] = _key()
     if banner:
-        words = printable(banner)[:60]
-        canvas[BOARD_HEIGHT : BOARD_HEIGHT + 32] = BOARD
-        left = max((WIDTH - lettering(words, 18).shape[1]) // 2, 0)
-        write(canvas, left, BOARD_HEIGHT + 3, words, 18, BALL)
+        canvas[BOARD_HEIGHT : BOARD_HEIGHT + BANNER_HEIGHT] = _banner(banner)
+    return canvas
+
+
+@functools.lru_cache(maxsize=16)
+def _banner(banner: str) -> Pixels:
+    canvas, words = np.full((BANNER_HEIGHT, WIDTH, 3), BOARD, np.uint8), printable(banner)[:60]
+    write(canvas, max((WIDTH - lettering(words, 18).shape[1]) // 2, 0), 3, words, 18, BALL)
     return canvas
 
 
 @functools.lru_cache(maxsize=2)
-def _ground(surface: str) -> Image.Image:
+def _ground(surface: str) -> Pixels:
     """Drawn three times as large and then shrunk, for smooth lines."""
     outside, inside = GROUNDS[surface]
     image = Image.new("RGB", (3 * WIDTH, 3 * HEIGHT), outside)
@@ -91,7 +99,7 @@ def _ground(surface: str) -> Image.Image:
     draw.polygon(enlarged((x * SIDELINE, y * BASELINE) for x, y in corners), inside)
     for line in LINES:
         draw.line(enlarged(line), BRIGHT, 6)
-    return image.reduce(3)
+    return np.array(image.reduce(3))
 
 
 @functools.cache
@@ -125,7 +133,11 @@ def _ring(draw: ImageDraw.ImageDraw, spot: Spot, radius: float, colour: RGB) -> 
     )
 
 
-def _net(draw: ImageDraw.ImageDraw) -> None:
+@functools.cache
+def _net() -> tuple[Image.Image, tuple[int, int, int, int], Image.Image]:
+    """The net on colour 0, which lets the ground through; its bounds; and its mask within them."""
+    image = Image.new("P", (WIDTH, HEIGHT), (0, 0, 0))
+    draw = ImageDraw.Draw(image)
     for x in np.linspace(-NET_POST, NET_POST, 66).tolist():
         draw.line([pixel(x, 0), pixel(x, 0, 0.914 + 0.031 * abs(x))], SHADE)
     for z in (0, 0.2, 0.4, 0.6, 0.8):
@@ -133,6 +145,8 @@ def _net(draw: ImageDraw.ImageDraw) -> None:
     for x in (-NET_POST, NET_POST):
         draw.line([pixel(x, 0), pixel(x, 0, 1.07)], BOARD, 4)
         draw.line([pixel(x, 0, 1.07), pixel(0, 0, 0.914)], BRIGHT, 3)
+    box = image.getbbox() or (0, 0, WIDTH, HEIGHT)
+    return image, box, Image.fromarray(np.asarray(image.crop(box)) != 0)
 
 
 def _ball(draw: ImageDraw.ImageDraw, spot: Spot, height: float) -> None:
@@ -159,17 +173,18 @@ def _player(draw: ImageDraw.ImageDraw, spot: Spot, shirt: RGB, hand: int) -> Non
     draw.ellipse(box(0.6, 1.25, 1.1, 0.88), None, BRIGHT, 2)
 
 
-def _scoreboard(canvas: Pixels, match: TennisState, names: Sequence[str]) -> None:
-    score = match.score
-    canvas[:BOARD_HEIGHT] = BOARD
-    columns = {"sets": score.sets, "games": score.games, "points": score.calls()}
+@functools.lru_cache(maxsize=64)
+def _scoreboard(names: tuple[str, ...], server: int, *figures: tuple[object, ...]) -> Pixels:
+    canvas = np.full((BOARD_HEIGHT, WIDTH, 3), BOARD, np.uint8)
+    columns = dict(zip(("sets", "games", "points"), figures, strict=True))
     for row, player in ((15, 1), (35, 0)):
         write(canvas, 26, row, printable(names[player])[:28], 16, SHIRTS[player])
-        if player == score.server:
+        if player == server:
             canvas[row + 7 : row + 14, 11:18] = BALL
         for place, (title, values) in enumerate(columns.items()):
             write(canvas, 345 + 58 * place, 1, title, 11, DIM)
             write(canvas, 345 + 58 * place, row, str(values[player]), 16, BRIGHT)
+    return canvas
 
 
 def call(point: Point, names: Sequence[str] = NAMES) -> str:

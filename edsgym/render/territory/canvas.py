@@ -2,19 +2,22 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from edsgym._core.territory.engine import Board
+from edsgym._core.territory.engine import Board, Shape, paint
 from edsgym.render.lettering import font_of
 from edsgym.render.palette import BACKDROP, RGB, Pixels
 
 Point = complex  # x + iy, with y downwards
+Placed = tuple[Shape, int, int]  # with the x and y of its top left corner
+Mark = tuple[Shape, int, int, RGB]
+P = ParamSpec("P")
 
-_FINENESS = 2  # shapes are drawn larger and then shrunk, to smooth their edges
+_FINENESS = 2  # shapes are drawn larger, and `paint` shrinks them, to smooth their edges
 _CORNERS = [complex(math.sin(n * math.pi / 3), -math.cos(n * math.pi / 3)) for n in range(1, 8)]
 
 
@@ -28,47 +31,73 @@ class Hexes:
             raise ValueError(f"size is from 8 to 100 pixels, not {size}")
         self.width = round(math.sqrt(3) * self.size * board.width) + 16
         self.height = self.size * (3 * board.radius + 2) + 16
+        self._centres = _centres(board.radius, self.size, complex(self.width, self.height) / 2)
 
     def centre(self, cell: int) -> Point:
-        row, column = (part - self.board.radius for part in divmod(cell, self.board.width))
-        offset = complex(math.sqrt(3) * (column + row / 2), 1.5 * row)
-        return complex(self.width, self.height) / 2 + self.size * offset
+        return self._centres[cell]
 
     def footing(self, cell: int) -> Point:
         """Where an army stands, below the scenery."""
         return self.centre(cell) + 0.17j * self.size
 
-    def corners(self, cell: int, scale: float = 1) -> list[Point]:
-        """Corners n and n + 1 bound the side towards neighbour n."""
-        return [self.centre(cell) + self.size * scale * corner for corner in _CORNERS]
-
     def cell_at(self, x: float, y: float) -> int | None:
-        gaps = abs(self._centres - complex(x, y))
+        gaps = abs(np.array(self._centres) - complex(x, y))
         return int(gaps.argmin()) if gaps.min() <= self.size else None
 
-    @functools.cached_property
-    def _centres(self) -> NDArray[np.complex128]:
-        return np.array([self.centre(cell) for cell in range(self.board.width**2)])
+
+@functools.lru_cache(maxsize=16)
+def _centres(radius: int, size: int, middle: Point) -> list[Point]:
+    steps = range(-radius, radius + 1)
+    return [
+        middle + size * complex(math.sqrt(3) * (column + row / 2), 1.5 * row)
+        for row in steps
+        for column in steps
+    ]
+
+
+def corners(centre: Point, size: float) -> list[Point]:
+    """Corners n and n + 1 of a cell bound the side towards its neighbour n."""
+    return [centre + size * corner for corner in _CORNERS]
+
+
+def cached(
+    draw: Callable[Concatenate["Canvas", P], None],
+) -> Callable[Concatenate["Canvas", P], None]:
+    """Keep the marks of a drawing function, for which its hashable arguments must settle all."""
+
+    @functools.lru_cache(maxsize=4096)
+    def marks_of(*args: Any, **kwargs: Any) -> list[Mark]:
+        draw(canvas := Canvas(0, 0), *args, **kwargs)
+        return canvas.marks
+
+    @functools.wraps(draw)
+    def drawn(canvas: "Canvas", /, *args: Any, **kwargs: Any) -> None:
+        canvas.marks += marks_of(*args, **kwargs)
+
+    return drawn
 
 
 class Canvas:
+    """Collects marks, which are drawn when `pixels` are asked for."""
+
     def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGB", (width * _FINENESS, height * _FINENESS), BACKDROP)
-        self._draw = ImageDraw.Draw(self._image)
+        self._width, self._height, self.marks = width, height, list[Mark]()
 
     def pixels(self) -> Pixels:
-        return np.array(self._image.reduce(_FINENESS))
+        return paint(tuple(self.marks), self._width, self._height, BACKDROP)
 
     def polygon(self, points: Sequence[Point], fill: RGB, outline: RGB | None = None) -> None:
-        self._draw.polygon(_fine(points), fill)
+        self.marks.append((*_shape("polygon", tuple(points)), fill))
         if outline is not None:
             self.line([*points, points[0]], outline, 1)
 
     def line(self, points: Sequence[Point], colour: RGB, width: float) -> None:
-        self._draw.line(_fine(points), colour, max(1, round(width * _FINENESS)), "curve")
+        pixels = max(1, round(width * _FINENESS))
+        self.marks.append((*_shape("line", tuple(points), pixels), colour))
 
     def disc(self, centre: Point, radius: float, fill: RGB) -> None:
-        self._draw.ellipse(_fine([centre - radius * (1 + 1j), centre + radius * (1 + 1j)]), fill)
+        box = centre - radius * (1 + 1j), centre + radius * (1 + 1j)
+        self.marks.append((*_shape("ellipse", box), fill))
 
     def words(
         self,
@@ -80,10 +109,11 @@ class Canvas:
         halo: RGB | None = None,
     ) -> None:
         """A `halo` in the colour of the ground parts the words from what lies under them."""
-        font, rim = font_of(round(size * _FINENESS)), round(size * _FINENESS / 6) if halo else 0
-        self._draw.text(
-            _fine([at])[0], words, colour, font, anchor, stroke_width=rim, stroke_fill=halo
-        )
+        (x, across), (y, down) = divmod(at.real * _FINENESS, 1), divmod(at.imag * _FINENESS, 1)
+        layers = [(round(size * _FINENESS / 6), halo)] if halo else []
+        for rim, ink in [*layers, (0, colour)]:
+            shape, left, top = _lettering(words, round(size * _FINENESS), anchor, rim, across, down)
+            self.marks.append((shape, int(x) + left, int(y) + top, ink))
 
     def arrow(self, start: Point, end: Point, colour: RGB, width: float, edge: RGB) -> None:
         along = (end - start) / abs(end - start) * width
@@ -97,10 +127,29 @@ class Canvas:
             self.disc(start + (end - start) * step / count, radius, colour)
 
 
+@functools.lru_cache(maxsize=8192)
+def _shape(method: str, points: tuple[Point, ...], width: int = 0) -> Placed:
+    """What a method of Pillow's covers. Its rounding depends on x, so only y is shifted."""
+    xs, ys = [each.real * _FINENESS for each in points], [each.imag * _FINENESS for each in points]
+    left, top = (max(int(min(each)) - width - 1, 0) for each in (xs, ys))
+    right, bottom = (max(int(max(each)), 0) + width + 2 for each in (xs, ys))
+    mask, options = Image.new("L", (right, bottom - top)), (width, "curve") if width else ()
+    shifted = [(x, y - top) for x, y in zip(xs, ys, strict=True)]
+    getattr(ImageDraw.Draw(mask), method)(shifted, 255, *options)
+    return Shape(mask.crop((left, 0, right, bottom - top)).tobytes(), right - left), left, top
+
+
+@functools.lru_cache(maxsize=4096)
+def _lettering(words: str, size: int, anchor: str, rim: int, across: float, down: float) -> Placed:
+    """Words that are anchored that far into the pixel at the origin."""
+    font = font_of(size)
+    left, top, right, bottom = map(int, font.getbbox(words, anchor=anchor, stroke_width=rim))
+    left, top = min(left - 1, 0), min(top - 1, 0)
+    draw = ImageDraw.Draw(mask := Image.new("L", (right + 2 - left, bottom + 2 - top)))
+    draw.text((across - left, down - top), words, 255, font, anchor, stroke_width=rim)
+    return Shape(mask.tobytes(), mask.width), left, top
+
+
 def mix(first: RGB, second: RGB, share: float) -> RGB:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
     return red, green, blue
-
-
-def _fine(points: Sequence[Point]) -> list[tuple[float, float]]:
-    return [(point.real * _FINENESS, point.imag * _FINENESS) for point in points]

@@ -7,7 +7,7 @@ from edsgym._core.territory.records import Terrain
 from edsgym.render.lettering import BRIGHT, DIM, printable
 from edsgym.render.palette import OUTLINE, RGB
 from edsgym.render.territory import symbols
-from edsgym.render.territory.canvas import Canvas, Point
+from edsgym.render.territory.canvas import Canvas, Point, cached
 from edsgym.render.territory.symbols import FEW, GROUND, ORDER_COLOURS
 
 WIDTH = 270
@@ -57,8 +57,9 @@ def standings(
         canvas.words(at, "Land and soldiers in the fog are not counted.", 11, DIM, "lm")
 
 
+@cached
 def key(
-    canvas: Canvas, corner: Point, colours: Sequence[RGB], with_worth: bool, with_orders: bool
+    canvas: Canvas, corner: Point, colours: tuple[RGB, ...], with_worth: bool, with_orders: bool
 ) -> None:
     def entry(index: int, words: str, shift: int = 0) -> Point:
         at = corner + complex(14 + 112 * (index // 8), 16 + 27 * (index % 8))

@@ -7,12 +7,13 @@ from edsgym._core.territory.engine import State
 from edsgym._core.territory.records import ArmyOrder, Cell, Terrain
 from edsgym.render.palette import BACKDROP, RGB, Pixels
 from edsgym.render.territory import panel, symbols
-from edsgym.render.territory.canvas import Canvas, Hexes, Point, mix
+from edsgym.render.territory.canvas import Canvas, Hexes, Point, cached, corners, mix
 from edsgym.render.territory.symbols import COLOURS, FEW, GROUND, ORDER_COLOURS, player_colours
 
 _ROOMY = 24  # the size from which a cell has room for its points
 
 Orders = Mapping[int, Mapping[int, ArmyOrder]]  # player -> slot -> order
+Colours = tuple[RGB, ...]  # by player
 
 
 def frame(
@@ -28,13 +29,15 @@ def frame(
     if names is not None and len(names) != players:
         raise ValueError(f"{players} players need {players} names, not {len(names)}")
     names = names or [f"Player {n}" for n in range(players)]
-    colours = player_colours(names)
+    colours = tuple(player_colours(names))
     height = max(hexes.height, panel.height(players))
     height += height % 2  # for video encoders
     canvas = Canvas(hexes.width + hexes.width % 2 + panel.WIDTH, height)
     draw_land(canvas, hexes, state, colours=colours)
     if selected is not None:
-        canvas.line(hexes.corners(selected, 0.95), symbols.WHITE, hexes.size / 8)
+        canvas.line(
+            corners(hexes.centre(selected), hexes.size * 0.95), symbols.WHITE, hexes.size / 8
+        )
     if players > FEW:
         _seats(canvas, hexes, state)
     _orders(canvas, hexes, state, orders or {})
@@ -52,27 +55,35 @@ def draw_land(
     hexes: Hexes,
     state: State,
     fills: Mapping[int, RGB] | None = None,
-    colours: Sequence[RGB] = COLOURS,
+    colours: Colours = COLOURS,
 ) -> None:
     """With `fills`, each cell has that colour and no scenery."""
     cells, size = state.cells, hexes.size
     capitals = {player.capital: number for number, player in enumerate(state.players)}
     for number, terrain in enumerate(state.board.terrain.tolist()):
-        if terrain == Terrain.WATER:
-            canvas.polygon(hexes.corners(number, 0.97), GROUND[terrain])
-        if number not in cells:
-            continue
-        cell, centre = cells[number], hexes.centre(number)
-        fill = _ground(cell, terrain, size, colours) if fills is None else fills[number]
-        canvas.polygon(hexes.corners(number, 0.97), _in_fog(cell, fill))
-        if fills is None:
+        centre, cell = hexes.centre(number), cells.get(number)
+        if cell is None:
+            if terrain == Terrain.WATER:
+                _hexagon(canvas, centre, size, GROUND[terrain])
+        elif fills is None:
             at_home = cell.owner is not None and capitals.get(number) == cell.owner
-            _scenery(canvas, centre, size, terrain, cell, at_home, colours)
+            _land(canvas, centre, size, terrain, cell, at_home, colours)
+        else:
+            _hexagon(canvas, centre, size, _in_fog(cell, fills[number]))
     for number, cell in cells.items():
-        corners = hexes.corners(number, 0.92)
-        for way, other in enumerate(state.board.neighbours(number)):
-            if cell.owner is not None and (other is None or cells[other].owner != cell.owner):
-                canvas.line(corners[way : way + 2], colours[cell.owner], size / 10)
+        if cell.owner is not None:
+            for way, other in enumerate(state.board.neighbours(number)):
+                if other is None or cells[other].owner != cell.owner:
+                    _border(canvas, hexes.centre(number), size, way, colours[cell.owner])
+
+
+def _hexagon(canvas: Canvas, centre: Point, size: int, fill: RGB) -> None:
+    canvas.polygon(corners(centre, size * 0.97), fill)
+
+
+@cached
+def _border(canvas: Canvas, centre: Point, size: int, way: int, colour: RGB) -> None:
+    canvas.line(corners(centre, size * 0.92)[way : way + 2], colour, size / 10)
 
 
 def _ground(cell: Cell, terrain: int, size: int, colours: Sequence[RGB]) -> RGB:
@@ -102,24 +113,35 @@ def _orders(canvas: Canvas, hexes: Hexes, state: State, orders: Orders) -> None:
             symbols.order(canvas, start, hexes.footing(target), hexes.size, ORDER_COLOURS[kind])
 
 
-def _worths(canvas: Canvas, hexes: Hexes, state: State, colours: Sequence[RGB]) -> None:
-    """Each on its own ground, as an arrow may pass under any of them."""
-    terrain = state.board.terrain
+def _worths(canvas: Canvas, hexes: Hexes, state: State, colours: Colours) -> None:
+    terrain = state.board.terrain.tolist()
     for number, cell in state.cells.items():
-        at = hexes.centre(number) + hexes.size * (-0.56 - 0.33j)
-        ground = _in_fog(cell, _ground(cell, terrain[number], hexes.size, colours))
-        canvas.words(at, str(cell.worth), hexes.size * 0.3, (40, 38, 44), halo=ground)
+        _worth(canvas, hexes.centre(number), hexes.size, terrain[number], cell, colours)
 
 
-def _scenery(
+@cached
+def _worth(
+    canvas: Canvas, centre: Point, size: int, terrain: int, cell: Cell, colours: Colours
+) -> None:
+    """On its own ground, as an arrow may pass under it."""
+    at, ground = (
+        centre + size * (-0.56 - 0.33j),
+        _in_fog(cell, _ground(cell, terrain, size, colours)),
+    )
+    canvas.words(at, str(cell.worth), size * 0.3, (40, 38, 44), halo=ground)
+
+
+@cached
+def _land(
     canvas: Canvas,
     centre: Point,
     size: int,
     terrain: int,
     cell: Cell,
     capital: bool,
-    colours: Sequence[RGB],
+    colours: Colours,
 ) -> None:
+    _hexagon(canvas, centre, size, _in_fog(cell, _ground(cell, terrain, size, colours)))
     if cell.town:
         flag = colours[cell.owner] if capital and cell.owner is not None else None
         symbols.town(canvas, centre - 0.42j * size, size * 0.85, flag)

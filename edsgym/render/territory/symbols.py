@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from edsgym._core.territory.records import Terrain
 from edsgym.render.palette import BOLD, OUTLINE, RGB
-from edsgym.render.territory.canvas import Canvas, Point, mix
+from edsgym.render.territory.canvas import Canvas, Point, cached, mix
 
 WHITE: RGB = (255, 255, 255)
 FEW = 4  # more players than so many are a crowd, and go by their numbers
@@ -25,7 +25,7 @@ ORDER_COLOURS: dict[str, RGB] = {
 }
 _HUES = "blue red green purple orange teal pink brown lime black yellow cyan white".split()
 _BRIGHT = [*(BOLD[hue] for hue in _HUES), (214, 40, 200), BOLD["grey"]]
-COLOURS = [*_BRIGHT, *(mix(colour, OUTLINE, 0.5) for colour in _BRIGHT)]
+COLOURS = (*_BRIGHT, *(mix(colour, OUTLINE, 0.5) for colour in _BRIGHT))
 
 
 def player_colours(names: Sequence[str]) -> list[RGB]:
@@ -33,7 +33,7 @@ def player_colours(names: Sequence[str]) -> list[RGB]:
     kinds = [name.rstrip("0123456789 ") for name in names]
     hues = list(dict.fromkeys(kinds))
     if len(names) <= FEW or len(hues) == 1:
-        return COLOURS[: len(names)]
+        return list(COLOURS[: len(names)])
     colours = []
     for seat, kind in enumerate(kinds):
         shade = kinds[:seat].count(kind) / max(kinds.count(kind) - 1, 1)
@@ -47,6 +47,7 @@ def _at(centre: Point, size: float, points: Sequence[Point]) -> list[Point]:
     return [centre + size * point for point in points]
 
 
+@cached
 def terrain(canvas: Canvas, centre: Point, size: float, kind: int) -> None:
     if kind == Terrain.FOREST:
         for place in (-0.26 + 0.05j, 0.26 + 0.05j, -0.03j):
@@ -61,6 +62,7 @@ def terrain(canvas: Canvas, centre: Point, size: float, kind: int) -> None:
         canvas.polygon(_at(centre, size, [-0.34j, 0.14 - 0.13j, -0.14 - 0.13j]), WHITE)
 
 
+@cached
 def town(canvas: Canvas, centre: Point, size: float, flag: RGB | None = None) -> None:
     """A capital flies its owner's flag."""
     if flag is not None:
@@ -76,6 +78,7 @@ def town(canvas: Canvas, centre: Point, size: float, flag: RGB | None = None) ->
     canvas.polygon(_at(centre, size, door), OUTLINE)
 
 
+@cached
 def army(canvas: Canvas, centre: Point, size: float, colour: RGB, label: str) -> None:
     canvas.disc(centre, 0.38 * size, WHITE)
     pale = colour[1] > 200
@@ -85,6 +88,7 @@ def army(canvas: Canvas, centre: Point, size: float, colour: RGB, label: str) ->
     )
 
 
+@cached
 def seat(canvas: Canvas, centre: Point, number: int) -> None:
     """A player's number, of one size on every map."""
     canvas.line([centre - 8, centre + 8], WHITE, SEAT_HEIGHT)
@@ -96,6 +100,7 @@ def resting(canvas: Canvas, centre: Point, size: float) -> None:
     canvas.words(centre - 0.03j * size, "z", 0.3 * size, WHITE)
 
 
+@cached
 def battle(canvas: Canvas, centre: Point, size: float) -> None:
     star = [cmath.rect(0.1 if n % 2 else 0.24, n * math.pi / 8) for n in range(16)]
     canvas.polygon(_at(centre, size, star), (255, 70, 40), OUTLINE)
@@ -106,6 +111,7 @@ def siege(canvas: Canvas, centre: Point, size: float, colour: RGB, share: float)
     canvas.line(_at(centre, size, [-0.31, -0.31 + 0.62 * share]), colour, size * 0.11)
 
 
+@cached
 def order(canvas: Canvas, start: Point, end: Point, size: float, colour: RGB) -> None:
     """An arrow from an army, or a ring to draw under one that stays."""
     if abs(end - start) < size:
