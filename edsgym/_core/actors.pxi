@@ -60,6 +60,10 @@ cdef class Encoder:
     `settings` says what the inputs mean. A network plays only where they are equal to its own.
     """
 
+    def among(self, games):
+        """The encoder of this game for a network that plays several, given all their settings."""
+        raise ValueError("games that are not grid games share a network only if they look alike")
+
     cdef int admit(self, Model state) except -1:
         raise NotImplementedError
 

@@ -53,6 +53,7 @@ class UniformActor(Actor):
 class Encoder:
     size: int
     settings: dict[str, Any]
+    def among(self, games: Sequence[dict[str, Any]]) -> Encoder: ...
 
 class Component: ...
 

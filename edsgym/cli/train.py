@@ -1,16 +1,24 @@
 """Train a small network, which then plays as an agent or an opponent."""
 
 import argparse
+import dataclasses
+import re
 import shlex
 import sys
 from pathlib import Path
 
 from edsgym.cli import options
 from edsgym.players import Entrant
+from edsgym.players.network import OBJECTIVES
+from edsgym.train_config import Config
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
+    parser.add_argument("more", nargs="*", metavar="GAME", help="others for the same network")
+    parser.add_argument(
+        "--objective", choices=OBJECTIVES, default="win", help="what to play for (default: win)"
+    )
     parser.add_argument("--out", type=Path, metavar="FILE", help="(default: the game's name, .net)")
     budget = parser.add_mutually_exclusive_group()
     budget.add_argument("--seconds", type=float, help="CPU time, over all cores (default: 60)")
@@ -22,33 +30,63 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{options.LEVEL_HELP} (default: all of the game's)",
     )
     parser.add_argument(
+        "--test-level", type=options.level, nargs="+", help="held-out levels, for the curve"
+    )
+    parser.add_argument(
         "--teacher", help="an agent to learn from, or `search` for PUCT with the network itself"
     )
     parser.add_argument("--opponent", help="in the other seats (default: itself, and past selves)")
     parser.add_argument("--init", type=Path, metavar="FILE", help="a network to go on from")
     options.add_seed(parser)
     parser.add_argument("--device", default="cpu", help="Torch's, for the updates (default: cpu)")
-    parser.add_argument(
-        "--workers", type=int, default=-1, help="threads for the teacher (default: every core)"
-    )
+    parser.add_argument("--workers", type=int, default=-1, help="threads (default: every core)")
     options.add_quiet(parser)
+    _add_config(parser)
+
+
+def _add_config(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("The settings of learning.Config")
+    meanings = dict(re.findall(r"(?m)^ +(\w+): (.+)\.$", Config.__doc__ or ""))
+    for field in dataclasses.fields(Config):
+        usual, is_list = field.default, isinstance(field.default, tuple)
+        group.add_argument(
+            "--" + field.name.replace("_", "-"),
+            type=int if is_list or field.type is int else float,
+            nargs="+" if is_list else None,
+            default=usual,
+            metavar="N",
+            help=meanings.get(field.name, "") + f" (default: {usual})" * (usual is not None),
+        )
 
 
 def run(args: argparse.Namespace) -> None:
     from edsgym.learning import Trainer
 
-    game, opponent = options.with_levels(options.chosen_game(args), args.level)
-    teacher = args.teacher and Entrant.of(args.teacher).loaded(game.name)
+    given = [
+        args,
+        *(argparse.Namespace(**vars(args) | {"name": n, "game": None}) for n in args.more),
+    ]
+    games, opponents = zip(
+        *(options.with_levels(options.chosen_game(each), args.level) for each in given), strict=True
+    )
+    name, opponent = "-".join(game.name for game in games), opponents[0]
+    teacher = args.teacher and Entrant.of(args.teacher).loaded(name)
     if args.opponent:
-        opponent = Entrant.of(args.opponent).loaded(game.name)
+        opponent = Entrant.of(args.opponent).loaded(name)
+    config = Config(
+        **{field.name: getattr(args, field.name) for field in dataclasses.fields(Config)}
+    )
     trainer = Trainer(
-        game,
+        list(games),
+        objective=args.objective,
+        test_level=args.test_level,
+        config=config,
         seconds=args.seconds,
         timesteps=args.timesteps,
         teacher=teacher,
         opponent=opponent,
         init=args.init,
-        out=(out := args.out or Path(f"{game.name.lower()}.net")),
+        out=(out := args.out or Path(f"{name.lower()}.net")),
         seed=args.seed,
         device=args.device,
         workers=args.workers,
@@ -62,6 +100,6 @@ def run(args: argparse.Namespace) -> None:
         print(f"\nThe run so far is in {folder}; the same command resumes.", file=sys.stderr)
         raise
     folder = trainer.run_folder.folder
-    print(f"{game.name}: {trainer.curve.summary()}")
+    print(f"{name}: {trainer.curve.summary()}")
     print(f"Wrote {out}, and its curve and logs in {folder}")
     print(f"To play it, give `edsgym run` --agent {shlex.quote(str(out))}")

@@ -6,16 +6,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
-from scipy import sparse
 
 import edsgym
-from edsgym._core.network.inference import SAMPLE
 from edsgym.files import replacing
 from edsgym.fingerprint import Fingerprint, changed_file, play_alike
-from edsgym.learning.config import Config
-from edsgym.learning.samples import Samples
+from edsgym.train_config import Config
 
 VERSION = 2
 Saved = dict[str, Any]  # only tensors and plain data
@@ -68,9 +64,13 @@ class Identity:
         """That holds only a digest of how the arguments print, in its name."""
         if self.files["named"] or any(each.modules for each in self.parts.values()):
             return "it cannot tell whether your files or code have changed since"
-        game, *given = (each.thing for each in self.parts.values())
+        game, *given, objective, tests = (each.thing for each in self.parts.values())
+        if isinstance(game, list) or objective != "win" or tests is not None:
+            return "its settings are others"
         settings = {name: value for name, value in game.settings.items() if name != "size"}
         config = {name: getattr(self.config, name) for name in _FIELDS_OF_FORMAT_1}
+        usual = self.config == type(self.config)(**config)
+        config |= {n: old for n, old in _OLD_DEFAULTS.items() if config[n] == getattr(Config, n)}
         printed = ", ".join(f"{name}={value!r}" for name, value in config.items())
         inputs, (seconds, timesteps), seed, *others = given
         before = ascii([(game.match_part.saved(), settings), inputs, seconds, timesteps, seed])[:-1]
@@ -78,13 +78,13 @@ class Identity:
             r" at 0x[0-9a-fA-F]+", "", f"{before}, Config({printed}), {ascii(others)[1:]}"
         )
         named = path.stem.endswith(hashlib.sha256(text.encode()).hexdigest()[:12])
-        usual = self.config == type(self.config)(**config)
         return None if named and usual else "its settings are others"
 
 
 _FIELDS_OF_FORMAT_1 = """widths envs rollout minibatch epochs learning_rate discount trace_decay
     clip value_weight entropy score_weight novelty teacher_share imitation starts dropping pool
 """.split()
+_OLD_DEFAULTS = {"discount": 0.985, "trace_decay": 0.9}
 
 
 def write(path: Path, state: Saved, identity: Identity) -> None:
@@ -99,23 +99,8 @@ def read(path: Path) -> Saved:
         raise ValueError(
             f"it has version {saved['version']}; upgrade edsgym, which reads {VERSION}"
         )
+    if saved["version"] == 1:
+        saved["tasks"] = [
+            {"taught": saved["progress"].pop(), "labels": saved["labels"], "objective": {}}
+        ]
     return saved
-
-
-def labels_state(labels: Samples | None) -> list[torch.Tensor]:
-    if labels is None:
-        return []
-    inputs, legal, records = labels
-    arrays = inputs.data, inputs.indices, inputs.indptr, legal, records["action"].copy()
-    return list(map(torch.tensor, arrays))
-
-
-def labels_from(state: list[torch.Tensor], size: int) -> Samples | None:
-    if not state:
-        return None
-    *parts, legal, actions = (each.numpy() for each in state)
-    records = np.zeros(len(actions), SAMPLE)
-    records["action"] = actions
-    inputs = sparse.csr_array(tuple(parts), shape=(len(actions), size))
-    inputs.check_format()  # SciPy's products trust the indices
-    return Samples(inputs, legal, records)

@@ -54,15 +54,18 @@ def give_lesson(
     memories = {player: player.memory() for player in env.opponents.values()}
     actions, standings = list[Any](), list[tuple[int, float]]()
 
+    def standing(state: Any) -> tuple[int, float]:
+        return _RANKS[state.outcomes[seat]] * (student.objective == "win"), state.scores[seat]
+
     def as_student(now: Situation) -> Any:
         if stopped():
             raise Stop
-        standings.append(_standing(now.state, seat))
+        standings.append(standing(now.state))
         actions.append(react(now.state, seat, actor.act))
         return actions[-1]
 
     learner.source = as_student
-    standings.append(_standing(runner.play(state=opening.copy()).states[-1], seat))
+    standings.append(standing(runner.play(state=opening.copy()).states[-1]))
     lesson = Lesson(len(actions))
     if not actions or (standings[-1][0] > 0 and rng.random() >= LESSONS_ON_WINS):
         return lesson
@@ -93,15 +96,11 @@ def give_lesson(
 
     ended = last.outcomes[seat] is not None
     students = standings[-1 if ended else min(first + lesson.moves, len(actions))]
-    if experience.count and _standing(last, seat) > students:
+    if experience.count and standing(last) > students:
         lesson.labels = Samples.of(experience, encoder.size, student.actions)
-        if last.outcomes[seat] == "win":
+        if last.outcomes[seat] == "win" or (ended and student.objective == "score"):
             lesson.states = states[:: 1 + len(states) // KEPT_STATES]
     return lesson
-
-
-def _standing(state: Any, seat: int) -> tuple[int, float]:
-    return _RANKS[state.outcomes[seat]], state.scores[seat]
 
 
 def _takeover(length: int, rng: np.random.Generator) -> int:

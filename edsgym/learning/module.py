@@ -4,31 +4,15 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from torch import Tensor, nn
 
+from edsgym._core.network.inference import Backpropagation, Loss
 
-class _SparseProduct(torch.autograd.Function):
-    """Torch's own embedding bag sorts the indices for its gradient, at four times the cost."""
-
-    @staticmethod
-    def forward(context: Any, weights: Tensor, inputs: csr_array) -> Tensor:
-        context.inputs = inputs
-        return torch.from_numpy(inputs @ weights.detach().numpy())
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return torch.from_numpy(context.inputs.T @ gradient.numpy()), None
-
-
-def embedding_sum(inputs: csr_array, weights: Tensor) -> Tensor:
-    """`inputs @ weights`, on any device."""
-    parts = inputs.indices, inputs.indptr, inputs.data
-    indices, offsets, values = (torch.tensor(each, device=weights.device) for each in parts)
-    return nn.functional.embedding_bag(
-        indices, weights, offsets, mode="sum", per_sample_weights=values, include_last_offset=True
-    )
+Terms = Sequence[tuple[Loss, NDArray[np.int64]]]  # each loss with the rows that it is taken on
 
 
 class SparseLinear(nn.Module):
@@ -40,10 +24,12 @@ class SparseLinear(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, inputs: csr_array) -> Tensor:
-        if self.weight.device.type != "cpu":
-            return embedding_sum(inputs, self.weight) + self.bias
-        product: Tensor = _SparseProduct.apply(self.weight, inputs)  # type: ignore[no-untyped-call]
-        return product + self.bias
+        parts = inputs.indices, inputs.indptr, inputs.data
+        indices, offsets, values = (torch.tensor(each, device=self.bias.device) for each in parts)
+        return self.bias + nn.functional.embedding_bag(
+            indices, self.weight, offsets, mode="sum", per_sample_weights=values,
+            include_last_offset=True,
+        )  # fmt: skip
 
 
 class ActorCritic(nn.Module):
@@ -73,3 +59,27 @@ class ActorCritic(nn.Module):
             (self.first.weight, self.first.bias),
             *((each.weight.T, each.bias) for each in rest),
         ]
+
+    def find_gradients(self, terms: Terms) -> None:
+        """Set each parameter's `grad` for the sum of the losses."""
+        if self.first.weight.device.type != "cpu":
+            return self.find_gradients_in_torch(terms)
+        # At this size, Torch takes three times as long as compiled code that skips the zeros.
+        layers = [[each.detach().numpy() for each in layer] for layer in self.layers()]
+        sums = [[np.zeros(each.shape, np.float32) for each in layer] for layer in layers]
+        in_rows = [list(map(np.ascontiguousarray, layer)) for layer in layers]
+        propagation = Backpropagation(in_rows, [weights.T for weights, _ in layers[1:]], sums)
+        for loss, rows in terms:
+            propagation.add(loss, rows)
+        found = [*sums[0], *(each.T for layer in sums[1:] for each in layer)]
+        for parameter, gradient in zip(self.parameters(), found, strict=True):
+            parameter.grad = torch.from_numpy(np.ascontiguousarray(gradient))
+
+    def find_gradients_in_torch(self, terms: Terms) -> None:
+        """The same, on any device."""
+        self.zero_grad()
+        for loss, rows in terms:
+            outputs = torch.column_stack(self(loss.samples.inputs[rows]))
+            gradients = outputs.detach().cpu().numpy().copy()
+            loss.to_gradients(rows, gradients)
+            outputs.backward(torch.from_numpy(gradients).to(outputs.device))  # type: ignore[no-untyped-call]

@@ -11,10 +11,11 @@ from edsgym._core.model import Encoder, Model
 from edsgym._core.network.inference import PLACE_COUNT, Experience
 from edsgym.envs.single import GameEnv
 from edsgym.game import Game
-from edsgym.learning.config import Config
+from edsgym.learning.objective import Objective
 from edsgym.learning.starts import Starts
 from edsgym.players import Playable
 from edsgym.players.network import Network
+from edsgym.train_config import Config
 
 Ending = tuple[float, str]  # an episode's score and outcome
 COUNTED = 8  # one in so many games is always played from its start to its end
@@ -44,8 +45,11 @@ class ModelRollouts:
     puzzle would fill the rollouts until its time ran out. The others give the `endings`.
     """
 
-    def __init__(self, game: Game, encoder: Encoder, config: Config, starts: Starts) -> None:
-        self.game, self.encoder, self.starts = game, encoder, starts
+    def __init__(
+        self, game: Game, encoder: Encoder, config: Config, starts: Starts, objective: Objective
+    ) -> None:
+        self.game, self.encoder, self.starts, self.objective = game, encoder, starts, objective
+        self._turn = 0
         self.endings: list[Ending] = []
         self._episodes = [_Episode() for _ in range(config.envs)]
         self._alone = game.players == 1
@@ -56,7 +60,10 @@ class ModelRollouts:
     ) -> None:
         opponents = [each.evaluator(self.encoder) for each in pool]
         drops = (self.starts.rng.random(len(self._episodes)) < self._dropping).tolist()
-        for index, episode in enumerate(self._episodes):
+        stretch = min(self.objective.stretch, len(self._episodes))
+        self._turn, steps = self._turn + 1, steps * stretch
+        for index in range(self._turn % stretch, len(self._episodes), stretch):
+            episode = self._episodes[index]
             others, events = opponents[index % len(pool)], experience.events
             counted = not self._dropping or index % COUNTED == 0
             model = episode.model or experience.begin(self._start(episode, counted), others)
@@ -75,8 +82,9 @@ class ModelRollouts:
         return game.forward_model(game.new_state(rng) if state is None else state, seat), seat
 
     def _restart(
-        self, episode: _Episode, counted: bool, score: float, outcome: str
+        self, episode: _Episode, counted: bool, score: float, outcome: str, steps: int
     ) -> tuple[Model, int]:
+        self.objective.note_ending(outcome, steps)
         if counted:
             self.endings.append((score, outcome))
         if episode.whole and outcome == "win":
@@ -88,8 +96,14 @@ class EnvRollouts:
     """On environments, which take any world and any opponent."""
 
     def __init__(
-        self, game: Game, opponent: Playable, count: int, rng: np.random.Generator
+        self,
+        game: Game,
+        opponent: Playable,
+        count: int,
+        rng: np.random.Generator,
+        objective: Objective,
     ) -> None:
+        self.objective = objective
         self.endings: list[Ending] = []
         self._self_play = opponent is None and game.players > 1
         self._envs = [GameEnv(game, n % game.players, opponent) for n in range(count)]
@@ -122,3 +136,4 @@ class EnvRollouts:
         experience.pay(info["score"] - before, info.get("outcome"))
         if "outcome" in info:
             self.endings.append((info["score"], info["outcome"]))
+            self.objective.note_ending(info["outcome"], env.state.tick)

@@ -12,7 +12,7 @@ from edsgym._core.network.inference import Experience
 from edsgym._core.opinion import Budget, Opinion
 from edsgym._core.search.planners import PUCT, Strategist
 from edsgym.game import Game
-from edsgym.learning.config import Config
+from edsgym.learning.objective import Objective
 from edsgym.learning.rollouts import Ending
 from edsgym.learning.samples import Samples
 from edsgym.players.network import Network
@@ -24,11 +24,10 @@ AT_RANDOM, BY_VISITS = 0.05, 0.25  # the shares of moves that are not the search
 
 
 class Targets(NamedTuple):
-    """Decisions, each with the search's policy and the return that followed."""
+    """Decisions, each with the search's policy, and the return that followed as its `target`."""
 
     samples: Samples
     policies: NDArray[np.float32]
-    returns: NDArray[np.float32]
 
 
 def suits_self_play(game: Game) -> bool:
@@ -40,10 +39,15 @@ class SelfPlay:
     """PUCT plays every seat, and the latest decisions are kept to learn from."""
 
     def __init__(
-        self, game: Game, encoder: Encoder, budget: Budget, config: Config, rng: np.random.Generator
+        self,
+        game: Game,
+        encoder: Encoder,
+        budget: Budget,
+        objective: Objective,
+        rng: np.random.Generator,
     ) -> None:
         self.game, self.encoder, self.budget = game, encoder, budget
-        self.config, self.rng = config, rng
+        self.objective, self.rng = objective, rng
         self.endings: list[Ending] = []
         self._state: Any = None
         self._kept: deque[list[Targets]] = deque()
@@ -70,8 +74,8 @@ class SelfPlay:
 
     def targets(self) -> Targets:
         """All that is kept."""
-        samples, policies, returns = zip(*(one for each in self._kept for one in each), strict=True)
-        return Targets(Samples.joined(samples), np.concatenate(policies), np.concatenate(returns))
+        samples, policies = zip(*(one for each in self._kept for one in each), strict=True)
+        return Targets(Samples.joined(samples), np.concatenate(policies))
 
     def _move(self, seats: list["_Seat"]) -> None:
         game, state = self.game, self._state
@@ -84,6 +88,7 @@ class SelfPlay:
         if state.over:
             player = int(self.rng.integers(game.players))
             self.endings.append((state.scores[player], state.outcomes[player]))
+            self.objective.note_ending(state.outcomes[player], state.tick)
 
     def _choose(self, seat: "_Seat", model: Model, share: float) -> int:
         view = View(model, int(self.rng.integers(2**63)), self.game)
@@ -104,16 +109,18 @@ class SelfPlay:
             policy[list(opinion.visits)] = list(opinion.visits.values())
             policy[opinion.action] += max(policy.sum(), 1)  # a proof needs few visits
         # A return blends the result with the search's values on the way, as TD(λ) does.
-        returns, discount = np.zeros(samples.size, np.float32), self.config.discount
-        following, decay = None, self.config.trace_decay
-        rewards, lasts = samples.records["reward"], samples.records["last"]
+        records, objective = samples.records, self.objective
+        returns, lasts, following = records["target"], records["last"], None
+        discount, decay = objective.discount, objective.gae_lambda
+        objective.note_gains(records["gain"])
+        rewards = records["reward"] + objective.score_weight * records["gain"]
         for row, opinion in reversed(list(enumerate(seat.opinions))):
             if lasts[row]:
                 result = rewards[row]
             else:
                 result = opinion.value if following is None else rewards[row] + discount * following
             returns[row] = following = decay * result + (1 - decay) * opinion.value
-        return Targets(samples, policies / policies.sum(1, keepdims=True), returns)
+        return Targets(samples, policies / policies.sum(1, keepdims=True))
 
 
 class _Seat:

@@ -19,6 +19,8 @@ from edsgym.players import network_file
 from edsgym.players.base import DETERMINISTIC, Player
 from edsgym.players.player_voice import PlayerVoice
 
+OBJECTIVES = ("win", "score")
+
 
 class Network:
     """A policy and a value, as `edsgym.learning.train` gives them. It never changes.
@@ -26,31 +28,43 @@ class Network:
     Args:
         layers: pairs of weights, shaped (inputs, outputs), and biases, with a ReLU between pairs.
             The last gives a logit for each of the forward model's actions, and then the value.
-        observation: the `settings` of the game's `encoder`, which say what the inputs mean.
-        discount, score_weight: the value is the discounted sum of 1 for a win, -1 for a loss,
-            and `score_weight` times the symmetric logarithm of each change in the score.
+        observation: the `settings` of the game's `encoder`, which say what the inputs mean. For a
+            network of several games it is `{"games": [...]}`, with the settings of each.
+        discount, score_weight: under the objective "win", the value is the discounted sum of 1 for
+            a win, -1 for a loss, and `score_weight` times the symmetric logarithm of each change
+            in the score. A network of several games has a list of each.
         deterministic: play the likeliest action, and do not sample one.
+        objective: under "score", the value is the discounted sum of the points, times their weight.
     """
 
     def __init__(
         self,
         layers: Sequence[tuple[ArrayLike, ArrayLike]],
         observation: dict[str, Json],
-        discount: float,
-        score_weight: float,
+        discount: float | Sequence[float],
+        score_weight: float | Sequence[float],
         name: str = "Network",
         deterministic: bool = False,
+        objective: str = "win",
     ) -> None:
         self.layers = tuple((_frozen(weights), _frozen(biases)) for weights, biases in layers)
-        if not (0 <= discount <= 1 and np.isfinite(score_weight)):
-            raise ValueError("the discount is from 0 to 1, and the score's weight is finite")
         self.observation, self.discount, self.score_weight = observation, discount, score_weight
         self.name, self.deterministic = name, deterministic
-        self._weights = Weights(self.layers, discount, score_weight)
+        self.objective = checked_objective(objective)
+        self._games = games = observation.get("games", [observation])
+        if not (isinstance(games, list) and games and all(type(each) is dict for each in games)):
+            raise ValueError("the observation's games are a list of encoders' settings")
+        self._weights = []
+        for each in zip(
+            *np.broadcast_arrays(discount, score_weight, [0] * len(games)), strict=True
+        ):
+            if not (0 <= each[0] <= 1 and np.isfinite(each[1])):
+                raise ValueError("the discount is from 0 to 1, and the score's weight is finite")
+            self._weights.append(Weights(self.layers, each[0], each[1], objective == "score"))
 
     @property
     def actions(self) -> int:
-        return self._weights.actions
+        return self._weights[0].actions
 
     @classmethod
     def load(cls, path: StrPath, deterministic: bool = False) -> Self:
@@ -66,17 +80,18 @@ class Network:
         network_file.write(path, self.layers, settings)
 
     def encoder(self, game: Game) -> Encoder:
-        encoder = game.engine_part.encoder(self.observation)
-        if encoder.settings != self.observation:
-            raise ValueError(
-                f"{self.name} was not trained on {game.name}: it observes "
-                f"{self.observation!s:.300}, and this game gives {encoder.settings!s:.300}"
-            )
-        return encoder
+        for settings in self._games:
+            if (encoder := game.engine_part.encoder(settings)).settings == settings:
+                return encoder.among(self._games) if len(self._games) > 1 else encoder
+        raise ValueError(
+            f"{self.name} was not trained on {game.name}: it observes "
+            f"{self.observation!s:.300}, and this game gives {encoder.settings!s:.300}"
+        )
 
     def evaluator(self, game: Game | Encoder, seed: int = 0, greedy: bool = False) -> Evaluator:
         encoder = game if isinstance(game, Encoder) else self.encoder(game)
-        return Evaluator(self._weights, encoder, seed, self.deterministic or greedy)
+        weights = self._weights[self._games.index(encoder.settings) if self._weights[1:] else 0]
+        return Evaluator(weights, encoder, seed, self.deterministic or greedy)
 
     def as_player(self) -> Player:
         return NetworkPlayer(self)
@@ -93,6 +108,12 @@ class Network:
     def __repr__(self) -> str:
         weights = b"".join(array.tobytes() for layer in self.layers for array in layer)
         return f"Network({self.name}, weights {hashlib.sha256(weights).hexdigest()[:16]})"
+
+
+def checked_objective(given: object) -> str:
+    if not isinstance(given, str) or given not in OBJECTIVES:
+        raise ValueError(f'the objective is "win" or "score", not {given!r:.40}')
+    return given
 
 
 def _frozen(given: ArrayLike) -> np.ndarray[Any, Any]:

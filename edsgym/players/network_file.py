@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from edsgym.files import StrPath, replacing
 from edsgym.parts import Json
 
-FORMAT, VERSION = "edsgym network", 1
-SETTINGS = ("observation", "discount", "score_weight")
+FORMAT, VERSION = "edsgym network", 2
+SETTINGS = ("observation", "discount", "score_weight", "objective")
 LARGEST = 256 * 2**20  # bytes, which is a hundred times a usual network
 
 Layer = tuple[NDArray[Any], NDArray[Any]]
@@ -50,8 +50,10 @@ def _contents(arrays: Any) -> tuple[list[Layer], dict[str, Json]]:
     header = json.loads(bytes(arrays["header"])) if "header" in arrays.files else None
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise ValueError("`edsgym train` did not write it")
-    if (version := header.get("version")) != VERSION:
-        raise ValueError(f"it has version {version!r:.20}, and this edsgym reads only {VERSION}")
+    if (version := header.get("version")) not in (1, VERSION):
+        raise ValueError(f"it has version {version!r:.20}, and this edsgym reads up to {VERSION}")
+    if version == 1:
+        header["objective"] = "win"
     if not isinstance(header["observation"], dict):
         raise ValueError("it does not say what it observes")
     layers = [(arrays[f"weights{n}"], arrays[f"biases{n}"]) for n in range(header["layers"])]

@@ -3,6 +3,8 @@
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from edsgym import render, vgdl
 from edsgym._core.opinion import Opinion
 from edsgym.game import Game
@@ -63,7 +65,8 @@ def network(given: "Network") -> str:
     facts = {
         "layers": " → ".join(f"{size:,}" for size in (shapes[0][0], *(out for _, out in shapes))),
         "parameters": f"{sum((inputs + 1) * outputs for inputs, outputs in shapes):,}",
-        "discount": f"{given.discount:g}",
+        "objective": given.objective,
+        "discount": ", ".join(f"{each:g}" for each in np.ravel(given.discount)),
         "plays": "its likeliest action" if given.deterministic else "a sampled action",
     }
     rows = "".join(f"<tr><th>{name}<td>{fact}" for name, fact in facts.items())

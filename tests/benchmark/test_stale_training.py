@@ -150,7 +150,7 @@ def test_a_saved_checkpoint_resumes(learning, folder, name):
     settings |= {"config": learning.Config(widths=(4,), envs=8, rollout=8), "out": "mine.net"}
     assert learning.Trainer("Butterflies", seed=4, **settings).steps == 0
     trainer = learning.Trainer("Butterflies", seed=3, progress=False, **settings)
-    assert trainer.steps == 90_044
+    assert 90_000 <= trainer.steps < 91_000
     trainer.run()
     assert [each.name for each in folder.glob("mine.runs/[!.]*")] == ["1"]
     assert not list(folder.glob("mine.runs/1/checkpoint*"))

@@ -8,14 +8,13 @@ from worlds import WORLDS, every_world, single
 
 import edsgym
 from edsgym import agents, benchmark, vgdl
-from edsgym._core.network.inference import Experience
+from edsgym._core.network.inference import Experience, estimate
 from edsgym.benchmark.scores import reference
 from edsgym.cli import main
 
 torch = pytest.importorskip("torch")
 
 from edsgym import learning  # noqa: E402
-from edsgym.learning.module import embedding_sum  # noqa: E402
 from edsgym.learning.samples import Samples  # noqa: E402
 
 SMALL = learning.Config(widths=(32, 32), envs=8, rollout=16, minibatch=64)
@@ -73,20 +72,10 @@ def test_every_world_trains_and_the_compiled_network_gives_torchs_output(world):
         assert row[list(own)].tolist() == pytest.approx(list(own.values()), abs=1e-5)
 
 
-def test_the_first_layer_of_other_devices_gives_the_same_sums_and_gradients():
-    training = trainer("Aliens", timesteps=1)
-    inputs, layer = samples_of(training)[0].inputs, training.module.first
-    results = [layer(inputs), embedding_sum(inputs, layer.weight) + layer.bias]
-    gradients = [torch.autograd.grad(each.square().sum(), layer.weight)[0] for each in results]
-    torch.testing.assert_close(*results)
-    torch.testing.assert_close(*gradients)
-    assert gradients[0].any()
-
-
 def test_advantages_are_generalised_estimates_that_stop_at_an_episodes_end():
     training = trainer("Aliens", timesteps=128)
     network, model = training.run(), training.game.sample.copy()
-    experience = Experience(evaluator := network.evaluator(training.game), 0.5)
+    experience = Experience(evaluator := network.evaluator(training.game))
     for gain, outcome in [(3, None), (0, "loss"), (-1, None)]:
         experience.choose(model)
         experience.pay(gain, outcome)
@@ -96,6 +85,8 @@ def test_advantages_are_generalised_estimates_that_stop_at_an_episodes_end():
     errors += discount * value * np.array([1, 0, 1]) - value
     errors[0] += discount * 0.5 * errors[1]
     records = Samples.of(experience, training.encoder.size, 6).records
+    estimate(records, discount, 0.5, network.score_weight)
+    assert records["target"] == pytest.approx(errors + value, abs=1e-5)
     assert records["advantage"] == pytest.approx(errors, abs=1e-5)
 
 

@@ -297,7 +297,7 @@ def bomb():
         (lambda path: path.read_bytes()[:2000] + b"x" + path.read_bytes()[2001:], "CRC"),
         (lambda path: pickle.dumps(print), "not a network"),
         (lambda path: rewritten(path, weights0=np.array([print])), "allow_pickle"),
-        (lambda path: rewritten(path, header={"version": 2}), "version 2"),
+        (lambda path: rewritten(path, header={"version": 3}), "version 3"),
         (lambda path: rewritten(path, header={"format": "other"}), "did not write it"),
         (lambda path: rewritten(path, header={"layers": 10**18}), "weights3"),
         (lambda path: rewritten(path, header={"discount": "high"}), "damaged"),

@@ -96,31 +96,47 @@ cdef inline int rounded_cell(const Tables* tables, int pixels, int most) noexcep
 
 
 cdef class GridEncoder(Encoder):
-    """GridEncoder(settings, places, sources)\n--\n
-    `places` has, for each seat, each kind's place in `settings["sprites"]`, or -1.
+    """GridEncoder(settings, places, sources, games=())\n--\n
+    `places` has, for each seat, each kind's place in `settings["sprites"]`, or -1. Several `games`
+    share the inputs of the sprites and amounts that have the same name, and each has one of its own.
     """
 
-    cdef int radius, area, facings, own, amount_count
+    cdef object places, sources
+    cdef int radius, area, facings, own, amount_count, game
     cdef int[MAX_PLAYERS][256] firsts  # each kind's first input, or NONE
-    cdef int[270] amounts
+    cdef int[270] amounts, amount_firsts
 
-    def __cinit__(self, dict settings not None, places, sources):
-        cdef int player, kind, count = range(257).index(len(settings["sprites"]))
-        self.settings, self.radius = settings, range(65).index(settings["radius"])
+    def __cinit__(self, dict settings not None, places, sources, games=()):
+        cdef int player, kind, index
+        sprites, amounts = [
+            list(dict.fromkeys([name for each in games or [settings] for name in each[key]]))
+            for key in ("sprites", "amounts")
+        ]
+        self.settings, self.places, self.sources = settings, places, sources
+        self.radius = range(65).index(settings["radius"])
         self.area = (2 * self.radius + 1) * (2 * self.radius + 1)
+        self.facings = range(2**14).index(len(sprites)) * (self.area + OF_A_KIND)
+        self.own = self.facings + 4 * self.area
         for player in range(MAX_PLAYERS):
             own = places[min(player, len(places) - 1)]
             for kind in range(256):
                 self.firsts[player][kind] = NONE
                 if kind < len(own) and own[kind] != NONE:
-                    place = range(count).index(own[kind])
-                    self.firsts[player][kind] = place * (self.area + OF_A_KIND)
-        for source in tuple(sources)[:270]:
+                    index = sprites.index(settings["sprites"][own[kind]])
+                    self.firsts[player][kind] = index * (self.area + OF_A_KIND)
+        self.size = self.own + OF_THE_AVATAR
+        for name, source in list(zip(settings["amounts"], sources))[:270]:
             self.amounts[self.amount_count] = SOURCES.get(source, source)
+            self.amount_firsts[self.amount_count] = self.size + amounts.index(name) * OF_AN_AMOUNT
             self.amount_count += 1
-        self.facings = count * (self.area + OF_A_KIND)
-        self.own = self.facings + 4 * self.area
-        self.size = self.own + OF_THE_AVATAR + self.amount_count * OF_AN_AMOUNT
+        self.size += len(amounts) * OF_AN_AMOUNT
+        self.game = self.size + games.index(settings) if games else NONE
+        self.size += len(games)
+
+    def among(self, games):
+        if any([each.get("radius") != self.radius or "sprites" not in each for each in games]):
+            raise ValueError("a grid game shares a network only with grid games of its radius")
+        return GridEncoder(self.settings, self.places, self.sources, games)
 
     cdef int admit(self, Model state) except -1:
         cdef int index, stocks = (<GridState?>state).idle().tables.resource_count
@@ -146,11 +162,11 @@ cdef class GridEncoder(Encoder):
                     summarise(&survey, survey.first + self.area, found)
         for index in range(self.amount_count):
             amount = bounded(amount_of(world, player, self.amounts[index]))
-            first = self.own + OF_THE_AVATAR + index * OF_AN_AMOUNT
+            first = self.amount_firsts[index]
             note(found, first + BUCKETS * (amount < 0) + bucket(fabs(amount)), 1)
             if amount:
                 note(found, first + 2 * BUCKETS, symlog(amount) / 4)
-        return 0
+        return 0 if self.game == NONE else note(found, self.game, 1)
 
     cdef int note_avatar(
         self, const World* world, const Sprite* avatar, Survey* survey, Features* found

@@ -62,6 +62,13 @@ cdef class Evaluator(Actor):
         self.admit(state)
         return self.choose(state)
 
+    def play_out(self, Model state not None):
+        """Play a model of a game for one to its end."""
+        self.admit(state)
+        with nogil:
+            while not state.ended():
+                state.advance(self.choose(state))
+
     def judge(self, Model state not None):
         """The chance of each legal action, and the value."""
         cdef Evaluation found

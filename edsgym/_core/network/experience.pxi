@@ -1,16 +1,15 @@
 """What a learner did and got, gathered for the next update of its network."""
 
-from libc.math cimport logf
 from libc.stdint cimport int32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from edsgym._core.arrays cimport sized
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.features cimport Features, free_features
+from edsgym._core.features cimport Features, free_features, symlog
 from edsgym._core.model cimport (
-    DRAW, LOSS, UNDECIDED, WIN, Condition, Model, expect_idle, let_others_move, outcome_name,
-    seed_word,
+    DRAW, LOSS, UNDECIDED, WIN, Condition, Model, Outcome, expect_idle, let_others_move,
+    outcome_name, seed_word,
 )
 from edsgym._core.rng cimport digest_of, random_unit, random_word, scramble
 
@@ -19,11 +18,14 @@ cdef struct Sample:
     int32_t end  # of its features
     int32_t action
     int32_t last  # of its episode
-    float log_chance, value, reward, advantage
+    int32_t cut  # the last of its stretch, which goes on from a state that has the value `target`
+    float chance, value
+    float gain  # of points, as the rewards count them, but before their weight
+    float reward, advantage, target  # the reward lacks the gain until `estimate` has run
 
 
-SAMPLE = [(name, "i4") for name in ("end", "action", "last")]
-SAMPLE += [(name, "f4") for name in ("log_chance", "value", "reward", "advantage")]
+SAMPLE = [(name, "i4") for name in ("end", "action", "last", "cut")]
+SAMPLE += [(name, "f4") for name in ("chance", "value", "gain", "reward", "advantage", "target")]
 
 cdef enum:
     PLACES = 4096  # in the table of where an episode has been
@@ -33,43 +35,39 @@ cdef dict OUTCOMES = {None: UNDECIDED, "win": WIN, "loss": LOSS, "draw": DRAW}
 
 
 cdef class Experience:
-    """Experience(learner, trace_decay=1, seed=0)\n--\n
-    Stretches of decisions, with generalised advantage estimates (Schulman et al., 2016).
+    """Experience(learner, seed=0)\n--\n
+    Stretches of decisions, with what each of them gained.
     """
 
     cdef Evaluator learner
-    cdef double trace_decay
     cdef uint64_t rng
     cdef Features features
     cdef Buffer samples, masks
     cdef readonly size_t count
     cdef readonly size_t events  # the steps of `play` that changed the score, or found a new place
-    cdef size_t closed  # samples that have their advantage
-    cdef bint busy  # a world in Python lets other threads run
+    cdef size_t closed  # samples of the stretches that have ended
+    cdef bint busy
 
-    def __cinit__(self, Evaluator learner not None, double trace_decay=1, seed=0):
-        self.learner, self.trace_decay, self.rng = learner, trace_decay, seed_word(seed)
+    def __cinit__(self, Evaluator learner not None, seed=0):
+        self.learner, self.rng = learner, seed_word(seed)
 
     def __dealloc__(self):
         free_features(&self.features)
         free(self.samples.data)
         free(self.masks.data)
 
-    cdef inline Sample* sample(self, size_t index) noexcept:
+    cdef inline Sample* sample(self, size_t index) noexcept nogil:
         return <Sample*>self.samples.data + index
 
-    cdef int record(self, Model state, int label) except -1:
+    cdef int record(self, Model state, int label) except -1 nogil:
         """Add the learner's own choice; or else `label`, if that is legal."""
         cdef Evaluation found
         cdef int index, chosen = -1, width = self.learner.weights.actions
-        expect_idle(self.busy, self)
-        self.features.count, self.busy = self.sample(self.count - 1).end if self.count else 0, True
-        try:
-            self.learner.evaluate(state, &self.features, &found)
-        finally:
-            self.busy = False
-        if self.features.count >= 2**31:
-            raise ValueError("a rollout has over 2**31 inputs; make it shorter")
+        self.features.count = self.sample(self.count - 1).end if self.count else 0
+        self.learner.evaluate(state, &self.features, &found)
+        if self.features.count >> 31:
+            with gil:
+                raise ValueError("a rollout has over 2**31 inputs; make it shorter")
         if label < 0:
             chosen = drawn(&found, random_unit(&self.rng))
         require(&self.samples, (self.count + 1) * sizeof(Sample))
@@ -82,48 +80,52 @@ cdef class Experience:
         if chosen < 0:
             return found.actions[0]
         self.sample(self.count)[0] = Sample(
-            self.features.count, found.actions[chosen], False,
-            logf(max(found.chances[chosen], 1e-30)), found.value, 0, 0,
+            self.features.count, found.actions[chosen], False, False,
+            max(found.chances[chosen], 1e-30), found.value, 0, 0, 0, 0,
         )
         self.count += 1
         return found.actions[chosen]
 
-    cdef void reward(self, double amount, bint last) noexcept:
+    cdef void reward(self, double gain, Outcome outcome, double bonus, bint last) noexcept nogil:
+        cdef const Rewards* rewards = &self.learner.weights.rewards
+        cdef Sample* sample
         if self.count > self.closed:
-            self.sample(self.count - 1).reward += amount
-            self.sample(self.count - 1).last |= last
+            sample = self.sample(self.count - 1)
+            sample.gain += symlog(gain) if gain and rewards.squashed else gain
+            sample.reward += reward_of(rewards, 0, outcome) + bonus
+            sample.last |= last
 
     def choose(self, Model state not None, share=1):
         """Draw the learner's action, and record it."""
-        self.learner.admit(state)
-        return self.record(state, -1)
+        return self.guarded_record(state, -1)
 
     def label(self, Model state not None, int action):
         """Record a teacher's action, and return it."""
-        self.learner.admit(state)
-        self.record(state, max(action, 0))
+        self.guarded_record(state, max(action, 0))
         return action
+
+    cdef int guarded_record(self, Model state, int label) except -1:
+        self.learner.admit(state)
+        expect_idle(self.busy, self)
+        self.busy = True  # a world in Python lets other threads run
+        try:
+            return self.record(state, label)
+        finally:
+            self.busy = False
 
     def pay(self, double gain, outcome):
         """What the last decision has led to."""
-        cdef const Rewards* rewards = &self.learner.weights.rewards
-        self.reward(reward_of(rewards, gain, OUTCOMES[outcome]), outcome is not None)
+        expect_idle(self.busy, self)
+        self.reward(gain, OUTCOMES[outcome], 0, outcome is not None)
 
     def close(self, Model state not None):
         """End a stretch of one environment, which has got to `state`."""
         cdef Evaluation found
         self.learner.admit(state)
         self.learner.evaluate(state, NULL, &found)
-        cdef double following = found.value, advantage = 0, discount
-        cdef size_t index = self.count
-        cdef Sample* sample
-        while index > self.closed:
-            index -= 1
-            sample = self.sample(index)
-            discount = 0 if sample.last else self.learner.weights.rewards.discount
-            advantage *= discount * self.trace_decay
-            advantage += sample.reward + discount * following - sample.value
-            sample.advantage, following = advantage, sample.value
+        expect_idle(self.busy, self)
+        if self.count > self.closed:
+            self.sample(self.count - 1).cut, self.sample(self.count - 1).target = True, found.value
         self.closed = self.count
 
     def play(
@@ -132,34 +134,47 @@ cdef class Experience:
     ):
         """One stretch, on a model that stands for a real game. Returns the model that it ends on.
 
-        `restart(score, outcome)` gives the next episode's model and seat. `bonus` is paid for
+        `restart(score, outcome, steps)` gives the next episode's model and seat. `bonus` is paid for
         reaching a cell for the first time with what the avatar has, of which `places` keeps track.
         """
-        cdef const Rewards* rewards = &self.learner.weights.rewards
         cdef object held = memoryview(places)
         cdef char* seen = <char*>sized(held, PLACES, True)
-        cdef int _, place, player = state.mover()
-        cdef double before, gain, amount
+        cdef int player
         self.learner.admit(state)
         others.admit(state)
-        for _ in range(steps):
-            before, others.seed = state.score_of(player), random_word(&self.rng)
-            state.advance_among(self.record(state, -1), others)
-            gain, place = state.score_of(player) - before, place_of(state, player) % PLACES
-            amount = reward_of(rewards, gain, state.outcome_of(player))
-            self.events += gain != 0 or not seen[place]
-            if state.columns and not seen[place]:
-                amount += bonus
-            seen[place] = True
-            self.reward(amount, state.ended())
+        while steps > 0:
+            expect_idle(self.busy, self)
+            self.busy, player = True, state.mover()
+            try:
+                with nogil:
+                    while steps > 0:
+                        steps -= 1
+                        self.step(state, player, others, bonus, seen)
+                        if state.ended():
+                            break
+            finally:
+                self.busy = False
             if state.ended():
                 memset(seen, False, PLACES)
-                state = self.begin(
-                    restart(state.score_of(player), outcome_name(state.outcome_of(player))), others
-                )
-                player = state.mover()
+                outcome = outcome_name(state.outcome_of(player))
+                start = restart(state.score_of(player), outcome, state.steps_taken())
+                state = self.begin(start, others)
         self.close(state)
         return state
+
+    cdef int step(
+        self, Model state, int player, Evaluator others, double bonus, char* seen
+    ) except -1 nogil:
+        cdef double before = state.score_of(player)
+        others.seed = random_word(&self.rng)
+        state.advance_among(self.record(state, -1), others)
+        cdef double gain = state.score_of(player) - before
+        cdef int place = place_of(state, player) % PLACES
+        self.events += gain != 0 or not seen[place]
+        bonus *= state.columns != 0 and not seen[place]
+        seen[place] = True
+        self.reward(gain, state.outcome_of(player), bonus, state.ended())
+        return 0
 
     cpdef Model begin(self, tuple start, Evaluator others):
         """From a model and a seat, the model at that seat's first move."""
@@ -173,6 +188,7 @@ cdef class Experience:
 
     def taken(self):
         """As bytes: the samples, the masks of legal actions, and the inputs' indices and values."""
+        expect_idle(self.busy, self)
         cdef size_t size = 4 * <size_t>self.sample(self.count - 1).end if self.count else 0
         return (
             copied(&self.samples, self.count * sizeof(Sample)),
@@ -182,11 +198,28 @@ cdef class Experience:
         )
 
 
+def estimate(records, double discount, double gae_lambda, double score_weight):
+    """Finish the rewards, and give generalised advantage estimates (Schulman et al., 2016)."""
+    cdef Sample* first = <Sample*>sized(records, len(records) * sizeof(Sample), True)
+    cdef Sample* sample
+    cdef double following = 0, advantage = 0, factor
+    cdef Py_ssize_t index
+    for index in range(len(records) - 1, -1, -1):
+        sample = first + index
+        if sample.cut:
+            following, advantage = sample.target, 0
+        factor = 0 if sample.last else discount
+        sample.reward += score_weight * sample.gain
+        advantage *= factor * gae_lambda
+        advantage += sample.reward + factor * following - sample.value
+        sample.advantage, sample.target, following = advantage, sample.value + advantage, sample.value
+
+
 cdef bytes copied(const Buffer* buffer, size_t size):
     return buffer.data[:size] if size else b""
 
 
-cdef uint64_t place_of(Model state, int player) noexcept:
+cdef uint64_t place_of(Model state, int player) noexcept nogil:
     cdef Condition avatar = state.condition_of(player)
     cdef uint64_t key = scramble(state.place_of(player).cell + (<uint64_t>avatar.kind << 32))
     return digest_of(<char*>avatar.holdings, 4 * avatar.slots, key)

@@ -11,15 +11,15 @@ cdef enum:
 
 
 cdef class Weights:
-    """Weights(layers, discount, score_weight)\n--\n
+    """Weights(layers, discount, score_weight, for_score=False)\n--\n
     Pairs of float32 weights and biases. The last gives each action's logit, and then the value.
     """
 
-    def __cinit__(self, layers, double discount, double score_weight):
+    def __cinit__(self, layers, double discount, double score_weight, bint for_score=False):
         cdef Py_ssize_t rows, columns = 0
         if not 1 <= len(layers) <= MOST_LAYERS:
             raise ValueError(f"a network has 1 to {MOST_LAYERS} layers, not {len(layers)}")
-        self.owners, self.rewards = [], Rewards(discount, score_weight, 1, True)
+        self.owners, self.rewards = [], Rewards(discount, score_weight, not for_score, not for_score)
         for weights, biases in tuple(layers)[:MOST_LAYERS]:
             if weights.ndim != 2 or (columns and len(weights) != columns):
                 raise ValueError(f"layer {self.depth} does not fit the one before it")
@@ -49,7 +49,11 @@ cdef void apply_layer(
             sums[unit] = layer.biases[first + unit]
         for index in range(count):
             row, value = layer.weights + indices[index] * width + first, values[index]
-            if value:  # without a branch, GCC jams these loops together and vectorises neither
+            # Most inputs are 1. Without a branch, GCC also jams the loops and vectorises neither.
+            if value == 1:
+                for unit in range(BLOCK):
+                    sums[unit] += row[unit]
+            else:
                 for unit in range(BLOCK):
                     sums[unit] += value * row[unit]
         for unit in range(BLOCK):
@@ -62,6 +66,18 @@ cdef void apply_layer(
             out[unit] += value * row[unit]
 
 
+cdef inline size_t positives(
+    const float* numbers, int width, int32_t* indices, float* values
+) noexcept nogil:
+    """List what a ReLU lets through."""
+    cdef size_t count = 0
+    cdef int unit
+    for unit in range(width):
+        indices[count], values[count] = unit, numbers[unit]
+        count += numbers[unit] > 0
+    return count
+
+
 cdef void apply_layers(
     const Layer* layers, int depth, const int32_t* indices, const float* values, size_t count,
     float* out,
@@ -69,11 +85,8 @@ cdef void apply_layers(
     """With a ReLU between each two."""
     cdef int32_t[WIDEST] active
     cdef float[WIDEST] activations
-    cdef int layer, unit
+    cdef int layer
     apply_layer(layers, indices, values, count, out)
     for layer in range(1, depth):
-        count = 0
-        for unit in range(layers[layer - 1].outputs):
-            active[count], activations[count] = unit, out[unit]
-            count += out[unit] > 0
+        count = positives(out, layers[layer - 1].outputs, active, activations)
         apply_layer(&layers[layer], active, activations, count, out)

@@ -1,4 +1,7 @@
-"""The trainer's settings. The defaults are one configuration for every game."""
+"""The trainer's settings. The defaults are one configuration for every game.
+
+They are outside `learning`, so that the command line can list them without Torch.
+"""
 
 import dataclasses
 import math
@@ -10,7 +13,16 @@ class Config:
 
     Args:
         widths: of the hidden layers. Multiples of 32 are fastest.
-        envs, rollout: an update follows `rollout` decisions in each of `envs` games.
+        envs: the games that are played side by side.
+        rollout: the decisions in each of them, on average, between two updates.
+        minibatch: the decisions in one step of the optimiser.
+        epochs: the passes over a rollout.
+        learning_rate: Adam's, at the start.
+        discount: of later rewards. By default it follows the length of the game's episodes.
+        trace_decay: the lambda of the advantage estimates. By default it follows the discount.
+        clip: the change in an action's chance, as a share, beyond which PPO gains nothing.
+        value_weight: the weight of the value's squared error in the loss.
+        entropy: the bonus for a policy that keeps its options open.
         score_weight: a win is worth 1, and a change of score this times its symmetric logarithm.
         novelty: the bonus for a cell that the avatar has not been to in this episode.
         teacher_share: of the budget, that a teacher may take.
@@ -26,8 +38,8 @@ class Config:
     minibatch: int = 1024
     epochs: int = 1
     learning_rate: float = 3e-3
-    discount: float = 0.985
-    trace_decay: float = 0.9
+    discount: float | None = None
+    trace_decay: float | None = None
     clip: float = 0.2
     value_weight: float = 3.0
     entropy: float = 0.04
@@ -43,7 +55,9 @@ class Config:
         object.__setattr__(self, "widths", tuple(self.widths))
         for field in dataclasses.fields(self):
             given = getattr(self, field.name)
-            if field.type is float:
+            if given is None and field.default is None:
+                continue
+            if field.type in (float, float | None):
                 most = 1 if field.name in _SHARES else math.inf
                 if not (isinstance(given, int | float) and 0 <= given <= most and given < math.inf):
                     raise ValueError(f"{field.name} is a number from 0 to {most}, not {given!r}")

@@ -1,0 +1,215 @@
+"""What the trainer plays for, its held-out levels, and one network for several games."""
+
+import dataclasses
+
+import gymnasium as gym
+import numpy as np
+import pandas as pd
+import pytest
+
+import edsgym
+from edsgym import agents, games, vgdl
+from edsgym.cli import main
+
+pytest.importorskip("torch")
+
+from edsgym import learning
+
+SMALL = learning.Config(widths=(32, 32), envs=8, rollout=16, minibatch=64)
+SPRITES = """BasicGame
+  SpriteSet
+    floor > Immovable
+    prize > Immovable
+    door > Immovable
+    avatar > MovingAvatar
+  LevelMapping
+    p > prize
+    d > door
+    . > floor
+"""
+# The door wins with no points. The prize is worth some, and loses.
+DILEMMA = (
+    SPRITES
+    + """  InteractionSet
+    avatar wall > stepBack
+    prize avatar > killSprite scoreChange={points}
+    door avatar > killSprite
+  TerminationSet
+    SpriteCounter stype=door win=True
+    SpriteCounter stype=prize win=False
+"""
+)
+# Each coin is worth a hundredth of the prize, but their logarithms add up to more than its.
+COINS = (
+    SPRITES
+    + """  InteractionSet
+    avatar wall > stepBack
+    prize avatar > killSprite scoreChange={points}00
+    door avatar > killSprite scoreChange={points}
+  TerminationSet
+    SpriteCounter stype=prize win=True
+    Timeout limit=9 win=True
+"""
+)
+
+
+def trainer(game, **keywords):
+    return learning.Trainer(game, **{"config": SMALL, "progress": False, "workers": 1} | keywords)
+
+
+def made(rules, row, points):
+    level = vgdl.parse_level("\n".join(["w" * len(row), row, "w" * len(row)]))
+    return edsgym.make_game(vgdl.Game(vgdl.parse_rules(rules.format(points=points))), level=level)
+
+
+def scores(game, player, episodes=10):
+    return [edsgym.play(game, player, seed=seed).scores[0] for seed in range(episodes)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("points", [1, 1_000_000])
+def test_the_objective_decides_between_a_win_and_points_of_any_size(points, tmp_path):
+    game = made(DILEMMA, "wp.A.dw", points)
+    assert scores(game, trainer(game, timesteps=8000).run()) == [0] * 10
+    trainer(game, timesteps=8000, objective="score").run().save(tmp_path / "a.net")
+    network = agents.Network.load(tmp_path / "a.net")
+    assert network.objective == "score"
+    assert scores(game, network) == scores(game, agents.PUCT(network)) == [points] * 10
+    value = network.evaluator(game).judge(game.sample.copy())[1]
+    assert value / network.score_weight == pytest.approx(points * network.discount, rel=0.2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("points", [10, 10_000])
+def test_under_score_points_count_as_they_are(points):
+    game = made(COINS, "wp..Addddddw", points)
+    network = trainer(game, timesteps=30_000, objective="score").run()
+    assert min(scores(game, network)) >= 100 * points
+
+
+@pytest.mark.slow
+def test_the_horizon_follows_the_length_of_the_episodes_unless_it_is_given():
+    short = trainer(made(DILEMMA, "wp.A.dw", 1), timesteps=500).run()
+    long = trainer("Invest", timesteps=60_000, config=dataclasses.replace(SMALL, starts=0)).run()
+    assert short.discount == pytest.approx(0.985)
+    assert 0.998 < long.discount < 1
+    given = dataclasses.replace(SMALL, discount=0.5)
+    assert trainer("Invest", timesteps=500, config=given).run().discount == 0.5
+
+
+def test_held_out_levels_are_tested_and_never_trained_on(caplog):
+    training = trainer("Bait", timesteps=2560, test_level=[3, 4])
+    assert training.game.settings["level"] == [0, 1, 2]
+    network, table = training.run(), training.curve.table
+    assert table.test_win_rate.notna().tolist() == [False, True] * 10
+    assert "held out" in training.curve.summary()
+    assert repr(network) == repr(trainer("Bait", timesteps=2560, level=[0, 1, 2]).run())
+    assert not caplog.text
+
+
+@pytest.mark.parametrize(
+    ("level", "test_level", "overlaps"),
+    [
+        ([0, 1], 1, True),
+        (games.Generated(range(10**9)), games.Generated([5]), True),
+        ("generated:0-9", "generated:9-10", True),
+        ("generated:0-9", "generated:10-11", False),
+        ("generated", 0, False),
+    ],
+)
+def test_test_levels_that_were_also_chosen_for_training_are_pointed_out(
+    level, test_level, overlaps, caplog
+):
+    trainer("Zelda", level=level, test_level=test_level)
+    assert ("also training levels" in caplog.text) == overlaps
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("game", "keywords"),
+    [
+        ("Shootout", {"test_level": 4}),
+        ("Shootout", {"test_level": 4, "opponent": "Random"}),
+        ("Territory", {"test_level": "scripted", "turns": 3}),
+    ],
+)
+def test_games_for_several_are_tested_too(game, keywords):
+    training = trainer(game, timesteps=1, **keywords)
+    training.run()
+    assert 0 <= training.curve.points[-1]["test_win_rate"] <= 1
+
+
+def test_a_callback_watches_a_run_and_can_end_it(tmp_path):
+    seen = []
+
+    def watch(training):
+        seen.append(training.curve.points[-1]["steps"])
+        return np.int64(len(seen)) == 3
+
+    network = trainer("Bait", timesteps=1280, callback=watch, out=tmp_path / "a.net").run()
+    assert seen == [128, 256, 384]
+    assert repr(agents.Network.load(tmp_path / "a.net")) == repr(network)
+    trainer("Bait", timesteps=256, callback=lambda training: seen.append(0) or "text").run()
+    assert len(seen) == 5
+
+
+@pytest.mark.slow
+def test_one_network_learns_games_that_want_opposite_moves(tmp_path):
+    other = DILEMMA.replace("stype=door win=True", "stype=door win=False")
+    other = other.replace("stype=prize win=False", "stype=prize win=True")
+    other = other.replace("    avatar > M", "    spare > Immovable\n    avatar > M")
+    both = [made(DILEMMA, "wp.A.dw", 1), made(other, "wp.A.dw", 1)]
+    training = trainer(both, timesteps=60_000, out=tmp_path / "both.net")
+    training.run()
+    network = agents.Network.load(tmp_path / "both.net")
+    assert [scores(game, network) for game in both] == [[0] * 10, [1] * 10]
+    assert scores(both[1], agents.PUCT(network)) == [1] * 10
+    assert training.curve.table.score.isna().all()
+    assert training.curve.points[-1][f"{both[1].name} 2/score"] == pytest.approx(1, abs=0.1)
+    with pytest.raises(ValueError, match="not trained on Zelda"):
+        agents.make(network, gym.make("eds/Zelda-v0")).predict(None)
+    tuned = trainer(both[0], init=network, timesteps=1).run()
+    assert scores(both[1], tuned) == [1] * 10
+
+
+@pytest.mark.slow
+def test_a_seed_repeats_a_run_on_two_threads():
+    runs = [repr(trainer("Aliens", timesteps=3000, workers=n).run()) for n in (2, 2, 1)]
+    assert runs[0] == runs[1] != runs[2]
+
+
+@pytest.mark.slow
+def test_the_command_takes_several_games_and_every_setting(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    given, start = [], learning.Trainer.__init__
+
+    def noting(self, *games, **keywords):
+        given.append(keywords["config"])
+        start(self, *games, **keywords)
+
+    monkeypatch.setattr(learning.Trainer, "__init__", noting)
+    command = "train Zelda Bait --timesteps 500 --objective score --test-level 4 --teacher OSLA"
+    flags = "--widths 8 4 --discount 0.9 --learning-rate 0.01 --envs 4 --quiet"
+    assert main([*command.split(), *flags.split()]) == 0
+    assert given == [learning.Config(widths=(8, 4), discount=0.9, learning_rate=0.01, envs=4)]
+    assert agents.Network.load("zelda-bait.net").discount == [0.9, 0.9]
+    assert pd.read_csv("zelda-bait.runs/1/curve.csv")["Bait/test_score"].notna().any()
+    assert main("run Bait --agent zelda-bait.net".split()) == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "keywords", "message"),
+    [
+        ("Bait", {"objective": "points"}, '"win" or "score"'),
+        ("Bait", {"objective": "score", "config": learning.Config(score_weight=1)}, "no effect"),
+        ("Bait", {"test_level": range(5)}, "holds out every level"),
+        ("Bait", {"test_level": []}, "empty"),
+        ("Bait", {"callback": 3}, "function of the trainer"),
+        ([], {}, "empty"),
+        (["Bait", "Territory"], {}, "only with grid games"),
+        (["Tennis", "Bait"], {}, "share a network"),
+    ],
+)
+def test_a_mistake_shows_before_any_training(game, keywords, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        trainer(game, **keywords)
