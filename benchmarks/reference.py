@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 from edsgym import benchmark, tournament
-from edsgym.benchmark.task import VERSION
+from edsgym.benchmark.splits import VERSION
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("out", type=Path, help="a tournament's folder")

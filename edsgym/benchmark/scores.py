@@ -5,28 +5,16 @@ import json
 from collections.abc import Callable, Iterator
 from html import escape
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
-from edsgym.benchmark.task import VERSION
+from edsgym.benchmark.splits import VERSION
+from edsgym.benchmark.statistics import TRIMMED, Estimate, trimmed_mean
 
-RESAMPLES = 2000
-TRIMMED = 0.25  # at each end
 MEASURES = {"wins": "won", "score": "score"}  # and their columns
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        if np.isnan(self.low):
-            return f"{self.value:z.2f} (an interval needs two seeds or more)"
-        return f"{self.value:z.2f} ({self.low:z.2f} to {self.high:z.2f})"
+REFERENCES = ("Random", "Council")
 
 
 @functools.cache
@@ -38,26 +26,57 @@ def reference() -> dict[str, Any]:
 
 
 class Scores:
-    """`table` has a row for each test episode, with its `training_seed`."""
+    """One entrant's results. `table` has a row for each test episode, with its `training_seed`.
 
-    def __init__(self, table: pd.DataFrame, budget: str = "") -> None:
+    Args:
+        budget: what the heading says of the entrant.
+        scales: Random's and Council's results by game, in a study that is not the benchmark.
+        repeats: how many seeds each run stands for, as a planner plays the test only once.
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        budget: str = "",
+        scales: dict[str, Any] | None = None,
+        repeats: int = 1,
+    ) -> None:
         self.table, self.budget = table.assign(won=(table.outcome == "win") + 0.0), budget
+        self._scales, self._repeats = reference() if scales is None else scales, repeats
+        self._title = f"edsgym benchmark {VERSION}" if scales is None else "a study"
 
-    def normalised(self, measure: str = "wins") -> dict[str, Any]:
-        """For each game, an array with a row for each training seed and a column for each level.
-
-        Where Random outscores Council, the score has no scale, and the game is left out.
-        """
+    def runs(self, measure: str = "wins") -> dict[str, Any]:
+        """For each game, an array with a row for each run and a column for each test episode."""
         if measure not in MEASURES:
             raise ValueError(f"a measure is 'wins' or 'score', not {measure!r}")
-        found = {}
+        return dict(self._runs[measure])
+
+    @functools.cached_property
+    def _runs(self) -> dict[str, dict[str, Any]]:
+        found: dict[str, dict[str, Any]] = {measure: {} for measure in MEASURES}
+        episode = [name for name in ("level", "run") if name in self.table]
         for game, rows in self.table.groupby("game"):
-            low, high = (reference()[str(game)][name][measure] for name in ("Random", "Council"))
-            if high > low:
-                values = rows.pivot(
-                    index="training_seed", columns="level", values=MEASURES[measure]
-                )
-                found[str(game)] = (values.to_numpy() - low) / (high - low)
+            ordered = rows.sort_values(["training_seed", *episode])
+            shape = rows.training_seed.nunique(), len(rows.drop_duplicates(episode))
+            if shape[0] * shape[1] != len(rows):
+                raise ValueError(f"in {game}, each seed must have played each test episode once")
+            for measure, column in MEASURES.items():
+                found[measure][str(game)] = ordered[column].to_numpy(float).reshape(shape)
+        return found
+
+    def normalised(self, measure: str = "wins") -> dict[str, Any]:
+        """As `runs`, with Random at 0 and Council at 1.
+
+        Where Council is no better than Random, wins stay as they are. The score then has no scale,
+        and the game is left out.
+        """
+        found = {}
+        for game, values in self.runs(measure).items():
+            scale = self._scales.get(game, {})
+            low, high = (scale.get(name, {}).get(measure, np.nan) for name in REFERENCES)
+            if high > low or measure == "wins":
+                scaled = (values - low) / (high - low) if high > low else values
+                found[game] = np.tile(scaled, (self._repeats, 1))
         return found
 
     def iqm(self, measure: str = "wins") -> Estimate:
@@ -65,16 +84,10 @@ class Scores:
 
         With one seed the interval is NaN, as nothing shows how much another would differ.
         """
-        if not (games := list(self.normalised(measure).values())):
-            return Estimate(np.nan, np.nan, np.nan)
-        runs = [each.mean(1) for each in games]
-        value = float(stats.trim_mean(np.concatenate(runs), TRIMMED))
-        if min(map(len, runs)) < 2:
-            return Estimate(value, np.nan, np.nan)
-        reach = float(np.hypot(_reach_of_seeds(runs), _reach_of_levels(games)))
-        return Estimate(value, value - reach, value + reach)
+        return trimmed_mean(list(self.normalised(measure).values()), trimmed=TRIMMED)[0]
 
     def by_game(self) -> pd.DataFrame:
+        """Each game's win rate and mean score, as they are and normalised."""
         means = self.table.groupby("game").agg(wins=("won", "mean"), score=("score", "mean"))
         for measure in MEASURES:
             scaled = {game: each.mean() for game, each in self.normalised(measure).items()}
@@ -83,7 +96,7 @@ class Scores:
 
     def __repr__(self) -> str:
         games, seeds = self.table.game.nunique(), self.table.training_seed.nunique()
-        return f"<Scores of edsgym benchmark {VERSION}, {self.budget}; {games=}, {seeds=}>"
+        return f"<Scores of {self._title}, {self.budget}; {games=}, {seeds=}>"
 
     def __str__(self) -> str:
         return "\n".join(self._lines(self.by_game().to_string, str))
@@ -93,32 +106,7 @@ class Scores:
 
     def _lines(self, table: Callable[..., str], line: Callable[[str], str]) -> Iterator[str]:
         games, seeds = self.table.game.nunique(), self.table.training_seed.nunique()
-        yield line(f"edsgym benchmark {VERSION}, {self.budget}; games: {games}, seeds: {seeds}")
+        yield line(f"{self._title}, {self.budget}; games: {games}, seeds: {seeds}")
         yield table(float_format="{:z.2f}".format, na_rep="-")
         for name in filter(self.normalised, MEASURES):
             yield line(f"IQM of normalised {name}: {self.iqm(name)}")
-
-
-def _reach_of_seeds(runs: list[Any]) -> float:
-    """Tukey and McLaughlin's error of a trimmed mean, by game, with Welch's degrees of freedom.
-
-    A bootstrap of three seeds would give too narrow an interval.
-    """
-    ordered = np.sort(np.concatenate(runs))
-    kept = ordered[(cut := int(TRIMMED * len(ordered))) : len(ordered) - cut]
-    counts = np.array(list(map(len, runs)))
-    parts = counts * [each.clip(kept[0], kept[-1]).var(ddof=1) for each in runs] / len(kept) ** 2
-    if not (variance := parts.sum()):
-        return 0.0
-    freedom = 1 / ((parts / variance) ** 2 / (counts - 1)).sum()
-    return float(stats.t.ppf(0.975, freedom) * np.sqrt(variance))
-
-
-def _reach_of_levels(games: list[Any]) -> float:
-    """By a bootstrap of each game's levels, which all its seeds share."""
-    rng, means = np.random.default_rng(0), []
-    for values in games:
-        levels = values.shape[1]
-        weights = rng.multinomial(levels, np.full(levels, 1 / levels), RESAMPLES) / levels
-        means.append(weights @ values.T)
-    return float(stats.norm.ppf(0.975) * stats.trim_mean(np.hstack(means), TRIMMED, axis=1).std())

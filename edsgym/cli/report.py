@@ -1,4 +1,4 @@
-"""Rank a tournament and draw its figures, or draw one of its games."""
+"""Draw the figures of a tournament or a study, or draw one of a tournament's games."""
 
 import argparse
 import itertools
@@ -47,6 +47,14 @@ def run(args: argparse.Namespace) -> None:
 
     if (args.voices and not args.replay) or (args.agent and not args.voices):
         raise ValueError("--voices needs --replay, and --agent needs --voices")
+    if len(args.results) == 1 and (args.results[0].expanduser() / "study.json").exists():
+        from edsgym import benchmark
+
+        if args.replay:
+            raise ValueError("to replay a game of a study, name the folder of its run")
+        print(study := benchmark.load(args.results[0]))
+        print(f"\nWrote {study.report(args.out)}")
+        return
     if args.game:
         registry.make_game(args.game)  # by which its class is known
     results = tournament.load(args.results)

@@ -191,8 +191,7 @@ def simulated(rng, seeds, spread, games=("Frogs", "Sistersavior", "Zelda", "Alie
 
 
 @pytest.mark.slow
-def test_three_seeds_cover_the_truth_and_one_gives_no_interval(monkeypatch):
-    monkeypatch.setattr("edsgym.benchmark.scores.RESAMPLES", 50)
+def test_three_seeds_cover_the_truth_and_one_gives_no_interval():
     rng = np.random.default_rng(0)
     found = [(each.iqm(), truth) for each, truth in (simulated(rng, 3, 0.6) for _ in range(400))]
     assert 0.925 < np.mean([each.low < truth < each.high for each, truth in found]) < 0.98
