@@ -1,5 +1,7 @@
 """What a voice or a heuristic written in Python sees of a game."""
 
+from libc.stdint cimport uint64_t
+
 from edsgym._core.rng cimport random_below, random_unit, random_word
 
 CATEGORIES = ("avatar", "resource", "portal", "npc", "static", "fired", "movable")
@@ -140,3 +142,28 @@ cdef class View:
         cdef const Touch* met
         cdef int count = model.touches(&met)
         return [(met[index].kind, met[index].fired != 0) for index in range(count)]
+
+
+def random_decision(Model model not None, uint64_t seed):
+    """Return what `Random()` chooses when it is consulted on `View(model, seed)`, with no copies.
+
+    Also returns whether the game is over, in which case the action is the first that is listed.
+    """
+    cdef bytearray room = bytearray(model.action_count * sizeof(int))
+    cdef int* actions = <int*><char*>room
+    cdef int index, count = model.legal(actions)
+    if count < 1:
+        raise ValueError("the mover has no legal action")
+    if model.ended():
+        return actions[0], True
+    for _ in range(2):  # each view reseeds its model, and then seeds its copy or the planner
+        random_word(&seed)
+        seed = random_word(&seed)
+    for _ in range(2):  # the planner seeds its heuristic and its first simulation
+        random_word(&seed)
+    for index in range(count if count > 1 else 0):
+        if actions[index] == model.idle_action:
+            actions[index] = actions[0]
+            actions, count = actions + 1, count - 1
+            break
+    return actions[random_below(&seed, count)], False

@@ -41,6 +41,8 @@ class Agent:
         self._space = getattr(env, "single_observation_space", None) or env.observation_space
         if callable(self._space):  # PettingZoo's
             self._space = env.unwrapped.game.observation_space
+        is_array = isinstance(self._space, gym.spaces.Box)
+        self._dimensions = len(self._space.shape) if is_array else None
 
     @property
     def name(self) -> str:
@@ -82,11 +84,11 @@ class Agent:
         if batch is None or len(batch) != len(self._seats):
             given = "one" if batch is None else len(batch)
             raise ValueError(f"the agent plays {len(self._seats)} environments, but got {given}")
-        return np.array([self._act(index, seen) for index, seen in enumerate(batch)]), None
+        return np.array(list(map(self._act, range(len(batch)), batch))), None
 
     def _act(self, index: int, observation: Any) -> Any:
         now, last, mover = self._seats[index](), self._last[index], self._players[index]
-        game, state, player, *_ = now
+        game, state, player, episode_id, _ = now
         if observation is not None:
             current = game.observe(state, player)
             if _equal(observation, current):
@@ -96,7 +98,7 @@ class Agent:
                     "this is not the latest observation of the environment that the agent was made "
                     "for; it plays that very environment, so make it with the one being played"
                 )
-        if last is None or last.episode_id != now.episode_id:
+        if last is None or last.episode_id != episode_id:
             if last is not None:
                 mover.notice(last)
             mover.reset()
@@ -107,6 +109,8 @@ class Agent:
 
     def _unbatch(self, observation: Any) -> list[Any] | None:
         space = self._space
+        if type(observation) is np.ndarray and self._dimensions is not None:
+            return list(observation) if observation.ndim > self._dimensions else None
         ends_in_info = isinstance(observation, tuple) and dict in map(type, observation[-1:])
         if ends_in_info and not isinstance(space, gym.spaces.Tuple):
             raise TypeError("give the observation alone, as in `observation, info = env.reset()`")
@@ -178,7 +182,11 @@ def _fetch(envs: Any, index: int) -> Any:
 
 def _equal(one: Any, other: Any) -> bool:
     if isinstance(other, np.ndarray):
+        if isinstance(one, np.ndarray) and (one.dtype, one.shape) == (other.dtype, other.shape):
+            return one.tobytes() == other.tobytes() or bool((one == other).all())  # the quick first
         return _alike(one, other) and bool((one == other).all())
+    if type(one) is type(other) is dict:
+        return one.keys() == other.keys() and all(_equal(one[key], other[key]) for key in other)
     return data_equivalence(one, other, exact=True)
 
 

@@ -1,11 +1,11 @@
 """Any game as a PettingZoo environment in which the agents act one by one."""
 
-import copy
 from typing import Any
 
 import gymnasium as gym
 from pettingzoo import AECEnv
 
+from edsgym._core.model import deep_copy
 from edsgym.envs.parallel import MultiAgentEnv
 from edsgym.game import Situation
 
@@ -23,14 +23,14 @@ class AECGameEnv(MultiAgentEnv, AECEnv[str, Any, Any]):
         self._begin_turn()
 
     def _context(self) -> dict[str, Any]:
-        progress = copy.deepcopy({name: getattr(self, name) for name in _PROGRESS})
+        progress = deep_copy({name: getattr(self, name) for name in _PROGRESS})
         return super()._context() | {"progress": progress}
 
     def restore_state(self, saved: Any) -> None:
         """Go on from a copy of `saved`, with the actions that had been chosen in its turn."""
         progress = self._restore(saved).get("progress", {})
         self._begin_turn()
-        vars(self).update(copy.deepcopy(progress))
+        vars(self).update(deep_copy(progress))
 
     def _begin_turn(self) -> None:
         self.agents = self._in_play()
@@ -40,16 +40,20 @@ class AECGameEnv(MultiAgentEnv, AECEnv[str, Any, Any]):
         self.truncations = dict.fromkeys(self.agents, self._out_of_time())
         self.infos = self._infos(self.agents)
         self._chosen: dict[int, Any] = {}
-        self._select()
+        self.agent_selection = self._next_agent()
 
     def _is_out(self, agent: str) -> bool:
         return "outcome" in self.infos[agent] or self.truncations[agent]
 
-    def _select(self) -> None:
+    def _next_agent(self) -> str:
         """An agent that is out is told so first."""
-        out = [agent for agent in self.agents if self._is_out(agent)]
-        due = [self.possible_agents[n] for n in self.game_state.movers if n not in self._chosen]
-        self.agent_selection = [*out, *due, self.possible_agents[0]][0]
+        for agent in self.agents:
+            if self._is_out(agent):
+                return agent
+        for seat in self._state.movers:
+            if seat not in self._chosen:
+                return self.possible_agents[seat]
+        return self.possible_agents[0]
 
     @property
     def situation(self) -> Situation:
@@ -88,11 +92,13 @@ class AECGameEnv(MultiAgentEnv, AECEnv[str, Any, Any]):
                 del table[agent]
         else:
             raise ValueError(f"the game is over for {agent}, so its only action is None")
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        if self._chosen and len(self._chosen) == len(self.game_state.movers):
-            chosen, self._chosen = self._chosen, {}
-            self.rewards, self.terminations, self.truncations, self.infos = self._advance(chosen)
-            self.agents = list(self.infos)
+        own, chosen, movers = self.__dict__, self._chosen, self._state.movers  # for speed
+        if chosen and len(chosen) == len(movers):
+            own["_chosen"], results = {}, self._advance([chosen[seat] for seat in movers])
+            own["rewards"], own["terminations"], own["truncations"], own["infos"] = results
+            own["agents"], cumulative = list(self.infos), self._cumulative_rewards
             for each, reward in self.rewards.items():
-                self._cumulative_rewards[each] = self._cumulative_rewards.get(each, 0.0) + reward
-        self._select()
+                cumulative[each] = cumulative.get(each, 0.0) + reward
+        else:
+            own["rewards"] = dict.fromkeys(self.agents, 0.0)
+        own["agent_selection"] = self._next_agent()

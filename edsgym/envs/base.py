@@ -123,8 +123,8 @@ class BaseEnv:
             self.listener(True)
 
     def situation_of(self, player: int) -> Situation:
-        last_action = self.last_actions[player]
-        return Situation(self.game, self.game_state, player, self.episode_id, last_action)
+        fields = self.game, self.game_state, player, self.episode_id, self.last_actions[player]
+        return tuple.__new__(Situation, fields)  # in a third of its constructor's time
 
     def clone_state(self) -> Any:
         """An exact copy of the state, with all else that settles how the episode goes on."""

@@ -1,6 +1,6 @@
 """Any game as a PettingZoo parallel environment, and what the turn-by-turn form shares with it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -9,10 +9,15 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
+from edsgym._core.model import Model
 from edsgym.envs.base import BaseEnv, PlayerView, as_options, with_registered
+from edsgym.game import Game
 from edsgym.registry import takes_setting
 
 ByAgent = dict[str, Any]
+Mask = NDArray[np.int8]
+
+_MOST_MASKS = 256
 
 
 class MultiAgentEnv(BaseEnv):
@@ -36,6 +41,7 @@ class MultiAgentEnv(BaseEnv):
         self.metadata |= {"name": f"eds_{game.name.lower()}_v0"}
         self.metadata["is_parallelizable"] = game.simultaneous
         self.possible_agents = [f"player_{player}" for player in range(game.players)]
+        self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.agents: list[str] = []
         self.observation_spaces = dict.fromkeys(self.possible_agents, game.observation_space)
         self.action_spaces = dict(
@@ -46,6 +52,14 @@ class MultiAgentEnv(BaseEnv):
         self.state_space = gym.spaces.Box(
             bounds.low.min(), bounds.high.max(), overview.shape, overview.dtype.type
         )
+
+    def _adopt(self, game: Game) -> None:
+        super()._adopt(game)
+        space = game.action_space
+        self._mask_length = int(space.n) if isinstance(space, gym.spaces.Discrete) else 0
+        # A compiled world's masks follow from few lists of legal actions, unless it is subclassed.
+        is_compiled = isinstance(game.sample, Model) and "engine_part" in vars(type(game))
+        self._masks: dict[object, Mask] | None = {} if is_compiled and self._trusted else None
 
     @property
     def np_random(self) -> np.random.Generator:
@@ -59,11 +73,11 @@ class MultiAgentEnv(BaseEnv):
         self._np_random = generator
 
     def seat(self, agent: str) -> int:
-        if agent not in self.action_spaces:
+        if agent not in self._seats:
             raise ValueError(
                 f"the agents are player_0 to {self.possible_agents[-1]}, not {agent!r}"
             )
-        return self.possible_agents.index(agent)
+        return self._seats[agent]
 
     def side(self, agent: str) -> PlayerView:
         """What `agents.make` takes, to play as this agent."""
@@ -104,12 +118,13 @@ class MultiAgentEnv(BaseEnv):
     def _out_of_time(self) -> bool:
         return self.step_limit is not None and self.steps_taken >= self.step_limit
 
+    def _seats_in_play(self) -> Sequence[int]:
+        if self.game.simultaneous:
+            return tuple(self._state.movers)
+        return [seat for seat, outcome in enumerate(self._state.outcomes) if not outcome]
+
     def _in_play(self) -> list[str]:
-        state = self.game_state
-        waiting = [seat for seat, outcome in enumerate(state.outcomes) if not outcome]
-        return [
-            self.possible_agents[n] for n in (state.movers if self.game.simultaneous else waiting)
-        ]
+        return [self.possible_agents[seat] for seat in self._seats_in_play()]
 
     def _checked(self, agent: str, action: Any) -> Any:
         try:
@@ -118,35 +133,60 @@ class MultiAgentEnv(BaseEnv):
             raise type(error)(f"{agent}: {error}") from None
 
     def _infos(self, agents: list[str]) -> ByAgent:
-        game, state, infos = self.game, self.game_state, {}
-        for agent in agents:
-            infos[agent] = info = self._info_of(seat := self.seat(agent))
-            if isinstance(game.action_space, gym.spaces.Discrete) and "action_mask" not in info:
-                # As in PettingZoo's own games, one who is not to move has no actions.
-                mask = np.asarray(game.action_mask(state, seat)) & (seat in state.movers)
-                info["action_mask"] = mask.view(np.int8)
-        return infos
+        movers = self._state.movers
+        return {agent: self._info_with_mask(self._seats[agent], movers) for agent in agents}
 
-    def _advance(self, actions: dict[int, Any]) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
-        """Rewards, terminations, truncations and infos, for all who were or now are in play."""
-        state, before = self.game_state, self._in_play()
-        scores = list(state.scores)
-        for seat, action in actions.items():
-            self.last_actions[seat] = action
-        state.apply(*[actions[seat] for seat in state.movers])
+    def _info_with_mask(self, seat: int, movers: Sequence[int]) -> dict[str, Any]:
+        game, state, masks = self.game, self._state, self._masks
+        info = game.info(state, seat) if self._trusted else self._info_of(seat)
+        if not self._mask_length or "action_mask" in info:
+            return info
+        if seat not in movers:  # as in PettingZoo's own games, it has no actions
+            info["action_mask"] = np.zeros(self._mask_length, np.int8)
+        elif masks is None or len(masks) > _MOST_MASKS:
+            info["action_mask"] = np.array(game.action_mask(state, seat), np.int8)
+        else:
+            if (mask := masks.get(legal := state.legal_actions(seat))) is None:
+                mask = masks[legal] = np.array(game.action_mask(state, seat), np.int8)
+            info["action_mask"] = mask.copy()
+        return info
+
+    def _advance(
+        self, actions: list[Any], observations: ByAgent | None = None
+    ) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
+        """Play the movers' actions, and fill `observations` and `agents`.
+
+        Returns rewards, terminations, truncations and infos, for all who were or now are in play.
+        """
+        game, state, names, last = self.game, self._state, self.possible_agents, self.last_actions
+        movers, scores, at_once = state.movers, tuple(state.scores), game.simultaneous
+        before = tuple(movers) if at_once else self._seats_in_play()
+        for order, seat in enumerate(movers):
+            last[seat] = actions[order]
+        state.apply(*actions)
         if self._draws:
             self.render()
-        out_of_time = self._out_of_time()
-        present = {*before, *(() if out_of_time else self._in_play())}
-        infos = self._infos([agent for agent in self.possible_agents if agent in present])
-        rewards, terminations, truncations = {}, {}, {}
-        after = list(map(float, state.scores))
-        for agent, info in infos.items():
-            seat = self.seat(agent)
-            bonus, cut_short = self.ending(info["outcome"]) if "outcome" in info else (0, False)
-            gain = after[seat] - scores[seat] if agent in before and self.pays_score else 0.0
-            rewards[agent], truncations[agent] = gain + bonus, cut_short or out_of_time
-            terminations[agent] = "outcome" in info and not cut_short
+        movers, after, pays = state.movers, state.scores, self.pays_score
+        playing = movers if at_once else self._seats_in_play()
+        if out_of_time := self.step_limit is not None and self._out_of_time():
+            playing = ()
+        rewards, terminations, truncations, infos, agents = {}, {}, {}, {}, []
+        for seat, agent in enumerate(names):
+            if seat in playing:
+                agents.append(agent)
+            elif seat not in before:
+                continue
+            infos[agent] = info = self._info_with_mask(seat, movers)
+            gain = float(after[seat]) - scores[seat] if pays and seat in before else 0.0
+            if "outcome" in info:
+                bonus, cut_short = self.ending(info["outcome"])
+                rewards[agent], terminations[agent] = gain + bonus, not cut_short
+                truncations[agent] = cut_short or out_of_time
+            else:
+                rewards[agent], terminations[agent], truncations[agent] = gain, False, out_of_time
+            if observations is not None:
+                observations[agent] = game.observe(state, seat)
+        self.__dict__["agents"] = agents
         return rewards, terminations, truncations, infos
 
 
@@ -169,22 +209,32 @@ class ParallelGameEnv(MultiAgentEnv, ParallelEnv[str, Any, Any]):
         return {agent: self.observe(agent) for agent in self.agents}, self._infos(self.agents)
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        movers = {seat: self.possible_agents[seat] for seat in self.game_state.movers}
-        if self._out_of_time():
-            movers = {}
-        if not movers and isinstance(actions, Mapping) and not actions:
-            return {}, {}, {}, {}, {}  # by this alone SuperSuit's black_death sees the end
-        if not movers:
+        movers, names = self.game_state.movers, self.possible_agents
+        if not movers or (self.step_limit is not None and self._out_of_time()):
+            if isinstance(actions, Mapping) and not actions:
+                return {}, {}, {}, {}, {}  # by this alone SuperSuit's black_death sees the end
             raise gym.error.ResetNeeded("the game is over; call reset() before the next step")
+        if type(actions) is not dict or (
+            len(actions) != len(movers) and actions.keys() != self._seats.keys()
+        ):
+            self._expect_sound(actions)
+        checked, chosen = self.game.checked, []
+        try:
+            for seat in movers:
+                chosen.append(checked(actions[names[seat]]))
+        except (KeyError, TypeError, ValueError):  # again, for an error that names the agent
+            self._expect_sound(actions)
+            chosen = [self._checked(names[seat], actions[names[seat]]) for seat in movers]
+        observations: ByAgent = {}
+        rewards, terminations, truncations, infos = self._advance(chosen, observations)
+        return observations, rewards, terminations, truncations, infos
+
+    def _expect_sound(self, actions: object) -> None:
+        """Refuse all but a mapping from agents, with all the movers among them."""
         if not isinstance(actions, Mapping):
             raise TypeError(f"give a dict of actions by agent, not {actions!r}")
         for agent in actions:
             self.seat(agent)
-        if missing := [agent for agent in movers.values() if agent not in actions]:
+        movers = [self.possible_agents[seat] for seat in self._state.movers]
+        if missing := [agent for agent in movers if agent not in actions]:
             raise ValueError(f"there is no action for {', '.join(missing)}")
-        rewards, terminations, truncations, infos = self._advance(
-            {seat: self._checked(agent, actions[agent]) for seat, agent in movers.items()}
-        )
-        self.agents = [] if self._out_of_time() else self._in_play()
-        observations = {agent: self.observe(agent) for agent in infos}
-        return observations, rewards, terminations, truncations, infos

@@ -21,6 +21,7 @@ from edsgym.registry import takes_setting
 from edsgym.runner import next_word
 
 Step = tuple[Any, float, bool, bool, dict[str, Any]]
+_WHOLE = (int, np.integer)
 
 
 class GameEnv(BaseEnv, gym.Env[Any, Any]):
@@ -279,7 +280,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
     def given(self, action: Any) -> dict[int, Any]:
         """Where two move at once, a pair of numbers is this player's action and the other's."""
         game = self.game
-        if self._takes_pairs:
+        if self._takes_pairs and not isinstance(action, _WHOLE):
             listed = isinstance(action, Sequence) and not isinstance(action, str)
             shape = (len(action),) if listed else getattr(action, "shape", ())
             if shape == (2,):
@@ -293,7 +294,7 @@ class GameEnv(BaseEnv, gym.Env[Any, Any]):
         movers = state.movers
         for seat in movers:
             if seat not in actions:
-                now = Situation(self.game, state, seat, 0, last[seat])
+                now = tuple.__new__(Situation, (self.game, state, seat, 0, last[seat]))
                 actions[seat] = self.game.checked(self._opponents[seat].act(now))
         for seat in movers:
             last[seat] = actions[seat]

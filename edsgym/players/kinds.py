@@ -7,6 +7,7 @@ from edsgym.players.base import Player
 from edsgym.players.bot import Bot, is_bot
 from edsgym.players.planner import VoicePlayer
 from edsgym.players.policy import Policy
+from edsgym.players.random_player import RandomPlayer, is_random
 from edsgym.players.script import ScriptPlayer
 from edsgym.players.voice import FunctionVoice, Voice
 
@@ -27,7 +28,7 @@ def player_of(given: Playable) -> Player:
         player: Player = given.as_player()
         return player
     if isinstance(given, Voice):
-        return VoicePlayer(given)
+        return RandomPlayer(given) if is_random(given) else VoicePlayer(given)
     if hasattr(given, "predict"):
         return Policy(given)
     if hasattr(given, "act"):

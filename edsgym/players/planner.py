@@ -11,6 +11,8 @@ from edsgym.players.base import Player
 from edsgym.players.uniform import any_of
 from edsgym.players.voice import Voice, consult
 
+_WHOLE = (int, np.integer, type(None))
+
 
 class VoicePlayer(Player):
     """Asks its voice for each decision of a move, and tells it what was really played."""
@@ -37,38 +39,40 @@ class VoicePlayer(Player):
         self._tick, self._planned = None, ()
 
     def act(self, now: Situation, observation: Any = None) -> Any:
-        if not now.game.engine_part.plannable and self.source.name == "Random":  # needs no model
-            if (mask := now.game.action_mask(now.state, now.player)) is not None:
+        game, state, player, _, played = now
+        if not game.engine_part.plannable and self.source.name == "Random":  # needs no model
+            if (mask := game.action_mask(state, player)) is not None:
                 return self.rng.choice(mask.nonzero()[0].tolist())
-            return any_of(now.game.action_space, self.rng.getrandbits(64))
-        played, self._parts, self._planned = now.last_action, (), ()
-        if not isinstance(played, int | np.integer | None):  # known only if it is the one proposed
+            return any_of(game.action_space, self.rng.getrandbits(64))
+        self._parts = self._planned = ()
+        if not isinstance(played, _WHOLE):  # known only if it is the one proposed
             proposed = self._opinion and np.array_equal(played, self._returned)
             played = self._opinion.action if self._opinion and proposed else None
 
         def choose(model: Model, share: float) -> int:
             nonlocal played
-            view = View(model, self.rng.getrandbits(64), now.game)
+            view, voice = View(model, self.rng.getrandbits(64), game), self.source
+            actions, tick = view.actions, view.tick
             if view.over:  # a vector environment ignores this action, and resets
-                return view.actions[0]
-            if self._planned and self._planned[0] in view.actions:
+                return actions[0]
+            if self._planned and self._planned[0] in actions:
                 action, self._planned = self._planned[0], self._planned[1:]
                 return action
             if self._tick is None:
-                self.source.reset()
-            elif view.tick != self._tick:
-                known = played in self._legal and view.tick == self._tick + 1
-                self.source.played(int(played) if known else None)
-            self._tick, self._legal, self._opinion = view.tick, view.actions, None
+                voice.reset()
+            elif tick != self._tick:
+                known = played in self._legal and tick == self._tick + 1
+                voice.played(int(played) if known else None)
+            self._tick, self._legal, self._opinion = tick, actions, None
             assert self.budget is not None
-            if whole_turns := share < 1 and getattr(self.source, "plans_turns", False):
+            if whole_turns := share < 1 and getattr(voice, "plans_turns", False):
                 share = 0 if self._parts else 1  # the first decision takes all
-            self._opinion = consult(self.source, view, self.budget.part(share))
-            self._planned = self._opinion.line[1:] if whole_turns else ()
-            self._parts += (self._opinion,)
-            played = self._opinion.action  # within a move of several parts
+            self._opinion = opinion = consult(voice, view, self.budget.part(share))
+            self._planned = opinion.line[1:] if whole_turns else ()
+            self._parts += (opinion,)
+            played = opinion.action  # within a move of several parts
             return played
 
-        action = now.game.checked(now.game.engine_part.search(now.state, now.player, choose))
-        self._returned = now.game.env_part.in_space(now.state, now.player, action)
+        action = game.checked(game.engine_part.search(state, player, choose))
+        self._returned = game.env_part.in_space(state, player, action)
         return action

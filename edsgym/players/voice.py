@@ -1,6 +1,6 @@
 """A voice is anything that gives an opinion on a move: a planner, an ensemble, or your own code."""
 
-import dataclasses
+import functools
 import math
 import numbers
 import operator
@@ -10,6 +10,7 @@ from typing import Any, Protocol, SupportsIndex, runtime_checkable
 from edsgym._core.model import View
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.game import Game
+from edsgym.parts import EnvPart
 
 _REAL, _SET = (float, numbers.Real), (frozenset, Set)  # an abstract class alone is slow to test
 
@@ -62,9 +63,9 @@ def consult(voice: Voice, view: View, budget: Budget) -> Opinion:
     """Ask a voice about its own copy of the view, and check what it answers."""
     opinion: object = voice.opinion(view.copy(), budget)
     if not isinstance(opinion, Opinion):
-        if not isinstance(opinion, SupportsIndex):
+        if not hasattr(type(opinion), "__index__"):
             raise TypeError(f"the voice {voice.name} gave {opinion!r}, not an Opinion or an action")
-        opinion = Opinion(operator.index(opinion))
+        opinion = Opinion(operator.index(opinion), voice=voice.name)  # type: ignore[arg-type]
     if opinion.action not in view.actions:
         raise ValueError(f"the voice {voice.name} chose {opinion.action!r}, not in {view.actions}")
     if not isinstance(opinion.value, _REAL) or math.isnan(opinion.value):
@@ -74,22 +75,35 @@ def consult(voice: Voice, view: View, budget: Budget) -> Opinion:
         raise ValueError(f"the voice {voice.name} gave {given}, not a number from 0 to 1")
     if not isinstance(opinion.vetoes, _SET):
         raise ValueError(f"the voice {voice.name} gave the vetoes {opinion.vetoes!r}, not a set")
-    return opinion if opinion.voice else dataclasses.replace(opinion, voice=voice.name)
+    return opinion if opinion.voice else _replaced(opinion, voice=voice.name)
+
+
+def _replaced(opinion: Opinion, **changes: Any) -> Opinion:
+    """`dataclasses.replace` would take longer than a quick voice's whole move."""
+    vars(changed := object.__new__(type(opinion))).update(vars(opinion), **changes)
+    return changed
 
 
 def listed_opinion(opinion: Opinion, game: Game) -> Opinion:
     """The same opinion, with actions that an environment's `step` takes as themselves."""
-    known = {action: game.env_part.as_listed(action) for action in game.env_part.action_names}
+    return _listed(opinion, _listed_actions(game.env_part))
 
+
+@functools.lru_cache(maxsize=8)
+def _listed_actions(part: EnvPart) -> dict[int, Any]:
+    return {action: part.as_listed(action) for action in part.action_names}
+
+
+def _listed(opinion: Opinion, known: dict[int, Any]) -> Opinion:
     def listed(action: int) -> Any:
         return known.get(action, action)
 
-    return dataclasses.replace(
+    return _replaced(
         opinion,
         action=listed(opinion.action),
         values={listed(action): value for action, value in opinion.values.items()},
         visits={listed(action): count for action, count in opinion.visits.items()},
         vetoes=frozenset(map(listed, opinion.vetoes)),
         line=tuple(map(listed, opinion.line)),
-        heard=tuple(listed_opinion(each, game) for each in opinion.heard),
+        heard=tuple([_listed(each, known) for each in opinion.heard]),
     )

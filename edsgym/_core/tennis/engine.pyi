@@ -36,6 +36,7 @@ FIELDS: dict[str, int]
 
 STYLES: tuple[str, ...]
 
+def is_scaled(observation: NDArray[np.float32]) -> bool: ...
 def scripted_action(style: int, observation: NDArray[np.float32], seed: int) -> list[float]: ...
 
 class TennisState(Model):

@@ -115,6 +115,16 @@ cdef void script(int style, const float* observation, uint64_t* rng, float* acti
         action[4] = 1
 
 
+def is_scaled(observation):
+    """Whether all the numbers of an observation are from -1 to 1."""
+    cdef const float* seen = <float*>sized(observation, OBSERVATION_SIZE * sizeof(float), False)
+    cdef int index
+    for index in range(<int>OBSERVATION_SIZE):
+        if not fabs(seen[index]) <= 1:
+            return False
+    return True
+
+
 def scripted_action(int style, observation, seed):
     """What a style does on seeing an observation. The seed settles its chances."""
     cdef const float* seen = <float*>sized(observation, OBSERVATION_SIZE * sizeof(float), False)

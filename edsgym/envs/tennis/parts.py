@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import gymnasium as gym
 import numpy as np
 
-from edsgym._core.tennis.engine import TennisEncoder, TennisState
+from edsgym._core.tennis.engine import TennisEncoder, TennisState, continuous
+from edsgym._core.tennis.facts import DECISIONS
 from edsgym.envs.tennis.players import STYLES, Player, Style
 from edsgym.envs.tennis.sight import Sight
 from edsgym.envs.tennis.single import StyleOpponent, TennisBatch
@@ -55,6 +56,10 @@ class TennisEnvPart(EnvPart):
     game: "TennisGame"
 
     def in_space(self, state: TennisState, player: int, action: Any) -> Any:
+        if self.game.discrete and isinstance(action, int):
+            return int(action)
+        if not self.game.discrete and player == state.player:
+            return np.array(continuous(DECISIONS.index(state.decision), action), np.float32)
         sight = Sight(state.observe(player))
         return sight.discrete(action) if self.game.discrete else sight.continuous(action)
 

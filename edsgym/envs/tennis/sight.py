@@ -47,7 +47,7 @@ def checked(observation: Any) -> Vector:
         raise TypeError(f"a tennis observation is {len(_SCALES)} numbers, not a {given}") from None
     if array.shape != _SCALES.shape:
         raise ValueError(f"a tennis observation has shape {_SCALES.shape}, not {array.shape}")
-    if not np.abs(array).max() <= 1:
+    if not engine.is_scaled(array):
         raise ValueError("a tennis observation holds numbers from -1 to 1, and this one does not")
     return array
 
