@@ -4,6 +4,7 @@ A game offers its own by subclassing one, as in `picture_part = MyPictures()`.
 """
 
 import copy
+import dataclasses
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -61,6 +62,49 @@ class Batch(Protocol):
         """
 
 
+@dataclasses.dataclass
+class Episodes:
+    """How far the episode of each environment in a vector has got.
+
+    Attributes:
+        steps: those of the episode so far, which `limit` cuts short.
+        ended: whether it has ended, and the next has yet to start.
+        restarts: how many episodes the batch has started without the environment.
+        same_step: whether the next one starts in the step in which one ends.
+        restart: starts an environment's next episode in Python, and tells the batch of it.
+        pool: the `ThreadPool` of those who may help.
+    """
+
+    steps: NDArray[np.int64]
+    ended: NDArray[np.bool_]
+    restarts: NDArray[np.int64]
+    limit: int | None
+    same_step: bool
+    restart: Callable[[int], None]
+    pool: Any
+
+
+class WholeBatch(Protocol):
+    """Takes all of a vector's step in a compiled call: resets, time limits and infos too.
+
+    Attributes:
+        played: the actions of the last step, as the action space numbers them.
+        updates: whether it can write only what has changed in observations that it wrote before.
+        step: takes (actions, room, updates) to Gymnasium's five results. `room` is the observations
+            to write into, or None for new ones; `updates` says that nothing else has changed them.
+    """
+
+    played: NDArray[Any]
+    updates: bool
+    step: Callable[[Any, Any, bool], Any]
+
+    def put(self, index: int, env: Any, resets: bool) -> bool:
+        """Take note of an environment's new state or settings. False if it cannot step that one.
+
+        Unless `resets` is set, it must leave the start of the next episode to `Episodes.restart`.
+        """
+
+
 class EnginePart(Part):
     """How a game is simulated, for environments, planners and networks, with any compiled paths.
 
@@ -74,6 +118,10 @@ class EnginePart(Part):
 
     def batch(self, count: int, player: int) -> Batch | None:
         """A compiled batch, if the world has one."""
+        return None
+
+    def whole_batch(self, episodes: Episodes, player: int) -> WholeBatch | None:
+        """A compiled batch that needs no help with a step, if the world has one."""
         return None
 
     def stepper(self) -> Callable[..., Any] | None:
@@ -193,6 +241,10 @@ class EnvPart(Part):
         seen = [game.observe(state, player) for player in range(game.players)]
         return np.concatenate([gym.spaces.flatten(game.observation_space, one) for one in seen])
 
+    def mixed(self, games: Sequence[Any]) -> Sequence[Any]:
+        """These games, of which this is the first, with settings that give them equal spaces."""
+        return games
+
     def as_usually_observed(self) -> Any:
         """The game as `gym.make` would have it, for a model that does not say what it observes."""
         return self.game
@@ -311,6 +363,17 @@ class MatchPart(Part):
     def save_log(self, path: StrPath, seed: int, moves: Iterable[Json]) -> None:
         """Write the episode of that seed as an action log that GVGAI can replay."""
         raise ValueError(f"GVGAI's action logs are for grid games for one, not {self.game.name}")
+
+
+def inputs_space(encoder: Encoder) -> gym.spaces.Box:
+    """The space of a network's inputs, as an observation. Most are 0 or 1, and none is large."""
+    return gym.spaces.Box(-(2**20), 2**20, (encoder.size,), np.float32)
+
+
+def is_as_compiled(game: object, *methods: str) -> bool:
+    """Whether no subclass has changed what the world's compiled batch does in their place."""
+    owner = next(cls for cls in type(game).__mro__ if "engine_part" in vars(cls))
+    return all(getattr(type(game), name) is getattr(owner, name) for name in methods)
 
 
 def overrides(thing: object, method: str) -> bool:

@@ -1,9 +1,8 @@
-"""Sharing a batch among threads.
+"""The threads that help with a batch.
 
 Ctrl-C can leave one of `concurrent.futures`' locks held for good, so this uses only SimpleQueue.
 """
 
-import itertools
 import os
 import threading
 import weakref
@@ -11,60 +10,40 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
-Job = tuple[Callable[..., Any], tuple[Any, ...], SimpleQueue[BaseException | None]]
-Worker = tuple[threading.Thread, SimpleQueue[Job | None]]
+Jobs = SimpleQueue[Callable[[int], None] | None]
 
 
 class ThreadPool:
-    """Threads that each take a stretch of `count` items. The caller's own takes the first."""
+    """So many `threads`, of which the caller's own is number 0. The others start when needed."""
 
-    def __init__(self, count: int, threads: int) -> None:
-        cuts = [count * part // threads for part in range(threads + 1)]
-        self._own, *self._others = itertools.pairwise(cuts)
-        self._workers: dict[int, list[Worker]] = {}  # by process, as a fork has no threads
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        # By process, as a fork has no threads.
+        self._helpers: dict[int, list[tuple[threading.Thread, Jobs]]] = {}
 
-    def share(self, work: Callable[..., None], *arguments: Any) -> None:
-        """Call `work(first, last, *arguments)` for every stretch, and wait for all."""
-        if not self._others:
-            work(*self._own, *arguments)
-            return
-        if (process := os.getpid()) not in self._workers:
-            self._workers = {process: [self._start() for _ in self._others]}
-        done: SimpleQueue[BaseException | None] = SimpleQueue()
-        try:
-            for (_, jobs), stretch in zip(self._workers[process], self._others, strict=True):
-                jobs.put((work, (*stretch, *arguments), done))
-            work(*self._own, *arguments)
-            for _ in self._others:
-                if error := done.get():
-                    raise error
-        except BaseException:
-            idle: SimpleQueue[BaseException | None] = SimpleQueue()
-            for _, jobs in self._workers[process]:  # none may still be at work in the next call
-                jobs.put((type(None), (), idle))
-                idle.get()
-            raise
+    def rouse(self, work: Callable[[int], None]) -> None:
+        """Have each helper call `work` with its number, unless it is about to. Wait for none."""
+        if (process := os.getpid()) not in self._helpers:
+            self._helpers = {process: list(map(self._start, range(1, self.threads)))}
+        for _, jobs in self._helpers[process]:
+            if jobs.empty():
+                jobs.put(work)
 
-    def _start(self) -> Worker:
-        jobs: SimpleQueue[Job | None] = SimpleQueue()
+    def _start(self, number: int) -> tuple[threading.Thread, Jobs]:
+        jobs: Jobs = SimpleQueue()
         weakref.finalize(self, jobs.put, None)
-        (thread := threading.Thread(target=_serve, args=(jobs,), daemon=True)).start()
+        (thread := threading.Thread(target=_serve, args=(jobs, number), daemon=True)).start()
         return thread, jobs
 
     def close(self) -> None:
-        for thread, jobs in self._workers.pop(os.getpid(), []):
+        for thread, jobs in self._helpers.pop(os.getpid(), []):
             jobs.put(None)
             thread.join()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_workers": {}}
+        return vars(self) | {"_helpers": {}}
 
 
-def _serve(jobs: SimpleQueue[Job | None]) -> None:
-    while job := jobs.get():
-        work, arguments, done = job
-        try:
-            done.put(work(*arguments))
-        except BaseException as error:
-            done.put(error)
-        del job, work, arguments  # an idle thread must not keep the environments alive
+def _serve(jobs: Jobs, number: int) -> None:
+    while work := jobs.get():
+        work(number)

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import gymnasium as gym
 import numpy as np
@@ -12,13 +12,14 @@ from gymnasium.vector.utils import batch_space, concatenate, create_empty_array,
 from numpy.typing import NDArray
 
 from edsgym.arguments import whole
-from edsgym.envs.base import as_options, context_of
+from edsgym.envs.base import as_options
 from edsgym.envs.single import GameEnv
 from edsgym.envs.thread_pool import ThreadPool
-from edsgym.game import Game, Situation
-from edsgym.parts import Batch
+from edsgym.envs.vector_infos import Infos, Unbatched, rows_of, unbatched
+from edsgym.envs.vector_members import members
+from edsgym.game import Situation
+from edsgym.parts import Batch, Episodes, WholeBatch, is_as_compiled
 
-Infos = dict[str, Any]
 Flags = NDArray[np.bool_]
 Step = tuple[Any, NDArray[np.float64], Flags, Flags, Any]
 
@@ -26,40 +27,15 @@ Step = tuple[Any, NDArray[np.float64], Flags, Flags, Any]
 _DISABLED, _SAME_STEP, _ONE = AutoresetMode.DISABLED, AutoresetMode.SAME_STEP, np.array(1, np.int64)
 
 
-class Unbatched(NamedTuple):
-    """A step's infos as the environments gave them, since batching changes some."""
-
-    infos: list[Infos]
-    restarts: dict[int, tuple[Any, Infos]]  # by index: the last observation, and the reset's info
-
-
-class _Member(GameEnv):
-    """An environment whose steps its vector counts, as a compiled batch passes it by."""
-
-    vector: "VectorGameEnv"
-    index: int
-
-    def render(self) -> Any:
-        """The mode "human" shows only the first of the games."""
-        return None if self.index and self.render_mode == "human" else super().render()
-
-    def _context(self) -> dict[Any, Any]:
-        steps, ended = self.vector._steps[self.index], self.vector._ended[self.index]
-        return super()._context() | {"steps": int(steps), "ended": bool(ended)}
-
-    def restore_state(self, saved: Any) -> Any:
-        observation = super().restore_state(saved)
-        vector, steps = self.vector, self.steps_taken
-        cut_off = context_of(saved).get("ended") and steps == vector._limit
-        vector._steps[self.index] = steps
-        vector._ended[self.index] = cut_off or ("outcome" in self.info() and self.unpaid is None)
-        return observation
-
-
 class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
     """Gives what a `SyncVectorEnv` of `GameEnv`s does, whose settings it also takes.
 
-    `threads` share each step of a compiled batch; that pays from about a thousand environments.
+    Args:
+        game_type: the game, as `edsgym.make_game` takes it. With a list here or as `game`, the
+            environments play those games in turn.
+        copy: whether each step's observations are new arrays. If not, the next step overwrites
+            them, and a grid game's planes are read-only, as only their changes are written.
+        threads: they share each step of grid games, which pays from some hundreds of those.
     """
 
     metadata = GameEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -70,45 +46,55 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         game_type: Any,
         num_envs: int = 1,
         *,
+        copy: bool = True,
         threads: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **settings: Any,
     ) -> None:
         num_envs, threads = whole("num_envs", num_envs, 2**20), whole("threads", threads, 2**20)
-        first = _Member(game_type, **settings)
-        self.num_envs, self.render_mode = num_envs, first.render_mode
-        self._draws, first._draws = first._draws, False  # once, when all have moved
-        self._limit, first.step_limit = first.step_limit, None
+        envs = members(game_type, num_envs, settings)
+        first = envs[0]
+        self.num_envs, self.render_mode, self.copy = num_envs, first.render_mode, bool(copy)
+        self._draws, self._limit = first._draws, first.step_limit
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = first.metadata | {"autoreset_mode": self.autoreset_mode}
         self.single_action_space = first.action_space
         self.single_observation_space = first.observation_space
         self.action_space = batch_space(first.action_space, num_envs)
         self.observation_space = batch_space(first.observation_space, num_envs)
-        self._pool = ThreadPool(num_envs, min(threads, num_envs))
-        self._steps = np.zeros(num_envs, np.int64)
+        self._pool = ThreadPool(min(threads, num_envs))
+        self._steps, self._restarts = np.zeros(num_envs, np.int64), np.zeros(num_envs, np.int64)
         self._ended = np.zeros(num_envs, bool)  # and not yet reset
         self._everyone = np.ones(num_envs, bool)
         self._played: Any = None  # the compiled batch's last actions
-        self.envs = [first, *(first.sibling() for _ in range(num_envs - 1))]
-        for index, env in enumerate(self.envs):
-            env.listener = functools.partial(self._hear, index)
-            env.vector, env.index = self, index
+        for index, env in enumerate(envs):
+            env.join(self, index, functools.partial(self._hear, index))
+        self.envs = envs
         self._make_batch()
 
     def _make_batch(self) -> None:
-        game, player = self.envs[0].game, self.envs[0].player
-        self._batch: Batch | None = (
-            game.engine_part.batch(self.num_envs, player) if _suits_batch(game) else None
-        )
+        first, played = self.envs[0], self._played
+        engine, classes = first.game.engine_part, {type(env.game) for env in self.envs}
+        self._whole: WholeBatch | None = None
+        self._batch: Batch | None = None
+        if len(classes) == 1 and is_as_compiled(first.game, "info", "observe", "checked"):
+            counts = self._steps, self._ended, self._restarts, self._limit
+            same_step = self.autoreset_mode is _SAME_STEP
+            episodes = Episodes(*counts, same_step, self._restart, self._pool)
+            self._whole = engine.whole_batch(episodes, first.player)
+            self._batch = None if self._whole else engine.batch(self.num_envs, first.player)
+        if self._whole:
+            self._played = self._whole.played
+            self._played[:] = 0 if played is None else played
         self._more_infos = getattr(self._batch, "infos", None)
         self._changed = set(range(self.num_envs))  # what the batch has yet to hear of
         self._states: list[Any] = [None] * self.num_envs  # what it has heard, quick to reach
         self._unpaid: set[int] = set()  # those that pay only the outcome
-        self._levels: NDArray[Any] | None = None
         space = self.observation_space
         parts = space.items() if isinstance(space, gym.spaces.Dict) else ()
         self._parts = [(name, part.shape, part.dtype) for name, part in parts]
+        self._room: Any = None  # the observations that are used again, once there are any
+        self._view: Any = None  # of those, where a write would spoil the next step's
 
     def _hear(self, index: int, new_state: bool) -> None:
         self._changed.add(index)
@@ -142,75 +128,107 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             self._add_info(infos, self.envs[index].info(), index)
         if self._draws:
             self.render()
-        return self.observe(), infos
+        self._changed.update(range(self.num_envs))  # as all their observations are written anew
+        return self._shown(self._stacked([env.observe() for env in self.envs], self.copy)), infos
 
     def observe(self) -> Any:
         """Fresh observations of the games as they stand."""
-        return self._stacked([env.observe() for env in self.envs])
+        return self._stacked([env.observe() for env in self.envs], True)
 
-    def _stacked(self, observations: list[Any]) -> Any:
-        space = self.single_observation_space
-        room: Any = create_empty_array(space, self.num_envs, np.empty)
-        return concatenate(space, observations, room)
+    def _stacked(self, observations: list[Any], fresh: bool) -> Any:
+        return concatenate(self.single_observation_space, observations, self._empty(fresh))
+
+    def _empty(self, fresh: bool) -> Any:
+        """Arrays for the observations: new ones, or those that are used again."""
+        if not fresh and self._room is not None:
+            return self._room
+        room: Any = {name: np.empty(shape, dtype) for name, shape, dtype in self._parts if shape}
+        if not room or len(room) < len(self._parts):
+            room = create_empty_array(self.single_observation_space, self.num_envs, np.empty)
+        if not fresh:
+            self._room = room
+            if self._whole and self._whole.updates:
+                self._view = room.view()
+                self._view.flags.writeable = False
+        return room
+
+    def _shown(self, observations: Any) -> Any:
+        """What the caller gets, who may do with a dict what it likes."""
+        if observations is not self._room:
+            return observations
+        if self._view is not None:
+            return self._view
+        return dict(observations) if isinstance(observations, dict) else observations
 
     def step(self, actions: Any) -> Step:
         if self._changed:
             self._update_batch()
+        if (batch := self._whole) is None:
+            step = self._step_in_parts(actions)
+        elif self.copy:
+            step = batch.step(actions, None, False)
+        elif (view := self._view) is not None:
+            step = view, *batch.step(actions, self._room, not view.flags.writeable)[1:]
+        else:
+            step = batch.step(actions, self._empty(False), False)
+            step = self._shown(step[0]), *step[1:]
+        if batch is not None and not self.batches_infos:
+            step = *step[:4], unbatched(step[4])
+        if self._draws:
+            self.render()
+        return step
+
+    def _step_in_parts(self, actions: Any) -> Step:
         actions = self._batch.checked(actions) if self._batch else self._checked(actions)
-        resting, mode = self._ended.copy(), self.autoreset_mode
+        resting = self._ended.copy()
         for index in resting.nonzero()[0].tolist():
-            if mode is _DISABLED:
-                cure = "reset it with options={'reset_mask': ...}"
-                raise gym.error.ResetNeeded(f"the episode of environment {index} is over; {cure}")
-            self.envs[index].start()
+            self._restart(index)
             self._steps[index] = -1
-            self._update_batch()  # now, while this environment is in the processor's cache
         step = self._step_compiled if self._batch else self._step_each
         observations, rewards, terminated, truncated, infos = step(actions, resting)
         np.add(self._steps, _ONE, out=self._steps)
         if self._limit is not None:
             truncated |= self._steps >= self._limit
         np.logical_or(terminated, truncated, out=self._ended)
-        restarting = mode is _SAME_STEP and self._ended.any()
+        restarting = self.autoreset_mode is _SAME_STEP and self._ended.any()
         if restarting or not (self._batch and self.batches_infos):
             observations, infos = self._finished(observations, infos, restarting)
-        if self._draws:
-            self.render()
-        return observations, rewards, terminated, truncated, infos
+        return self._shown(observations), rewards, terminated, truncated, infos
+
+    def _restart(self, index: int) -> None:
+        if self.autoreset_mode is _DISABLED:
+            cure = "reset it with options={'reset_mask': ...}"
+            raise gym.error.ResetNeeded(f"the episode of environment {index} is over; {cure}")
+        self.envs[index].start()
+        self._update_batch()  # now, while this environment is in the processor's cache
 
     def _update_batch(self) -> None:
         for index in self._changed:
             env = self.envs[index]
-            game = env.game
-            self._states[index] = state = env.game_state
-            if not env.pays_score or self._unpaid:
-                (self._unpaid.discard if env.pays_score else self._unpaid.add)(index)
-            if (level := getattr(state, "level_name", None)) is not None:
-                if self._levels is None:
-                    self._levels = np.empty(self.num_envs, object)
-                self._levels[index] = level
-            if self._batch and not (
-                env.unpaid is None
-                and self._batch.put(index, game, state, [*env.opponents.values()])
-            ):
-                self._batch = self._played = None
+            state = env.game_state
+            if self._whole:
+                resets = self.autoreset_mode is not _DISABLED and env.is_plain
+                if env.unpaid is not None or not self._whole.put(index, env, resets):
+                    self._whole = self._played = None
+            elif self._batch:
+                self._states[index] = state
+                if not env.pays_score or self._unpaid:
+                    (self._unpaid.discard if env.pays_score else self._unpaid.add)(index)
+                opponents = [*env.opponents.values()]
+                if env.unpaid is not None or not self._batch.put(index, env.game, state, opponents):
+                    self._batch = self._played = None
         self._changed.clear()
 
     def _step_compiled(self, actions: NDArray[Any], resting: Flags) -> Step:
         assert self._batch is not None
-        count, space = self.num_envs, self.observation_space
-        observations: Any = {name: np.empty(shape, dtype) for name, shape, dtype in self._parts}
-        observations = observations or np.empty(space.shape or count, space.dtype)
+        count, observations = self.num_envs, self._empty(self.copy)
         rewards = np.empty(count)
         scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)
-        step = self._batch.step
-        self._pool.share(step, actions, resting, observations, rewards, scores, ticks, over)
+        self._batch.step(0, count, actions, resting, observations, rewards, scores, ticks, over)
         vars(self)["_played"], truncated = actions, np.zeros(count, bool)
         infos = {"score": scores, "_score": self._everyone.copy()}
         infos |= {"tick": ticks, "_tick": self._everyone.copy()}
         infos["is_success"], infos["_is_success"] = truncated.copy(), self._everyone.copy()
-        if self._levels is not None:
-            infos["level"], infos["_level"] = self._levels.copy(), self._everyone.copy()
         for key, values in self._more_infos().items() if self._more_infos else ():
             infos[key], infos[f"_{key}"] = values, self._everyone.copy()
         if self._unpaid:
@@ -250,7 +268,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
                 steps.append(env.step(actions[index]))
         observations, rewards, terminated, truncated, infos = map(list, zip(*steps, strict=True))
         flags = np.array(terminated), np.array(truncated)
-        return self._stacked(observations), np.array(rewards, float), *flags, infos
+        return self._stacked(observations, self.copy), np.array(rewards, float), *flags, infos
 
     def _finished(self, observations: Any, infos: Any, restarting: Any) -> tuple[Any, Any]:
         """Start anew the episodes that ended, if `restarting`, and give the infos their form."""
@@ -263,7 +281,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             observation, info = env.reset()
             observations, restarts[index] = _put(observations, index, observation), (final, info)
         if not self.batches_infos:
-            rows = _rows(infos) if compiled else infos
+            rows = rows_of(infos) if compiled else infos
             for index, last in lasts.items():
                 rows[index] = last
             return observations, Unbatched(rows, restarts)
@@ -337,7 +355,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         env = self.envs[index]
         if self._played is None or not self._steps[index]:
             return env.situation
-        return env.situation._replace(last_action=env.game.checked(self._played[index]))
+        last_action = env.game.checked(self._played[index])
+        return Situation(env.game, env.game_state, env.player, env.episode_id, last_action)
 
     def clone_state(self, index: int) -> Any:
         """An exact copy of one of the games."""
@@ -360,25 +379,13 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             env.close()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_batch": None, "_more_infos": None}
+        played = None if self._played is None else np.array(self._played)
+        made_anew = dict.fromkeys(["_whole", "_batch", "_more_infos", "_room", "_view"])
+        return vars(self) | made_anew | {"_played": played}
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes)
         self._make_batch()
-
-
-def _suits_batch(game: Game) -> bool:
-    """Whether no subclass has changed what the world's compiled batch does in its place."""
-    owner = next(cls for cls in type(game).__mro__ if "engine_part" in vars(cls))
-    replaced = "info", "observe", "checked"
-    return all(getattr(type(game), name) is getattr(owner, name) for name in replaced)
-
-
-def _rows(infos: Infos) -> list[Infos]:
-    """Each environment's part of a compiled batch's infos, but for the outcome."""
-    keys = [key for key in infos if f"_{key}" in infos and key != "outcome"]
-    columns = (list(infos[key]) if infos[key].ndim > 1 else infos[key].tolist() for key in keys)
-    return [dict(zip(keys, row, strict=False)) for row in zip(*columns, strict=True)]
 
 
 def _put(batch: Any, index: int, observation: Any) -> Any:

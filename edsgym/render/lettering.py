@@ -25,11 +25,24 @@ def numeral(score: float) -> str:
 @functools.lru_cache(maxsize=512)
 def lettering(words: str, size: int) -> Pixels:
     """How much ink each pixel has, from 0 to 255. The height depends on the size alone."""
-    font = font_of(size)
-    image = Image.new("L", (math.ceil(font.getlength(words)) + 1, line_height(size)))
-    ImageDraw.Draw(image).text((0, 0), words, fill=255, font=font)
     # A few shades look as smooth as many, and leave room in a GIF's palette.
-    return np.asarray(image.point(lambda ink: ink // 32 * 36))
+    return _ink(words, size, 0) // 32 * 36
+
+
+@functools.lru_cache(maxsize=512)
+def glyph(words: str, size: int) -> tuple[Pixels, int, int, int]:
+    """The ink in all its shades, its left and top from where it is set, and the width it takes."""
+    ink = _ink(words, size, size)
+    rows, columns = ink.nonzero()
+    top, left, advance = int(rows.min()), int(columns.min()), font_of(size).getlength(words)
+    return ink[top : rows.max() + 1, left : columns.max() + 1], left - size, top, math.ceil(advance)
+
+
+def _ink(words: str, size: int, margin: int) -> Pixels:
+    font = font_of(size)
+    image = Image.new("L", (math.ceil(font.getlength(words)) + 1 + 2 * margin, line_height(size)))
+    ImageDraw.Draw(image).text((margin, 0), words, fill=255, font=font)
+    return np.asarray(image)
 
 
 def line_height(size: int) -> int:

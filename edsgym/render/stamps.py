@@ -20,50 +20,33 @@ class Stamp:
     """Pixels that are opaque where `mask` is set, `left` and `top` from their cell's corner."""
 
     pixels: Pixels
-    mask: NDArray[np.bool_]  # for each channel, as a mask that must be broadcast is much slower
+    mask: NDArray[np.bool_]  # for each channel
     left: int
     top: int
+    size: tuple[int, int] | None = None  # the height and width to which it is stretched
 
     def press(self, canvas: Pixels, x: int, y: int) -> None:
-        """Draw it for the cell whose corner is at (x, y), leaving out what is off the canvas."""
-        pixels, mask = self.pixels, self.mask
-        x, y = x + self.left, y + self.top
-        if x < 0 or y < 0:
-            inside = np.s_[max(-y, 0) :, max(-x, 0) :]
-            pixels, mask, x, y = pixels[inside], mask[inside], max(x, 0), max(y, 0)
-        height, width, _ = pixels.shape
-        area = canvas[y : y + height, x : x + width]
-        if area.shape != pixels.shape:
-            height, width, _ = area.shape
-            pixels, mask = pixels[:height, :width], mask[:height, :width]
-        np.copyto(area, pixels, where=mask)
+        """Draw it unstretched, on a canvas that holds it whole, for the cell at (x, y)."""
+        (height, width, _), x, y = self.pixels.shape, x + self.left, y + self.top
+        np.copyto(canvas[y : y + height, x : x + width], self.pixels, where=self.mask)
 
-
-class Stretched:
-    """A stamp for a sprite that is so many cells wide and high.
-
-    It may be far larger than any picture, so only the part on the canvas is ever made.
-    """
-
-    def __init__(self, icon: Stamp, across: float, down: float) -> None:
-        height, width, _ = icon.pixels.shape
-        self._rows, self._columns = (
-            np.linspace(0, side, max(1, round(side * factor)), endpoint=False).astype(int)
-            for side, factor in ((height, down), (width, across))
+    def stretched(self, across: float, down: float) -> "Stamp":
+        """The stamp for a sprite that is so many cells wide and high."""
+        height, width, _ = self.pixels.shape
+        size = max(1, round(height * down)), max(1, round(width * across))
+        return Stamp(
+            self.pixels, self.mask, round(self.left * across), round(self.top * down), size
         )
-        self._icon, self._left, self._top = icon, round(icon.left * across), round(icon.top * down)
 
-    def press(self, canvas: Pixels, x: int, y: int) -> None:
-        x, y = x + self._left, y + self._top
-        rows = self._rows[max(-y, 0) : max(canvas.shape[0] - y, 0)]
-        columns = self._columns[max(-x, 0) : max(canvas.shape[1] - x, 0)]
-        pixels = self._icon.pixels.take(columns, 1).take(rows, 0)
-        mask = self._icon.mask.take(columns, 1).take(rows, 0)
-        Stamp(pixels, mask, 0, 0).press(canvas, max(x, 0), max(y, 0))
+
+def stamp(look: Look, facing: Direction, cell: int) -> Stamp:
+    """Facings that the art does not tell apart share one stamp."""
+    is_plain = not (look.shows(facing) or look.shows(look.facing))
+    return _stamp(look, Direction.NONE if is_plain else facing, cell)
 
 
 @functools.lru_cache(maxsize=4096)
-def stamp(look: Look, facing: Direction, cell: int) -> Stamp:
+def _stamp(look: Look, facing: Direction, cell: int) -> Stamp:
     rgba = _scaled(look.pixels(facing), cell)
     # The best-covered pixel always counts, so that no icon vanishes in a tiny cell.
     pixels, mask = rgba[..., :3], rgba[..., 3] >= min(100, rgba[..., 3].max())

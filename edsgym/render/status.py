@@ -1,13 +1,12 @@
 """The strip under a frame, with the score, the tick, health, resources and the outcome."""
 
-import numpy as np
-
+from edsgym._core.grid.engine import Strip
 from edsgym.render.icons import Look
-from edsgym.render.lettering import BRIGHT, DIM, lettering, line_height, numeral, write
-from edsgym.render.palette import BOLD, Pixels, blank
+from edsgym.render.lettering import BRIGHT, DIM, glyph, lettering, line_height, write
+from edsgym.render.palette import BOLD, blank
 from edsgym.render.stamps import stamp
 from edsgym.render.themes import looks
-from edsgym.vgdl import Direction, Game, PlayerStatus, State
+from edsgym.vgdl import Direction, Game
 from edsgym.vgdl.effects import AddHealthPoints
 from edsgym.vgdl.sprites import MovingAvatar
 
@@ -23,54 +22,47 @@ def has_health(game: Game) -> bool:
     )
 
 
-class StatusStrip:
+def counts_of(game: Game) -> list[tuple[str | int, Look]]:
+    """Where the engine finds each count that the strip shows, and its icon."""
+    tokens = [looks(game).get(name, _TOKEN) for name in game.catalogue.resources]
+    return [("health", _HEART)] * has_health(game) + list(enumerate(tokens))
+
+
+def status_strip(game: Game, width: int, cell: int, room: int = 0) -> Strip:
     """Each reading has a fixed place, so neither it nor the frame's shape moves during a game.
 
     The places wrap onto more lines under a narrow level, and the strip is wider than the level
-    if it could not be read otherwise.
+    if it could not be read otherwise. It is high enough for `room` counts, if the game has fewer.
     """
+    size, counts = max(11, cell * 7 // 12), counts_of(game)
+    gap, line = size // 3, line_height(size)
+    width, (score, tick, *places, outcome) = _places(width, size, len(counts))
+    lowest = _places(width, size, max(room, len(counts)))[1][-1][1]
+    empty = blank(lowest + line + gap, width)
+    readings: list[tuple[str | int, int, int]] = [
+        ("score", write(empty, *score, "score ", size, DIM), score[1]),
+        ("clock", write(empty, *tick, "tick ", size, DIM), tick[1]),
+    ]
+    for (source, look), (x, y) in zip(counts, places, strict=True):
+        stamp(look, Direction.NONE, line).press(empty, x, y)
+        readings.append((source, x + line + gap, y))
+    glyphs = {letter: (*glyph(letter, size), BRIGHT) for letter in "0123456789+-.ek"}
+    glyphs |= {word: (*glyph(word.upper(), size), ink) for word, ink in _OUTCOME_COLOURS.items()}
+    return Strip(empty, glyphs, readings, outcome)
 
-    def __init__(self, game: Game, width: int, cell: int) -> None:
-        self._size = size = max(11, cell * 7 // 12)
-        self._gap = gap = size // 3
-        self._has_health = has_health(game)
-        counted = [_HEART] * self._has_health
-        counted += [looks(game).get(name, _TOKEN) for name in game.catalogue.resources]
-        line = line_height(size)
-        counter = line + gap + self._measure("000")
-        widths = [self._measure("score  -000000"), self._measure("tick  0000")]
-        widths += [counter] * len(counted) + [self._measure("LOSS")]
-        width = max(width, widths[1] + widths[-1] + 3 * gap, widths[0] + 2 * gap)
-        self._places = []
-        x = y = gap
-        for needed in widths:
-            if x + needed + gap > width:
-                x, y = gap, y + line + gap // 2
-            self._places.append((x, y))
-            x += needed + gap
-        self._blank = blank(y + line + gap, width)
-        self._score_x = write(self._blank, *self._places[0], "score ", size, DIM)
-        self._tick_x = write(self._blank, *self._places[1], "tick ", size, DIM)
-        for look, place in zip(counted, self._places[2:-1], strict=True):
-            stamp(look, Direction.NONE, line).press(self._blank, *place)
 
-    def draw(self, state: State) -> Pixels:
-        """The players' readings, the first above the second."""
-        return np.vstack([self._draw(state, player) for player in state.players])
-
-    def _draw(self, state: State, player: PlayerStatus) -> Pixels:
-        strip, size = self._blank.copy(), self._size
-        (_, score_y), (_, tick_y), *counters, last = self._places
-        write(strip, self._score_x, score_y, numeral(player.score), size, BRIGHT)
-        write(strip, self._tick_x, tick_y, str(state.tick), size, BRIGHT)
-        counts = [player.health] * self._has_health
-        counts += player.resources.values()
-        for count, (x, y) in zip(counts, counters, strict=True):
-            figure = str(count) if count < 1000 else f"{count // 1000}k"  # its place fits three
-            write(strip, x + line_height(size) + self._gap, y, figure, size, BRIGHT)
-        if player.outcome:
-            write(strip, *last, player.outcome.upper(), size, _OUTCOME_COLOURS[player.outcome])
-        return strip
-
-    def _measure(self, words: str) -> int:
-        return int(lettering(words, self._size).shape[1])
+def _places(width: int, size: int, counts: int) -> tuple[int, list[tuple[int, int]]]:
+    """The strip's width, and the (x, y) of the score, the tick, each count and the outcome."""
+    gap, line = size // 3, line_height(size)
+    score, tick, count, outcome = (
+        lettering(words, size).shape[1] for words in ("score  -000000", "tick  0000", "000", "LOSS")
+    )
+    width = max(width, tick + outcome + 3 * gap, score + 2 * gap)
+    places = []
+    x = y = gap
+    for needed in (score, tick, *[line + gap + count] * counts, outcome):
+        if x + needed + gap > width:
+            x, y = gap, y + line + gap // 2
+        places.append((x, y))
+        x += needed + gap
+    return width, places

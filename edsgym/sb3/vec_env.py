@@ -14,7 +14,10 @@ from edsgym.registry import env_settings
 
 
 def make_vec_env(env_id: Any, n_envs: int = 8, seed: int | None = None, **settings: Any) -> VecEnv:
-    """Any game, by its id, with episode statistics. The settings are `gym.make_vec`'s."""
+    """Any game, by its id, or a list of games, with episode statistics.
+
+    The settings are `gym.make_vec`'s.
+    """
     spec = gym.registry.get(env_id) if isinstance(env_id, str) else None
     if spec and "game_type" not in spec.kwargs:
         raise TypeError(f"{env_id} is not an edsgym game; use Stable-Baselines3's own make_vec_env")
@@ -39,6 +42,10 @@ class NativeVecEnv(VecEnv):
     def __init__(self, venv: VectorGameEnv) -> None:
         if venv.autoreset_mode is not AutoresetMode.SAME_STEP:
             raise ValueError("Stable-Baselines3 needs autoreset_mode=AutoresetMode.SAME_STEP")
+        if not venv.copy:
+            raise ValueError(
+                "Stable-Baselines3 keeps observations past a step, so it needs copy=True"
+            )
         self.venv, venv.batches_infos = venv, False
         super().__init__(venv.num_envs, venv.single_observation_space, venv.single_action_space)
         self.metadata = venv.metadata

@@ -4,7 +4,6 @@ from libc.stdint cimport int8_t, int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memchr, memcpy, memset
 
-from edsgym._core.arrays cimport Outputs
 from edsgym._core.grid.layout cimport DISABLED, GONE, NONE, Sprite, Tables, Tile, World
 from edsgym._core.grid.sprites cimport Footprint, following, footprint, in_cells, record
 
@@ -111,24 +110,15 @@ cdef class SparsePlanes(Planes):
         self.runs[self.run_count] = run
         self.run_count, self.listed = self.run_count + (run.count > 0), self.listed + run.count
 
-    cdef int write(self, const World* world, int8_t* out) except -1 nogil:
-        return self.write_parts(world, <float*>out, <int32_t*>out + self.scheme.amount_count)
-
-    cdef int write_nth(self, const World* world, Outputs* out, Py_ssize_t n) except -1 nogil:
-        return self.write_parts(
-            world,
-            <float*>out.observations[0] + n * self.scheme.amount_count,
-            <int32_t*>out.observations[1] + n * self.scheme.capacity,
-        )
-
-    cdef int write_parts(
-        self, const World* world, float* amounts, int32_t* indices
+    cdef int write_nth(
+        self, GridState state, char** parts, Py_ssize_t n, Trail* trail
     ) except -1 nogil:
         cdef const Scheme* scheme = self.scheme
-        cdef int index, count
+        cdef const World* world = &state.world
+        cdef int32_t* indices = <int32_t*>parts[1] + n * scheme.capacity
+        cdef int count
         cdef Marks marks
-        for index in range(scheme.amount_count):
-            amounts[index] = bounded(amount_of(world, scheme.player, scheme.amounts[index]))
+        self.write_amounts(world, <float*>parts[0] + n * scheme.amount_count)
         if self.runs != NULL and self.mark_records(world, &marks) + self.listed < scheme.capacity:
             count = self.merge(world, &marks, indices)
         else:
@@ -193,15 +183,15 @@ cdef class SparsePlanes(Planes):
         return out - indices
 
     cdef int scan(self, const World* world, int32_t* indices) except -1 nogil:
-        cdef int index, at, count = 0, capacity = self.scheme.capacity
+        cdef int at, count = 0, capacity = self.scheme.capacity
         cdef int8_t* marks = self.new_marks(world)
         cdef uint64_t word
         for at in range(0, self.scheme.marked_planes * self.scheme.area, 8):
             memcpy(&word, marks + at, 8)
-            for index in range(at, at + 8 if word else at):
+            while word:
                 if count < capacity:
-                    indices[count] = index + 1
-                count += marks[index]
+                    indices[count] = at + (lowest_bit(word) >> 3) + 1
+                count, word = count + 1, word & (word - 1)
         free(marks)
         return count
 

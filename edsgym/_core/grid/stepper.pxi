@@ -34,4 +34,4 @@ cdef class Stepper:
         info = {"score": score, "tick": state.steps_taken(), "level": state.level_name}
         if state.outcome_of(0) == UNDECIDED:
             info["is_success"] = False
-        return (<Planes?>planes).observe(state), score - before, state.ended(), False, info
+        return (<Writer?>planes).observe(state), score - before, state.ended(), False, info

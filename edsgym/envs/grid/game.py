@@ -14,10 +14,17 @@ from edsgym import games, vgdl
 from edsgym._core.grid.engine import (
     Form,
     FullPlanes,
+    Inputs,
+    Openings,
+    Pictures,
     Planes,
     SparsePlanes,
+    Symbols,
+    Writer,
+    drawn_start,
 )
 from edsgym.arguments import whole
+from edsgym.envs.grid.encoder import grid_encoder
 from edsgym.envs.grid.levels import (
     Choices,
     Levels,
@@ -31,7 +38,7 @@ from edsgym.envs.grid.parts import GridEnginePart, GridEnvPart, GridMatchPart, G
 from edsgym.envs.grid.planes import SHARED_SIZE, Layout
 from edsgym.files import StrPath
 from edsgym.game import Game, whole_action
-from edsgym.parts import Pixels
+from edsgym.parts import Pixels, inputs_space
 from edsgym.vgdl import Action, Level, State
 from edsgym.vgdl.game import start_on
 from edsgym.vgdl.levels import MAX_LEVEL_SIDE
@@ -40,7 +47,11 @@ from edsgym.vgdl.parameters import for_player
 if TYPE_CHECKING:
     from edsgym.render import Painter
 
-_WRITERS = {"planes": Planes, "full": FullPlanes, "sparse": SparsePlanes, "text": Planes}
+_WRITERS: dict[str, type[Writer]] = {
+    "planes": Planes, "symbolic": Symbols, "pixels": Pictures, "full": FullPlanes,
+    "sparse": SparsePlanes, "inputs": Inputs, "text": Writer,
+}  # fmt: skip
+_OBSERVED_CELL = 8  # pixels, unless `cell_size` is given
 _PASSING_LEVELS = 64  # drawn, given to `reset` or restored, whose planes are kept
 
 
@@ -52,13 +63,14 @@ class GridGame(vgdl.Game, Game):
         level: a number, a file of one level or many, a name from `info`, "generated", a
             `vgdl.Level` or a `games.Generated`; or a list of them, drawn from at each reset; or
             an iterator, or a function of a generator.
-        observation: "planes", "full", "sparse" or "text".
+        observation: "planes", "symbolic", "pixels", "full", "sparse", "inputs" or "text".
         capacity: the indices in a sparse observation, or the sprites in a full one's table.
         size: the (rows, columns) of observations and frames. By default all the game's levels fit.
         radius: observe only the square of this radius around the avatar.
-        shared: use the planes and the six actions that are the same for every game.
+        shared: use the planes and the six actions that are the same for every game. With a list
+            of games, the spaces are the smallest that serve them all.
         outcome_reward: added to the last reward of a win, and taken from that of a loss.
-        cell_size: the pixels to a cell in `rgb_array` frames.
+        cell_size: the pixels to a cell in `rgb_array` frames, and in observed pixels.
     """
 
     simultaneous = True
@@ -74,7 +86,7 @@ class GridGame(vgdl.Game, Game):
         capacity: int | None = None,
         size: tuple[int, int] | None = None,
         radius: int | None = None,
-        shared: bool = False,
+        shared: bool | Sequence[vgdl.Game | StrPath] = False,
         outcome_reward: float = 0.0,
         cell_size: int | None = None,
     ) -> None:
@@ -98,9 +110,11 @@ class GridGame(vgdl.Game, Game):
         self.radius = None if radius is None else _side("radius", radius)
         self.cell_size = None if cell_size is None else _side("cell_size", cell_size)
         self.shared, self.outcome_reward = shared, float(outcome_reward)
+        if isinstance(shared, str):
+            raise TypeError(f"shared is True, False or a list of games, not {shared!r}")
         self.actions = tuple(Action) if shared else self.actions
         self.action_space = gym.spaces.Discrete(len(self.actions))
-        self.writers: list[dict[object, Planes]] = [{} for _ in range(self.players)]
+        self.writers: list[dict[object, Writer]] = [{} for _ in range(self.players)]
 
     # Levels are read when first needed, as a tournament only asks for others.
 
@@ -127,26 +141,56 @@ class GridGame(vgdl.Game, Game):
         return found or [self.level() if self.levels else self.finder.draw(firsts[0], rng)[1]]
 
     @functools.cached_property
+    def _sharers(self) -> list[vgdl.Game]:
+        """The games that `shared` lists."""
+        return list(map(games.find, self.shared)) if isinstance(self.shared, Sequence) else []
+
+    @functools.cached_property
     def size(self) -> tuple[int, int]:
         """Files that merely lie beside the game's are read only if one may be asked for."""
-        if self._size or (self.shared and self.radius is None):
+        if self._size or (self.shared and self.radius is None and not self._sharers):
             return self._size or SHARED_SIZE
         any_own = any(
             callable(each) or isinstance(each, numbers.Integral | None) for each in self.choices
         )
         own = [one for one in self.levels if any_own or isinstance(one, Level)]
         covered = [*self._examples, *map(self.level, own)]
+        covered += [each.level(one) for each in self._sharers for one in each.levels]
         return max(one.height for one in covered), max(one.width for one in covered)
 
     @functools.cached_property
     def layouts(self) -> list[Layout]:
-        settings = self.size, self.radius, self.shared
-        seats = range(self.players)
-        return [Layout(self, *settings, seat, self.observation, self.capacity) for seat in seats]
+        settings = self.size, self.radius, bool(self.shared)
+        more = self.observation, self.capacity, self._sharers
+        layouts = [Layout(self, *settings, seat, *more) for seat in range(self.players)]
+        for layout in layouts:
+            source = self._source(layout)
+            if self.observation == "pixels":
+                layout.make_array(gym.spaces.Box(0, 255, source.shape, np.uint8))
+            elif self.observation == "inputs":
+                layout.make_array(inputs_space(source))
+        return layouts
+
+    def _source(self, layout: Layout) -> Any:
+        """What writes the observations, where those are not maps: a camera or an encoder."""
+        if self.observation == "pixels":
+            from edsgym.render import Painter, status
+
+            size, cell = layout.shape[1:], self.cell_size or _OBSERVED_CELL
+            room = max([len(status.counts_of(each)) for each in self._sharers], default=0)
+            return Painter(self.source, size, cell, layout.player).camera(size, True, room)
+        if self.observation == "inputs":
+            encoder = self.engine_part.encoder()
+            radius = encoder.settings["radius"]
+            everyone = [grid_encoder(each, radius).settings for each in self._sharers]
+            if everyone and encoder.settings not in everyone:
+                raise ValueError(f"{self.name} is not among the games that share its inputs")
+            return encoder.among(everyone) if len(everyone) > 1 else encoder
+        return None
 
     @functools.cached_property
     def forms(self) -> list[Form]:
-        return list(map(Form, self.layouts))
+        return [Form(layout, self._source(layout)) for layout in self.layouts]
 
     @functools.cached_property
     def _openings(self) -> list[State | None]:
@@ -155,6 +199,19 @@ class GridGame(vgdl.Game, Game):
             if opening and listed and listed[1].file != Level.file:  # else `setups` has warned
                 warn_if_decided(opening, listed[1])
         return openings
+
+    def openings(self, player: int) -> Openings | None:
+        """What lets a batch start episodes without Python, if all the levels are known."""
+        if player not in self._compiled_openings:
+            states = [each for each in self._openings if each is not None]
+            is_known = len(states) == len(self.choices)
+            writers = [self.planes(state, player) for state in states if is_known]
+            self._compiled_openings[player] = Openings(states, writers) if is_known else None
+        return self._compiled_openings[player]
+
+    @functools.cached_property
+    def _compiled_openings(self) -> dict[int, Openings | None]:
+        return {}
 
     @functools.cached_property
     def sample(self) -> State:
@@ -174,6 +231,7 @@ class GridGame(vgdl.Game, Game):
         form = {
             name: getattr(self, name) for name in ("observation", "radius", "shared", "capacity")
         }
+        form |= {"cell_size": self.cell_size} if self.observation == "pixels" else {}
         vars(space)["edsgym_form"] = form | {"size": None if self.radius else self.size}
         return space
 
@@ -190,8 +248,13 @@ class GridGame(vgdl.Game, Game):
         return tuple(self.layouts[0].names)
 
     @property
+    def symbol_names(self) -> tuple[str, ...]:
+        """What each byte of a symbolic observation stands for."""
+        return ("empty cell", *self.layouts[0].names) if self.observation == "symbolic" else ()
+
+    @property
     def amount_names(self) -> tuple[str, ...]:
-        """The names of the amounts in a sparse observation."""
+        """The names of the amounts in a sparse or a symbolic observation."""
         return tuple(self.layouts[0].amounts)
 
     def describe_rules(self, player: int = 0) -> str:
@@ -225,10 +288,9 @@ class GridGame(vgdl.Game, Game):
 
     def draw_start(self, rng: np.random.Generator) -> tuple[int, int]:
         """A level, and a seed in GVGAI's range, from one raw draw, which NumPy keeps stable."""
-        word = int(rng.bit_generator.random_raw())
-        return ((word >> 32) * len(self.choices)) >> 32, (word + 2**31) % 2**32 - 2**31
+        return drawn_start(rng.bit_generator.random_raw(), len(self.choices))
 
-    def planes(self, state: State, player: int) -> Planes:
+    def planes(self, state: State, player: int) -> Writer:
         known = self.writers[player]
         if (planes := known.get(state.board)) is None:
             if len(known) > len(self.choices) + _PASSING_LEVELS:
@@ -245,7 +307,7 @@ class GridGame(vgdl.Game, Game):
             side = self.layouts[player].shape[1]
             return describe(state, player, (*planes.corner(state), side) if self.radius else None)
         array = planes.observe(state)
-        return array if array.ndim else {name: array[name] for name in ("amounts", "indices")}
+        return array if array.ndim else {name: array[name] for name in array.dtype.names or ()}
 
     def info(self, state: State, player: int) -> dict[str, Any]:
         info = {"score": state.scores[player], "tick": state.tick, "level": state.level_name}
@@ -292,7 +354,7 @@ class GridGame(vgdl.Game, Game):
 
     def __reduce__(self) -> tuple[Any, ...]:
         kept: dict[str, Any] = vars(self) | {"writers": [{} for _ in range(self.players)]}
-        for name in ("painter", "_openings", "forms", "sample"):
+        for name in ("painter", "_openings", "_compiled_openings", "forms", "sample"):
             kept.pop(name, None)
         return object.__new__, (type(self),), kept
 

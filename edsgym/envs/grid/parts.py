@@ -17,7 +17,7 @@ from edsgym.envs.grid.encoder import USUAL_RADIUS, grid_encoder
 from edsgym.envs.grid.levels import warn_if_decided
 from edsgym.files import StrPath
 from edsgym.game import Game, whole_action
-from edsgym.parts import Choose, EnginePart, EnvPart, Json, MatchPart, PicturePart, Pixels
+from edsgym.parts import Choose, EnginePart, EnvPart, Episodes, Json, MatchPart, PicturePart, Pixels
 from edsgym.setups import Setup
 from edsgym.vgdl import Action, State
 
@@ -50,13 +50,13 @@ class GridEnginePart(EnginePart):
             state.level_name = game.finder.find(state.level)[0]
         return state
 
-    def batch(self, count: int, player: int) -> GridBatch | None:
-        return None if self.game.observation == "text" else GridBatch(self.game, count, player)
+    def whole_batch(self, episodes: Episodes, player: int) -> GridBatch | None:
+        return None if self.game.observation == "text" else GridBatch(self.game, episodes, player)
 
     def stepper(self) -> Callable[..., Any] | None:
         game = self.game
         is_ours = "engine_part" in vars(type(game))  # a subclass may step differently
-        usual = is_ours and game.observation in ("planes", "full")
+        usual = is_ours and game.observation in ("planes", "full", "pixels", "inputs")
         return Stepper(game.actions, game.writers[0]).step if usual and game.players == 1 else None
 
     def search(self, state: State, player: int, choose: Choose) -> Action:
@@ -82,7 +82,7 @@ class GridEnvPart(EnvPart):
 
     game: "GridGame"
     reset_options = ("level",)
-    exposed = ("actions", "plane_names", "amount_names")
+    exposed = ("actions", "plane_names", "symbol_names", "amount_names")
 
     @property
     def action_names(self) -> dict[int, str]:
@@ -102,6 +102,16 @@ class GridEnvPart(EnvPart):
 
     def ending(self, outcome: str) -> tuple[float, bool]:
         return self.game.outcome_reward * (1 if outcome == "win" else -1), False
+
+    def mixed(self, games: Sequence[Game]) -> Sequence[Game]:
+        """Sprites get their planes by role, and all games have the six actions."""
+        grids: list[Any] = list(games)
+        if self.game.settings["shared"] or not all(isinstance(each, vgdl.Game) for each in grids):
+            return games
+        names = [_name_of(each.source) for each in grids]
+        grids = [each.varied(shared=list(dict.fromkeys(names))) for each in grids]
+        size = tuple(map(max, zip(*(each.size for each in grids), strict=True)))
+        return [each.varied(size=size) for each in grids]
 
     def as_usually_observed(self) -> Game:
         """A command or a tournament spells its level out, and fits the size to that alone."""
@@ -188,9 +198,8 @@ class GridMatchPart(MatchPart):
 
     def saved(self) -> dict[str, Json]:
         game = self.game
-        changed = {
-            name: game.settings[name] for name in ("radius", "shared") if game.settings[name]
-        }
+        kept = {"radius": game.settings["radius"], "shared": bool(game.shared)}
+        changed: dict[str, Json] = {name: value for name, value in kept.items() if value}
         changed |= {"observation": game.observation} if game.observation != "planes" else {}
         return {"world": "grid", "rules": vgdl.write_rules(game.rules), **changed}
 
@@ -211,6 +220,11 @@ class GridMatchPart(MatchPart):
         game_seed = game.draw_start(seeding.np_random(seed)[0])[1]
         level = game.new_state(seeding.np_random(seed)[0]).level
         vgdl.save_log(path, game.source, level, game_seed, map(game.checked, moves))
+
+
+def _name_of(game: vgdl.Game) -> vgdl.Game | str:
+    """A built-in game's name, which a model's file keeps in less room than its rules."""
+    return game.name if game.name in games.BUILT_IN and games.load(game.name) == game else game
 
 
 def _guesses(space: gym.Space[Any]) -> Iterator[dict[str, Any]]:

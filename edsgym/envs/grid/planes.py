@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -49,7 +50,9 @@ class Layout:
         player: int = 0,
         observation: str = "planes",
         capacity: int | None = None,
+        others: Sequence[Game] = (),
     ) -> None:
+        """`others` are the games that must have the same space, with `shared`."""
         full = observation == "full"
         self.radius, self.player = radius, player
         if radius is not None:
@@ -72,6 +75,10 @@ class Layout:
         self.own_avatar = len(self.names) if game.players > 1 else NONE
         self.names += ["own avatar"] * (game.players > 1)
 
+        self.kind_marks, self.depths = [1] * len(self.kind_planes), [0, 1]
+        self.own_mark = self.outside_mark = 0
+        sprites = len(self.names)
+
         oriented = {isinstance(kind, MovingAvatar) for kind in visible if kind.oriented}
         self.avatar_facing = self._add_facing("avatar") if shared or True in oriented else NONE
         self.other_facing = self._add_facing("sprite") if shared or False in oriented else NONE
@@ -87,7 +94,7 @@ class Layout:
         if full or observation == "sparse":
             del self.names[self.marked_planes :]
         if full:
-            self._add_hidden_state(game, cells, shared)
+            self._add_hidden_state(game, cells, shared, others)
         self.shape = (len(self.names), *size)
         self.space: gym.Space[Any] = gym.spaces.Box(0, 1, self.shape, np.int8)
         self.array_shape: tuple[int, ...] = self.shape
@@ -95,29 +102,59 @@ class Layout:
         if full:
             self.space = _numbers(self.shape)
         elif observation == "sparse":
-            self._make_sparse(game, cells)
-        self.bytes = math.prod(self.array_shape) * self.dtype.itemsize
+            self._make_sparse([game, *others], cells)
+        elif observation == "symbolic":
+            self._make_symbolic(game, sprites, size)
 
-    def _make_sparse(self, game: Game, cells: int) -> None:
-        """The core writes one record, whose fields are the keys of the space."""
-        deepest = max(map(len, game.catalogue.mapping.values()), default=0)
+    @property
+    def bytes(self) -> int:
+        return math.prod(self.array_shape) * self.dtype.itemsize
+
+    def make_array(self, space: gym.spaces.Box) -> None:
+        """Give up the planes for an array that something else writes."""
+        self.space, self.array_shape, self.dtype = space, space.shape, np.dtype(space.dtype)
+        self.names, self.amounts = [], {}
+
+    def _make_sparse(self, games: list[Game], cells: int) -> None:
+        deepest = max(
+            len(each) for game in games for each in (*game.catalogue.mapping.values(), ())
+        )
         marks = self.marked_planes * cells
         self.capacity = self.capacity or min(marks, (deepest + 1) * cells + SPARE_ROOM)
-        parts = {
-            "amounts": _numbers((len(self.amounts),)),
-            "indices": gym.spaces.Box(0, marks, (self.capacity,), np.int32),
-        }
+        self._make_dict("indices", gym.spaces.Box(0, marks, (self.capacity,), np.int32))
+
+    def _make_symbolic(self, game: Game, sprites: int, size: tuple[int, int]) -> None:
+        """A symbol is 1 + the plane that would show the sprite. They lie as in a picture."""
+        from edsgym.render.themes import layers
+
+        self.names = self.names[:sprites] + ["outside"] * (self.radius is not None)
+        self.kind_marks = [plane + 1 for plane in self.kind_planes]
+        self.kind_planes = [min(plane, 0) for plane in self.kind_planes]
+        self.map_planes, self.own_mark, self.outside_mark = 1, self.own_avatar + 1, sprites + 1
+        self.depths = [0] * (sprites + 1)
+        for depth, kind in enumerate(layers(game), 1):
+            self.depths[self.kind_marks[game.catalogue.numbers[kind.name]]] = depth
+        self.depths[self.own_mark] = 255
+        self.depths[0] = 0
+        self._make_dict("cells", gym.spaces.Box(0, len(self.names), size, np.uint8))
+
+    def _make_dict(self, name: str, space: gym.spaces.Box) -> None:
+        """The core writes one record, whose fields are the keys of the space."""
+        parts = {"amounts": _numbers((len(self.amounts),)), name: space}
         self.space, self.array_shape = gym.spaces.Dict(parts), ()  # type: ignore[arg-type]
         self.dtype = np.dtype([(name, part.dtype, part.shape) for name, part in parts.items()])
 
-    def _add_hidden_state(self, game: Game, cells: int, shared: bool) -> None:
+    def _add_hidden_state(
+        self, game: Game, cells: int, shared: bool, others: Sequence[Game]
+    ) -> None:
         rules, catalogue = game.rules, game.catalogue
         self.amounts["next timer"] = "alarm"
         if self.radius is not None:  # the table's places are the level's
             self.amounts |= {"avatar x": "x", "avatar y": "y"}
         if shared or any(isinstance(ending, StopCounter) for ending in rules.terminations):
             self.amounts["endings held"] = "held"
-        self.amounts |= {f"counter {n}": f"counter {n}" for n in range(rules.counters)}
+        counters = max(each.rules.counters for each in (game, *others))
+        self.amounts |= {f"counter {n}": f"counter {n}" for n in range(counters)}
         everything = [tuple(catalogue.numbers[kind.name] for kind in catalogue.makeable())]
         cast = Cast(catalogue, everything)
         self.bodied = shared or bool(cast.bodied)
