@@ -18,7 +18,7 @@ from edsgym.envs.thread_pool import ThreadPool
 from edsgym.envs.vector_infos import Infos, Unbatched, rows_of, unbatched
 from edsgym.envs.vector_members import members
 from edsgym.game import Situation
-from edsgym.parts import Batch, Episodes, WholeBatch, is_as_compiled
+from edsgym.parts import Episodes, WholeBatch, is_as_compiled
 
 Flags = NDArray[np.bool_]
 Step = tuple[Any, NDArray[np.float64], Flags, Flags, Any]
@@ -76,13 +76,13 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         first, played = self.envs[0], self._played
         engine, classes = first.game.engine_part, {type(env.game) for env in self.envs}
         self._whole: WholeBatch | None = None
-        self._batch: Batch | None = None
+        self._batch: Any = None  # that, or else a `Batch`
         if len(classes) == 1 and is_as_compiled(first.game, "info", "observe", "checked"):
             counts = self._steps, self._ended, self._restarts, self._limit
             same_step = self.autoreset_mode is _SAME_STEP
             episodes = Episodes(*counts, same_step, self._restart, self._pool)
             self._whole = engine.whole_batch(episodes, first.player)
-            self._batch = None if self._whole else engine.batch(self.num_envs, first.player)
+            self._batch = self._whole or engine.batch(self.num_envs, first.player)
         if self._whole:
             self._played = self._whole.played
             self._played[:] = 0 if played is None else played
@@ -209,7 +209,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             if self._whole:
                 resets = self.autoreset_mode is not _DISABLED and env.is_plain
                 if env.unpaid is not None or not self._whole.put(index, env, resets):
-                    self._whole = self._played = None
+                    self._whole = self._batch = self._played = None
             elif self._batch:
                 self._states[index] = state
                 if not env.pays_score or self._unpaid:
@@ -220,7 +220,6 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         self._changed.clear()
 
     def _step_compiled(self, actions: NDArray[Any], resting: Flags) -> Step:
-        assert self._batch is not None
         count, observations = self.num_envs, self._empty(self.copy)
         rewards = np.empty(count)
         scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)

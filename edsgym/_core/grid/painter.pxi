@@ -66,11 +66,10 @@ cdef inline void lay_row(
     """A row of cells of terrain."""
     cdef size_t size = 3 * cell
     cdef int row, column
-    cdef const uint8_t* tile
-    for column in range(count):
-        tile = tiles + tops[column] * size * cell
-        for row in range(cell):
-            memcpy(out + row * pitch + column * size, tile + row * size, size)
+    for row in range(cell):  # in the order of memory, which lets the processor stream its writes
+        for column in range(count):
+            memcpy(out + column * size, tiles + tops[column] * size * cell, size)
+        out, tiles = out + pitch, tiles + size
 
 
 cdef class Art:

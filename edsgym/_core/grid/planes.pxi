@@ -65,8 +65,8 @@ cdef class Planes(MapWriter):
     cdef int write(self, const World* world, int8_t* out) except -1 nogil:
         cdef const Scheme* scheme = self.scheme
         cdef const Gauge* gauge
-        cdef int index, start = scheme.map_planes * scheme.area if scheme.radius == NONE else 0
-        memset(out + start, 0, scheme.size - start)
+        cdef int index
+        memset(out, 0, scheme.size)
         self.draw_marks(world, out)
         for index in range(scheme.gauge_count):
             gauge = &scheme.gauges[index]
@@ -77,7 +77,7 @@ cdef class Planes(MapWriter):
         self, GridState state, char** parts, Py_ssize_t n, Trail* trail
     ) except -1 nogil:
         cdef int8_t* out = <int8_t*>parts[0] + n * self.scheme.size
-        if trail == NULL:
+        if trail == NULL or self.scheme.radius != NONE:
             return self.write(&state.world, out)
         return self.update(&state.world, out, trail)
 
@@ -122,33 +122,16 @@ cdef class Planes(MapWriter):
         return 0
 
     cdef inline void draw_marks(self, const World* world, int8_t* out) noexcept nogil:
-        """With a radius, `out` holds zeros, and the plane after the map's marks its outside."""
-        cdef const Scheme* scheme = self.scheme
+        """On planes of zeros."""
         cdef Window window = self.window_on(world)
         cdef int index
-        if scheme.radius == NONE:
-            memcpy(out, self.background, scheme.map_planes * scheme.area)
-            self.draw_fates(world, &window, out)
-            self.draw_records(world, &window, False, out, NULL)
-            return
-        for index in range(self.tiled_count):
-            self.copy_plane(&window, self.tiled_planes[index], out)
-        self.mark_outside(world, &window, out)
+        for index in range(self.drawn_count):
+            self.copy_plane(&window, self.drawn_planes[index], out)
         self.draw_fates(world, &window, out)
-        self.draw_records(world, &window, True, out, NULL)
-
-    cdef inline void mark_outside(
-        self, const World* world, const Window* window, int8_t* out
-    ) noexcept nogil:
-        cdef Footprint cells = Footprint(0, world.tables.width - 1, 0, world.tables.height - 1)
-        cdef int8_t* plane = out + self.scheme.map_planes * self.scheme.area
-        cdef const int8_t* zeros = self.background
-        cdef int row
-        zeros += self.scheme.map_planes * self.whole.rows * self.whole.columns
-        clip(window, &cells)
-        memset(plane, 1, self.scheme.area)
-        for row in range(cells.top, cells.bottom + 1):
-            copy_row(plane + row * window.columns + cells.left, zeros, cells.right - cells.left + 1)
+        if self.scheme.radius == NONE:
+            self.draw_records(world, &window, False, out, NULL)
+        else:
+            self.draw_records(world, &window, True, out, NULL)
 
     cdef int8_t* new_marks(self, const World* world) except NULL nogil:
         """The marked planes, and eight zeros after them. The caller frees them."""
@@ -158,8 +141,6 @@ cdef class Planes(MapWriter):
             with gil:
                 raise MemoryError
         self.draw_marks(world, marks)
-        if scheme.radius == NONE and scheme.marked_planes > scheme.map_planes:
-            self.mark_outside(world, &self.whole, marks)
         return marks
 
     cdef inline int draw_records(
@@ -167,9 +148,7 @@ cdef class Planes(MapWriter):
     ) noexcept nogil:
         """Returns how many patches it has noted, or NONE if it has marked more than those."""
         cdef const Scheme* scheme = self.scheme
-        cdef Tables tables  # a copy stays in registers, whatever bytes are written
-        tables.block, tables.per_block = world.tables.block, world.tables.per_block
-        tables.max_x, tables.max_y = world.tables.max_x, world.tables.max_y
+        cdef Tables tables = world.tables[0]  # a copy stays in registers, whatever is written
         cdef const Kind* kind
         cdef int index, plane, direction, area = scheme.area, stride = world.stride
         cdef int avatar = world.head.players[scheme.player].avatar
@@ -188,7 +167,6 @@ cdef class Planes(MapWriter):
                 if footprint(&tables, sprite.x, sprite.y, &cells) and (
                     not clips or clip(window, &cells)
                 ):
-                    direction = nearest_direction(world, sprite)
                     patch.at = cells.top * window.columns + cells.left
                     patch.across = cells.right - cells.left
                     patch.down = (cells.bottom - cells.top) * window.columns
@@ -197,7 +175,8 @@ cdef class Planes(MapWriter):
                     if index == avatar and scheme.own_avatar != NONE:
                         note = mark(out, scheme.own_avatar * area, patch, note)
                     plane = scheme.avatar_facing if index == avatar else scheme.other_facing
-                    if plane != NONE and direction != NONE:
+                    direction = NONE if plane == NONE else nearest_direction(world, sprite)
+                    if direction != NONE:
                         note = mark(out, (plane + direction) * area, patch, note)
             sprite = following(sprite, stride)
         return note - notes if all_noted else NONE

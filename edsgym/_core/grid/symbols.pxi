@@ -1,7 +1,6 @@
 """Observations as a byte for each cell, which names its top sprite, with the amounts as numbers."""
 
 from libc.stdint cimport int64_t, int8_t, uint8_t
-from libc.string cimport memcpy, memset
 
 from edsgym._core.grid.layout cimport DISABLED, NONE, Kind, Sprite, Tables, World
 from edsgym._core.grid.sprites cimport Footprint, following, in_cells, kind_of, on_screen, record
@@ -46,11 +45,7 @@ cdef class Symbols(MapWriter):
         cdef int8_t* out = <int8_t*>parts[1] + n * scheme.area
         cdef Window window = self.window_on(world)
         self.write_amounts(world, <float*>parts[0] + n * scheme.amount_count)
-        if scheme.radius == NONE:
-            memcpy(out, self.background, scheme.area)
-        else:
-            memset(out, scheme.outside_mark, scheme.area)
-            self.copy_plane(&window, 0, out)
+        self.copy_plane(&window, 0, out)
         self.draw_fates(world, &window, out)
         self.draw_records(world, &window, out)
         return 0
@@ -59,9 +54,7 @@ cdef class Symbols(MapWriter):
         self, const World* world, const Window* window, int8_t* out
     ) noexcept nogil:
         cdef const Scheme* scheme = self.scheme
-        cdef Tables tables  # a copy stays in registers, whatever bytes are written
-        tables.block, tables.per_block = world.tables.block, world.tables.per_block
-        tables.max_x, tables.max_y = world.tables.max_x, world.tables.max_y
+        cdef Tables tables = world.tables[0]  # a copy stays in registers, whatever is written
         cdef const Kind* kind
         cdef uint8_t mark
         cdef unsigned row, column

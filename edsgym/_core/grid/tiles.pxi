@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memchr, memcpy
+from libc.string cimport memchr, memcpy, memset
 
 from edsgym._core.grid.layout cimport GONE, NONE, Tables, Tile, World
 from edsgym._core.grid.sprites cimport in_cells
@@ -27,18 +27,29 @@ cdef inline int8_t* spot_in(const Window* window, const Spot* spot, int8_t* out)
     return out + (spot.plane * window.rows + row) * window.columns + column
 
 
+cdef inline void copy_square(
+    int8_t* out, const int8_t* source, int side, int pitch, int piece
+) noexcept nogil:
+    """Each row as two pieces, which may overlap. With `piece` a constant, nothing is called."""
+    cdef int _
+    for _ in range(side):
+        memcpy(out, source, piece)
+        memcpy(out + side - piece, source + side - piece, piece)
+        out, source = out + side, source + pitch
+
+
 cdef class MapWriter(Writer):
     """MapWriter(board, form)\n--\n
     Copies a background, and then corrects it for the tiles that can die.
     """
 
-    cdef Window whole  # what the background shows
+    cdef Window whole  # what the background shows: all that any window can
     cdef int8_t* background  # the map with the tiles that cannot die, or with all if it `erases`
     cdef bint erases  # those that have gone, which it can if no two of them share a place
     cdef Spot* spots  # for each fate
     cdef int fate_count
-    cdef uint8_t[256] tiled_planes  # those in which the background has something
-    cdef int tiled_count
+    cdef int[272] drawn_planes  # those in which the background has something
+    cdef int drawn_count
 
     def __cinit__(self, Board board not None, Form form not None):
         cdef const Scheme* scheme = self.scheme
@@ -48,12 +59,15 @@ cdef class MapWriter(Writer):
         cdef int index, tile_count = tables.tile_starts[tables.kind_count]
         self.whole = Window(0, 0, scheme.columns, scheme.rows)
         if scheme.radius != NONE:
-            self.whole = Window(0, 0, tables.width, tables.height)
+            index = scheme.radius
+            self.whole = Window(-index, -index, tables.width + 2 * index, tables.height + 2 * index)
         cdef int area = self.whole.rows * self.whole.columns
-        self.background = <int8_t*>calloc(scheme.map_planes + 1, area)
+        self.background = <int8_t*>calloc(scheme.marked_planes + 1, area)
         self.spots = <Spot*>malloc((tile_count + 1) * sizeof(Spot))
         if self.background == NULL or self.spots == NULL:
             raise MemoryError
+        if scheme.outside_mark:
+            self.mark_outside(self.background + (scheme.marked_planes - 1) * area)
         for index in range(tile_count):
             tile = &tables.tiles[index]
             spot.plane, spot.mark = scheme.kind_planes[tile.kind], scheme.kind_marks[tile.kind]
@@ -63,13 +77,19 @@ cdef class MapWriter(Writer):
             elif spot.plane != NONE:
                 cover(scheme, spot_in(&self.whole, &spot, self.background), spot.mark)
         self.add_mortals(bytearray(scheme.map_planes * area if self.fate_count else 0))
-        for index in range(min(scheme.map_planes, 256)):
-            self.tiled_planes[self.tiled_count] = index
-            self.tiled_count += memchr(self.background + index * area, 1, area) != NULL
+        for index in range(min(scheme.marked_planes, 271)):
+            self.drawn_planes[self.drawn_count] = index
+            self.drawn_count += memchr(self.background + index * area, 1, area) != NULL
 
     def __dealloc__(self):
         free(self.background)
         free(self.spots)
+
+    cdef void mark_outside(self, int8_t* plane) noexcept:
+        cdef int row, width = self.whole.columns
+        memset(plane, self.scheme.outside_mark, self.whole.rows * width)
+        for row in range(-self.whole.top, self.board.tables.height - self.whole.top):
+            memset(plane + row * width - self.whole.left, 0, self.board.tables.width)
 
     cdef int add_mortals(self, bytearray taken) except -1:
         cdef int8_t* cell
@@ -86,18 +106,21 @@ cdef class MapWriter(Writer):
                 cover(self.scheme, cell, self.spots[fate].mark)
         return 0
 
-    cdef inline void copy_plane(
-        self, const Window* window, int plane, int8_t* out
-    ) noexcept nogil:
+    cdef inline void copy_plane(self, const Window* window, int plane, int8_t* out) noexcept nogil:
         """The part of one of the background's planes that lies in the window."""
-        cdef int _, width = self.whole.columns, columns = window.columns
-        cdef int left = max(window.left, 0), right = min(window.left + columns, width)
-        cdef int top = max(window.top, 0), bottom = min(window.top + window.rows, self.whole.rows)
-        cdef const int8_t* source = self.background + (plane * self.whole.rows + top) * width + left
-        out += (plane * window.rows + top - window.top) * columns + left - window.left
-        for _ in range(top, bottom):
-            copy_row(out, source, right - left)
-            out, source = out + columns, source + width
+        cdef int row, side = window.rows, pitch = self.whole.columns
+        cdef const int8_t* source = self.background + window.left - self.whole.left
+        source += (plane * self.whole.rows + window.top - self.whole.top) * pitch
+        out += plane * side * window.columns
+        if self.scheme.radius == NONE:
+            memcpy(out, source, side * pitch)
+        elif 4 <= side < 8:
+            copy_square(out, source, side, pitch, 4)
+        elif 8 <= side <= 16:
+            copy_square(out, source, side, pitch, 8)
+        else:
+            for row in range(side):
+                memcpy(out + row * side, source + row * pitch, side)
 
     cdef inline void draw_fates(
         self, const World* world, const Window* window, int8_t* out

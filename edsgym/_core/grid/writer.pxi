@@ -2,7 +2,6 @@
 
 from libc.math cimport fabs
 from libc.stdint cimport int8_t, uint8_t
-from libc.string cimport memcpy
 
 from edsgym._core.arrays cimport data_of
 from edsgym._core.buffer cimport Buffer
@@ -53,7 +52,7 @@ cdef struct Scheme:
     int kind_planes[256]
     uint8_t kind_marks[256]  # what a kind leaves in its plane: 1, or its symbol
     uint8_t depths[256]  # of two marks in one place, the one of the greater depth shows
-    uint8_t own_mark, outside_mark  # the symbols of the player's avatar, if any, and of outside
+    uint8_t own_mark, outside_mark  # of the player's avatar and of the outside, or 0 for none
     Gauge gauges[256]
     int amounts[270]
 
@@ -139,18 +138,6 @@ cdef inline float bounded(double amount) noexcept nogil:
 cdef inline int rounded(const Tables* tables, int pixels, int most) noexcept nogil:
     """The nearest row or column of the level."""
     return in_cells(tables, max(0, min(pixels, most)) + tables.block // 2)
-
-
-cdef inline void copy_row(void* to, const void* source, size_t size) noexcept nogil:
-    """For so few bytes, a call of `memcpy` costs more than the copy."""
-    cdef size_t at = 0
-    if not 8 <= size <= 48:
-        memcpy(to, source, size)
-        return
-    while at + 8 < size:
-        memcpy(<char*>to + at, <char*>source + at, 8)
-        at += 8
-    memcpy(<char*>to + size - 8, <char*>source + size - 8, 8)
 
 
 cdef struct Window:  # the cells that are shown, which may reach beyond the level

@@ -76,7 +76,7 @@ class Layout:
         self.names += ["own avatar"] * (game.players > 1)
 
         self.kind_marks, self.depths = [1] * len(self.kind_planes), [0, 1]
-        self.own_mark = self.outside_mark = 0
+        self.own_mark, self.outside_mark = 0, int(radius is not None or full)
         sprites = len(self.names)
 
         oriented = {isinstance(kind, MovingAvatar) for kind in visible if kind.oriented}
@@ -130,7 +130,8 @@ class Layout:
         self.names = self.names[:sprites] + ["outside"] * (self.radius is not None)
         self.kind_marks = [plane + 1 for plane in self.kind_planes]
         self.kind_planes = [min(plane, 0) for plane in self.kind_planes]
-        self.map_planes, self.own_mark, self.outside_mark = 1, self.own_avatar + 1, sprites + 1
+        self.map_planes = self.marked_planes = 1
+        self.own_mark, self.outside_mark = self.own_avatar + 1, self.outside_mark * (sprites + 1)
         self.depths = [0] * (sprites + 1)
         for depth, kind in enumerate(layers(game), 1):
             self.depths[self.kind_marks[game.catalogue.numbers[kind.name]]] = depth
