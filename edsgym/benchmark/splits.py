@@ -11,14 +11,13 @@ from typing import Any
 
 import pandas as pd
 
-from edsgym import games, tournament
+from edsgym import games, tournament, vgdl
 from edsgym.envs.grid import GridGame
 from edsgym.envs.grid.levels import as_list
 from edsgym.files import StrPath
 from edsgym.fingerprint import Fingerprint, play_alike
 from edsgym.game import Game
 from edsgym.games import Generated, generators
-from edsgym.games.generated import from_word
 from edsgym.parts import Json
 from edsgym.players import Playable, adapt
 from edsgym.playing import runner_of
@@ -50,14 +49,18 @@ class Split:
     def __init__(
         self, game: Game, level: Any, test_level: Any, episodes: int, opponent: Playable
     ) -> None:
-        self.game, self.name, self.episodes = game, game.name, episodes
-        is_built_in = self.name in games.BUILT_IN and _known_by(game) == _known_by(self.name)
-        self.given = self.name if is_built_in else game
+        self.name, self.episodes, is_built_in = game.name, episodes, False
         if isinstance(game, GridGame):
+            ours = games.load(game.name) if game.name in games.BUILT_IN else None
+            if game.source == ours and game.source.levels == ours.levels:
+                is_built_in = _known_by(game) == _known_by(game.name)
+            else:  # its levels are read now, as a cluster's workers may not see their files
+                own = {number: game.level(number) for number in game.level_numbers}
+                game = game.varied(game=vgdl.Game(game.rules, game.name, own, game.description))
             level, test_level = _grid_levels(game, level, test_level, episodes)
         elif level is not None and "level" not in game.settings:
             raise ValueError(f"{self.name} has no levels to train on")
-        self.level = level
+        self.game, self.given, self.level = game, self.name if is_built_in else game, level
         self.test_level = None if test_level is None else as_list(test_level)
         self.setups = list(game.match_part.setups(self.test_level))
         self.opponent = None
@@ -185,9 +188,13 @@ def _generated(episodes: int) -> Generated:
 
 def _grid_levels(game: GridGame, level: Any, test_level: Any, episodes: int) -> tuple[Any, Any]:
     """What was not chosen is generated, or else is the rest of the game's own levels."""
-    if (level := game.settings["level"] if level is None else level) is not None:
-        words = (from_word(one) or one if isinstance(one, str) else one for one in as_list(level))
-        level = listed[0] if len(listed := list(words)) == 1 else listed
+
+    def read(chosen: Any) -> Any:
+        """With each file's levels in its place."""
+        found = [getattr(each, "level", each) for each in game.finder.unpacked(as_list(chosen))]
+        return found[0] if len(found) == 1 else found
+
+    level, test_level = read(game.settings["level"] if level is None else level), read(test_level)
     with suppress(ValueError):  # it is not built in
         if game.finder.generator in generators.NAMES:
             test_level = _generated(episodes) if test_level is None else test_level

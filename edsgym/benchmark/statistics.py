@@ -79,7 +79,10 @@ class _Side:
             if len(runs) > 1:
                 squares = np.var(runs.clip(kept[0], kept[-1])) * len(runs)
                 inside = max(weights.sum() * len(kept), 2)
-                self.of_seeds.append((squares * inside / (inside - 1) / len(kept) ** 2, inside - 1))
+                yuens = squares * inside / (inside - 1) / len(kept) ** 2
+                # Where games lie far apart, clipping hides the spread even of runs that are kept.
+                least = weights.sum() ** 2 * np.var(runs, ddof=1) / len(runs)
+                self.of_seeds.append((max(yuens, least), inside - 1))
 
     def noise(self, game: int) -> float:
         """The variance of a weighted column that is due to neither the seed nor the episode."""

@@ -78,7 +78,8 @@ class Task:
         """A network from edsgym's trainer, with its curve. The keywords are `learning.train`'s."""
         from edsgym.learning import Trainer
 
-        usual = self._settings | {"timesteps": self.timesteps, "seconds": self.seconds}
+        usual = self._settings
+        usual |= {"timesteps": self.timesteps, "seconds": self.seconds}
         usual |= {"seed": self.seed, "objective": self.objective, "workers": 1, "progress": False}
         if split := self._split:
 

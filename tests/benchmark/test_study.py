@@ -160,6 +160,22 @@ def test_the_benchmarks_games_keep_their_scale_and_their_folders(folder):
     assert benchmark.load(own).by_game().equals(study["R"].by_game())
 
 
+@pytest.mark.usefixtures("no_report")
+@pytest.mark.parametrize("settings", [{}, {"level": "a.txt", "test_level": "b.txt"}])
+def test_a_run_needs_no_file_of_its_game_as_a_cluster_may_have_none(lane, folder, settings):
+    def learn(task):
+        for path in folder.glob("*.txt"):
+            path.unlink()
+        task.make_env().reset(seed=0)
+        return "OSLA"
+
+    script(folder, "pAg\n\nppAg", "a.txt")
+    script(folder, "gAp", "b.txt")
+    study = study_of({"Mine": learn}, seeds=1, episodes=2, **settings)
+    assert study.table.outcome.tolist() == ["win", "win"]
+    assert "held out" not in study.summary()
+
+
 def improving(task):
     env, turn = task.make_env(), {"way": edsgym.vgdl.Action.LEFT}
     task.watch(lambda view, budget: turn["way"])

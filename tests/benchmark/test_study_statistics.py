@@ -61,13 +61,21 @@ def test_the_interval_of_improvement_holds_a_half_for_equal_learners(games, seed
     assert np.mean([each.low < 0.5 < each.high for each in found]) > 0.93
 
 
-def test_one_game_with_one_episode_is_welchs_or_yuens_test():
+@pytest.mark.slow
+@pytest.mark.parametrize(("games", "seeds"), [(1, 5), (2, 2), (2, 3), (3, 3), (8, 3)])
+def test_the_interval_of_the_iqm_holds_the_truth_for_games_that_lie_far_apart(games, seeds):
+    rng, centres = np.random.default_rng(0), 10.0 * np.arange(games)[:, None, None]
+    cases = centres + rng.normal(size=(600, games, seeds, 1))
+    found = [trimmed_mean(list(runs), trimmed=TRIMMED)[0] for runs in cases]
+    assert np.mean([each.low < centres.mean() < each.high for each in found]) > 0.925
+
+
+def test_one_game_with_one_episode_is_welchs_test():
     first, second = np.random.default_rng(0).normal([[[1]], [[0]]], [[[1]], [[3]]], (2, 9, 1))
-    for trimmed in (0, TRIMMED):
-        known = stats.ttest_ind(first[:, 0], second[:, 0], equal_var=False, trim=trimmed)
-        lead, p_value = trimmed_mean([first], [second], trimmed)
-        assert p_value == pytest.approx(known.pvalue)
-        assert lead[1:] == pytest.approx(tuple(known.confidence_interval()))
+    known = stats.ttest_ind(first[:, 0], second[:, 0], equal_var=False)
+    lead, p_value = trimmed_mean([first], [second])
+    assert p_value == pytest.approx(known.pvalue)
+    assert lead[1:] == pytest.approx(tuple(known.confidence_interval()))
 
 
 def test_improvement_is_the_mean_of_mann_and_whitneys_statistic_at_any_scale():
