@@ -4,9 +4,13 @@ import functools
 import string
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from edsgym.render.lettering import numeral, printable
 from edsgym.render.status import has_health
 from edsgym.render.themes import layers, nearest_direction
+from edsgym.render.top_sprites import top_sprites
 from edsgym.vgdl import Direction, Game, State
 from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.sprites import MovingAvatar
@@ -33,44 +37,92 @@ class _Script:
     legend: str
 
 
-Cells = dict[tuple[int, int], list[tuple[str, str]]]
+@dataclass(frozen=True)
+class _Sight:
+    """The types that a player sees, from the bottom up, with the sign of each after a space."""
+
+    names: tuple[str, ...]
+    signs: NDArray[np.str_]
+    arrows: dict[str, str]  # the signs of those that show which way they face
+    fits_cells: bool  # whether none is larger than a cell
 
 
 def signs(game: Game) -> dict[str, str]:
     return _script(game).signs
 
 
+def shows_health(game: Game) -> bool:
+    return _script(game).has_health
+
+
 def nearest_cell(state: State, x: int, y: int) -> tuple[int, int]:
     """The row and column."""
-    return (y + state.block // 2) // state.block, (x + state.block // 2) // state.block
+    block = state.block
+    return (y + block // 2) // block, (x + block // 2) // block
 
 
-def cells(state: State, player: int | None = None) -> Cells:
-    """By (row, column), the name and sign of each sprite that can be seen, from the bottom up."""
-    script, nodes = _script(state.game), state.game.catalogue.nodes
-    seen = [
-        name
-        for name in script.signs
-        if player is None or not for_player(nodes[name].invisible, player)
-    ]
-    depths = {name: depth for depth, name in enumerate(seen)}
-    found: Cells = {}
-    poses = [pose for pose in state.poses() if pose[0] in depths]
-    for name, x, y, *towards in sorted(poses, key=lambda pose: depths[pose[0]]):
-        sign = script.signs[name]
-        if name in script.avatars and (facing := nearest_direction(*towards)) in _WAYS:
-            sign = sign[_WAYS.index(facing) % len(sign)]
-        found.setdefault(nearest_cell(state, x, y), []).append((name, sign[0]))
+def rows(state: State, player: int | None = None) -> list[str]:
+    """The sign of the topmost sprite that can be seen in each cell."""
+    sight = _sight(state.game, player)
+    if (grid := _quick_grid(state, sight)) is None:
+        grid = np.full((state.level.height, state.level.width), " ")
+        for name, x, y, *towards in _poses(state, sight):
+            if _is_inside(cell := nearest_cell(state, x, y), grid):
+                grid[cell] = _sign(sight, name, *towards)
+    lines: list[str] = grid.view(f"U{grid.shape[1]}").ravel().tolist()
+    return lines
+
+
+def names_in(state: State, player: int, cell: tuple[int, int]) -> list[str]:
+    """The types that can be seen in a cell, from the bottom up."""
+    sight, found = _sight(state.game, player), list[str]()
+    names, tops = sight.names, top_sprites(state, sight.names)
+    if not (sight.fits_cells and _is_inside(cell, tops)):
+        here = (
+            name for name, x, y, *_ in _poses(state, sight) if nearest_cell(state, x, y) == cell
+        )
+        return list(dict.fromkeys(here))
+    while top := tops.item(cell):
+        found.insert(0, names[top - 1])
+        tops = top_sprites(state, names[: top - 1])
     return found
+
+
+def _quick_grid(state: State, sight: _Sight) -> NDArray[np.str_] | None:
+    """None if only a list of all the sprites can tell: for large ones, and for avatars' doubles."""
+    if not sight.fits_cells:
+        return None
+    tops = top_sprites(state, sight.names)
+    grid, known = sight.signs.take(tops), tops.copy()
+    for pose in filter(None, map(state.avatar, range(state.game.players))):
+        name, x, y, *towards = pose
+        cell = nearest_cell(state, x, y)
+        if name in sight.arrows and _is_inside(cell, tops) and sight.names[tops[cell] - 1] == name:
+            grid[cell], known[cell] = _sign(sight, name, *towards), 0
+    left = known.tobytes()
+    return None if any(sight.names.index(name) + 1 in left for name in sight.arrows) else grid
+
+
+def _poses(state: State, sight: _Sight) -> list[tuple[str, int, int, float, float]]:
+    depths = {name: depth for depth, name in enumerate(sight.names)}
+    seen = (pose for pose in state.poses() if pose[0] in depths)
+    return sorted(seen, key=lambda pose: depths[pose[0]])
+
+
+def _is_inside(cell: tuple[int, int], grid: NDArray[np.generic]) -> bool:
+    height, width = grid.shape
+    return 0 <= cell[0] < height and 0 <= cell[1] < width
+
+
+def _sign(sight: _Sight, name: str, x: float, y: float) -> str:
+    if name in sight.arrows and (facing := nearest_direction(x, y)) in _WAYS:
+        return sight.arrows[name][_WAYS.index(facing)]
+    return str(sight.signs[sight.names.index(name) + 1])
 
 
 def text(state: State) -> str:
     """The topmost sprite of each cell, then a status line for each player, and a legend."""
-    script, level, stacks = _script(state.game), state.level, cells(state)
-    lines = [
-        "".join(stacks.get((row, column), [("", " ")])[-1][1] for column in range(level.width))
-        for row in range(level.height)
-    ]
+    script, lines = _script(state.game), rows(state)
     pose = state.avatar(0)
     facing = nearest_direction(*pose[3:]) if pose and pose[0] in script.avatars else None
     facings = [f"facing {facing.name.lower()}"] if facing and facing in _WAYS else []
@@ -82,6 +134,22 @@ def text(state: State) -> str:
         readings += [player.outcome.upper()] if player.outcome else []
         lines.append("  ".join(dict.fromkeys(readings)))
     return "\n".join([*lines, script.legend, ""])
+
+
+@functools.lru_cache(maxsize=64)
+def _sight(game: Game, player: int | None) -> _Sight:
+    nodes = game.catalogue.nodes
+    seen = {
+        name: signs
+        for name, signs in _script(game).signs.items()
+        if player is None or not for_player(nodes[name].invisible, player)
+    }
+    return _Sight(
+        tuple(seen),
+        np.array([" ", *(signs[0] for signs in seen.values())]),
+        {name: signs for name, signs in seen.items() if len(signs) == len(_WAYS)},
+        all(max(nodes[name].width, nodes[name].height) <= 1 for name in seen),
+    )
 
 
 @functools.lru_cache(maxsize=64)

@@ -1,5 +1,6 @@
 """Observations in words, for language models."""
 
+import functools
 import string
 from typing import Any, NoReturn
 
@@ -8,9 +9,8 @@ from gymnasium.vector.utils import create_shared_memory
 
 from edsgym.render import characters
 from edsgym.render.lettering import numeral, printable
-from edsgym.render.status import has_health
 from edsgym.render.themes import nearest_direction
-from edsgym.vgdl import Direction, Game, State
+from edsgym.vgdl import Action, Direction, Game, State
 
 _SENTENCES = 600  # characters, for all but the map and the names
 
@@ -37,23 +37,38 @@ def describe(state: State, player: int, window: tuple[int, int, int] | None) -> 
     top, left, side = window or (0, 0, max(level.height, level.width))
     rows = range(max(top, 0), min(top + side, level.height))
     columns = range(max(left, 0), min(left + side, level.width))
-    cells, signs = characters.cells(state, player), characters.signs(game)
-    shown = [[cells.get((row, column), [("", " ")])[-1] for column in columns] for row in rows]
-    present = {name for line in shown for name, _ in line}
-    legend = [f"{' '.join(signs[name])} = {printable(name)}" for name in signs if name in present]
+    lines = characters.rows(state, player)[rows.start : rows.stop]
+    shown = "\n".join([line[columns.start : columns.stop] for line in lines] if window else lines)
+    legend = dict.fromkeys([entry for sign, entry in _legend(game) if sign in shown])
     lines = [
         f"Map, of rows {rows[0]} to {rows[-1]} from the top "
         f"and columns {columns[0]} to {columns[-1]} from the left:",
-        *("".join(sign for _, sign in line) for line in shown),
-        f"Legend: {'; '.join(legend + ['a space is empty'] * ('' in present))}.",
-        _avatar(state, player, cells),
+        shown,
+        f"Legend: {'; '.join(legend)}.",
+        _avatar(state, player),
         _condition(state, player),
-        f"Actions: {', '.join(action.name for action in state.actions_of(player))}.",
+        _actions(state.actions_of(player)),
     ]
     return "\n".join(lines)
 
 
-def _avatar(state: State, player: int, cells: characters.Cells) -> str:
+@functools.lru_cache(maxsize=64)
+def _legend(game: Game) -> list[tuple[str, str]]:
+    """Each sign with the entry that explains it."""
+    entries = [
+        (sign, f"{' '.join(signs)} = {printable(name)}")
+        for name, signs in characters.signs(game).items()
+        for sign in signs
+    ]
+    return [*entries, (" ", "a space is empty")]
+
+
+@functools.cache
+def _actions(actions: tuple[Action, ...]) -> str:
+    return f"Actions: {', '.join(action.name for action in actions)}."
+
+
+def _avatar(state: State, player: int) -> str:
     if (pose := state.avatar(player)) is None:
         return "Your avatar is gone."
     name, x, y, *towards = pose
@@ -61,7 +76,9 @@ def _avatar(state: State, player: int, cells: characters.Cells) -> str:
     words = [f"You are {printable(name)}, in row {row} and column {column}"]
     if (facing := nearest_direction(*towards)) is not Direction.NONE:
         words.append(f"facing {facing.name.lower()}")
-    if others := dict.fromkeys(each for each, _ in cells.get((row, column), ()) if each != name):
+    if others := [
+        each for each in characters.names_in(state, player, (row, column)) if each != name
+    ]:
         words.append(f"on {' and '.join(map(printable, others))}")
     return ", ".join(words) + "."
 
@@ -72,7 +89,7 @@ def _condition(state: State, player: int) -> str:
     words += (
         [f"Other player's score: {numeral(state.scores[1 - player])}"] if game.players > 1 else []
     )
-    words += [f"Health: {status.health}"] * has_health(game)
+    words += [f"Health: {status.health}"] * characters.shows_health(game)
     if status.resources:
         held = (f"{count} {printable(name)}" for name, count in status.resources.items())
         words.append(f"You hold: {', '.join(held)}")
