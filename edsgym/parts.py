@@ -25,6 +25,8 @@ Pixels = NDArray[np.uint8]
 Plies = Iterable[tuple[Any, Mapping[int, Any]]]  # states with the actions that follow, if any do
 Choose = Callable[[Model, float], int]  # one search on a model, for that share of the budget
 
+LARGEST_INPUT = 2**20
+
 
 class Part:
     """A game's class holds one part of each kind, and each game gets a copy that knows it."""
@@ -367,7 +369,7 @@ class MatchPart(Part):
 
 def inputs_space(encoder: Encoder) -> gym.spaces.Box:
     """The space of a network's inputs, as an observation. Most are 0 or 1, and none is large."""
-    return gym.spaces.Box(-(2**20), 2**20, (encoder.size,), np.float32)
+    return gym.spaces.Box(-LARGEST_INPUT, LARGEST_INPUT, (encoder.size,), np.float32)
 
 
 def is_as_compiled(game: object, *methods: str) -> bool:

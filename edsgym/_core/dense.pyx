@@ -6,9 +6,10 @@ from edsgym._core.model cimport Encoder, Model
 from numpy import empty, float32
 
 
-def inputs_of(Encoder encoder not None, Model state not None):
-    """Return a new array of what a network is given for the decision of the model's mover."""
+def inputs_of(Encoder encoder not None, Model state not None, player):
+    """Return a new array of what a network is given as that player."""
+    cdef int seat = range(max(state.player_count, state.mover() + 1)).index(player)
     encoder.admit(state)
     inputs = empty(encoder.size, float32)
-    write_inputs(encoder, state, state.mover(), <float*>data_of(inputs))
+    write_inputs(encoder, state, seat, <float*>data_of(inputs))
     return inputs

@@ -123,12 +123,12 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             if not (each is None or (isinstance(each, int) and each >= 0)):
                 seeding.np_random(each)
         infos: Infos = {}
+        self._changed.update(range(count))  # as all their observations are written anew
         for index in np.flatnonzero(mask).tolist():
             self.envs[index].start(seeds[index], options)
             self._add_info(infos, self.envs[index].info(), index)
         if self._draws:
             self.render()
-        self._changed.update(range(self.num_envs))  # as all their observations are written anew
         return self._shown(self._stacked([env.observe() for env in self.envs], self.copy)), infos
 
     def observe(self) -> Any:
@@ -352,10 +352,11 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
 
     def situation_in(self, index: int) -> Situation:
         env = self.envs[index]
-        if self._played is None or not self._steps[index]:
+        if self._played is None or not self._steps.item(index):
             return env.situation
-        last_action = env.game.checked(self._played[index])
-        return Situation(env.game, env.game_state, env.player, env.episode_id, last_action)
+        played = self._played.item(index) if self._whole else self._played[index]
+        fields = env.game, env.game_state, env.player, env.episode_id, env.game.checked(played)
+        return tuple.__new__(Situation, fields)  # in a third of its constructor's time
 
     def clone_state(self, index: int) -> Any:
         """An exact copy of one of the games."""

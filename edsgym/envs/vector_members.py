@@ -25,14 +25,14 @@ class Member(GameEnv):
 
     @property
     def episode_id(self) -> int:
-        return int(vars(self)["episode_id"] + self._restarts())
+        number: int = self.__dict__["episode_id"]
+        return number if self.index < 0 else number + self.vector._restarts.item(self.index)
 
     @episode_id.setter
     def episode_id(self, number: int) -> None:
-        vars(self)["episode_id"] = number - self._restarts()
-
-    def _restarts(self) -> int:
-        return 0 if self.index < 0 else int(self.vector._restarts.item(self.index))
+        vars(self)["episode_id"] = number
+        if self.index >= 0:
+            self.vector._restarts[self.index] = 0
 
     @property
     def np_random(self) -> np.random.Generator:

@@ -6,7 +6,14 @@ require("stable_baselines3", "sb3")
 
 from edsgym.sb3.network import GridCNN  # noqa: E402
 from edsgym.sb3.recipe import tuned  # noqa: E402
-from edsgym.sb3.sparse import SparseExtractor  # noqa: E402
+from edsgym.sb3.sparse import SparseExtractor, SymbolicExtractor  # noqa: E402
 from edsgym.sb3.vec_env import NativeVecEnv, make_vec_env  # noqa: E402
 
-__all__ = ["GridCNN", "NativeVecEnv", "SparseExtractor", "make_vec_env", "tuned"]
+__all__ = [
+    "GridCNN",
+    "NativeVecEnv",
+    "SparseExtractor",
+    "SymbolicExtractor",
+    "make_vec_env",
+    "tuned",
+]

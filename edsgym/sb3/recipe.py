@@ -9,7 +9,7 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from torch import nn, optim
 
 from edsgym.players.transforms import Normalise, Stack, VecStack, wrapping_of
-from edsgym.sb3.sparse import SparseExtractor
+from edsgym.sb3.sparse import SparseExtractor, SymbolicExtractor
 
 Algorithm = TypeVar("Algorithm", bound=BaseAlgorithm)
 
@@ -39,8 +39,9 @@ def tuned(algorithm: type[Algorithm], envs: Any, **changes: Any) -> Algorithm:
     network: dict[str, Any] = {"net_arch": [64], "activation_fn": nn.ReLU}
     network |= {"optimizer_class": optim.Adam, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
     is_dict = isinstance(space, gym.spaces.Dict)
-    if is_dict and space.keys() == {"amounts", "indices"}:
-        network |= {"features_extractor_class": SparseExtractor, "net_arch": [32]}
+    for name, extractor in (("indices", SparseExtractor), ("cells", SymbolicExtractor)):
+        if is_dict and space.keys() == {"amounts", name}:
+            network |= {"features_extractor_class": extractor, "net_arch": [32]}
     if base is PPO:
         rollout = changes.get("n_steps", settings["n_steps"]) * getattr(envs, "num_envs", 1)
         sizes = range(settings["batch_size"], 0, -1)

@@ -1,4 +1,4 @@
-"""The full, sparse and text forms, in single and batched environments."""
+"""The forms other than planes, in single and batched environments."""
 
 import pickle
 import random
@@ -13,7 +13,7 @@ import edsgym
 from edsgym import agents, games, vgdl
 from edsgym.vgdl import prose, vocabulary
 
-FORMS = ["full", "sparse", "text"]
+FORMS = ["full", "sparse", "text", "symbolic", "pixels", "inputs"]
 
 
 def successor(rules, state, actions, seed):

@@ -1,8 +1,10 @@
 """Which sprites and amounts a small network is shown."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from edsgym._core.grid.engine import GridEncoder
+from edsgym._core.model import Encoder
 from edsgym.envs.grid.planes import NONE, Layout
 from edsgym.vgdl import Game
 from edsgym.vgdl.rules import When
@@ -26,6 +28,16 @@ def grid_encoder(game: Game, radius: object) -> GridEncoder:
     amounts = layouts[0].amounts
     settings = {"radius": radius, "sprites": [kinds[n] for n in shown], "amounts": list(amounts)}
     return GridEncoder({"world": "grid"} | settings, places, list(amounts.values()))
+
+
+def encoder_among(game: Game, games: Sequence[Game], radius: int) -> Encoder:
+    """The game's inputs to a network that is trained on all of `games`, if there are any."""
+    encoder = grid_encoder(game, radius)
+    listed = [grid_encoder(each, radius).settings for each in games]
+    if listed and encoder.settings not in listed:
+        raise ValueError(f"shared must list {game.name} too, for it to have a network's inputs")
+    distinct = [each for place, each in enumerate(listed) if each not in listed[:place]]
+    return encoder.among(distinct) if len(distinct) > 1 else encoder
 
 
 def _floors(game: Game) -> set[int]:

@@ -3,6 +3,7 @@
 import functools
 import math
 import numbers
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self, SupportsFloat
 
@@ -24,7 +25,7 @@ from edsgym._core.grid.engine import (
     drawn_start,
 )
 from edsgym.arguments import whole
-from edsgym.envs.grid.encoder import grid_encoder
+from edsgym.envs.grid.encoder import USUAL_RADIUS, encoder_among
 from edsgym.envs.grid.levels import (
     Choices,
     Levels,
@@ -109,9 +110,10 @@ class GridGame(vgdl.Game, Game):
         self._size = None if size is None else (_side("rows", size[0]), _side("columns", size[1]))
         self.radius = None if radius is None else _side("radius", radius)
         self.cell_size = None if cell_size is None else _side("cell_size", cell_size)
-        self.shared, self.outcome_reward = shared, float(outcome_reward)
-        if isinstance(shared, str):
+        if isinstance(shared, str | os.PathLike | vgdl.Game):
             raise TypeError(f"shared is True, False or a list of games, not {shared!r}")
+        self.shared = tuple(shared) if isinstance(shared, Sequence) else shared
+        self.outcome_reward = float(outcome_reward)
         self.actions = tuple(Action) if shared else self.actions
         self.action_space = gym.spaces.Discrete(len(self.actions))
         self.writers: list[dict[object, Writer]] = [{} for _ in range(self.players)]
@@ -180,12 +182,7 @@ class GridGame(vgdl.Game, Game):
             room = max([len(status.counts_of(each)) for each in self._sharers], default=0)
             return Painter(self.source, size, cell, layout.player).camera(size, True, room)
         if self.observation == "inputs":
-            encoder = self.engine_part.encoder()
-            radius = encoder.settings["radius"]
-            everyone = [grid_encoder(each, radius).settings for each in self._sharers]
-            if everyone and encoder.settings not in everyone:
-                raise ValueError(f"{self.name} is not among the games that share its inputs")
-            return encoder.among(everyone) if len(everyone) > 1 else encoder
+            return encoder_among(self, self._sharers, self.radius or USUAL_RADIUS)
         return None
 
     @functools.cached_property

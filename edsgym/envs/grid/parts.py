@@ -17,7 +17,17 @@ from edsgym.envs.grid.encoder import USUAL_RADIUS, grid_encoder
 from edsgym.envs.grid.levels import warn_if_decided
 from edsgym.files import StrPath
 from edsgym.game import Game, whole_action
-from edsgym.parts import Choose, EnginePart, EnvPart, Episodes, Json, MatchPart, PicturePart, Pixels
+from edsgym.parts import (
+    LARGEST_INPUT,
+    Choose,
+    EnginePart,
+    EnvPart,
+    Episodes,
+    Json,
+    MatchPart,
+    PicturePart,
+    Pixels,
+)
 from edsgym.setups import Setup
 from edsgym.vgdl import Action, State
 
@@ -106,7 +116,8 @@ class GridEnvPart(EnvPart):
     def mixed(self, games: Sequence[Game]) -> Sequence[Game]:
         """Sprites get their planes by role, and all games have the six actions."""
         grids: list[Any] = list(games)
-        if self.game.settings["shared"] or not all(isinstance(each, vgdl.Game) for each in grids):
+        is_listed = isinstance(self.game.shared, Sequence)
+        if is_listed or not all(isinstance(each, vgdl.Game) for each in grids):
             return games
         names = [_name_of(each.source) for each in grids]
         grids = [each.varied(shared=list(dict.fromkeys(names))) for each in grids]
@@ -233,14 +244,15 @@ def _guesses(space: gym.Space[Any]) -> Iterator[dict[str, Any]]:
         yield {"observation": "text"}
     if not (shape := space.shape):
         return
-    is_full = isinstance(space, gym.spaces.Box) and space.high.max() == LARGEST_AMOUNT
+    highest = space.high.max() if isinstance(space, gym.spaces.Box) else 1
+    by_bound = {LARGEST_AMOUNT: "full", LARGEST_INPUT: "inputs", 255: "pixels"}
     forms: list[dict[str, Any]] = [{"radius": None, "size": None}]
-    if len(shape) >= 3:
+    if len(shape) >= 3 and highest != 255:
         forms += [{"radius": None, "size": shape[-2:]}, {"radius": shape[-1] // 2}]
     forms += [{"radius": radius} for radius in range(1, _WIDEST_GUESS + 1)]
     for shared, form in itertools.product((False, True), forms):
         yield form | {
-            "observation": "full" if is_full else "planes",
+            "observation": by_bound.get(int(min(highest, 2**31)), "planes"),
             "capacity": None,
             "shared": shared,
         }
