@@ -1,29 +1,36 @@
-"""The speed of all three worlds, beside CartPole, MiniGrid, MinAtar, Gymnax and envpool.
+"""The speed of all three worlds and of each form of observation, beside CartPole.
 
-Needs `pip install envpool gymnax minatar minigrid`, and an otherwise idle machine with two cores.
+Rates are in CPU time, and for grid games they are geometric means over the paper's 28.
 """
 
+import argparse
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from statistics import geometric_mean, median
 
-import envpool
 import gymnasium as gym
-import gymnax
-import jax
-import minatar.gym
 import numpy as np
 
 from edsgym import games
 from edsgym.envs import speed
 from edsgym.registry import env_id
 
-SECONDS, BATCH, LARGE_BATCH = 0.2, 256, 1024
+BATCH, SMALL_BATCH, LARGE_BATCH = 256, 8, 1024
+BOXOBAN_STEPS = 120  # the usual limit of its episodes
+FORMS = {
+    "planes": {},
+    "planes, copy=False": {"copy": False},
+    "planes, radius=5": {"radius": 5},
+    **{form: {"observation": form} for form in ("symbolic", "pixels", "sparse", "inputs")},
+}
 GYMNAX = ("Asterix", "Breakout", "Freeway", "SpaceInvaders")
 MINATAR = ("Asterix", "Breakout", "Freeway", "Seaquest", "SpaceInvaders")
 
 
 def envpool_steps() -> float:
+    import envpool
+
     envs = envpool.make_gymnasium("MiniGrid-DoorKey-8x8-v0", num_envs=BATCH, num_threads=1)
     envs.reset()
     batches = np.random.default_rng(0).integers(envs.action_space.n, size=(199, BATCH))
@@ -32,6 +39,9 @@ def envpool_steps() -> float:
 
 def gymnax_steps(name: str) -> float:
     """Each batch is one compiled call from Python, as ours is. JAX's threads all count."""
+    import gymnax
+    import jax
+
     env, params = gymnax.make(f"{name}-MinAtar")
     keys = jax.random.split(jax.random.key(0), BATCH)
     _, states = jax.vmap(env.reset, (0, None))(keys, params)
@@ -53,23 +63,34 @@ def gymnax_steps(name: str) -> float:
     return speed.rate(work, 1)
 
 
-def vector_steps(name: str, count: int, seconds: float = SECONDS, **settings) -> float:
-    envs = gym.make_vec(env_id(name), count, **settings)
-    rate = speed.vector_steps(envs, seconds, time.perf_counter)
-    envs.close()
-    return rate
+def vector_steps(name: str, count: int, seconds: float, **settings) -> float:
+    return speed.vector_steps(gym.make_vec(env_id(name), count, **settings), seconds)
 
 
-def second_thread_gain() -> float:
-    return geometric_mean(
-        vector_steps(name, LARGE_BATCH, 0.02, threads=2) / vector_steps(name, LARGE_BATCH, 0.02)
-        for name in games.NAMES
+def second_thread_gain(name: str, seconds: float) -> float:
+    """By the clock on the wall: the median of five turns, in which both play the same moves."""
+    pair = [gym.make_vec(env_id(name), LARGE_BATCH, threads=threads) for threads in (1, 2)]
+    batches = np.random.default_rng(0).integers(
+        pair[0].single_action_space.n, size=(max(50, round(1000 * seconds)), LARGE_BATCH)
     )
 
+    def duration(envs: gym.vector.VectorEnv) -> float:
+        started = time.perf_counter()
+        for actions in batches:
+            envs.step(actions)
+        return time.perf_counter() - started
 
-def env_steps(names: Iterable[str]) -> float:
+    for envs in pair:
+        envs.reset(seed=0)
+        duration(envs)
+    gain = median(duration(pair[0]) / duration(pair[1]) for _ in range(5))
+    pair[1].close()
+    return gain
+
+
+def env_steps(names: Iterable[str], seconds: float) -> float:
     names = list(names)
-    seconds = max(SECONDS, 2 / len(names))
+    seconds = max(seconds, 10 * seconds / len(names))
     return geometric_mean(speed.env_steps(gym.make(name), seconds) for name in names)
 
 
@@ -77,33 +98,65 @@ def show(what: str, rate: float) -> None:
     print(f"{what:56}{rate:12,.0f}", flush=True)
 
 
-def main() -> None:
-    minatar.gym.register_envs()
-    openings = [games.load(name).start() for name in games.NAMES]
-    show(
-        "grid games, planner's loop",
-        geometric_mean(speed.planner_loop(s, SECONDS) for s in openings),
-    )
-    show("grid games, env.step", env_steps(map(env_id, games.NAMES)))
-    for world in ("Territory", "Tennis"):
-        show(f"{world}, env.step", env_steps([env_id(world)]))
-    show("CartPole-v1, env.step", env_steps(["CartPole-v1"]))
-    show("MiniGrid DoorKey-8x8, env.step", env_steps(["minigrid:MiniGrid-DoorKey-8x8-v0"]))
-    show("MinAtar's five games, env.step", env_steps(f"MinAtar/{name}-v1" for name in MINATAR))
-
-    for form in ("planes", "sparse"):
-        rates = (vector_steps(name, BATCH, observation=form) for name in games.NAMES)
+def show_ours(seconds: float, boxoban: Path | None) -> None:
+    show("CartPole-v1, env.step", env_steps(["CartPole-v1"], seconds))
+    show("grid games, env.step", env_steps(map(env_id, games.NAMES), seconds))
+    for form, settings in FORMS.items():
+        rates = (vector_steps(name, BATCH, seconds, **settings) for name in games.NAMES)
         show(f"grid games, {BATCH} envs, {form}", geometric_mean(rates))
-    for_two = ("Gemrush", "Relay", "Sheepdogs", "Shootout")
-    show(
-        f"grid games for two, {BATCH} envs", geometric_mean(vector_steps(n, BATCH) for n in for_two)
-    )
+    rate = geometric_mean(vector_steps(name, SMALL_BATCH, seconds) for name in games.NAMES)
+    show(f"grid games, {SMALL_BATCH} envs, planes: {1e6 / rate:.2f} microseconds a step", rate)
+    mixed = {"game": games.NAMES, "observation": "symbolic"}
+    show(f"all 28 in one batch of {BATCH}, symbolic", vector_steps("VGDL", BATCH, seconds, **mixed))
+    if boxoban:
+        puzzles = {"level": boxoban, "observation": "symbolic", "max_episode_steps": BOXOBAN_STEPS}
+        rate = vector_steps("Sokoban", BATCH, 5 * seconds, **puzzles)
+        show(f"Boxoban, {BATCH} envs, symbolic", rate)
+    rates = (vector_steps(name, BATCH, seconds) for name in games.FOR_TWO)
+    show(f"grid games for two, {BATCH} envs", geometric_mean(rates))
     for world in ("Territory", "Tennis"):
-        show(f"{world}, {BATCH} envs", vector_steps(world, BATCH, 1))
+        show(f"{world}, env.step", env_steps([env_id(world)], seconds))
+        show(f"{world}, {BATCH} envs", vector_steps(world, BATCH, 5 * seconds))
+
+
+def show_peers(seconds: float) -> None:
+    import minatar.gym
+
+    minatar.gym.register_envs()
+    door_key, five = "minigrid:MiniGrid-DoorKey-8x8-v0", (f"MinAtar/{x}-v1" for x in MINATAR)
+    show("MiniGrid DoorKey-8x8, env.step", env_steps([door_key], seconds))
+    show("MinAtar's five games, env.step", env_steps(five, seconds))
     show(f"envpool's DoorKey-8x8, {BATCH} envs on one thread", envpool_steps())
     show(f"Gymnax's four MinAtar games, {BATCH} envs", geometric_mean(map(gymnax_steps, GYMNAX)))
-    gains = [round(second_thread_gain(), 2) for _ in range(5)]
-    print(f"two threads over one, {LARGE_BATCH:,} envs: median {median(gains)} of {gains}")
+
+
+def show_threads(seconds: float) -> None:
+    gains = {name: second_thread_gain(name, seconds) for name in games.NAMES}
+    worst, mean = min(gains, key=gains.__getitem__), geometric_mean(gains.values())
+    lowest = f"lowest {gains[worst]:.2f}, in {worst}"
+    print(f"two threads over one, {LARGE_BATCH:,} envs: {mean:.2f} times; {lowest}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=0.1, help="for each game and row")
+    parser.add_argument("--boxoban", type=Path, help="a file of Boxoban's levels")
+    parser.add_argument(
+        "--peers", action="store_true", help="also time envpool, gymnax, minatar and minigrid"
+    )
+    parser.add_argument(
+        "--threads",
+        choices=["too", "only", "no"],
+        default="too",
+        help="whether to time a second thread, which needs two idle cores",
+    )
+    args = parser.parse_args()
+    if args.threads != "only":
+        show_ours(args.seconds, args.boxoban)
+    if args.threads != "no":
+        show_threads(args.seconds)
+    if args.peers:  # last, as their threads may go on running
+        show_peers(args.seconds)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,15 @@ import pytest
 from paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
-OPTIONAL = ("stable_baselines3", "sb3_contrib", "minigrid", "minari", "distributed", "torchrl")
+OPTIONAL = (
+    "stable_baselines3",
+    "sb3_contrib",
+    "minigrid",
+    "minari",
+    "distributed",
+    "torchrl",
+    "jax",
+)
 
 
 def skip_without_what_it_needs(code):

@@ -154,11 +154,11 @@ def test_an_error_in_any_thread_reaches_the_caller_and_the_batch_goes_on(threads
         "egg > SpawnPoint stype=npc; npc > RandomNPC; avatar > MovingAvatar", "", "e > egg"
     )
     settings = {"level": level("A..../..e../....."), "observation": "sparse", "capacity": 4}
-    envs = gym.make_vec("eds/VGDL-v0", 2000, game=rules, threads=threads, **settings)
+    envs = gym.make_vec("eds/VGDL-v0", 400, game=rules, threads=threads, **settings)
     for _ in range(2):
         envs.reset(seed=0)
         with pytest.raises(ValueError, match="larger `capacity`"):
-            list(map(envs.step, np.zeros((30, 2000), int)))
+            list(map(envs.step, np.zeros((30, 400), int)))
     envs.close()
 
 

@@ -8,7 +8,7 @@ from tiny import game, grid_env, level, maze
 import edsgym
 from edsgym import games, render
 from edsgym.render import characters
-from edsgym.render.lettering import BRIGHT, DIM, numeral, write
+from edsgym.render.lettering import BRIGHT, DIM, lettering, numeral, write
 from edsgym.render.palette import blank
 from edsgym.wrappers import Pixels
 
@@ -103,18 +103,22 @@ def test_observed_pixels_are_those_of_the_wrapper(settings):
 
 
 @pytest.mark.parametrize("cell", [8, 24, 37, 64])
-@pytest.mark.parametrize("score", [0, 7, -44, 1023456, 789456, -987654321, 2_000_000_000])
-def test_the_strip_sets_numbers_as_pillow_does(score, cell):
+@pytest.mark.parametrize(
+    ("points", "coins"), [(0, 1), (7, 1), (-44, 1), (511728, 2), (789456, 1), (-987654, 15)]
+)
+def test_the_strip_sets_numbers_as_pillow_does(points, coins, cell):
     rules = game(
         "coin > Immovable; avatar > MovingAvatar",
-        f"coin avatar > killSprite scoreChange={score}",
-        "c > coin",
+        f"coin avatar > killSprite scoreChange={points}",
+        "c >" + " coin" * coins,
     )
     state = rules.start(level("Ac" + "." * 28))
     state.step(4)
     strip, size = render.Painter(rules, cell=cell).frame(state)[cell:], max(11, cell * 7 // 12)
     expected, gap = blank(*strip.shape[:2]), size // 3
     start = write(expected, gap, gap, "score ", size, DIM)
-    end = write(expected, start, gap, numeral(score), size, BRIGHT)
-    end = min(end, start + 4 * size)  # a very long score runs into the next word
-    assert np.array_equal(strip[:, :end], expected[:, :end])
+    second = lettering("score  -000000", size).shape[1] + 2 * gap
+    second = write(expected, second, gap, "tick ", size, DIM)
+    write(expected, start, gap, numeral(points * coins), size, BRIGHT)
+    write(expected, second, gap, "1", size, BRIGHT)
+    assert np.array_equal(strip, expected)

@@ -18,11 +18,11 @@ def test_the_recipe_learns_from_symbols():
     def score(model):
         return evaluate_policy(model, make_vec_env("Bait", 32, 1, **settings), 32, False)[0]
 
-    settings = {"observation": "symbolic", "radius": 2, "reward": "win", "max_episode_steps": 30}
+    settings = {"observation": "symbolic", "radius": 3, "max_episode_steps": 60}
     model = tuned(sb3.PPO, make_vec_env("Bait", 128, 0, **settings), seed=0)
     assert isinstance(model.policy.features_extractor, SymbolicExtractor)
-    assert score(model) < 0.2
-    assert score(model.learn(60_000)) > 0.8
+    untrained = score(model)
+    assert score(model.learn(80_000)) > untrained + 2
 
 
 @pytest.mark.slow

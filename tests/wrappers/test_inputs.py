@@ -26,7 +26,7 @@ def test_its_layers_on_the_observations_play_as_the_network_does(world):
     agent, listed = agents.make(network, plain), getattr(plain.unwrapped, "actions", slice(-1))
     observation, inputs = plain.reset(seed=1)[0], wrapped.reset(seed=1)[0]
     for _ in range(6):
-        observation, reward, *ended, info = plain.step(agent.predict(observation)[0])
+        observation, reward, *ended, _ = plain.step(agent.predict(observation)[0])
         paid, tick = 0.0, wrapped.unwrapped.state.tick
         while wrapped.unwrapped.state.tick == tick:
             logits = outputs(network, inputs)[listed if isinstance(listed, slice) else list(listed)]
