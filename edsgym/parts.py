@@ -367,7 +367,7 @@ class MatchPart(Part):
         raise ValueError(f"GVGAI's action logs are for grid games for one, not {self.game.name}")
 
 
-def inputs_space(encoder: Encoder) -> gym.spaces.Box:
+def inputs_space(encoder: Encoder) -> gym.Space[Any]:
     """The space of a network's inputs, as an observation. Most are 0 or 1, and none is large."""
     return gym.spaces.Box(-LARGEST_INPUT, LARGEST_INPUT, (encoder.size,), np.float32)
 

@@ -62,7 +62,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         self.single_observation_space = first.observation_space
         self.action_space = batch_space(first.action_space, num_envs)
         self.observation_space = batch_space(first.observation_space, num_envs)
-        self._pool = ThreadPool(min(threads, num_envs))
+        self._pool = ThreadPool(num_envs, min(threads, num_envs))
         self._steps, self._restarts = np.zeros(num_envs, np.int64), np.zeros(num_envs, np.int64)
         self._ended = np.zeros(num_envs, bool)  # and not yet reset
         self._everyone = np.ones(num_envs, bool)
@@ -223,7 +223,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
         count, observations = self.num_envs, self._empty(self.copy)
         rewards = np.empty(count)
         scores, ticks, over = np.empty(count), np.empty(count, np.int64), np.empty(count, bool)
-        self._batch.step(0, count, actions, resting, observations, rewards, scores, ticks, over)
+        step = self._batch.step
+        self._pool.share(step, actions, resting, observations, rewards, scores, ticks, over)
         vars(self)["_played"], truncated = actions, np.zeros(count, bool)
         infos = {"score": scores, "_score": self._everyone.copy()}
         infos |= {"tick": ticks, "_tick": self._everyone.copy()}

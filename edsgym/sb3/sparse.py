@@ -52,7 +52,7 @@ class SymbolicExtractor(_Embeddings):
         if not 0 <= cells.min() <= cells.max() < self.symbols or (cells != given).any():
             cause = "these symbols have been scaled, or are from an environment with other settings"
             raise ValueError(f"{cause}; give any VecNormalize norm_obs=False")
-        starts = np.arange(0, cells.size + 1, len(self.offsets), np.int32)
+        starts = np.arange(0, cells.size + 1, len(self.offsets), dtype=np.int32)
         return self._features((cells + self.offsets).ravel(), starts, observations["amounts"])
 
 

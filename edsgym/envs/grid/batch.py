@@ -1,5 +1,6 @@
 """Many grid games, stepped, reset and observed by one compiled call."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,7 +21,8 @@ class GridBatch:
     def __init__(self, game: "GridGame", episodes: Episodes, player: int) -> None:
         self._games, self._player = [game] * len(episodes.steps), player
         self._slots = Slots(game.forms[player], len(game.actions), player, episodes, self._checked)
-        self.step, self.played = self._slots.step, self._slots.played
+        self.step: Callable[[Any, Any, bool], Any] = self._slots.step
+        self.played = self._slots.played
         self.updates = game.observation == "planes" and game.radius is None
         self._resets = is_as_compiled(game, "new_state", "draw_start")
 

@@ -110,9 +110,9 @@ class Layout:
     def bytes(self) -> int:
         return math.prod(self.array_shape) * self.dtype.itemsize
 
-    def make_array(self, space: gym.spaces.Box) -> None:
+    def make_array(self, space: gym.Space[Any]) -> None:
         """Give up the planes for an array that something else writes."""
-        self.space, self.array_shape, self.dtype = space, space.shape, np.dtype(space.dtype)
+        self.space, self.array_shape, self.dtype = space, space.shape or (), np.dtype(space.dtype)
         self.names, self.amounts = [], {}
 
     def _make_sparse(self, games: list[Game], cells: int) -> None:
