@@ -7,9 +7,11 @@ from tiny import game, grid_env, level, maze
 
 import edsgym
 from edsgym import games, render
-from edsgym.render import characters
+from edsgym.render.characters import nearest_cell
 from edsgym.render.lettering import BRIGHT, DIM, lettering, numeral, write
 from edsgym.render.palette import blank
+from edsgym.render.themes import layers
+from edsgym.vgdl.parameters import for_player
 from edsgym.wrappers import Pixels
 
 
@@ -58,16 +60,19 @@ def test_a_large_sprite_names_the_cells_that_it_mostly_covers():
 
 
 @pytest.mark.parametrize("name", games.BUILT_IN)
-def test_symbols_are_the_top_sprites_of_the_text(name):
+def test_symbols_are_the_top_sprites_in_the_order_of_a_picture(name):
     rules = edsgym.make_game(name, observation="symbolic")
     for state in walk(rules):
         for player in range(rules.players):
             expected = np.full(rules.size, "empty cell", object)
-            for (row, column), stack in characters.cells(state, player).items():
+            order = [kind.name for kind in layers(rules) if not for_player(kind.invisible, player)]
+            seen = [each for each in state.sprites() if each[0] in order]
+            for sprite, x, y in sorted(seen, key=lambda each: order.index(each[0])):
+                row, column = nearest_cell(state, x, y)
                 if 0 <= row < state.level.height and 0 <= column < state.level.width:
-                    expected[row, column] = stack[-1][0]
+                    expected[row, column] = sprite
             if rules.players > 1 and (pose := state.avatar(player)):
-                expected[characters.nearest_cell(state, *pose[1:3])] = "own avatar"
+                expected[nearest_cell(state, *pose[1:3])] = "own avatar"
             assert named(rules, rules.observe(state, player)) == expected.tolist()
 
 
