@@ -22,7 +22,7 @@ import joblib
 
 from edsgym.benchmark.training import ERROR, OPENED
 from edsgym.files import write_file
-from edsgym.tournament.store import TABLE
+from edsgym.tournament.store import LOCK, TABLE
 
 _SERVE = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[1:];"
@@ -79,6 +79,8 @@ def train_all(trainings: dict[Path, bytes], workers: int) -> Iterator[tuple[Path
     results = parallel(joblib.delayed(_train)(*each, call, threads) for each in trainings.items())
     try:
         for folder, error, files in results:
+            if not error:
+                (folder / ERROR).unlink(missing_ok=True)  # of an earlier try
             for name in sorted(files, key=lambda name: (name != OPENED) + (name == TABLE)):
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 write_file(folder / name, files[name])  # the table last, as it marks the end
@@ -98,7 +100,9 @@ def _train(
     if call not in _POOLS:  # on a cluster, which need not see the study's folder
         with tempfile.TemporaryDirectory() as scratch, closing(_Process(threads)) as process:
             error = process.train(training, Path(scratch))
-            paths = (path for path in Path(scratch).rglob("*") if path.is_file())
+            paths = (
+                path for path in Path(scratch).rglob("*") if path.is_file() and path.name != LOCK
+            )
             return folder, error, {p.relative_to(scratch).as_posix(): p.read_bytes() for p in paths}
     with _LOCK:
         if (pool := _POOLS[call]) is None:
