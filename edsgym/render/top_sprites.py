@@ -27,7 +27,7 @@ def _writer(board: Stage, names: tuple[str, ...]) -> Symbols:
     marks = [names.index(name) + 1 if name in names else 0 for name in board.game.catalogue.names]
     shape = board.level.height, board.level.width
     layout = SimpleNamespace(
-        shape=(1, *shape), array_shape=shape, dtype=np.dtype(np.uint8), bytes=shape[0] * shape[1],
+        shape=(1, *shape), parts=[(None, shape, np.dtype(np.uint8))],
         kind_marks=marks, kind_planes=[0 if mark else _NONE for mark in marks],
         depths=range(len(names) + 1), map_planes=1, marked_planes=1,
         player=0, radius=None, own_mark=0, outside_mark=0, gauges=(), amounts={},

@@ -84,7 +84,7 @@ cdef class Slots:
     cdef int64_t limit
     cdef bint same_step, busy, has_replies, updates
     cdef object checked, restart, rouse, assist
-    cdef list shapes  # the name, shape and dtype of each part of the observations
+    cdef list shapes  # the form's parts, for the whole batch
     cdef object room  # the observations that the trails are of
     cdef char* parts[2]
     cdef Column steps, ended, restarts, actions, replies
@@ -110,9 +110,7 @@ cdef class Slots:
         self.rewards, self.scores = Column(count, float), Column(count, float)
         self.terminated, self.truncated, self.successes = [Column(count, bool) for _ in range(3)]
         self.levels, self.everyone = empty(count, object), ones(count, bool).copy
-        fields = [(name, form.dtype[name]) for name in form.dtype.names or ()]
-        self.shapes = [(name, (count, *each.shape), each.base) for name, each in fields]
-        self.shapes = self.shapes or [(None, (count, *form.shape), form.dtype)]
+        self.shapes = [(name, (count, *shape), dtype) for name, shape, dtype in form.parts]
         self.slots = <Slot*>calloc(count, sizeof(Slot))
         if self.slots == NULL:
             raise MemoryError
@@ -140,7 +138,7 @@ cdef class Slots:
         cdef int number
         if not 0 <= index < self.count:
             raise IndexError(f"the batch has environments 0 to {self.count - 1}, not {index}")
-        if writer.board is not state.board or writer.form.sizes != self.form.sizes:
+        if writer.board is not state.board or writer.form.parts != self.form.parts:
             raise ValueError("this writer is not for this state and batch")
         if (opponent is None) != (state.world.tables.player_count == 1):
             raise ValueError("a game for two needs an opponent, and a game for one has none")
@@ -210,39 +208,38 @@ cdef class Slots:
     cdef object aim(self, room, bint updates):
         """Find the arrays that take the observations."""
         cdef int index
-        if room is not None:
-            if not updates or room is not self.room:
-                for index in range(self.count):
-                    self.slots[index].trail.holds = False
-            self.room = room
-        elif len(self.shapes) == 1:
-            _, shape, dtype = self.shapes[0]
-            room, updates = empty(shape, dtype), False
-        else:
-            room, updates = {name: empty(shape, dtype) for name, shape, dtype in self.shapes}, False
-        self.updates = updates
-        for index in range(len(self.shapes)):
-            name = self.shapes[index][0]
-            self.parts[index] = <char*>sized(
-                room if name is None else room[name],
-                self.count * <Py_ssize_t>self.form.sizes[index], True,
-            )
+        self.updates = updates and room is not None
+        if room is None:
+            return new_arrays(self.shapes, self.parts)
+        if not updates or room is not self.room:
+            for index in range(self.count):
+                self.slots[index].trail.holds = False
+        self.room = room
+        if type(room) is dict:
+            room = dict(room)  # which keeps the arrays alive, and is the caller's to change
+        for index, (name, _, _) in enumerate(self.shapes):
+            array = room if name is None else (<dict?>room)[name]
+            self.parts[index] = <char*>sized(array, self.count * self.form.sizes[index], True)
         return room
 
     cdef tuple results(self, observations):
-        cdef dict infos = {}
-        cdef tuple _held = tuple(observations.values()) if type(observations) is dict else None
-        self.run(PLAY, infos)
+        cdef dict more = None
+        levels = self.run(PLAY)
         rewards, terminated = self.rewards.copy(), self.terminated.copy()
         truncated = self.truncated.copy()
-        if self.same_step and memchr(self.ended.data, True, self.count) != NULL:
-            last = self.last_infos(observations)
-            self.run(SKIP, infos)
-            infos.update(last)
-        elif memchr(self.terminated.data, True, self.count) != NULL:
-            self.add_outcomes(infos)
-        infos["score"], infos["tick"] = self.scores.copy(), self.ticks.copy()
-        infos["is_success"] = self.successes.copy()
+        if self.same_step and self.next_of(self.ended, 0) < self.count:
+            more = self.last_infos(observations)
+            levels = self.run(SKIP)
+        elif self.next_of(self.terminated, 0) < self.count:
+            more = self.outcomes()
+        cdef dict infos = {
+            "score": self.scores.copy(), "_score": self.everyone(),
+            "tick": self.ticks.copy(), "_tick": self.everyone(),
+            "level": levels, "_level": self.everyone(),
+            "is_success": self.successes.copy(), "_is_success": self.everyone(),
+        }
+        if more is not None:
+            infos.update(more)
         return observations, rewards, terminated, truncated, infos
 
     cdef inline int next_of(self, Column flags, int index) noexcept:
@@ -250,14 +247,13 @@ cdef class Slots:
         cdef const char* found = <char*>memchr(flags.data + index, True, self.count - index)
         return self.count if found == NULL else found - flags.data
 
-    cdef int add_outcomes(self, dict infos) except -1:
+    cdef dict outcomes(self):
         cdef int index = self.next_of(self.terminated, 0)
-        infos["outcome"] = outcomes = empty(self.count, object)
-        infos["_outcome"] = self.terminated.copy()
+        outcomes = empty(self.count, object)
         while index < self.count:
             outcomes[index] = "win" if self.successes.data[index] else "loss"
             index = self.next_of(self.terminated, index + 1)
-        return 0
+        return {"outcome": outcomes, "_outcome": self.terminated.copy()}
 
     cdef dict last_infos(self, observations):
         """What Gymnasium keeps of the episodes that start anew in the step in which they end."""
@@ -269,8 +265,8 @@ cdef class Slots:
         }
         for key in ("_score", "_tick", "_level", "_is_success"):
             last[key] = ended.copy()
-        if memchr(self.terminated.data, True, self.count) != NULL:
-            self.add_outcomes(last)
+        if self.next_of(self.terminated, 0) < self.count:
+            last.update(self.outcomes())
         while index < self.count:
             scores[index] = (<double*>self.scores.data)[index]
             ticks[index], levels[index] = (<int64_t*>self.ticks.data)[index], self.levels[index]
@@ -284,10 +280,10 @@ cdef class Slots:
             "final_info": last, "_final_info": ended.copy(),
         }
 
-    cdef int run(self, int others, dict infos) except -1:
+    cdef object run(self, int others):
         """Start the episodes that have ended, and give the `others` their order.
 
-        The infos that do not depend on a move are made while the helpers are at work.
+        Returns the names of the levels, which are slow to copy, and so copied while helpers work.
         """
         cdef char* orders = self.orders
         cdef Slot* slot
@@ -309,10 +305,7 @@ cdef class Slots:
         try:
             if self.crew.threads > 1:
                 self.rouse(self.assist)
-            infos["level"] = levels = self.levels.copy()
-            if others == PLAY:
-                for key in ("_score", "_tick", "_level", "_is_success"):
-                    infos[key] = self.everyone()
+            levels = self.levels.copy()
         finally:
             try:
                 self.crew.finish()
@@ -323,7 +316,7 @@ cdef class Slots:
                     self.settle(index, levels)
                     found = <char*>memchr(found + 1, START, self.count - index - 1)
                 memset(self.claims, False, self.count)
-        return 0
+        return levels
 
     cdef void settle(self, int index, levels) noexcept:
         cdef Slot* slot = &self.slots[index]

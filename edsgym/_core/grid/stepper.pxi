@@ -9,7 +9,7 @@ from numpy import int64
 
 cdef class Stepper:
     """Stepper(actions, planes)\n--\n
-    Plays a game for one, whose observations are one array. `planes` has those of each board.
+    Plays a game for one. `planes` has the writer of each board's observations.
     """
 
     cdef tuple actions

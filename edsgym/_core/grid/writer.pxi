@@ -63,15 +63,16 @@ cdef class Form:
     """
 
     cdef Scheme scheme
-    cdef object shape, dtype, source
-    cdef tuple sizes  # of an observation's parts, in bytes
+    cdef object source
+    cdef list parts  # the name, shape and dtype of each array; the name is None unless in a dict
+    cdef Py_ssize_t[2] sizes  # of those, in bytes
 
     def __cinit__(self, layout, source=None):
         cdef Scheme* scheme = &self.scheme
-        self.source = source
-        self.shape, self.dtype, scheme.size = layout.array_shape, layout.dtype, layout.bytes
-        self.sizes = tuple([self.dtype[name].itemsize for name in self.dtype.names or ()])
-        self.sizes = self.sizes or (scheme.size,)
+        self.source, self.parts = source, list(layout.parts)[:2]
+        for index, (_, shape, dtype) in enumerate(self.parts):
+            self.sizes[index] = empty(shape, dtype).nbytes
+        scheme.size = self.sizes[0]
         scheme.rows, scheme.columns = layout.shape[1:]
         scheme.area, scheme.player = scheme.rows * scheme.columns, layout.player
         scheme.radius = NONE if layout.radius is None else layout.radius
@@ -91,6 +92,21 @@ cdef class Form:
             scheme.gauges[index] = Gauge(plane, SOURCES.get(source, source), full)
         for index, source in enumerate(layout.amounts.values()):
             scheme.amounts[index] = SOURCES.get(source, source)
+
+
+cdef object new_arrays(list parts, char** places):
+    """An array, or a dict of them, for a form's `parts`. `places` gets the memory of each."""
+    cdef int index
+    cdef dict named = None
+    for index, (name, shape, dtype) in enumerate(parts):
+        array = empty(shape, dtype)
+        places[index] = <char*>data_of(array)
+        if name is None:
+            places[1] = places[0]  # for symbols with no amounts
+            return array
+        named = named or {}
+        named[name] = array
+    return named
 
 
 cdef inline int direction_of(double x, double y) noexcept nogil:
@@ -202,14 +218,12 @@ cdef class Writer:
         return state.idle()
 
     cpdef observe(self, GridState state):
-        """A new array. The parts of a dict are the fields of one record."""
+        """A new array, or a dict of them."""
         cdef char* parts[2]
-        array = empty(self.form.shape, self.form.dtype)
-        parts[0] = <char*>data_of(array)
-        parts[1] = parts[0] + self.scheme.amount_count * sizeof(float)
+        observation = new_arrays(self.form.parts, parts)
         self.world_of(state)
         self.write_nth(state, parts, 0, NULL)
-        return array
+        return observation
 
     def corner(self, GridState state not None):
         """The (row, column) at the top left of the square around the avatar."""

@@ -303,8 +303,7 @@ class GridGame(vgdl.Game, Game):
 
             side = self.layouts[player].shape[1]
             return describe(state, player, (*planes.corner(state), side) if self.radius else None)
-        array = planes.observe(state)
-        return array if array.ndim else {name: array[name] for name in array.dtype.names or ()}
+        return planes.observe(state)
 
     def info(self, state: State, player: int) -> dict[str, Any]:
         info = {"score": state.scores[player], "tick": state.tick, "level": state.level_name}

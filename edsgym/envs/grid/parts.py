@@ -66,7 +66,7 @@ class GridEnginePart(EnginePart):
     def stepper(self) -> Callable[..., Any] | None:
         game = self.game
         is_ours = "engine_part" in vars(type(game))  # a subclass may step differently
-        usual = is_ours and game.observation in ("planes", "full", "pixels", "inputs")
+        usual = is_ours and game.observation != "text"
         return Stepper(game.actions, game.writers[0]).step if usual and game.players == 1 else None
 
     def search(self, state: State, player: int, choose: Choose) -> Action:

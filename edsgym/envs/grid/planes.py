@@ -1,6 +1,5 @@
 """Which plane of an observation shows what. It follows from the rules, so all levels share it."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -97,8 +96,6 @@ class Layout:
             self._add_hidden_state(game, cells, shared, others)
         self.shape = (len(self.names), *size)
         self.space: gym.Space[Any] = gym.spaces.Box(0, 1, self.shape, np.int8)
-        self.array_shape: tuple[int, ...] = self.shape
-        self.dtype = np.dtype(np.float32 if full else np.int8)
         if full:
             self.space = _numbers(self.shape)
         elif observation == "sparse":
@@ -107,13 +104,14 @@ class Layout:
             self._make_symbolic(game, sprites, size)
 
     @property
-    def bytes(self) -> int:
-        return math.prod(self.array_shape) * self.dtype.itemsize
+    def parts(self) -> list[tuple[str | None, Any, Any]]:
+        """The key, shape and dtype of each array. A dict has the amounts first."""
+        named = self.space.items() if isinstance(self.space, gym.spaces.Dict) else ()
+        return [(key, each.shape, each.dtype) for key, each in named or [(None, self.space)]]
 
     def make_array(self, space: gym.Space[Any]) -> None:
         """Give up the planes for an array that something else writes."""
-        self.space, self.array_shape, self.dtype = space, space.shape or (), np.dtype(space.dtype)
-        self.names, self.amounts = [], {}
+        self.space, self.names, self.amounts = space, [], {}
 
     def _make_sparse(self, games: list[Game], cells: int) -> None:
         deepest = max(
@@ -140,10 +138,7 @@ class Layout:
         self._make_dict("cells", gym.spaces.Box(0, len(self.names), size, np.uint8))
 
     def _make_dict(self, name: str, space: gym.spaces.Box) -> None:
-        """The core writes one record, whose fields are the keys of the space."""
-        parts = {"amounts": _numbers((len(self.amounts),)), name: space}
-        self.space, self.array_shape = gym.spaces.Dict(parts), ()  # type: ignore[arg-type]
-        self.dtype = np.dtype([(name, part.dtype, part.shape) for name, part in parts.items()])
+        self.space = gym.spaces.Dict({"amounts": _numbers((len(self.amounts),)), name: space})
 
     def _add_hidden_state(
         self, game: Game, cells: int, shared: bool, others: Sequence[Game]
