@@ -31,7 +31,7 @@ class Agent:
         first = adapt(player, budget, seed)
         memories.release(first)
         self.budget = first.budget or budget
-        self._seats, self._wrapped = seats_of(env)
+        self._seats, self._wrapped = seats_of(env, first.uses_last_action)
         self._players = [first, *(first.fork() for _ in self._seats[1:])]
         for each in self._players:
             each.rng = first.rng
@@ -146,11 +146,14 @@ def make(
     return Agent(agent, env, budget_of(steps, ms), seed)
 
 
-def seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
-    """What tells the situation in each game under any wrappers, and if those may alter it."""
+def seats_of(env: Any, with_actions: bool = True) -> tuple[list[Callable[[], Situation]], bool]:
+    """What tells the situation in each game under any wrappers, and if those may alter it.
+
+    A vector's games do not know their last actions, which it takes time to ask the vector for.
+    """
     if hasattr(type(env), "situation"):
         return [functools.partial(operator.attrgetter("situation"), env)], False
-    if hasattr(type(env), "situation_in"):
+    if with_actions and hasattr(type(env), "situation_in"):
         return [functools.partial(env.situation_in, n) for n in range(env.num_envs)], False
     inner = vars(env).get("env") or vars(env).get("venv") if hasattr(env, "__dict__") else None
     if inner is not None:
@@ -160,7 +163,7 @@ def seats_of(env: Any) -> tuple[list[Callable[[], Situation]], bool]:
         ):
             cause = f"{type(env).__name__} changes the actions, which an agent cannot follow"
             raise ValueError(f"{cause}; make the agent without that wrapper")
-        seats, wrapped = seats_of(inner)
+        seats, wrapped = seats_of(inner, with_actions)
         return seats, wrapped or type(env).__name__ not in _KEEP_OBSERVATIONS
     if hasattr(env, "envs"):
         each = list(map(seats_of, env.envs))
@@ -182,7 +185,7 @@ def _fetch(envs: Any, index: int) -> Any:
 
 def _equal(one: Any, other: Any) -> bool:
     if isinstance(other, np.ndarray):
-        if isinstance(one, np.ndarray) and (one.dtype, one.shape) == (other.dtype, other.shape):
+        if isinstance(one, np.ndarray) and one.shape == other.shape and one.dtype == other.dtype:
             return one.tobytes() == other.tobytes() or bool((one == other).all())  # the quick first
         return _alike(one, other) and bool((one == other).all())
     if type(one) is type(other) is dict:

@@ -12,6 +12,7 @@ from pettingzoo import ParallelEnv
 from edsgym._core.model import Model
 from edsgym.envs.base import BaseEnv, PlayerView, as_options, with_registered
 from edsgym.game import Game
+from edsgym.players.uniform import masks_list_legal_actions
 from edsgym.registry import takes_setting
 
 ByAgent = dict[str, Any]
@@ -57,9 +58,9 @@ class MultiAgentEnv(BaseEnv):
         super()._adopt(game)
         space = game.action_space
         self._mask_length = int(space.n) if isinstance(space, gym.spaces.Discrete) else 0
-        # A compiled world's masks follow from few lists of legal actions, unless it is subclassed.
-        is_compiled = isinstance(game.sample, Model) and "engine_part" in vars(type(game))
-        self._masks: dict[object, Mask] | None = {} if is_compiled and self._trusted else None
+        # The masks that were made, by the legal actions that a compiled state lists.
+        keeps = isinstance(game.sample, Model) and masks_list_legal_actions(type(game))
+        self._masks: dict[object, Mask] | None = {} if keeps else None
 
     @property
     def np_random(self) -> np.random.Generator:
@@ -143,12 +144,12 @@ class MultiAgentEnv(BaseEnv):
             return info
         if seat not in movers:  # as in PettingZoo's own games, it has no actions
             info["action_mask"] = np.zeros(self._mask_length, np.int8)
-        elif masks is None or len(masks) > _MOST_MASKS:
-            info["action_mask"] = np.array(game.action_mask(state, seat), np.int8)
-        else:
-            if (mask := masks.get(legal := state.legal_actions(seat))) is None:
-                mask = masks[legal] = np.array(game.action_mask(state, seat), np.int8)
-            info["action_mask"] = mask.copy()
+            return info
+        if masks is None or (mask := masks.get(legal := tuple(state.legal_actions(seat)))) is None:
+            mask = np.array(game.action_mask(state, seat), np.int8)
+            if masks is not None and len(masks) < _MOST_MASKS:
+                masks[legal] = mask
+        info["action_mask"] = mask.copy()
         return info
 
     def _advance(
@@ -159,8 +160,8 @@ class MultiAgentEnv(BaseEnv):
         Returns rewards, terminations, truncations and infos, for all who were or now are in play.
         """
         game, state, names, last = self.game, self._state, self.possible_agents, self.last_actions
-        movers, scores, at_once = state.movers, tuple(state.scores), game.simultaneous
-        before = tuple(movers) if at_once else self._seats_in_play()
+        movers, scores, at_once = tuple(state.movers), tuple(state.scores), game.simultaneous
+        before = movers if at_once else self._seats_in_play()
         for order, seat in enumerate(movers):
             last[seat] = actions[order]
         state.apply(*actions)
@@ -171,11 +172,10 @@ class MultiAgentEnv(BaseEnv):
         if out_of_time := self.step_limit is not None and self._out_of_time():
             playing = ()
         rewards, terminations, truncations, infos, agents = {}, {}, {}, {}, []
-        for seat, agent in enumerate(names):
+        for seat in before if playing == before else sorted({*before, *playing}):
+            agent = names[seat]
             if seat in playing:
                 agents.append(agent)
-            elif seat not in before:
-                continue
             infos[agent] = info = self._info_with_mask(seat, movers)
             gain = float(after[seat]) - scores[seat] if pays and seat in before else 0.0
             if "outcome" in info:

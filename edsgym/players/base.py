@@ -24,6 +24,7 @@ class Player(ABC):
     """
 
     uses_seed = True  # whether it draws on an episode's seed
+    uses_last_action = True  # whether it reads that of its `Situation`
     acts_when_over = False  # whether `predict` asks it once more, where a vector is about to reset
     budget: Budget | None = None
     _label: str | None = None

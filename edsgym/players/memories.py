@@ -66,7 +66,9 @@ def copy_of(player: Player) -> Player:
     """A copy. A failure shows only if it has to play, as its game may never be used again."""
     clone = copy.copy(player)
     try:
-        clone.recall(player.memory())
+        if not (memory := player.memory()):  # its owner may still read its counts
+            return player.fork()
+        clone.recall(memory)
     except Exception as error:
         return _Missing(f"{player.name} cannot be copied ({error})")
     return clone

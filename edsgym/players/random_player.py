@@ -17,6 +17,7 @@ def is_random(voice: object) -> bool:
 class RandomPlayer(VoicePlayer):
     """Makes the moves, and gives the opinions, that a `VoicePlayer` would for the same seed."""
 
+    uses_last_action = False
     _line: tuple[int, ...] = ()  # the decisions of the last move
 
     def act(self, now: Situation, observation: Any = None) -> Any:

@@ -18,6 +18,9 @@ class ScriptPlayer(Player):
         seen = game.engine_part.reseeded(state).seen_by(player, self.rng.getrandbits(63))
         return game.env_part.as_listed(self.source.act(seen, player))
 
+    def memory(self) -> dict[str, Any]:
+        return {} if getattr(self.source, "_is_stateless", None) is True else super().memory()
+
     def reset(self) -> None:
         if hasattr(self.source, "reset"):
             self.source.reset()

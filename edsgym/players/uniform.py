@@ -1,5 +1,6 @@
 """The opponent that an environment has if it is given none."""
 
+import functools
 from typing import Any
 
 import gymnasium as gym
@@ -27,11 +28,15 @@ class Uniform(Player):
         return UniformActor(self.generator.bit_generator)
 
     def act(self, now: Situation, observation: Any = None) -> Any:
-        word = int(self.generator.bit_generator.random_raw())
-        if isinstance(space := now.game.action_space, gym.spaces.Discrete):
-            options = np.asarray(now.game.action_mask(now.state, now.player)).nonzero()[0]
-            return options[word % len(options)]
-        return any_of(space, word)
+        game, state, player, _, _ = now
+        word = self.generator.bit_generator.random_raw()
+        if not isinstance(game.action_space, gym.spaces.Discrete):
+            return any_of(game.action_space, word)
+        if masks_list_legal_actions(type(game)):
+            options: Any = sorted(set(state.legal_actions(player)))
+        else:
+            options = np.flatnonzero(np.asarray(game.action_mask(state, player)))
+        return options[word % len(options)]
 
     def memory(self) -> dict[str, Any]:
         bits = self.generator.bit_generator
@@ -49,6 +54,12 @@ class _NoSeed(np.random.bit_generator.ISeedSequence):
 
     def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
         return np.zeros(n_words, dtype)
+
+
+@functools.lru_cache(maxsize=64)
+def masks_list_legal_actions(world: type[Game]) -> bool:
+    """Whether a mover's `action_mask` follows from its `legal_actions`, as all of edsgym's do."""
+    return world.action_mask.__module__.startswith("edsgym.")
 
 
 def any_of(space: gym.Space[Any], seed: int) -> Any:

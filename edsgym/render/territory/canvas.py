@@ -65,7 +65,7 @@ def cached(
 ) -> Callable[Concatenate["Canvas", P], None]:
     """Keep the marks of a drawing function, for which its hashable arguments must settle all."""
 
-    @functools.lru_cache(maxsize=4096)
+    @functools.lru_cache(maxsize=2**13)
     def marks_of(*args: Any, **kwargs: Any) -> list[Mark]:
         draw(canvas := Canvas(0, 0), *args, **kwargs)
         return canvas.marks
@@ -127,7 +127,7 @@ class Canvas:
             self.disc(start + (end - start) * step / count, radius, colour)
 
 
-@functools.lru_cache(maxsize=8192)
+@functools.lru_cache(maxsize=2**15)
 def _shape(method: str, points: tuple[Point, ...], width: int = 0) -> Placed:
     """What a method of Pillow's covers. Its rounding depends on x, so only y is shifted."""
     xs, ys = [each.real * _FINENESS for each in points], [each.imag * _FINENESS for each in points]

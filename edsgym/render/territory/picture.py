@@ -98,9 +98,9 @@ def _in_fog(cell: Cell, colour: RGB) -> RGB:
 
 def _seats(canvas: Canvas, hexes: Hexes, state: State) -> None:
     """Each player's number flies over its capital, clear of the armies there."""
-    above = 0.63 * hexes.size + symbols.SEAT_HEIGHT / 2
+    above, cells = 0.63 * hexes.size + symbols.SEAT_HEIGHT / 2, state.cells
     for number, player in enumerate(state.players):
-        if player.capital is not None and state.cells[player.capital].owner == number:
+        if player.capital is not None and cells[player.capital].owner == number:
             symbols.seat(canvas, hexes.centre(player.capital) - above * 1j, number)
 
 

@@ -43,6 +43,12 @@ cdef class Commander(Component):
         return state.action_of(number, &orders)
 
     @property
+    def _is_stateless(self):
+        """Whether a saved game needs no copy of it. A subclass or an `assign` may remember."""
+        is_ours = type(self).__module__ == __name__
+        return is_ours and self.settings.get("assign") is None
+
+    @property
     def name(self):
         return repr(self).removesuffix("()")
 
