@@ -9,6 +9,7 @@ from edsgym._core.opinion import Opinion
 from edsgym.files import StrPath
 from edsgym.game import Game
 from edsgym.parts import Pixels
+from edsgym.transcript import Transcript
 
 if TYPE_CHECKING:
     from edsgym.viewer import Viewer
@@ -28,6 +29,7 @@ class Episode:
         opinions: for each of those actions, the opinion behind it, or None.
         reasons: for each of those actions, any lines that its player's `last_reasons()` gave.
         stopped: why it was cut short, if it was.
+        transcripts: by seat, all that each language model was told and said.
     """
 
     game: Game
@@ -39,6 +41,7 @@ class Episode:
     opinions: list[tuple[Opinion | None, ...]] = field(default_factory=list)
     reasons: list[tuple[Sequence[str], ...]] = field(default_factory=list)
     stopped: str = ""
+    transcripts: dict[int, Transcript] = field(default_factory=dict)
 
     @property
     def outcomes(self) -> tuple[str | None, ...]:

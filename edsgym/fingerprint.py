@@ -77,6 +77,7 @@ class Fingerprint:
             as compiled code opens files unheard; and the paths that play has "written".
         doubt: why the digest will be another in the next process, if it will.
         modules, generators, caches: the user's modules, random generators and cached functions.
+        given: the things in it that give a `fingerprint` of their own.
     """
 
     def __init__(self, thing: Any) -> None:
@@ -87,19 +88,18 @@ class Fingerprint:
         self._texts, self._words, self._inherited = set[str](), set[str](), set[str]()
         while True:  # the source tells what else counts, and what does not
             known, digest = len(self._sources), hashlib.sha256()
-            self.generators, self.caches = list[Any](), list[Any]()
+            self.generators, self.caches, self.given = list[Any](), list[Any](), list[Any]()
             for part in self._walk(thing):
                 digest.update(part)
             if known == len(self._sources):
                 break
             self._words = words("\n".join(map(ast.unparse, self._sources)))
-            self._gathered = tallies_and_caches(self._sources, _PLAY | self._inherited)
-        names = self._texts.intersection(os.environ if self._says("environ", "getenv") else ())
+            self._gathered = self._gathering()
+        names = self._environment()
         arguments = sys.argv[1:] * self._says("argv", "parse_args", "parse_known_args")
         digest.update(ascii([[(n, os.environ[n]) for n in sorted(names)], arguments]).encode())
-        code = {getattr(sys.modules.get(name), "__file__", None) for name in self.modules}
-        named = sorted(n for n in named_files(self._texts) if os.path.abspath(n) not in code)
-        self.files: Json = {"read": {}, "named": {n: contents(n) for n in named}, "written": []}
+        named = {path: contents(path) for path in self._named_files()}
+        self.files: Json = {"read": {}, "named": named, "written": []}
         self.digest = digest.hexdigest()[:16]
         if (before := _before_play.get(self.digest)) and not changed_file(before[1], self.files):
             self.digest, self.files = before[0], copy.deepcopy(before[1])
@@ -111,8 +111,19 @@ class Fingerprint:
 
     def has_played(self, files: Json) -> None:
         """After play in this process: whatever that has left in the thing is no change."""
-        if (after := Fingerprint(self.thing).digest) != self.digest:
+        if (after := type(self)(self.thing).digest) != self.digest:
             _before_play[after] = self.digest, files
+
+    def _gathering(self) -> dict[str, str]:
+        return tallies_and_caches(self._sources, _PLAY | self._inherited)
+
+    def _environment(self) -> set[str]:
+        """The names of the environment variables that it may read."""
+        return self._texts.intersection(os.environ if self._says("environ", "getenv") else ())
+
+    def _named_files(self) -> list[str]:
+        code = {getattr(sys.modules.get(name), "__file__", None) for name in self.modules}
+        return sorted(n for n in named_files(self._texts) if os.path.abspath(n) not in code)
 
     def _says(self, *names: str) -> bool:
         return not self._words.isdisjoint(names)
@@ -165,6 +176,7 @@ class Fingerprint:
             return [thing.__name__, *self._kept({n: vars(thing)[n] for n in used if n[:2] != "__"})]
         if not inspect.isroutine(inspect.getattr_static(thing, "fingerprint", len)):
             self._is_users(type(thing).__module__)
+            self.given.append(thing)
             return ["given", thing.fingerprint]
         if (own_generator := is_own_generator(thing)) is not None:
             self.generators += [thing] * own_generator

@@ -9,6 +9,7 @@ from types import CodeType
 from edsgym.sources import is_method, surrounding_texts, words
 
 _ADDS = {"append", "appendleft", "extend", "add", "update"}
+_ALTERS = {*_ADDS, "pop", "popleft", "insert", "remove", "clear", "setdefault"}
 _SAYS = r"print|\S*log\w*\.(debug|info|warning|error)|\S*set_(postfix|description)"
 _PURE = rf"len|max|min|sum|round|int|float|str|bool|[\w.]+\.get|{_SAYS}"
 _LOOKS_UP = {"get", "items", "keys", "values", "clear"}
@@ -21,17 +22,7 @@ def tallies_and_caches(sources: dict[ast.AST, CodeType], entries: set[str]) -> d
 
     `sources` are functions. Play is all that the methods in `entries` can reach.
     """
-    called, play, size = set(entries), dict[ast.AST, CodeType](), -1
-    while size != (size := len(play)):
-        for tree, code in sources.items():
-            owner, _, name = code.co_qualname.rpartition(".")
-            made = name in ("__init__", "__post_init__", "__repr__")
-            reached = (
-                owner.rpartition(".")[2] in called if made else name[:2] == "__" or name in called
-            )
-            if tree not in play and (reached or not is_method(code)):
-                play[tree] = code
-                called |= words(ast.unparse(tree))
+    play = _reached(sources, entries)
     read = {name for tree, code in play.items() for name in _reads(tree, _locals(code))}
     if read & _READ_ANY:
         return {}
@@ -52,6 +43,33 @@ def tallies_and_caches(sources: dict[ast.AST, CodeType], entries: set[str]) -> d
             if _is_only_filled(table, fillers, files, is_on_disk):
                 found[_name(table)] = "cache"
     return {name: kind for name, kind in found.items() if name and name not in entries}
+
+
+def altered(sources: dict[ast.AST, CodeType], entries: set[str]) -> set[str]:
+    """The names of all that play assigns, adds to or takes from, even if it also reads them."""
+    found = set()
+    for tree, code in _reached(sources, entries).items():
+        for node in ast.walk(tree) if code.co_name not in ("__init__", "__post_init__") else ():
+            found.update(map(_name, _written(node, _locals(code))))
+            match node:
+                case ast.Call(ast.Attribute(target, method)) if method in _ALTERS:
+                    found |= {_name(target)} - _locals(code)
+    return found
+
+
+def _reached(sources: dict[ast.AST, CodeType], entries: set[str]) -> dict[ast.AST, CodeType]:
+    called, play, size = set(entries), dict[ast.AST, CodeType](), -1
+    while size != (size := len(play)):
+        for tree, code in sources.items():
+            owner, _, name = code.co_qualname.rpartition(".")
+            made = name in ("__init__", "__post_init__", "__repr__")
+            reached = (
+                owner.rpartition(".")[2] in called if made else name[:2] == "__" or name in called
+            )
+            if tree not in play and (reached or not is_method(code)):
+                play[tree] = code
+                called |= words(ast.unparse(tree))
+    return play
 
 
 def _tree(text: str) -> ast.AST | None:

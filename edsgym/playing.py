@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from edsgym.arguments import checked_seed
+from edsgym.arguments import checked_seed, whole
 from edsgym.episode import Episode
 from edsgym.game import Game, Situation
 from edsgym.parts import Json
@@ -24,6 +24,7 @@ def play(
     seed: int | None = None,
     steps: int | None = None,
     ms: float | None = None,
+    max_moves: int | None = None,
     **settings: Any,
 ) -> Episode:
     """Play one episode of any game, and return its record. Other keywords are the game's settings.
@@ -36,8 +37,12 @@ def play(
         seed: it settles the game's chance and the players'. By default it is drawn.
         steps: the budget for a move, for each player that has none of its own.
         ms: the budget in CPU time instead, with which a seed does not repeat an episode.
+        max_moves: the episode is stopped, with no outcome, when a player has made this many.
     """
+    if max_moves is not None and takes_setting(game, "max_moves"):
+        settings["max_moves"], max_moves = max_moves, None
     runner, seed = seating(game, players, seed, steps, ms, settings)
+    runner.most_moves = None if max_moves is None else whole("max_moves", max_moves)
     return runner.play(seed)
 
 

@@ -17,6 +17,7 @@ from edsgym.parts import Json
 from edsgym.players import Player
 from edsgym.players.voice import listed_opinion
 from edsgym.reseeding import global_generators_seeded
+from edsgym.transcript import Transcript
 
 MOST_MOVES = 30_000  # of one player; Atari's usual limit is 27,000
 _new = tuple.__new__  # which takes a third of the time of a named tuple's constructor
@@ -51,6 +52,8 @@ class Runner:
         on_turn: called with a seat before its player's code runs, and with None after.
         most_moves: of one player, after which the episode is stopped. By default it is the game's
             `longest_episode`, but no less than `MOST_MOVES`.
+        seeds_globals: whether the global random generators are seeded for an episode. Episodes
+            that are played at the same time cannot have that.
     """
 
     game: Game
@@ -61,6 +64,7 @@ class Runner:
     keeps_states: bool = True
     on_turn: Callable[[int | None], None] = bool  # type: ignore[assignment]
     most_moves: int | None = None
+    seeds_globals: bool = True
     moves: dict[int, list[Json]] = field(default_factory=dict, init=False)
 
     def start(self, seed: int) -> Any:
@@ -84,11 +88,16 @@ class Runner:
         """As `play`, but it gives the episode at the start and after each step, for a listener."""
         with contextlib.ExitStack() as stack:
             if seed is not None:
-                stack.enter_context(global_generators_seeded(seed))  # for players that use them
+                if self.seeds_globals:  # for players that use them
+                    stack.enter_context(global_generators_seeded(seed))
                 state = self.start(seed)
             names = [player.name for player in self.players]
             unique = (f"{n} {seat}" if names.count(n) > 1 else n for seat, n in enumerate(names))
-            yield (episode := Episode(self.game, tuple(unique), seed, [state]))
+            episode = Episode(self.game, tuple(unique), seed, [state])
+            for seat, player in enumerate(self.players):
+                if isinstance(kept := getattr(player.source, "transcript", None), Transcript):
+                    episode.transcripts[seat] = kept
+            yield episode
             try:
                 yield from self._plies(episode, state)
             except Stop as reason:
@@ -108,6 +117,8 @@ class Runner:
         while (movers := state.movers) and (watched is None or not state.outcomes[watched]):
             movers, actions, moves = tuple(movers), [], {}
             for seat in movers:
+                if counts[seat] == self.most_moves:
+                    raise Stop(f"a player has made the {most:,} moves that were allowed")
                 if counts[seat] == most:
                     cure = "a game that takes longer must give its longest_episode"
                     raise Stop(f"no end after {most:,} moves of one player; {cure}")

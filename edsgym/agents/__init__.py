@@ -50,6 +50,7 @@ from edsgym.agents.ensemble.selection import (
 )
 from edsgym.agents.ensemble.wrappers import Occasional, Rationed
 from edsgym.agents.imitation import record_dataset
+from edsgym.agents.language_model.player import LanguageModel
 from edsgym.agents.named import NAMES
 from edsgym.agents.opponents import Against
 from edsgym.agents.published import as_published
@@ -58,15 +59,16 @@ from edsgym.agents.watching import watch
 from edsgym.players.network import Network
 from edsgym.players.policy import Policy
 from edsgym.players.voice import Voice
+from edsgym.transcript import Transcript
 
 __all__ = [
     "EMH", "KDH", "KEH", "MCTS", "NAMES", "OLETS", "OSLA", "PUCT", "RHEA", "RS", "WMH", "Against",
     "Agent", "Appraiser", "Arbitrator", "Asynchronous", "Bandit", "BatchedPUCT", "Budget",
     "Central", "Consensus", "CornerDistance", "Council", "Distance", "Duelist", "EagerKDH",
-    "EagerKEH", "Ensemble", "FadingLoss", "InTurn", "LastRolloutRS", "Learned", "Network",
-    "NetworkValue", "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel", "Policy", "Portfolio",
-    "Random", "Rationed", "Score", "Scout", "Seeker", "Solution", "Solver", "Strategist",
-    "Survivor", "Tactician", "UnscaledMCTS", "View", "Voice", "as_published", "at_random",
-    "by_range", "by_rank", "diplomatic", "first_plurality", "highest_value", "make",
-    "most_confident", "record_dataset", "solve", "watch",
+    "EagerKEH", "Ensemble", "FadingLoss", "InTurn", "LanguageModel", "LastRolloutRS", "Learned",
+    "Network", "NetworkValue", "Occasional", "Opinion", "OwnSubtreeOLETS", "Parallel", "Policy",
+    "Portfolio", "Random", "Rationed", "Score", "Scout", "Seeker", "Solution", "Solver",
+    "Strategist", "Survivor", "Tactician", "Transcript", "UnscaledMCTS", "View", "Voice",
+    "as_published", "at_random", "by_range", "by_rank", "diplomatic", "first_plurality",
+    "highest_value", "make", "most_confident", "record_dataset", "solve", "watch",
 ]  # fmt: skip

@@ -36,10 +36,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     options.add_budget(parser)
     parser.add_argument(
+        "--max-moves", type=options.positive, help="of one player, after which a game is a draw"
+    )
+    parser.add_argument(
         "--timeout", type=float, help="seconds after which a move counts as hung (default: from 30)"
     )
     parser.add_argument(
         "--workers", type=int, default=-1, help="processes, or 0 for none (default: every core)"
+    )
+    parser.add_argument(
+        "--threads",
+        type=options.positive,
+        help="games of language models at once (default: as many as workers)",
     )
     parser.add_argument("--dask", metavar="ADDRESS", help="play on this Dask scheduler's workers")
     options.add_quiet(parser)
@@ -63,8 +71,10 @@ def run(args: argparse.Namespace) -> None:
                 ms=args.ms,
                 seed=args.seed,
                 round_robin=args.round_robin,
+                max_moves=args.max_moves,
                 timeout=args.timeout,
                 workers=args.workers,
+                threads=args.threads,
                 progress=not args.quiet,
             )
     except KeyboardInterrupt:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from edsgym._core.opinion import Budget
+from edsgym.agents.language_model.player import LanguageModel
 from edsgym.fingerprint import Fingerprint
 from edsgym.parts import Json
 from edsgym.players import Entrant, Playable, Player, Policy, adapt
@@ -30,8 +31,9 @@ class Contestant:
         self.player = _bare(named(loaded) if isinstance(loaded, str) else loaded)
         self.description = describe(self.player)
         self.fingerprint = Fingerprint(self.player)
+        self.models = [each for each in self.fingerprint.given if isinstance(each, LanguageModel)]
         texts = [given, self.description] if isinstance(given, str) else [self.description]
-        recipes = filter(self._is_made_by, [] if self.fingerprint.modules else texts)
+        recipes = filter(self._is_made_by, [] if self.fingerprint.modules or self.models else texts)
         self.recipe, self._token = next(recipes, None), uuid.uuid4().hex
         own = self.fingerprint  # a built-in player's generators are left as they are
         self._generators, self._caches = (own.generators, own.caches) if own.modules else ([], [])
@@ -63,7 +65,7 @@ class Contestant:
             "fingerprint": self.fingerprint.digest,
             "known_by_text": is_known_by_text(self.recipe),
             "recipe": self.recipe,
-        }
+        } | ({"asks": True} if self.models else {})
 
 
 def is_known_by_text(recipe: str | None) -> bool:

@@ -39,6 +39,7 @@ def merged(parts: Sequence[Part]) -> Plan:
     first = parts[0]
     plan: Plan = {"version": first.plan["version"], "seed": first.plan["seed"], "runs": 0}
     plan |= {name: {} for name in SECTIONS}
+    plan |= {name: value for name, value in first.plan.items() if name == "max_moves"}
     clashing = {agent for pair in itertools.combinations(parts, 2) for agent in _clashes(*pair)}
     for seed in dict.fromkeys(part.plan["seed"] for part in parts):
         alike = [part for part in parts if part.plan["seed"] == seed]

@@ -35,6 +35,8 @@ def check_plan(plan: Plan) -> None:
     for name, kind in _TYPES.items():
         if not isinstance(plan[name], kind):
             raise TypeError(f"its {name!r} is of the wrong type")
+    if type(most := plan.get("max_moves", 1)) is not int or most < 1:
+        raise TypeError("its 'max_moves' is not a whole number above zero")
     for files in plan["fingerprints"].values():
         if not all(isinstance(files[name], kind) for name, kind in _FILES.items()):
             raise TypeError("its list of an agent's files is of the wrong type")
@@ -100,6 +102,8 @@ def player_change(
 
 def add_games(plan: Plan, other: Plan, on_disk: bool = True) -> str | None:
     """Add the other's games and levels to the plan; or else say how they differ."""
+    if (most := plan.get("max_moves")) != other.get("max_moves"):
+        return f"max_moves, which is {most} there"
     for game, rules in other["games"].items():
         if plan["games"].setdefault(game, rules) != rules:
             return f"games; {game} has other rules or settings there"

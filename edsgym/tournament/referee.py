@@ -3,11 +3,13 @@
 import functools
 import json
 import pickle
+import threading
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
 from edsgym._core.opinion import Budget, Opinion
+from edsgym.agents.language_model.player import FROM_ASK, LanguageModel
 from edsgym.checker import GameError
 from edsgym.opened import Opened, listening
 from edsgym.parts import Json, overrides
@@ -17,8 +19,11 @@ from edsgym.setups import Setup
 from edsgym.tournament.entrants import Contestant
 from edsgym.tournament.opinions import pack_opinions
 from edsgym.tournament.table import FAILED, STOPPED, VOID, Key, Row
+from edsgym.transcript import Transcript
 
 Result = tuple[Row, dict[str, Json]]
+
+_COPYING = threading.Lock()
 
 
 class Match(NamedTuple):
@@ -34,6 +39,7 @@ class Match(NamedTuple):
     keeps_opinions: bool
     lists_files: bool  # as it runs code of the user's
     timeout: float  # for a move, in seconds
+    max_moves: int | None
 
     @property
     def is_pickled(self) -> bool:
@@ -45,6 +51,7 @@ class Journal:
     """How far a game has got. In a `file`, that outlives the process that plays it."""
 
     file: IO[bytes] | None = None
+    thread: int | None = None  # the one that plays it, if others play at the same time
     moves: list[Json] = field(default_factory=list)
     replies: list[Json] = field(default_factory=list)
     score: float = 0.0
@@ -52,10 +59,13 @@ class Journal:
     rival_to_move: bool = False
     running: str = "world"  # whose code it is: the "world"'s, the "agent"'s or its "rival"'s
     opened: dict[str, Opened] = field(default_factory=dict)  # by each of those
+    transcripts: dict[int, Transcript] = field(default_factory=dict)  # by seat
+    models: set[str] = field(default_factory=set)  # the parts whose files do not count
 
     def hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Put a file down to the part whose code is running."""
-        self.opened.setdefault(self.running, Opened()).hear(event, arguments)
+        if self.running not in self.models and self.thread in (None, threading.get_ident()):
+            self.opened.setdefault(self.running, Opened()).hear(event, arguments)
 
     def turn(self, part: str, answerable: bool = False) -> None:
         """That part's code is to run. A rival stays `answerable` while its lone move is applied."""
@@ -83,6 +93,8 @@ class Journal:
     def result(self, match: Match, outcome: str, measures: Json, error: str = "") -> Result:
         opened = {part: [each.read, sorted(each.written)] for part, each in self.opened.items()}
         record = {"moves": self.moves, "measures": measures, "opened": opened}
+        if self.transcripts:
+            record["transcripts"] = {n: vars(each) for n, each in self.transcripts.items()}
         row = Row(*match.key, match.seed, outcome, self.score, self.tick, error)
         return row, record | ({"replies": self.replies} if match.setup.rival else {})
 
@@ -100,7 +112,12 @@ def play(match: Match, journal: Journal) -> Result:
         row, record = journal.result(match, FAILED, {})
         return row, record | {"fault": str(fault)}
     except (Exception, SystemExit) as raised:  # one agent's fault must not end the tournament
-        row, record = journal.failure(match, f"{type(raised).__name__}: {raised}")
+        cause = f"{type(raised).__name__}: {raised}"
+        if FROM_ASK in getattr(raised, "__notes__", ()):  # whose message may hold an API key
+            row, record = journal.failure(match, f"ask raised {type(raised).__name__}")
+            record["detail"] = cause
+        else:
+            row, record = journal.failure(match, cause)
     with suppress(Exception):  # they may be what was wrong
         record |= {"opinions": pack_opinions(opinions)} if match.keeps_opinions else {}
     return row, record
@@ -116,7 +133,13 @@ def _play(
         journal.turn("rival" if which else "agent")
         given, budget, seed = match.players[which], match.budgets[which], match.seeds[which]
         contestant = pickle.loads(given) if isinstance(given, bytes) else given
-        player: Player = contestant.fresh(budget, seed - order, until)
+        if journal.thread is None:
+            player: Player = contestant.fresh(budget, seed - order, until)
+        else:  # other games copy the same contestant, whose generators must be put back at once
+            with _COPYING, ExitStack() as copying:
+                player = contestant.fresh(budget, seed - order, copying)
+        if isinstance(player.source, LanguageModel):
+            journal.models.add(journal.running)
         journal.turn("world")
         return player
 
@@ -129,8 +152,10 @@ def _play(
     rival = functools.partial(fresh, 1) if match.setup.rival else None
     runner = runner_of(game, match.setup, agent, rival, keeps_states=has_measures, on_turn=on_turn)
     runner.explained = [seat] * match.keeps_opinions
+    runner.most_moves, runner.seeds_globals = match.max_moves, journal.thread is None
     journal.note(ready=True)
     for episode in runner.steps(match.seed):
+        journal.transcripts = episode.transcripts
         state, movers = episode.states[-1], episode.movers[-1] if episode.movers else ()
         latest = {each: runner.moves[each][-1] for each in movers if each in runner.moves}
         if latest or not movers:

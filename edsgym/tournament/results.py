@@ -28,6 +28,7 @@ from edsgym.tournament.plan import read_budget
 from edsgym.tournament.schedule import player_seeds
 from edsgym.tournament.store import Store
 from edsgym.tournament.table import COLUMNS, STOPPED, VOID, Key, Row
+from edsgym.transcript import Transcript
 from edsgym.vgdl.errors import unknown
 
 if TYPE_CHECKING:
@@ -70,13 +71,42 @@ class Results:
 
     @property
     def table(self) -> "pd.DataFrame":
-        """A row for each game played."""
+        """A row for each game played.
+
+        If a language model has played, three more columns count its `replies`, those that were
+        `invalid`, and the `random_moves` for which it gave no valid one.
+        """
         import pandas as pd
 
         numbered = pd.Series(self._table.level.unique(), dtype=str).str.fullmatch(
             "0|[1-9][0-9]{0,8}"
         )
-        return self._table.astype({"level": int} if numbered.all() else {}).copy()
+        table = self._table.astype({"level": int} if numbered.all() else {}).copy()
+        if self._counts:
+            counts = [self._counts.get(row.key, {}) for row in self.rows]
+            table = table.join(pd.DataFrame(counts).astype("Int64"))
+        return table
+
+    @functools.cached_property
+    def _counts(self) -> dict[Key, dict[str, int]]:
+        """Those of each transcript."""
+        players = self.settings["players"]
+        rows = {row.key: row for row in self.rows if players[row.agent][row.game].get("asks")}
+        latest = {
+            key: (own := _transcripts(record).get(self._setup(rows[key]).seat)) and own.counts()
+            for key, record in self._records(rows)
+        }
+        return {key: counts for key, counts in latest.items() if counts}
+
+    def _replies(self) -> str:
+        """A sentence on each language model."""
+        totals = collections.defaultdict[str, collections.Counter[str]](collections.Counter)
+        for (agent, *_), counts in sorted(self._counts.items()):
+            totals[agent].update(counts)
+        words = (
+            " Invalid replies of {}: {invalid:,} of {replies:,}; random moves: {random_moves:,}."
+        )
+        return "".join(words.format(agent, **counts) for agent, counts in totals.items())
 
     def summary(self) -> str:
         """What was played, and how, in a few sentences."""
@@ -89,12 +119,15 @@ class Results:
         seeds = ", ".join(map(str, dict.fromkeys(part.plan["seed"] for part in self._parts)))
         cure = " A call that names all its agents, games, levels and runs finishes it."
         outcomes = collections.Counter(row.outcome for row in self.rows)
+        most = settings.get("max_moves")
+        limit = f"at {most:,} moves, as draws" if most else "as endless"
         return (
             f"{count} episodes. Agents: {len(settings['agents'])}. "
             f"Games: {len(settings['games'])}. Runs a level: {settings['runs']}. "
             f"Budget a move: {budget}. Seed: {seeds}. edsgym {settings['version']}."
             + f" Forfeited by the opponent: {outcomes[VOID]:,}." * (VOID in outcomes)
-            + f" Stopped as endless: {outcomes[STOPPED]:,}." * (STOPPED in outcomes)
+            + f" Stopped {limit}: {outcomes[STOPPED]:,}." * (STOPPED in outcomes)
+            + self._replies()
             + cure * (len(self.rows) < self.planned)
         )
 
@@ -181,7 +214,8 @@ class Results:
 
     def measures(self, game: str) -> dict[str, list[dict[str, Json]]]:
         """What the game's world kept of each finished episode, by agent."""
-        keys = {row.key for row in self.rows if row.game == game and row.finished}
+        ended = (row for row in self.rows if row.finished and row.outcome != STOPPED)
+        keys = {row.key for row in ended if row.game == game}
         latest = {key: record["measures"] for key, record in self._records(keys)}
         by_agent: dict[str, list[dict[str, Json]]] = {}
         for key in sorted(latest):
@@ -201,6 +235,13 @@ class Results:
                 return self._explained(row, None)
             return self._replayed(row)
         return self._explained(row, player)
+
+    def transcript(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Transcript:
+        """All that a language model was told and said in a recorded game."""
+        row = self.row(agent, game, level, run)
+        if (found := _transcripts(self._record(row)).get(self._setup(row).seat)) is None:
+            raise ValueError(f"{row.agent} has no transcript, which only a LanguageModel keeps")
+        return found
 
     def replay(self, agent: str, game: str, level: int | str = 0, run: int = 0) -> Iterator[Any]:
         """Each state of a recorded game in which the agent moved, and then the last."""
@@ -260,7 +301,9 @@ class Results:
             record.get("replies", ()), str(setup.rival)
         )  # one record has all its seats
         runner = runner_of(played, setup, agent, None if setup.rival is None else lambda _: rival)
+        runner.most_moves = self.settings.get("max_moves")
         episode = runner.play(row.seed)
+        _add_transcripts(episode, _transcripts(record))
         same_score = math.isclose(episode.scores[setup.seat], row.score)  # spreadsheets round
         if row.finished and not (same_score and episode.states[-1].tick == row.ticks):
             raise ValueError(f"the saved moves of {row.key} do not lead to its saved result")
@@ -368,6 +411,20 @@ class Results:
     def __repr__(self) -> str:
         folders = ", ".join(map(str, self.folders))
         return f"<Results of {len(self.rows)} of {self.planned} games in {folders}>"
+
+
+def _transcripts(record: dict[str, Json]) -> dict[int, Transcript]:
+    saved = record.get("transcripts", {})
+    return {int(seat): Transcript.from_saved(each) for seat, each in saved.items()}
+
+
+def _add_transcripts(episode: Episode, transcripts: dict[int, Transcript]) -> None:
+    episode.transcripts = transcripts
+    left = {n: map(each.reasons, range(len(each.moves))) for n, each in transcripts.items()}
+    episode.reasons = [
+        tuple(next(left[seat], ()) if seat in left else () for seat in movers)
+        for movers in episode.movers
+    ]
 
 
 def _spelt(what: str, wanted: str, known: Collection[str]) -> str:

@@ -42,10 +42,12 @@ class Schedule:
         seed: int,
         round_robin: bool = False,
         timeout: float | None = None,
+        max_moves: int | None = None,
     ) -> None:
         if timeout is not None and not (isinstance(timeout, numbers.Real) and timeout > 0):
             raise ValueError(f"timeout must be a number of seconds above zero, not {timeout!r}")
         self.runs, self.seed, self.timeout = whole("runs", runs), checked_seed(seed), timeout
+        self.max_moves = None if max_moves is None else whole("max_moves", max_moves)
         self.games: dict[str, Game] = by_name("game", [(each.name, each) for each in games])
         if round_robin and all(game.players == 1 for game in self.games.values()):
             raise ValueError("a round robin needs a game with several players")
@@ -140,6 +142,12 @@ class Schedule:
             "rival": rival.fingerprint if rival else None,
         }
 
+    def asks(self, key: Key) -> bool:
+        """Whether a language model plays in a game."""
+        agent, game, label, _ = key
+        rival = self.levels[game][label].rival or agent
+        return bool(self.contestants[agent, game].models or self.contestants[rival, game].models)
+
     def keys(self) -> Iterator[Key]:
         """Run by run, so that an unfinished tournament is a fair sample of the whole."""
         for run in range(self.runs):
@@ -160,15 +168,18 @@ class Schedule:
             yield Match(
                 key, games[game], setup, seed, seated, budgets, player_seeds(plan, key, seed),
                 not repeats, has_code, self.timeout or max(map(_time_for, budgets)),
+                self.max_moves,
             )  # fmt: skip
 
     def _packed(self, to_send: bool) -> tuple[dict[str, Any], dict[int, Any]]:
-        """The games by name, and the players by their contestants' ids."""
-        contestants = {id(each): each for each in self.contestants.values()}
+        """The games by name, and the players by their contestants' ids. No `ask` is pickled."""
+        everyone = {id(each): each for each in self.contestants.values()}
+        contestants = {n: each for n, each in everyone.items() if not each.models}
         modules = {module for each in self.fingerprints.values() for module in each.modules}
         things = [*self.games.values(), *contestants.values()]
         packed = iter(pickled(things, modules) if to_send else things)
-        return {name: next(packed) for name in self.games}, {n: next(packed) for n in contestants}
+        games = {name: next(packed) for name in self.games}
+        return games, everyone | {n: next(packed) for n in contestants}
 
     def plan(self) -> Plan:
         plan: Plan = {
@@ -191,6 +202,7 @@ class Schedule:
                 for digest, each in self.fingerprints.items()
             },
         }
+        plan |= {"max_moves": self.max_moves} if self.max_moves else {}
         for (agent, game), contestant in self.contestants.items():
             varies = self.entrants[agent].is_per_game
             plan["agents"][agent] = "a player for each game" if varies else contestant.description

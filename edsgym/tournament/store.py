@@ -10,7 +10,7 @@ import json
 import logging
 import os
 import tempfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -99,11 +99,11 @@ class Store:
         self._replace_table(table)  # so that nothing has moved if it cannot be written
         old = Table({}, table.headings, table.notes)
         for key, row in list(table.rows.items()):
-            players = row.agent, saved["levels"][row.game][row.level].get("rival")
             if row.game in outdated.games or any(
-                (n, row.game) in outdated.players for n in players
+                (name, row.game) in outdated.players for name in _players(saved, row)
             ):
                 old.rows[key] = table.rows.pop(key)
+        self._expect_unpaid(saved, old, outdated)
         if any(row.finished or key in old.notes for key, row in old.rows.items()):
             _log.warning(
                 "%s. So %d earlier games were moved to %s. To say yourself what counts as a "
@@ -112,6 +112,21 @@ class Store:
             )  # fmt: skip
         table.notes = {key: notes for key, notes in table.notes.items() if key not in old.rows}
         self._replace_table(table)  # before the settings, which would pass the old rows off as new
+
+    def _expect_unpaid(self, saved: Plan, old: Table, outdated: Outdated) -> None:
+        """A language model's finished games are never played again unasked."""
+        for row in (row for row in old.rows.values() if row.finished):
+            for name in _players(saved, row):
+                if (player := saved["players"].get(name, {}).get(row.game, {})).get("asks"):
+                    cure = f"If {name} is still the same model, make it as {player['text']}. "
+                    raise ValueError(
+                        f"{'; '.join(outdated.causes())}. So the finished games of {name} in "
+                        f"{self.folder} would be paid for again. "
+                        + cure
+                        * ((name, row.game) in outdated.players)
+                        + "To play them again, give what has changed another name, or choose "
+                        "another folder"
+                    )
 
     def _save_earlier(self, saved: Plan, old: Table) -> Path:
         (parent := self.folder / EARLIER).mkdir(exist_ok=True)
@@ -135,11 +150,12 @@ class Store:
             log.seek(0)
             log.truncate(sum(len(line) for line in log if line.endswith(b"\n")))
 
-    def add(self, table: Table, row: Row, record: dict[str, Any]) -> None:
-        _append(self.folder / MOVES, _json_line({"key": row.key, **record}))
-        table.rows[row.key] = row
+    def add(self, table: Table, games: Sequence[tuple[Row, dict[str, Any]]]) -> None:
+        lines = (_json_line({"key": row.key, **record}) for row, record in games)
+        _append(self.folder / MOVES, b"".join(lines))
+        table.rows.update((row.key, row) for row, _ in games)
         try:
-            _append(self._table_path, table.line(row))
+            _append(self._table_path, table.lines(row for row, _ in games))
         except PermissionError:
             self._write_waiting(table)
 
@@ -168,6 +184,10 @@ class Store:
                 "until the tournament is run again.", self._table_path, path,
             )  # fmt: skip
         self._table_path = path
+
+
+def _players(plan: Plan, row: Row) -> list[str]:
+    return [row.agent, *filter(None, [plan["levels"][row.game][row.level].get("rival")])]
 
 
 def _bytes_of(path: Path) -> bytes | None:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 Key = tuple[str, str, str, int]  # agent, game, level, run
 
 FAILED, VOID = "failed", "void"  # by the agent's fault; by its opponent's
-STOPPED = "stopped"  # as it did not end
+STOPPED = "stopped"  # as it did not end within the limit of moves
 OUTCOMES = {name: name for name in ("win", "loss", "draw", STOPPED, FAILED, VOID)}
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
 _SEPARATORS = ",;\t|"
@@ -51,8 +51,8 @@ class Table:
     headings: list[str] = field(default_factory=list)
     notes: dict[Key, list[str]] = field(default_factory=dict)
 
-    def line(self, row: Row) -> bytes:
-        return self._written([row], [])
+    def lines(self, rows: Iterable[Row]) -> bytes:
+        return self._written(rows, [])
 
     def whole(self) -> bytes:
         return self._written(sorted(self.rows.values()), [COLUMNS + self.headings])

@@ -1,0 +1,1 @@
+"""A language model as a player of any world, through text."""
