@@ -37,7 +37,7 @@ def local(name: str) -> Ask:
     """A model from Hugging Face, which answers one question at a time."""
     from transformers import pipeline
 
-    chat, lock = pipeline("text-generation", name), threading.Lock()
+    chat, lock = pipeline("text-generation", name, dtype="float32"), threading.Lock()
 
     def ask(messages: list[dict[str, str]]) -> str:
         with lock:
@@ -49,7 +49,7 @@ def local(name: str) -> Ask:
 
 def real(name: str, folder: str) -> None:
     model = agents.LanguageModel(local(name), history=0, retries=1, name=name.rpartition("/")[2])
-    results = tournament.run(folder, [model, "Random"], "Bait", levels=[0, 1], max_moves=5)
+    results = tournament.run(folder, [model, "Random"], "Bait", levels=[0, 1], max_moves=4)
     print(results.summary(), results.table.drop(columns="error").to_string(), sep="\n")
     print(results.transcript(model.name, "Bait"))
 
