@@ -137,8 +137,8 @@ class Runner:
             state.apply(*actions)
             if keeps:
                 episode.states.insert(-1, before)
-            for seat in moves:
-                self.moves[seat].append(np.asarray(moves[seat]).tolist())
+            for seat, move in moves.items():
+                self.moves[seat].append(move if type(move) is int else np.asarray(move).tolist())
             episode.movers.append(movers)
             episode.actions.append(tuple(actions))
             episode.opinions.append(opinions)

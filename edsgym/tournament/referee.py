@@ -4,6 +4,7 @@ import functools
 import json
 import pickle
 import threading
+import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
@@ -11,10 +12,12 @@ from typing import IO, Any, NamedTuple
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.agents.language_model.player import FROM_ASK, LanguageModel
 from edsgym.checker import GameError
+from edsgym.episode import Episode
 from edsgym.opened import Opened, listening
 from edsgym.parts import Json, overrides
 from edsgym.players.base import Player
 from edsgym.playing import runner_of
+from edsgym.runner import Runner
 from edsgym.setups import Setup
 from edsgym.tournament.entrants import Contestant
 from edsgym.tournament.opinions import pack_opinions
@@ -23,6 +26,7 @@ from edsgym.transcript import Transcript
 
 Result = tuple[Row, dict[str, Json]]
 
+_INTERVAL = 0.01  # seconds
 _COPYING = threading.Lock()
 
 
@@ -40,6 +44,7 @@ class Match(NamedTuple):
     lists_files: bool  # as it runs code of the user's
     timeout: float  # for a move, in seconds
     max_moves: int | None
+    is_built_in: bool  # its world and all its players
 
     @property
     def is_pickled(self) -> bool:
@@ -150,10 +155,26 @@ def _play(
 
     agent, has_measures = fresh(0), overrides(part, "measures")
     rival = functools.partial(fresh, 1) if match.setup.rival else None
-    runner = runner_of(game, match.setup, agent, rival, keeps_states=has_measures, on_turn=on_turn)
-    runner.explained = [seat] * match.keeps_opinions
-    runner.most_moves, runner.seeds_globals = match.max_moves, journal.thread is None
+    runner = runner_of(game, match.setup, agent, rival, keeps_states=has_measures)
+    runner.explained, runner.most_moves = [seat] * match.keeps_opinions, match.max_moves
+    runner.seeds_globals = journal.thread is None and not match.is_built_in
     journal.note(ready=True)
+    if match.is_built_in and not (rival or match.keeps_opinions):
+        episode = _noted_at_intervals(runner, match, journal)
+    else:
+        runner.on_turn = on_turn
+        episode = _noted_by_move(runner, match, journal, opinions)
+    journal.score, journal.tick = episode.scores[seat], int(episode.states[-1].tick)
+    if (outcome := episode.outcomes[seat]) is None:
+        return journal.result(match, STOPPED, {}, episode.stopped)
+    measures = runner.game.match_part.measures(episode.plies(), match.setup, agent.source)
+    return journal.result(match, outcome, json.loads(json.dumps(measures)))
+
+
+def _noted_by_move(
+    runner: Runner, match: Match, journal: Journal, opinions: list[Opinion | None]
+) -> Episode:
+    seat = match.setup.seat
     for episode in runner.steps(match.seed):
         journal.transcripts = episode.transcripts
         state, movers = episode.states[-1], episode.movers[-1] if episode.movers else ()
@@ -164,11 +185,26 @@ def _play(
             journal.note(standing=standing, moves=own, replies=list(latest.values()))
         if match.keeps_opinions and seat in movers:
             opinions.append(episode.opinions[-1][movers.index(seat)])
-    journal.score, journal.tick = episode.scores[seat], int(state.tick)
-    if (outcome := episode.outcomes[seat]) is None:
-        return journal.result(match, STOPPED, {}, episode.stopped)
-    measures = runner.game.match_part.measures(episode.plies(), match.setup, agent.source)
-    return journal.result(match, outcome, json.loads(json.dumps(measures)))
+    return episode
+
+
+def _noted_at_intervals(runner: Runner, match: Match, journal: Journal) -> Episode:
+    """With no code of the user's to blame, and no rival, a note need only show that it goes on."""
+    seat, steps, clock = match.setup.seat, runner.steps(match.seed), time.monotonic
+    episode, due = next(steps), clock() + _INTERVAL
+
+    def note() -> None:
+        state, moves = episode.states[-1], runner.moves.get(seat, [])[len(journal.moves) :]
+        journal.note(standing=(float(state.scores[seat]), int(state.tick)), moves=moves)
+
+    try:
+        for _ in steps:
+            if clock() > due:
+                note()
+                due = clock() + _INTERVAL
+    finally:
+        note()
+    return episode
 
 
 _unpickled = functools.lru_cache(maxsize=4)(pickle.loads)  # a game never changes

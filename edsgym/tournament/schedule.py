@@ -18,6 +18,7 @@ from edsgym.parts import Json
 from edsgym.players import budget_of
 from edsgym.playing import game_of, seed_in_order
 from edsgym.setups import Setup, paired, without_opponents
+from edsgym.sources import is_ours
 from edsgym.tournament.entrants import Agents, by_name, contestants_of, describe, entrants_of
 from edsgym.tournament.plan import MOST_EPISODES, Plan, is_seeded_by_name, write_budget
 from edsgym.tournament.referee import Match
@@ -157,6 +158,8 @@ class Schedule:
 
     def matches(self, keys: Iterable[Key], plan: Plan, to_send: bool) -> Iterator[Match]:
         games, players = self._packed(to_send)
+        trusted = (name for name, each in self.games.items() if each.engine_part.trusted)
+        ours = {name for name in trusted if is_ours(type(self.games[name]).__module__)}
         for key in keys:
             agent, game, label, run = key
             setup, seed = self.levels[game][label], digest(self.seed, game, label, run)
@@ -165,10 +168,11 @@ class Schedule:
             budgets = [self.budgets[name, game] for name in names]
             repeats = self.contestants[agent, game].recipe and not budgets[0].ms
             has_code = any(each and each.modules for each in self.fingerprints_in(key).values())
+            is_built_in = game in ours and all(self.contestants[n, game].recipe for n in names)
             yield Match(
                 key, games[game], setup, seed, seated, budgets, player_seeds(plan, key, seed),
                 not repeats, has_code, self.timeout or max(map(_time_for, budgets)),
-                self.max_moves,
+                self.max_moves, is_built_in,
             )  # fmt: skip
 
     def _packed(self, to_send: bool) -> tuple[dict[str, Any], dict[int, Any]]:

@@ -9,6 +9,7 @@ import json
 import os
 import pickle
 import queue
+import re
 import signal
 import subprocess
 import sys
@@ -26,6 +27,7 @@ _SERVE = (
     "import signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); sys.path[:] = sys.argv[1:];"
     "from edsgym.tournament.worker import serve; serve()"
 )
+_RESULT = re.compile(rb"\n(\[.*)\n")
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -53,14 +55,20 @@ class Worker:
                     time.sleep(min((time.monotonic() - self._began) / 20, 0.01))
         self._heard.put(b"")
 
-    def play(self, match: Match) -> Result:
+    def play(self, matches: list[Match]) -> list[Result]:
+        """The results of all, or up to and with the first that it crashes or hangs in."""
         assert self._process.stdin
         self._began = time.monotonic()
         with suppress(OSError, ValueError):  # its end is noticed below
-            pickle.dump(match, self._process.stdin)
+            pickle.dump(matches, self._process.stdin)
             self._process.stdin.flush()
-        text, silence, ready = bytearray(), 0.0, False
-        while silence < match.timeout + STARTING * (not ready):
+        results: list[Result] = []
+        text, silence = bytearray(b"\n"), 0.0  # what it has said of the present match
+        while len(results) < len(matches):
+            match = matches[len(results)]
+            if silence >= match.timeout + STARTING * (b'{"ready"' not in text):
+                cause = f"hung: no move in {match.timeout:g} s; a larger timeout allows more"
+                return [*results, self._failure(match, text, cause)]
             try:
                 chunk = self._heard.get(timeout=_POLL)
             except queue.Empty:
@@ -69,14 +77,14 @@ class Worker:
                     continue
                 chunk = b""  # a child of its own may hold the pipe open
             if not chunk:
-                return self._failure(match, text, None)
+                return [*results, self._failure(match, text, None)]
+            start, silence = text.rfind(b"\n"), 0
             text += chunk
-            silence, ready = 0, ready or b'{"ready"' in text
-            if text.endswith(b"\n") and (last := text[text.rfind(b"\n", 0, -1) + 1 :])[:1] == b"[":
-                row, record = json.loads(last)
-                return Row(*row), record
-        cause = f"hung: no move in {match.timeout:g} s; a larger timeout allows more"
-        return self._failure(match, text, cause)
+            while found := _RESULT.search(text, start):
+                row, record = json.loads(found[1])
+                results.append((Row(*row), record))
+                text, start = text[found.end(1) :], 0
+        return results
 
     def _failure(self, match: Match, text: bytearray, cause: str | None) -> Result:
         with suppress(subprocess.TimeoutExpired):
@@ -108,7 +116,8 @@ def serve() -> None:
     def listen() -> None:
         try:
             while True:
-                matches.put(pickle.load(orders))
+                for match in pickle.load(orders):
+                    matches.put(match)
         finally:  # the tournament has gone, so this ends too, even in mid-move
             os._exit(1)
 

@@ -2,9 +2,11 @@
 
 import functools
 import io
+import math
 import pickle
 import sys
 import threading
+import time
 import uuid
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -36,6 +38,7 @@ class _Pool:
             worker.close()
 
 
+BATCH_SECONDS = 0.03  # of play, which is the most that should wait for the rest of its batch
 _CACHED: Any = type(functools.cache(len))
 _LOCKS = {type(make()): make for make in (threading.Lock, threading.RLock)}
 _LOCK = threading.Lock()
@@ -43,24 +46,52 @@ _POOLS: dict[str, _Pool] = {}
 
 
 def play_all(matches: Iterable[Match], workers: int) -> Iterator[Result]:
-    """Each game's row and record, as soon as it ends."""
+    """Each game's row and record, as soon as it or its batch ends."""
     call = uuid.uuid4().hex
     _POOLS[call] = pool = _Pool()
     threads = max(1, joblib.cpu_count() // joblib.effective_n_jobs(workers))
     parallel = joblib.Parallel(
         workers, prefer="threads", return_as="generator_unordered", batch_size=1
     )
-    results = parallel(joblib.delayed(_play)(match, call, threads) for match in matches)
+    seconds: dict[tuple[str, str], float] = {}  # that a game is expected to take, by agent and game
+    batches = _batches(matches, seconds)
+    results = parallel(joblib.delayed(_play)(batch, call, threads) for batch in batches)
     try:
-        for result in results:  # noqa: UP028  `yield from` would close it before its workers end
-            yield result
+        for played, took in results:
+            for pair in {row.key[:2] for row, _ in played}:  # one short game proves little
+                seconds[pair] = max(took / len(played), seconds.get(pair, 1) / 2)
+            yield from played
     finally:
         pool.close()
         with warnings.catch_warnings(action="ignore"):  # of the games that were left
             results.close()
 
 
-def _play(match: Match, call: str, threads: int) -> Result:
+def _batches(
+    matches: Iterable[Match], seconds: dict[tuple[str, str], float]
+) -> Iterator[list[Match]]:
+    """Quick games of built-in players go together, as to send one costs more than to play it."""
+    batch, total = list[Match](), 0.0
+    for match in matches:
+        expected = seconds.get(match.key[:2], math.inf) if match.is_built_in else math.inf
+        if batch and total + expected > BATCH_SECONDS:
+            yield batch
+            batch, total = [], 0.0
+        batch.append(match)
+        total += expected
+    if batch:
+        yield batch
+
+
+def _play(matches: list[Match], call: str, threads: int) -> tuple[list[Result], float]:
+    """The results, and the seconds that they took."""
+    results, began = list[Result](), time.monotonic()
+    while len(results) < len(matches):  # a worker that fails leaves the rest to another
+        results += _on_a_worker(matches[len(results) :], call, threads)
+    return results, time.monotonic() - began
+
+
+def _on_a_worker(matches: list[Match], call: str, threads: int) -> list[Result]:
     with _LOCK:
         if call not in _POOLS:  # on a cluster, where no one says when a call has ended
             for other in _POOLS.values():
@@ -71,13 +102,13 @@ def _play(match: Match, call: str, threads: int) -> Result:
         if pool.closed:
             raise InterruptedError("the tournament has stopped")
         pool.all.add(worker := pool.idle.pop() if pool.idle else Worker(threads))
-    result = worker.play(match)
+    results = worker.play(matches)
     with _LOCK:
         if worker.alive:
             pool.idle.append(worker)
         else:
             pool.all.discard(worker)
-    return result
+    return results
 
 
 def pickled(things: Sequence[Any], modules: Collection[str]) -> list[Any]:

@@ -4,6 +4,7 @@ import functools
 import itertools
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import time
 from pathlib import Path
 
 import pytest
+from paths import SAVED
 from studies import Always, games_played
 from studies import play as study
 
@@ -247,6 +249,15 @@ def test_a_folder_keeps_its_cap():
         play("three", "Random", "Bait", max_moves=None, steps=None)
     with pytest.raises(ValueError, match="max_moves, which is 3 there"):
         tournament.load("three", "five")
+
+
+def test_a_saved_folder_with_transcripts_opens_and_resumes():
+    old = tournament.load(shutil.copytree(SAVED / "tournament-model-3", "old"))
+    assert old.table.set_index("agent").loc["Model", "invalid"] == 1
+    assert "--- assistant\nHm." in str(old.episode("Model", "Hungrybirds").transcripts[0])
+    client = Client()
+    assert play("old", entered(client, fingerprint="v1"), runs=1).rows == old.rows
+    assert client.calls == 0
 
 
 def test_a_full_disk_stops_the_asking(monkeypatch):
