@@ -47,7 +47,7 @@ def tallies_and_caches(sources: dict[ast.AST, CodeType], entries: set[str]) -> d
 
 def altered(sources: dict[ast.AST, CodeType], entries: set[str]) -> set[str]:
     """The names of all that play assigns, adds to or takes from, even if it also reads them."""
-    found = set()
+    found: set[str] = set()
     for tree, code in _reached(sources, entries).items():
         for node in ast.walk(tree) if code.co_name not in ("__init__", "__post_init__") else ():
             found.update(map(_name, _written(node, _locals(code))))

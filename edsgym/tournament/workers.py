@@ -9,7 +9,7 @@ import threading
 import time
 import uuid
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -45,7 +45,7 @@ _LOCK = threading.Lock()
 _POOLS: dict[str, _Pool] = {}
 
 
-def play_all(matches: Iterable[Match], workers: int) -> Iterator[Result]:
+def play_all(matches: Iterable[Match], workers: int) -> Generator[Result, None, None]:
     """Each game's row and record, as soon as it or its batch ends."""
     call = uuid.uuid4().hex
     _POOLS[call] = pool = _Pool()

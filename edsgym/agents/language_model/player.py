@@ -137,7 +137,7 @@ class _Conversation(Player):
         turns.append(("user", prompt))
         try:
             reply: object = self.source.ask([{"role": n, "content": text} for n, text in turns])
-        except Exception as error:
+        except BaseException as error:
             error.add_note(FROM_ASK)
             raise
         if not isinstance(reply, str | None):  # None is how clients tell of a refusal

@@ -75,10 +75,9 @@ class ArrayQuestion(Question):
 
     def actions(self) -> str:
         space = self.space
+        low, high = getattr(space, "low", 0), getattr(space, "high", 1)
         if isinstance(space, gym.spaces.MultiDiscrete):
             low, high = space.start, space.start + space.nvec - 1
-        else:
-            low, high = getattr(space, "low", 0), getattr(space, "high", 1)
         ends = (np.broadcast_to(each, space.shape).ravel() for each in (low, high))
         ranges = ", ".join(f"{a:g} to {b:g}" for a, b in zip(*ends, strict=True))
         kind = "numbers" if space.dtype.kind == "f" else "whole numbers"
