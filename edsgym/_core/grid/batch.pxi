@@ -3,7 +3,7 @@
 cimport cython
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from cpython.ref cimport PyObject
+from cpython.ref cimport Py_XINCREF, PyObject
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memchr, memcpy, memset
@@ -53,16 +53,28 @@ cdef struct Slot:  # the objects are kept alive by Slots.owners
     const Opening* begun  # in this pass
 
 
+@cython.final
 cdef class Column:
-    """An array that the batch writes, and of which each step returns a copy."""
+    """An array that the batch keeps, and of which a step may return a copy."""
 
-    cdef object array, copy
+    cdef object array
     cdef char* data
+    cdef Blank blank
+    cdef bint has_objects
 
     def __cinit__(self, int count, dtype, array=None):
         self.array = zeros(count, dtype) if array is None else array
-        self.data = <char*>sized(self.array, count * dtype_of(dtype).itemsize, True)
-        self.copy = self.array.copy
+        self.blank, self.has_objects = Blank((count,), dtype), dtype is object
+        self.data = <char*>sized(self.array, self.blank.size, True)
+
+    cdef object copy(self):
+        cdef char* data
+        cdef Py_ssize_t index
+        array = self.blank.new(&data)
+        memcpy(data, self.data, self.blank.size)
+        for index in range(self.blank.sides[0] if self.has_objects else 0):
+            Py_XINCREF((<PyObject**>data)[index])
+        return array
 
 
 @cython.final
@@ -84,12 +96,12 @@ cdef class Slots:
     cdef int64_t limit
     cdef bint same_step, busy, has_replies, updates
     cdef object checked, restart, rouse, assist
-    cdef list shapes  # the form's parts, for the whole batch
+    cdef list blanks  # of the observations' parts
     cdef object room  # the observations that the trails are of
     cdef char* parts[2]
     cdef Column steps, ended, restarts, actions, replies
     cdef Column rewards, terminated, truncated, scores, ticks, successes
-    cdef object levels, everyone
+    cdef Column levels, everyone
 
     def __cinit__(self, Form form not None, int action_count, player, episodes, checked):
         cdef int count = len(episodes.steps)
@@ -109,8 +121,8 @@ cdef class Slots:
         self.actions, self.replies, self.ticks = [Column(count, int64) for _ in range(3)]
         self.rewards, self.scores = Column(count, float), Column(count, float)
         self.terminated, self.truncated, self.successes = [Column(count, bool) for _ in range(3)]
-        self.levels, self.everyone = empty(count, object), ones(count, bool).copy
-        self.shapes = [(name, (count, *shape), dtype) for name, shape, dtype in form.parts]
+        self.levels, self.everyone = Column(count, object), Column(count, bool, ones(count, bool))
+        self.blanks = [Blank((count, *shape), dtype, name) for name, shape, dtype in form.parts]
         self.slots = <Slot*>calloc(count, sizeof(Slot))
         if self.slots == NULL:
             raise MemoryError
@@ -162,7 +174,8 @@ cdef class Slots:
             (<GridState>slot.state).busy = NULL
         state.busy, state.claims = claim, self.flags
         fresh.trail.notes = slot.trail.notes
-        slot[0], self.owners[index], self.levels[index] = fresh, owner, state.level_name
+        slot[0], self.owners[index] = fresh, owner
+        self.levels.array[index] = state.level_name
 
     def step(self, actions, room=None, bint updates=False):
         """Return Gymnasium's five results. The observations are new, or else written into `room`.
@@ -207,19 +220,20 @@ cdef class Slots:
 
     cdef object aim(self, room, bint updates):
         """Find the arrays that take the observations."""
+        cdef Blank blank
         cdef int index
         self.updates = updates and room is not None
         if room is None:
-            return new_arrays(self.shapes, self.parts)
+            return new_arrays(self.blanks, self.parts)
         if not updates or room is not self.room:
             for index in range(self.count):
                 self.slots[index].trail.holds = False
         self.room = room
         if type(room) is dict:
             room = dict(room)  # which keeps the arrays alive, and is the caller's to change
-        for index, (name, _, _) in enumerate(self.shapes):
-            array = room if name is None else (<dict?>room)[name]
-            self.parts[index] = <char*>sized(array, self.count * self.form.sizes[index], True)
+        for index, blank in enumerate(self.blanks):
+            array = room if blank.name is None else (<dict?>room)[blank.name]
+            self.parts[index] = self.parts[1] = <char*>sized(array, blank.size, True)
         return room
 
     cdef tuple results(self, observations):
@@ -233,10 +247,10 @@ cdef class Slots:
         elif self.next_of(self.terminated, 0) < self.count:
             more = self.outcomes()
         cdef dict infos = {
-            "score": self.scores.copy(), "_score": self.everyone(),
-            "tick": self.ticks.copy(), "_tick": self.everyone(),
-            "level": levels, "_level": self.everyone(),
-            "is_success": self.successes.copy(), "_is_success": self.everyone(),
+            "score": self.scores.copy(), "_score": self.everyone.copy(),
+            "tick": self.ticks.copy(), "_tick": self.everyone.copy(),
+            "level": levels, "_level": self.everyone.copy(),
+            "is_success": self.successes.copy(), "_is_success": self.everyone.copy(),
         }
         if more is not None:
             infos.update(more)
@@ -259,25 +273,26 @@ cdef class Slots:
         """What Gymnasium keeps of the episodes that start anew in the step in which they end."""
         cdef int index = self.next_of(self.ended, 0)
         finals, levels = empty(self.count, object), empty(self.count, object)
-        scores, ticks, ended = zeros(self.count), zeros(self.count, int64), self.ended.array
+        scores, ticks = zeros(self.count), zeros(self.count, int64)
         cdef dict last = {
             "score": scores, "tick": ticks, "level": levels, "is_success": self.successes.copy()
         }
         for key in ("_score", "_tick", "_level", "_is_success"):
-            last[key] = ended.copy()
+            last[key] = self.ended.copy()
         if self.next_of(self.terminated, 0) < self.count:
             last.update(self.outcomes())
         while index < self.count:
             scores[index] = (<double*>self.scores.data)[index]
-            ticks[index], levels[index] = (<int64_t*>self.ticks.data)[index], self.levels[index]
+            ticks[index] = (<int64_t*>self.ticks.data)[index]
+            levels[index] = self.levels.array[index]
             if type(observations) is dict:
                 finals[index] = {name: each[index].copy() for name, each in observations.items()}
             else:
                 finals[index] = observations[index].copy()
             index = self.next_of(self.ended, index + 1)
         return {
-            "final_obs": finals, "_final_obs": ended.copy(),
-            "final_info": last, "_final_info": ended.copy(),
+            "final_obs": finals, "_final_obs": self.ended.copy(),
+            "final_info": last, "_final_info": self.ended.copy(),
         }
 
     cdef object run(self, int others):
@@ -325,7 +340,7 @@ cdef class Slots:
         cdef GridState opening = <GridState>slot.begun.state
         slot.begun = NULL
         if (<GridState>slot.state).level_name is not opening.level_name:
-            self.levels[index] = opening.level_name
+            self.levels.array[index] = opening.level_name
             if levels is not None:
                 levels[index] = opening.level_name
         take_names(<GridState>slot.state, opening)

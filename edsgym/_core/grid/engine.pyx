@@ -33,6 +33,7 @@ include "canonical.pxi"
 include "actions.pxi"
 include "state.pxi"
 
+include "blanks.pxi"
 include "writer.pxi"
 include "tiles.pxi"
 include "planes.pxi"

@@ -3,12 +3,9 @@
 from libc.math cimport fabs
 from libc.stdint cimport int8_t, uint8_t
 
-from edsgym._core.arrays cimport data_of
 from edsgym._core.buffer cimport Buffer
 from edsgym._core.grid.layout cimport MAX_COUNTERS, NEVER, NONE, Sprite, Tables, World
 from edsgym._core.grid.sprites cimport gaze, holdings, in_cells, is_oriented, record
-
-from numpy import empty
 
 
 cdef enum:  # where an amount comes from, if not from a resource's slot
@@ -65,14 +62,13 @@ cdef class Form:
     cdef Scheme scheme
     cdef object source
     cdef list parts  # the name, shape and dtype of each array; the name is None unless in a dict
-    cdef Py_ssize_t[2] sizes  # of those, in bytes
+    cdef list blanks  # of those
 
     def __cinit__(self, layout, source=None):
         cdef Scheme* scheme = &self.scheme
         self.source, self.parts = source, list(layout.parts)[:2]
-        for index, (_, shape, dtype) in enumerate(self.parts):
-            self.sizes[index] = empty(shape, dtype).nbytes
-        scheme.size = self.sizes[0]
+        self.blanks = [Blank(shape, dtype, name) for name, shape, dtype in self.parts]
+        scheme.size = (<Blank>self.blanks[0]).size
         scheme.rows, scheme.columns = layout.shape[1:]
         scheme.area, scheme.player = scheme.rows * scheme.columns, layout.player
         scheme.radius = NONE if layout.radius is None else layout.radius
@@ -92,21 +88,6 @@ cdef class Form:
             scheme.gauges[index] = Gauge(plane, SOURCES.get(source, source), full)
         for index, source in enumerate(layout.amounts.values()):
             scheme.amounts[index] = SOURCES.get(source, source)
-
-
-cdef object new_arrays(list parts, char** places):
-    """An array, or a dict of them, for a form's `parts`. `places` gets the memory of each."""
-    cdef int index
-    cdef dict named = None
-    for index, (name, shape, dtype) in enumerate(parts):
-        array = empty(shape, dtype)
-        places[index] = <char*>data_of(array)
-        if name is None:
-            places[1] = places[0]  # for symbols with no amounts
-            return array
-        named = named or {}
-        named[name] = array
-    return named
 
 
 cdef inline int direction_of(double x, double y) noexcept nogil:
@@ -220,7 +201,7 @@ cdef class Writer:
     cpdef observe(self, GridState state):
         """A new array, or a dict of them."""
         cdef char* parts[2]
-        observation = new_arrays(self.form.parts, parts)
+        observation = new_arrays(self.form.blanks, parts)
         self.world_of(state)
         self.write_nth(state, parts, 0, NULL)
         return observation
