@@ -1,12 +1,12 @@
 """Draws a map from its seed, in whole numbers alone. A map for two looks the same upside down."""
 
-from libc.stdint cimport int16_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int8_t, int16_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from edsgym._core.rng cimport random_below, scramble
 from edsgym._core.territory.layout cimport (
-    BEYOND, FAR, FOOD, FOREST, HILLS, IRON, MOST_CELLS, MOUNTAIN, NOWHERE, PLAIN, RESOURCES, STONE,
-    WATER, WOOD, Map, Tile, is_land, span,
+    BEYOND, FAR, FOOD, FOREST, HILLS, IRON, MOST_CELLS, MOST_PLAYERS, MOUNTAIN, NOWHERE, PLAIN,
+    RESOURCES, STONE, WATER, WOOD, Map, Tile, is_land, span,
 )
 
 cdef int[7] ACROSS = [0, 1, 0, -1, -1, 0, 1]
@@ -160,27 +160,34 @@ cdef void place_rivals(Map* map, uint64_t* rng) noexcept nogil:
                 best, map.homes[0], map.homes[1] = merit, cell, clone(map, cell)
 
 
-cdef int nearest_home(const Map* map, int cell, int count, int ignored) noexcept nogil:
+cdef int nearest_home(const Map* map, int cell) noexcept nogil:
     cdef int home, nearest = FAR
-    for home in range(count):
-        if home != ignored:
-            nearest = min(nearest, span(map, cell, map.homes[home]))
+    for home in range(map.home_count):
+        nearest = min(nearest, span(map, cell, map.homes[home]))
     return nearest
 
 
 cdef void spread_homes(Map* map, uint64_t* rng) noexcept nogil:
     """Move each home in turn to where it has most room, the rim counting as a mirror."""
-    cdef int attempt, home, cell, merit, best, rim
+    cdef int8_t[MOST_PLAYERS][MOST_CELLS] spans  # from each home
+    cdef int8_t[MOST_CELLS] to_mirror, room, nearest
+    cdef int attempt, home, other, cell, merit, best, count = map.cell_count
+    for cell in range(count):
+        to_mirror[cell] = 2 * (map.width // 2 - span(map, cell, count // 2)) + 3
+        room[cell] = room_around(map, cell)
     for attempt in range(4 * map.home_count):
         home, best = attempt % map.home_count, -1
-        for cell in range(map.cell_count):
-            if not is_land(map, cell):
-                continue
-            rim = map.width // 2 - span(map, cell, map.cell_count // 2)
-            merit = min(2 * rim + 3, nearest_home(map, cell, min(attempt, map.home_count), home))
-            merit = 1000 * merit + 100 * room_around(map, cell) + random_below(rng, 100)
-            if merit > best:
-                best, map.homes[home] = merit, cell
+        memcpy(nearest, to_mirror, count)
+        for other in range(min(attempt, map.home_count)):
+            for cell in range(count if other != home else 0):
+                nearest[cell] = min(nearest[cell], spans[other][cell])
+        for cell in range(count):
+            if is_land(map, cell):
+                merit = 1000 * nearest[cell] + 100 * room[cell] + random_below(rng, 100)
+                if merit > best:
+                    best, map.homes[home] = merit, cell
+        for cell in range(count):
+            spans[home][cell] = span(map, cell, map.homes[home])
 
 
 cdef void found_towns(Map* map, uint64_t* rng) noexcept nogil:
@@ -190,7 +197,7 @@ cdef void found_towns(Map* map, uint64_t* rng) noexcept nogil:
         if count + map.home_count >= hexagon_size(map) // CELLS_TO_A_TOWN:
             break
         cell = random_below(rng, map.cell_count)
-        nearest = nearest_home(map, cell, map.home_count, -1)
+        nearest = nearest_home(map, cell)
         if clone(map, cell) != cell:
             nearest = min(nearest, span(map, cell, clone(map, cell)))
         for index in range(count):
