@@ -193,6 +193,11 @@ def voice(view, budget):
     return view.choice(view.actions)
 
 
+def language_model(env):
+    """No reply is valid, so each move is one question and then a random action."""
+    return agents.LanguageModel(lambda messages: "", retries=0)
+
+
 def solve(game, **settings) -> Work:
     return once(agents.solve, edsgym.make_game(game, **settings).sample)
 
@@ -256,6 +261,7 @@ ROWS: dict[str, tuple[Callable[..., Work], list]] = {
     "predict and step, a script": (partial(predict, agent=Script()), EACH_WORLD),
     "predict and step, a voice": (partial(predict, agent=lambda _: voice), EACH_WORLD),
     "predict and step, a model": (partial(predict, agent=Model), EACH_WORLD),
+    "predict and step, a language model": (partial(predict, agent=language_model), EACH_WORLD),
     "predict and step, a network": (partial(predict, agent=network), EACH_WORLD),
     "predict and step, a network on 64": (partial(vector, agent=network), EACH_WORLD),
     "predict and step, MCTS@100": (partial(predict, agent="MCTS@100"), [*EACH_WORLD, *OPENSPIEL]),
@@ -287,7 +293,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", default=[""], help="of the rows to time")
     parser.add_argument("--games", nargs="+", help="in place of each row's own")
-    parser.add_argument("--seconds", type=float, default=0.15, help="for each figure")
+    parser.add_argument("--seconds", type=float, default=0.12, help="for each figure")
     args = parser.parse_args()
     runpy.run_path(str(ROOT / "examples" / "connect_four.py"))
     for row, (prepare, games) in ROWS.items():

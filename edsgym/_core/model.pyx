@@ -234,6 +234,7 @@ def reseed(Model model not None, seed):
 
 include "view.pxi"
 include "component.pxi"
+include "comparing.pxi"
 include "copying.pxi"
 include "python_model.pxi"
 include "all_players_model.pxi"

@@ -10,6 +10,7 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
 
+from edsgym._core.model import same_bytes
 from edsgym._core.opinion import Budget, Opinion
 from edsgym.game import Situation
 from edsgym.players import Playable, Policy, adapt, budget_of, memories
@@ -186,7 +187,7 @@ def _fetch(envs: Any, index: int) -> Any:
 def _equal(one: Any, other: Any) -> bool:
     if isinstance(other, np.ndarray):
         if isinstance(one, np.ndarray) and one.shape == other.shape and one.dtype == other.dtype:
-            return one.tobytes() == other.tobytes() or bool((one == other).all())  # the quick first
+            return same_bytes(one, other) or bool((one == other).all())
         return _alike(one, other) and bool((one == other).all())
     if type(one) is type(other) is dict:
         return one.keys() == other.keys() and all(_equal(one[key], other[key]) for key in other)

@@ -1,5 +1,6 @@
 """Any game as a PettingZoo environment in which the agents act one by one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import gymnasium as gym
@@ -50,7 +51,8 @@ class AECGameEnv(MultiAgentEnv, AECEnv[str, Any, Any]):
         for agent in self.agents:
             if self._is_out(agent):
                 return agent
-        for seat in self._state.movers:
+        movers: Sequence[int] = self._state.movers
+        for seat in movers:
             if seat not in self._chosen:
                 return self.possible_agents[seat]
         return self.possible_agents[0]

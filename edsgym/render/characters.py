@@ -138,7 +138,7 @@ def text(state: State) -> str:
 
 @functools.lru_cache(maxsize=64)
 def _sight(game: Game, player: int | None) -> _Sight:
-    nodes = game.catalogue.nodes
+    nodes = {kind.name: kind for kind in layers(game)}
     seen = {
         name: signs
         for name, signs in _script(game).signs.items()

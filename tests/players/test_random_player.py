@@ -1,5 +1,7 @@
 """The shortcut for Random plays and reports as the voice itself does."""
 
+import gymnasium as gym
+import numpy as np
 import pytest
 from worlds import connect_four
 
@@ -30,3 +32,13 @@ def test_it_makes_the_moves_of_the_voice_with_its_opinions(name):
 @pytest.mark.parametrize("given", ["Random(idle=True)", "Random(Score())"])
 def test_random_with_settings_is_asked_as_a_voice(given):
     assert type(adapt(given)) is VoicePlayer
+
+
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray])
+def test_it_notices_one_wrong_cell_in_a_batch_of_any_layout(layout):
+    envs = gym.make_vec("eds/Zelda-v0", 3)
+    agent, seen = agents.make("Random", envs, seed=0), layout(envs.reset(seed=0)[0])
+    assert agent.predict(seen)[0].shape == (3,)
+    seen[2, -1, -1, -1] ^= 1
+    with pytest.raises(ValueError, match="not the latest observation"):
+        agent.predict(seen)

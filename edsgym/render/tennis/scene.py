@@ -67,7 +67,7 @@ def frame(
     if ball[1] <= 0:
         _ball(draw, ball, height)
     _player(draw, (sight["x"], sight["y"]), SHIRTS[0], -1 if sight["left_handed"] else 1)
-    canvas, numbers, score = _ground(surface.lower()).copy(), np.ravel(image), match.score
+    canvas, numbers, score = _ground(surface.lower()).copy(), np.asarray(image).ravel(), match.score
     drawn, palette = np.flatnonzero(numbers != 0), np.array(image.getpalette(), np.uint8)
     canvas.ravel().view("V3")[drawn] = palette.view("V3")[numbers[drawn]]
     columns = (tuple(each) for each in (score.sets, score.games, score.calls()))
