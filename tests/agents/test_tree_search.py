@@ -241,3 +241,59 @@ def test_council_finds_a_route_that_no_rollout_would_though_the_position_leaves_
     for _ in range(24):
         observation, reward, *_ = env.step(agent.predict(observation)[0])
     assert reward == 1
+
+
+class Corridor(gym.Env):
+    """No state comes twice. `pay(moves, rng)` is the last move's reward, or None for the end."""
+
+    observation_space = gym.spaces.Discrete(2**62)
+
+    def __init__(self, actions, length, pay):
+        self.action_space, self.length, self.pay = gym.spaces.Discrete(actions), length, pay
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.moves = ()
+        return 0, {}
+
+    def step(self, action):
+        self.moves += (int(action),)
+        reward = self.pay(self.moves, self.np_random)
+        over = reward is None or len(self.moves) == self.length
+        return hash(self.moves) % 2**62, reward or 0, over, False, {}
+
+    def first_moves(self, voice, count, seed):
+        env = Plannable(self)
+        agent, (observation, _) = agents.make(voice, env, seed=seed), env.reset(seed=seed)
+        for _ in range(count):
+            observation, *_ = env.step(agent.predict(observation)[0])
+        return self.moves
+
+
+@pytest.mark.slow
+def test_a_long_line_sees_a_danger_that_no_rollout_lives_to_see():
+    def pay(moves, rng):
+        """One action is always fatal. Two in three of the 16th move's are, sixty moves later."""
+        return None if moves[-1] == 11 or (len(moves) == 76 and moves[15] % 3) else 1
+
+    def survivals(voice):
+        env = Corridor(12, 100, pay)
+        return sum(env.first_moves(voice, 16, seed)[15] % 3 == 0 for seed in range(4))
+
+    assert survivals("Council") == 4 > survivals(Strategist(line_share=0))
+
+
+def test_a_line_is_not_followed_for_its_length_alone():
+    """It outlasts every rollout, and so has more points, though half of its moves are wrong."""
+    env = Corridor(2, 200, lambda moves, rng: moves[-1] * 0.8 ** len(moves) + (len(moves) > 99))
+    assert env.first_moves("Council", 6, 0) == (1,) * 6
+
+
+@pytest.mark.slow
+def test_a_line_is_not_followed_for_its_luck():
+    def pay(moves, rng):
+        """Each of the first ten moves may buy a share in a bad gamble, far beyond the tree."""
+        return sum(moves[:10]) * (1 if rng.random() < 0.2 else -3) if len(moves) == 25 else 0
+
+    for seed in range(3):
+        assert sum(Corridor(2, 25, pay).first_moves("Council", 10, seed)) <= 2

@@ -13,11 +13,13 @@ include "base/pool.pxi"
 include "base/loop.pxi"
 
 include "tree/graph.pxi"
+include "tree/ranks.pxi"
 include "tree/moves.pxi"
 include "tree/simulation.pxi"
 include "tree/selection.pxi"
 include "tree/mixing.pxi"
 include "tree/routes.pxi"
+include "tree/line.pxi"
 include "tree/search.pxi"
 include "tree/puct.pxi"
 

@@ -32,7 +32,7 @@ cdef struct Parameters:
     # It keeps its tree between moves, up to so many nodes for each step of a move. 0 keeps none.
     int strategist_keeps_tree  # 10, from 0 to 1000
     # The weight of exploration in a game for several that has no chance.
-    double strategist_exploration  # 0.25, from 0 to 100
+    double strategist_exploration  # 0.18, from 0 to 100
     # The weight of exploration in any other, where bad luck could hide a good action for ever.
     double strategist_wide_exploration  # 0.7, from 0 to 100
     # An action is played afresh until it has the square root of this times its visits in outcomes.
@@ -42,17 +42,21 @@ cdef struct Parameters:
     # The moves after which a rollout stops in any case.
     int strategist_long_rollout  # 300, from 1 to 100000
     # The probability that a rollout plays the move that has done best so far (MAST).
-    double strategist_greed  # 0.6, from 0 to 1
+    double strategist_greed  # 0.75, from 0 to 1
     # The visits that a move's record counts as, beside its record as a reply to the last move.
     double strategist_pair_prior  # 5, from 0.01 to 1000000
+    # A rollout plays a move that has just won, if this share of such moves win again. 2 is never.
+    double strategist_least_trust  # 0.25, from 0 to 2
     # How fast an action's own visits outweigh its record as a later move (GRAVE). 0 keeps none.
-    double strategist_later_bias  # 0.02, from 0 to 100
+    double strategist_later_bias  # 0.005, from 0 to 100
     # The visits from which a node trusts its own records of later moves, and not an ancestor's.
     int strategist_reference_visits  # 30, from 0 to 1000000
     # A node looks one move ahead for endings, once it has a visit for so many actions. 0 is never.
     double strategist_unfolding  # 4, from 0 to 10000
     # The share of the budget for a breadth-first search, in a game for one that shows no chance.
     double strategist_sweep_share  # 0.6, from 0 to 0.95
+    # The share for growing one long line depth first, in such a game if its states seldom repeat.
+    double strategist_line_share  # 0.4, from 0 to 0.95
     # Where strategies are mixed, the share of simulations that begin with its own real secrets.
     double strategist_own_share  # 0.3, from 0.01 to 1
     # Where strategies are mixed, the probability that the player who learns tries any action.

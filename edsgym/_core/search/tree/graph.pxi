@@ -1,7 +1,7 @@
 """The nodes of a search in which every player chooses, and the table that finds them by key."""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -47,6 +47,11 @@ cdef struct Link:  # one outcome of an action
     uint64_t winners  # if the game ends with it
 
 
+cdef struct Slot:
+    uint32_t tag  # half of the vertex's key, so that a look-up seldom reads another vertex
+    int vertex  # 0 if it is free
+
+
 @cython.final
 cdef class Graph:
     """Pointers into it do not survive an addition."""
@@ -55,7 +60,7 @@ cdef class Graph:
     cdef Vertex* vertices
     cdef Edge* edges
     cdef Link* links
-    cdef int* table  # open addressing, in which 0 is free
+    cdef Slot* table  # open addressing
     cdef int players, vertex_count, edge_count, link_count, table_size
     cdef StatePool states  # by vertex
 
@@ -91,22 +96,29 @@ cdef class Graph:
 
     cdef int resize_table(self, int size) except -1 nogil:
         cdef int vertex
-        require(&self.table_memory, size * sizeof(int))
-        self.table, self.table_size = <int*>self.table_memory.data, size
-        memset(self.table, 0, size * sizeof(int))
+        require(&self.table_memory, size * sizeof(Slot))
+        self.table, self.table_size = <Slot*>self.table_memory.data, size
+        memset(self.table, 0, size * sizeof(Slot))
         for vertex in range(ROOT, self.vertex_count):
-            self.slot_of(self.vertices[vertex].key)[0] = vertex
+            self.enter(vertex)
         return 0
 
-    cdef inline int* slot_of(self, uint64_t key) noexcept nogil:
-        cdef int index = key & (self.table_size - 1)
-        while self.table[index] and self.vertices[self.table[index]].key != key:
+    cdef inline Slot* slot_of(self, uint64_t key) noexcept nogil:
+        cdef int index = (key >> 1) & (self.table_size - 1)  # as keys are odd
+        while self.table[index].vertex and not (
+            self.table[index].tag == key >> 32
+            and self.vertices[self.table[index].vertex].key == key
+        ):
             index = (index + 1) & (self.table_size - 1)
         return &self.table[index]
 
+    cdef inline void enter(self, int vertex) noexcept nogil:
+        cdef uint64_t key = self.vertices[vertex].key
+        self.slot_of(key)[0] = Slot(key >> 32, vertex)
+
     cdef inline int find(self, uint64_t key) noexcept nogil:
         """Return the latest vertex that has the key, or 0."""
-        return self.slot_of(key)[0]
+        return self.slot_of(key).vertex
 
     cdef int add_vertex(self, uint64_t key, int mover, int count) except -1 nogil:
         """Add one, with so many edges whose actions are yet to be set."""
@@ -122,7 +134,7 @@ cdef class Graph:
         )
         memset(&self.edges[self.edge_count], 0, count * sizeof(Edge))
         self.vertex_count, self.edge_count = vertex + 1, self.edge_count + count
-        self.slot_of(key)[0] = vertex
+        self.enter(vertex)
         return vertex
 
     cdef int add_link(

@@ -82,7 +82,7 @@ cdef class Mixer(Simulator):
         cdef const Vertex* vertex = &self.graph.vertices[index]
         cdef const Edge* edges = &self.graph.edges[vertex.first]
         if self.players == 1:  # there is nobody to keep guessing
-            return Stride(index, select_edge(self, index, END), 0, 1, 1)
+            return Stride(index, select_edge(self, index), 0, 1, 1)
         cdef double exploring = self.settings.mixing_exploration * (vertex.mover == self.learner)
         cdef double regrets = regret_sum(vertex, edges), left = random_unit(&self.rng)
         cdef double probability = 0, sampling = 0

@@ -36,7 +36,8 @@ cdef class TreeSearch(Mixer):
     cdef int64_t steps_before  # it
     cdef int64_t swept, repeats  # steps of sweeps, and those that led to a known state
     cdef int64_t most_steps  # of any search
-    cdef double best_return  # of a simulation from this root
+    cdef BestReturn best
+    cdef Line line
     cdef Buffer route_memory
 
     def __dealloc__(self):
@@ -55,7 +56,7 @@ cdef class TreeSearch(Mixer):
         if not same:
             self.allocate()
             self.spare, self.mixed, self.gambles = Graph(self.players), False, False
-            self.swept = self.repeats = 0
+            self.swept, self.repeats, self.line = 0, 0, Line()
         self.wanderer = root.clone()
         self.mixed |= root.conceals
         cdef bint certain = others is None and not self.gambles and root.is_certain()
@@ -90,7 +91,7 @@ cdef class TreeSearch(Mixer):
         self.graph.states.put(ROOT, self.root)
         if self.moves is not None:
             self.moves.forget()
-        self.outdated, self.best_return, self.walks = False, -INFINITY, 0
+        self.outdated, self.best, self.walks = False, BestReturn(-INFINITY, 0, False), 0
         return 0
 
     cdef void forget_root_outcomes(self) noexcept nogil:
@@ -182,8 +183,8 @@ cdef class TreeSearch(Mixer):
 
     cdef bint descend(self) except -1 nogil:
         """Begin a simulation. Return whether it has stopped at a state that needs a value."""
-        cdef int edge, link, vertex = ROOT, reference = END
-        self.depth, self.steps_before = 0, self.budget.steps
+        cdef int edge, link, vertex = ROOT
+        self.depth, self.rolled, self.steps_before = 0, 0, self.budget.steps
         if self.mixed:
             return self.descend_mixed()
         self.walks += 1
@@ -199,8 +200,9 @@ cdef class TreeSearch(Mixer):
                 break
             self.graph.vertices[vertex].mark = self.walks
             if self.moves is not None and self.settings.later_bias:
-                reference = self.reference_for(vertex)
-            edge = select_edge(self, vertex, reference)
+                edge = select_by_later_moves(self, vertex)
+            else:
+                edge = select_edge(self, vertex)
             link = self.graph.edges[edge].link
             if self.wants_draw(&self.graph.edges[edge]) and not self.graph.is_full():
                 link = self.draw(vertex, edge)
@@ -219,16 +221,6 @@ cdef class TreeSearch(Mixer):
         if not vertex.visits and (self.depth or self.settings.guided):
             return True
         return vertex.mark == self.walks or not affords(self.budget, 1)
-
-    cdef inline int reference_for(self, int vertex) noexcept nogil:
-        """Return the nearest vertex of this mover's on the path that has been visited enough."""
-        cdef const Vertex* vertices = self.graph.vertices
-        cdef int depth = self.depth, found = vertex
-        while depth and vertices[found].visits < self.settings.reference_visits:
-            depth -= 1
-            if vertices[self.path[depth].vertex].mover == vertices[vertex].mover:
-                found = self.path[depth].vertex
-        return found
 
     cdef int finish(self, bint stopped) except -1 nogil:
         """End a simulation that needs no value, or else one that `stopped`, with a rollout."""
@@ -298,18 +290,23 @@ cdef class TreeSearch(Mixer):
             if self.moves is not None:
                 self.moves.note_first(depth)
                 self.credit_later_moves(vertex)
-        self.best_return = max(self.best_return, self.returns[self.seat])
+        if self.returns[self.seat] > self.best.gain:
+            self.best = BestReturn(
+                self.returns[self.seat], self.depth + self.rolled,
+                self.graph.vertices[self.leaf].proof.holds or self.state.ended(),
+            )
         if self.moves is not None:
-            self.moves.learn(self.returns)
+            self.moves.learn(self.returns, self.winners() if self.rolled else 0)
 
     cdef inline void credit_later_moves(self, const Vertex* vertex) noexcept nogil:
         cdef Edge* edge
-        cdef int index
+        cdef int index, mover = vertex.mover
+        cdef float played, value = self.returns[mover]
         for index in range(vertex.first, vertex.first + vertex.count):
             edge = &self.graph.edges[index]
-            if self.moves.first_player[edge.action] == vertex.mover:
-                edge.later_visits += 1
-                edge.later_total += self.returns[vertex.mover]
+            played = self.moves.first_player[edge.action] == mover  # a branch would be slower
+            edge.later_visits += played
+            edge.later_total += played * value
 
     cdef bint goes_on(self) noexcept nogil:
         """Whether there is budget left, and something to learn."""
@@ -327,14 +324,21 @@ cdef class TreeSearch(Mixer):
     cdef inline bint seeks_routes(self) noexcept nogil:
         return self.settings.sweep_share and self.players == 1 and not (self.mixed or self.gambles)
 
+    cdef inline bint states_repeat(self) noexcept nogil:
+        return self.swept <= SWEEP_TRIAL or SWEEP_REPEATS * self.repeats >= self.swept
+
+    cdef inline bint keeps_line(self) noexcept nogil:
+        """Where a search breadth first is of no use, one depth first may be."""
+        return self.settings.line_share and self.line.misses < MOST_MISSES and (
+            self.seeks_routes() and not self.states_repeat()
+        )
+
     cdef int sweep(self) except -1 nogil:
         """Unfold the vertices in the order that they were found, which is broadly by depth."""
         cdef int known, vertex = ROOT
         cdef int64_t before
         ration(self.budget, self.settings.sweep_share)
-        while vertex < self.graph.vertex_count and affords(self.budget, 1):
-            if self.swept > SWEEP_TRIAL and SWEEP_REPEATS * self.repeats < self.swept:
-                break
+        while vertex < self.graph.vertex_count and affords(self.budget, 1) and self.states_repeat():
             before, known = self.budget.steps, self.graph.vertex_count
             self.unfold(vertex)
             self.swept += self.budget.steps - before
@@ -347,30 +351,48 @@ cdef class TreeSearch(Mixer):
         return 0
 
     cdef int run(self) except -1 nogil:
-        """Search with rollouts."""
+        """Search with rollouts, and return the root's edge that is to be played."""
         self.plant()
         if self.seeks_routes():
             self.sweep()
-        while self.goes_on():
+        if self.keeps_line():
+            ration(self.budget, 1 - self.settings.line_share)
+            self.line.replay(self)
+            while self.goes_on() and self.keeps_line():
+                self.finish(self.descend())
+            ration(self.budget, 1)
+        while not self.keeps_line() and self.goes_on():
             self.finish(self.descend())
+        cdef int edge = self.conclude()
+        if self.keeps_line():
+            self.line.grow(self, self.graph.edges[edge].action, self.line_horizon())
         self.most_steps = max(self.most_steps, self.budget.steps)
-        return 0
+        return edge
+
+    cdef inline int line_horizon(self) noexcept nogil:
+        """A replay must leave most of a move's budget for the tree."""
+        return min(self.settings.long_rollout, max(self.most_steps, self.budget.steps) // 4)
 
     cdef int conclude(self) except -1 nogil:
         """Return the root's edge that is to be played."""
         if self.mixed and self.players > 1:
             return self.draw_from_average()
         cdef const Vertex* root = &self.graph.vertices[<int>ROOT]
-        cdef int route, chosen = self.best_edge(root)
+        cdef int route, action, chosen = self.best_edge(root)
         cdef double worth, slack = NEGLIGIBLE * self.scale()
         if self.settings.guided and not self.graph.edges[chosen].proven:
             return self.draw_from_improved(root)
         if self.seeks_routes():
             route = best_route(self.graph, &self.route_memory, slack, &worth)
-            if worth + 1000 * slack >= self.best_return and (
+            if worth + 1000 * slack >= self.best.gain and (
                 worth > root.total / max(root.visits, 1)
             ):
                 return route if route >= 0 else chosen
+        if self.keeps_line() and not self.graph.edges[chosen].proven:
+            action = self.line.advice(&self.best)
+            for route in range(root.first, root.first + root.count):
+                if self.graph.edges[route].action == action:
+                    return route
         return chosen
 
     cdef int best_edge(self, const Vertex* vertex) noexcept nogil:
@@ -417,12 +439,14 @@ cdef class TreeSearch(Mixer):
             self.prepare(
                 planner.root, planner.others, planner.heuristic.game, random_word(&planner.rng)
             )
-        self.run()
-        return self.report(planner)
+        return self.report_edge(planner, self.run())
 
     cdef int report(self, Planner planner) except -1 nogil:
+        return self.report_edge(planner, self.conclude())
+
+    cdef int report_edge(self, Planner planner, int edge) except -1 nogil:
         """Give a planner its choice, values, visits and line."""
-        cdef int index, edge = self.conclude()
+        cdef int index
         cdef const Vertex* vertex = &self.graph.vertices[<int>ROOT]
         cdef const Edge* edges = self.graph.edges
         for index in range(vertex.first, vertex.first + vertex.count):

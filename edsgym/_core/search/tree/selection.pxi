@@ -1,6 +1,7 @@
 """The rules that pick an edge to follow, where the mover knows the state."""
 
-from libc.math cimport INFINITY, log, sqrt, sqrtf
+from libc.math cimport INFINITY, log, logf, sqrt, sqrtf
+from libc.stdint cimport uint64_t
 
 from edsgym._core.rng cimport random_below
 
@@ -18,8 +19,13 @@ cdef inline double prior_of(const Vertex* vertex, const Edge* edge) noexcept nog
     return (1 - UNIFORM_SHARE) * edge.prior + UNIFORM_SHARE / vertex.count
 
 
-cdef int select_edge(Simulator search, int index, int reference) noexcept nogil:
-    """Follow UCT; or with priors PUCT (Rosin, 2011); or with a reference GRAVE (Cazenave, 2015).
+cdef inline int fewest_visits(Simulator search, const Vertex* vertex) noexcept nogil:
+    """A gamble that begins unluckily is still tried so often, at the root."""
+    return 0 if search.depth or search.certain else <int>sqrt(<double>vertex.visits / vertex.count)
+
+
+cdef int select_edge(Simulator search, int index) noexcept nogil:
+    """Follow UCT, or with priors PUCT (Rosin, 2011).
 
     At the root there is nothing to learn from a proven edge, so it is passed over, unless the
     visits are a network's targets.
@@ -27,14 +33,8 @@ cdef int select_edge(Simulator search, int index, int reference) noexcept nogil:
     cdef const Vertex* vertex = &search.graph.vertices[index]
     cdef const Edge* edges = &search.graph.edges[vertex.first]
     cdef const Edge* edge
-    cdef const Edge* known = &search.graph.edges[search.graph.vertices[reference].first]
-    cdef const Edge* last_known = known + search.graph.vertices[reference].count - 1
     cdef double bound, best = -INFINITY, reach = search.exploration * search.scale()
-    cdef int place, chosen = 0, ties = 0
-    # A gamble that begins unluckily is still tried, at the root.
-    cdef int fewest = 0 if search.depth or search.certain else <int>sqrt(
-        <double>vertex.visits / vertex.count
-    )
+    cdef int place, chosen = 0, ties = 0, fewest = fewest_visits(search, vertex)
     reach *= sqrt(vertex.visits if search.settings.guided else log(vertex.visits + 1.0))
     for place in range(vertex.count):
         edge = &edges[place]
@@ -46,11 +46,6 @@ cdef int select_edge(Simulator search, int index, int reference) noexcept nogil:
             bound = worth_of_edge(vertex, edge) + reach * prior_of(vertex, edge) / (1 + edge.visits)
         elif edge.visits < fewest:
             bound = INFINITY
-        elif reference:
-            while known < last_known and known.action < edge.action:
-                known += 1
-            bound = blended(search, vertex, edge, known if known.action == edge.action else edge)
-            bound += reach / sqrtf(edge.visits + 1)
         elif edge.visits:
             bound = edge.total / edge.visits + reach / sqrtf(edge.visits)
         else:
@@ -64,16 +59,55 @@ cdef int select_edge(Simulator search, int index, int reference) noexcept nogil:
     return vertex.first + chosen
 
 
-cdef inline double blended(
-    Simulator search, const Vertex* vertex, const Edge* edge, const Edge* known
-) noexcept nogil:
-    """Blend an edge's own mean with that of its action whenever it was played after `known`."""
-    cdef double later = known.later_visits + 1.0
-    cdef double usual = (known.later_total + search.hope()) / later
-    if not edge.visits:
-        return usual
-    cdef double weight = later / (later + edge.visits * (1 + search.settings.later_bias * later))
-    return weight * usual + (1 - weight) * edge.total / edge.visits
+cdef inline int reference_depth(Simulator search, const Vertex* vertex) noexcept nogil:
+    """Find the nearest vertex of this mover's on the path that has been visited enough."""
+    cdef const Vertex* above
+    cdef int depth = search.depth, found = depth, visits = vertex.visits
+    while depth and visits < search.settings.reference_visits:
+        depth -= 1
+        above = &search.graph.vertices[search.path[depth].vertex]
+        if above.mover == vertex.mover:
+            found, visits = depth, above.visits
+    return found
+
+
+cdef int select_by_later_moves(Simulator search, int index) noexcept nogil:
+    """Follow GRAVE (Cazenave, 2015).
+
+    An edge's own mean is blended with that of its action whenever it was played after a reference
+    vertex, unless it has been played since then and so is another move.
+    """
+    cdef const Vertex* vertex = &search.graph.vertices[index]
+    cdef int since = reference_depth(search, vertex), fewest = fewest_visits(search, vertex)
+    cdef const Vertex* reference = &search.graph.vertices[
+        search.path[since].vertex if since < search.depth else index
+    ]
+    cdef const Edge* known = &search.graph.edges[reference.first]
+    cdef const Edge* last_known = known + reference.count - 1
+    cdef const Edge* edge
+    cdef const Edge* record
+    cdef float bound, later, weight, visits, hope = search.hope(), bias = search.settings.later_bias
+    cdef float reach = search.exploration * search.scale() * sqrtf(logf(vertex.visits + 1))
+    cdef int place, start = random_below(&search.rng, vertex.count)
+    cdef uint64_t best = 0
+    for place in range(vertex.count):
+        edge = record = &search.graph.edges[vertex.first + place]
+        while known < last_known and known.action < edge.action:
+            known += 1
+        if (known.action == edge.action) & (search.moves.latest[edge.action] < since):
+            record = known
+        later, visits = record.later_visits + <float>1, edge.visits
+        weight = <float>1 + bias * later  # of an own visit, beside a later one
+        bound = (record.later_total + hope + weight * <float>edge.total) / (later + weight * visits)
+        bound += reach / sqrtf(visits + <float>1)
+        if edge.proven:
+            if not search.depth:
+                continue
+            bound = edge.value
+        elif edge.visits < fewest:
+            bound = INFINITY
+        best = max(best, rank_of(bound, place, start))
+    return vertex.first + place_ranked(best, start)
 
 
 cdef int least_visited(const Link* links, int link) noexcept nogil:

@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport LOSS, UNDECIDED, WIN, Actor, Model, Outcome
+from edsgym._core.model cimport LOSS, NO_ACTION, UNDECIDED, WIN, Actor, Model, Outcome
 from edsgym._core.network.inference cimport Rewards, reward_of
 from edsgym._core.rng cimport digest_of, random_below, random_unit, random_word, scramble
 
@@ -17,9 +17,10 @@ cdef struct TreeSettings:  # Council's parameters describe the numbers
     double exploration, wide_exploration, widening
     int short_rollout, long_rollout
     double greed, pair_prior  # no greed turns MAST off
+    double least_trust  # above 1, no move is urgent
     double later_bias  # 0 turns GRAVE off
     int reference_visits
-    double unfolding, sweep_share  # 0 turns either off
+    double unfolding, sweep_share, line_share  # 0 turns each off
     double own_share, mixing_exploration, least_share, doubt
 
 
@@ -72,7 +73,7 @@ cdef class Simulator:
     cdef int* actions
     cdef int action_count  # as `key_of` left them
     cdef Stride* path
-    cdef int depth
+    cdef int depth, rolled  # this simulation's moves in the tree, and after it
 
     def __dealloc__(self):
         free(self.player_memory.data)
@@ -181,6 +182,11 @@ cdef class Simulator:
         memcpy(self.old_outcomes, self.outcomes, self.players * sizeof(Outcome))
         return 0
 
+    cdef int leave_root(self) except -1 nogil:
+        self.state.load(self.root)
+        self.state.reseed(random_word(&self.rng))
+        return self.set_out()
+
     cdef bint read_gains(self) except -1 nogil:
         """Return whether anybody has gained or lost."""
         cdef int player
@@ -204,26 +210,35 @@ cdef class Simulator:
 
     cdef int roll_out(self, bint learned) except -1 nogil:
         """Play on, at random or by what is `learned`. A short way is enough if a score changes."""
-        cdef int count, action, length = 0
-        while length < self.settings.long_rollout and not self.state.ended():
+        cdef int count, action
+        while self.rolled < self.settings.long_rollout and not self.state.ended():
             if not affords(self.budget, 1):
                 break
-            if length == self.settings.short_rollout and self.read_gains():
+            if self.rolled == self.settings.short_rollout and self.read_gains():
                 return 0
             count = self.state.legal(self.actions)
-            if learned and count > 1 and random_unit(&self.rng) < self.settings.greed:
-                action = self.moves.favourite(
-                    self.mover(), self.actions, count, self.hope(), self.settings.pair_prior,
-                    &self.rng,
-                )
+            if learned:
+                action = self.learned_action(count)
             else:
                 action = self.actions[random_below(&self.rng, count)]
-            if learned:
-                self.moves.note(self.mover(), action)
             self.step(action)
-            length += 1
+            self.rolled += 1
         self.read_gains()
         return 0
+
+    cdef inline int learned_action(self, int count) except -1 nogil:
+        """Choose one of so many legal actions for a rollout, and note it."""
+        cdef int action = NO_ACTION, mover = self.mover(), start = random_below(&self.rng, count)
+        if self.moves.trust() >= self.settings.least_trust:
+            action = self.moves.most_urgent(mover, self.actions, count, start)
+        if action == NO_ACTION:
+            action = self.actions[start]
+            if random_unit(&self.rng) < self.settings.greed:
+                action = self.moves.favourite(
+                    mover, self.actions, count, self.hope(), self.settings.pair_prior, start
+                )
+        self.moves.note(mover, action)
+        return action
 
     cdef inline double hope(self) noexcept nogil:
         """What a move that was never tried is taken to be worth."""
