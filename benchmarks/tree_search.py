@@ -15,6 +15,8 @@ import statistics
 import time
 from pathlib import Path
 
+from counted_bot import counted_search
+
 import edsgym
 from edsgym.agents import Budget, View
 from edsgym.envs.openspiel import ISMCTSBot, MCTSBot
@@ -22,18 +24,24 @@ from edsgym.players.parser import named
 
 BOARDS = ["connect_four", "breakthrough(rows=6,columns=6)", "hex(board_size=7)", "othello"]
 COMPILED = "compiled_connect_four:CompiledConnectFour"
-SIMULATIONS, TIMED_SIMULATIONS, PLAYOUTS = 300, 1000, 5
+SIMULATIONS, TIMED_SIMULATIONS = 300, 1000
+OPENING = 3000  # steps that are lent to an agent who moves first
 
 
-def bots_steps(state, rng):
-    """Estimate the moves that the bot simulates here: each simulation plays the game to its end."""
-    moves = 0
-    for _ in range(PLAYOUTS):
-        trial = state.spiel.clone()
-        while not trial.is_terminal():
-            trial.apply_action(rng.choice(trial.legal_actions()))
-            moves += 1
-    return SIMULATIONS * moves // PLAYOUTS
+def play_at_equal_steps(game, agent, seed):
+    """The agent may simulate as many moves as the bot has so far in this game."""
+    voice, rng, state, seat = named(agent), random.Random(seed), game.sample.copy(), seed % 2
+    spent = allowed = 0
+    while not state.over:
+        if state.movers == (seat,):
+            view = View(game.forward_model(state, seat), rng.getrandbits(64), game)
+            opinion = voice.opinion(view, Budget(max(allowed - spent, 1) if allowed else OPENING))
+            action, spent = opinion.action, spent + opinion.steps
+        else:
+            action, moves = counted_search(state.spiel, SIMULATIONS, rng.getrandbits(31))
+            allowed += moves
+        state.apply(action)
+    return {"score": (state.scores[seat] + 1) / 2, "spent": spent, "allowed": allowed}
 
 
 def play_at_equal_time(agent, seed):
@@ -41,37 +49,44 @@ def play_at_equal_time(agent, seed):
     game, spiel = edsgym.make_game(COMPILED), edsgym.make_game("openspiel:connect_four").spiel
     voice, bot, rng = named(agent), MCTSBot(TIMED_SIMULATIONS)(spiel, seed), random.Random(seed)
     state, twin, seat = game.sample.copy(), spiel.new_initial_state(), seed % 2
+    spent = allowed = 0
     while not state.over:
         started = time.thread_time()
         action = bot.step(twin)
-        budget = Budget(ms=1000 * (time.thread_time() - started))
+        seconds = time.thread_time() - started
         if state.movers == (seat,):
-            action = voice.opinion(View(state, rng.getrandbits(64), game), budget).action
+            view, started = View(state, rng.getrandbits(64), game), time.thread_time()
+            action = voice.opinion(view, Budget(ms=1000 * seconds)).action
+            spent, allowed = spent + time.thread_time() - started, allowed + seconds
         state.apply(action)
         twin.apply_action(action)
-    return (state.scores[seat] + 1) / 2
+    return {"score": (state.scores[seat] + 1) / 2, "spent": spent, "allowed": allowed}
 
 
 def play(name, agent, seed):
-    """Play one game, in the seat that the seed gives. Return the agent's points, or its chips."""
+    """Play one game, in the seat that the seed gives. The "score" is in points, or in chips."""
     if name == "equal-time":
         return play_at_equal_time(agent, seed)
+    seat = seed % 2
     if name == "plain-mcts":
-        players = [agent, "MCTS@2000"][:: -1 if seed % 2 else 1]
-        return (edsgym.play(COMPILED, players, seed=seed).scores[seed % 2] + 1) / 2
-    game, rng, seat = edsgym.make_game(f"openspiel:{name}"), random.Random(seed), seed % 2
+        players = [agent, "MCTS@2000"][:: -1 if seat else 1]
+        return {"score": (edsgym.play(COMPILED, players, seed=seed).scores[seat] + 1) / 2}
+    game = edsgym.make_game(f"openspiel:{name}")
     if game.has_secrets:
         players = [agent, ISMCTSBot(SIMULATIONS)][:: -1 if seat else 1]
-        return edsgym.play(game, players, seed=seed).scores[seat]
-    voice, bot = named(agent), MCTSBot(SIMULATIONS)(game.spiel, seed)
-    state = game.sample.copy()
-    while not state.over:
-        if state.movers == (seat,):
-            view = View(game.forward_model(state, seat), rng.getrandbits(64), game)
-            state.apply(voice.opinion(view, Budget(bots_steps(state, rng))).action)
-        else:
-            state.apply(bot.step(state.spiel))
-    return (state.scores[seat] + 1) / 2
+        return {"score": edsgym.play(game, players, seed=seed).scores[seat]}
+    return play_at_equal_steps(game, agent, seed)
+
+
+def summary(rows):
+    scores = [row["score"] for row in rows]
+    error = statistics.pstdev(scores) / len(scores) ** 0.5
+    text = f"{statistics.mean(scores):.3f} ± {error:.3f} in {len(scores)} games"
+    if all("allowed" in row for row in rows):
+        spent, allowed = (statistics.mean(row[key] for row in rows) for key in ("spent", "allowed"))
+        over = sum(row["spent"] > row["allowed"] for row in rows)
+        text += f", spending {spent:.6g} a game to the bot's {allowed:.6g}, and more in {over}"
+    return f"{text}, {sum(row['seconds'] for row in rows):.0f} s"
 
 
 def main():
@@ -90,15 +105,11 @@ def main():
             keys = [(name, agent, given.first_seed + run) for run in range(given.count)]
             for key in (key for key in keys if key not in known):
                 started = time.process_time()
-                row = dict(zip(("game", "agent", "seed"), key, strict=True), score=play(*key))
+                row = dict(zip(("game", "agent", "seed"), key, strict=True)) | play(*key)
                 known[key] = row = row | {"seconds": time.process_time() - started}
                 with given.file.open("a", encoding="utf-8") as file:
                     print(json.dumps(row), file=file)
-            scores = [known[key]["score"] for key in keys]
-            error = statistics.pstdev(scores) / len(scores) ** 0.5
-            seconds = sum(known[key]["seconds"] for key in keys)
-            mean = f"{statistics.mean(scores):.3f} ± {error:.3f}"
-            print(f"{name}, {agent}: {mean} in {len(scores)} games, {seconds:.0f} s", flush=True)
+            print(f"{name}, {agent}: {summary([known[key] for key in keys])}", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,11 @@
 
 import json
 import pickle
+import runpy
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import gymnasium as gym
 import numpy as np
@@ -283,3 +285,19 @@ def test_a_network_learns_a_game_and_needs_a_tensor():
     assert last.spiel.is_terminal()
     with pytest.raises(ValueError, match="needs a tensor"):
         learning.train("openspiel:morpion_solitaire", timesteps=100)
+
+
+def test_the_benchmark_counts_every_move_that_the_bot_simulates(monkeypatch):
+    rules = pytest.importorskip("open_spiel.python.games.tic_tac_toe")
+    script = Path(__file__).parents[2] / "benchmarks" / "counted_bot.py"
+    counted_search = runpy.run_path(str(script))["counted_search"]
+    applied, apply = [], rules.TicTacToeState._apply_action
+    monkeypatch.setattr(
+        rules.TicTacToeState, "_apply_action", lambda *given: applied.append(apply(*given))
+    )
+    game = rules.TicTacToeGame()
+    state = game.new_initial_state()
+    for seed, action in enumerate([4, 0, 1, 7, 3, 5]):  # the last positions are soon solved
+        state.apply_action(action)
+        applied.clear()
+        assert counted_search(state, 60, seed)[1] == len(applied) > 0
