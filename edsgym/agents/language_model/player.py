@@ -97,13 +97,18 @@ class _Conversation(Player):
     source: LanguageModel
     _recalled: tuple[tuple[str, str], ...] = ()  # the prompt and the reply of the latest moves
 
+    def __init__(self, source: LanguageModel) -> None:
+        # It loads every world, which other players need not wait for, and threads must not race to.
+        from edsgym.agents.language_model.worlds import question_for
+
+        super().__init__(source)
+        self._question_for = question_for
+
     def reset(self) -> None:
         self.source.transcript, self._recalled = Transcript(), ()
 
     def act(self, now: Situation, observation: Any = None) -> Any:
-        from edsgym.agents.language_model.worlds import question_for  # which loads every world
-
-        model, question = self.source, question_for(now.game, now.state, now.player)
+        model, question = self.source, self._question_for(now.game, now.state, now.player)
         transcript, prompt = model.transcript, question.prompt()
         transcript.system = transcript.system or _TASK.format(
             game=now.game.name, rules=question.rules(), form=question.form
