@@ -251,8 +251,9 @@ class Fingerprint:
             if re.search(r"(?<![\w.])(globals|eval)\(|import_module|__import__", text):
                 yield self._kept(sources.found_by_name(scope, words(" ".join(self._texts))))
             parts = {n.value: n.attr for n in ast.walk(tree) if isinstance(n, ast.Attribute)}
+            own = sources.own_names(code) | {"__name__"}
             for node in ast.walk(tree):
-                if isinstance(node, ast.Name) and node.id in scope and node.id != "__name__":
+                if isinstance(node, ast.Name) and node.id in scope and node.id not in own:
                     if type(value := scope[node.id]) is argparse.Namespace and node in parts:
                         value = vars(value).get(parts[node], value)  # and not `args.runs` too
                     yield self._kept({node.id: value})

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import dis
 import functools
 import importlib.util
 import linecache
@@ -58,6 +59,15 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
     """All that is defined inside it."""
     for each in code.co_consts:
         yield from [each, *_nested(each)] if isinstance(each, CodeType) else ()
+
+
+@functools.cache
+def own_names(code: CodeType) -> set[str]:
+    """Those that are only ever its variables, although a global may have the same name."""
+    codes = [code, *_nested(code)]
+    steps = (step for each in codes for step in dis.get_instructions(each))
+    outer = {step.argval for step in steps if "GLOBAL" in step.opname or step.opname == "LOAD_NAME"}
+    return {n for each in codes for n in each.co_varnames + each.co_cellvars} - outer
 
 
 def _text(file: str) -> str:

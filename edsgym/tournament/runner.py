@@ -103,7 +103,7 @@ def run(
                 raise GameError(record["fault"])
             if (detail := record.pop("detail", None)) and row.error not in reported:
                 reported.add(row.error)
-                _log.warning("%s in %s failed, as ask raised %s", row.agent, row.game, detail)
+                _log.warning("A game of %s ended early, as ask raised %s", row.game, detail)
             opened = record.pop("opened")
             if opened and _add_files(plan, schedule.fingerprints_in(row.key), opened):
                 store.write_settings(plan)  # before the row, which rests on those files

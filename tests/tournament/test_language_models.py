@@ -147,6 +147,15 @@ def test_settings_count_wherever_they_are_held(monkeypatch):
     assert known(max_tokens=9, api_key="1") != usual
 
 
+def test_a_global_with_the_name_of_a_variable_does_not_count(monkeypatch):
+    def ask(messages):
+        return KEY.messages + messages
+
+    before = LanguageModel(ask).fingerprint
+    monkeypatch.setitem(globals(), "messages", ["as a later cell sets it"])
+    assert LanguageModel(ask).fingerprint == before
+
+
 def test_a_changed_rival_does_not_replay_paid_games():
     model = LanguageModel((client := Client()).ask)
     play("out", {"Model": model, "Rival": Always(0)}, "Shootout", runs=1)
