@@ -22,6 +22,15 @@ from edsgym.envs.single import GameEnv
 
 SECONDS = 0.3
 GAMES = ("Butterflies", "Digdug", "Infection")
+PILE = """BasicGame
+  SpriteSet
+    germ > RandomNPC
+    source > SpawnPoint stype=germ total={size}
+  InteractionSet
+    germ wall germ > stepBack
+  LevelMapping
+    s > source
+"""
 
 
 def peak_megabytes() -> float:
@@ -47,6 +56,21 @@ def area(name: str, what: str, times: int) -> float:
     if what == "env.step":
         return 1 / speed.env_steps(env, SECONDS)
     return move_seconds("Council", env, 2000)
+
+
+def pile(times: int) -> float:
+    """Sprites that are born into one walled cell, and whose rule is between any two of them."""
+    size = 150 * times
+    game = vgdl.Game(vgdl.parse_rules(PILE.format(size=size)))
+    state = game.start(vgdl.Level(("wwww", "wswA", "wwww")))
+    for _ in range(size):
+        state.step(vgdl.Action.NIL)
+
+    def tick() -> int:
+        state.copy().step(vgdl.Action.NIL)
+        return 1
+
+    return 1 / speed.rate(tick, SECONDS)
 
 
 def batch(times: int) -> float:
@@ -116,6 +140,7 @@ def main() -> None:
             for what in ("planner's step", "env.step", "Council's move")
             for name in GAMES
         },
+        "pile of sprites, from 150, a tick": pile,
         "vector batch, from 400": batch,
         **{
             f"budget, from 20,000 steps, {agent}": partial(budget, agent)

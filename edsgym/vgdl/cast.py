@@ -18,12 +18,12 @@ class Cast:
     def __init__(self, catalogue: Catalogue, stacks: Iterable[Stack]) -> None:
         self._catalogue = catalogue
         at_start = frozenset[int]().union(*stacks)
-        self._born: set[int] = set()
+        self.born: set[int] = set()
         self._boxed: set[int] = set()  # in a rule that needs shapes, which meets only records
         self._reach = [_own_needs(kind) for kind in catalogue.kinds]
         self.present: frozenset[int] = frozenset()
-        while self.present != at_start | self._born:
-            self.present = at_start | self._born
+        while self.present != at_start | self.born:
+            self.present = at_start | self.born
             self._follow_rules()
         self.mortal = self._reached(Reach.KILL) | self._boxed
         # Under continuous physics a push changes a sprite's speed, even one that never drifts.
@@ -34,8 +34,8 @@ class Cast:
         still = at_start - self._reached(Reach.ALTER)
         still = frozenset(filter(self.is_inert, still))
         self.tiled = still - self._boxed
-        self.recorded = at_start - self.tiled | self._born  # can be records in a state
-        self.fixed = still - self._born  # found only where the level puts them
+        self.recorded = at_start - self.tiled | self.born  # can be records in a state
+        self.fixed = still - self.born  # found only where the level puts them
 
     def is_inert(self, number: int) -> bool:
         kind = self._catalogue.kinds[number]
@@ -68,9 +68,9 @@ class Cast:
         catalogue = self._catalogue
         for number in self.present:
             kind = catalogue.kinds[number]
-            self._born.update(catalogue.made_by(kind))
+            self.born.update(catalogue.made_by(kind))
             if isinstance(kind, Spreader) and not kind.spawns:
-                self._born.add(number)
+                self.born.add(number)
             if isinstance(kind, PathChaser | PathAltChaser):
                 for use, name in kind.references():
                     self._raise(self.members(name) if use is Names.SPRITE else (), Reach.ALTER)
@@ -85,12 +85,12 @@ class Cast:
                         self._follow(effect, firsts, seconds)
 
     def _follow(self, effect: Effect, firsts: frozenset[int], seconds: frozenset[int]) -> None:
-        self._born.update(self._catalogue.made_by(effect))
+        self.born.update(self._catalogue.made_by(effect))
         self._raise(firsts, effect.on_first)
         self._raise(seconds, effect.on_second)
         self._raise(self.members(getattr(effect, "target", "")), effect.on_target)
         if isinstance(effect, CloneSprite):
-            self._born.update(firsts)
+            self.born.update(firsts)
         if isinstance(effect, TransformToSingleton):
             self._raise([self._catalogue.numbers[effect.spawns]], Reach.RETUNE)
 

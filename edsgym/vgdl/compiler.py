@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 from edsgym.vgdl.cast import Cast, Stack
 from edsgym.vgdl.catalogue import Catalogue
 from edsgym.vgdl.effects import AddTimer, Effect, Reach, StepBack, effect_name
-from edsgym.vgdl.parameters import for_player
+from edsgym.vgdl.parameters import Names, for_player
 from edsgym.vgdl.rules import EDGE, Timed, When
 from edsgym.vgdl.sprites import PathAltChaser, PathChaser
 from edsgym.vgdl.structs import NONE, Struct, Structs
 
 MAX_LIVE_SPRITES = 10_000
-_CONTACTS = ("squares", "edge", "shapes", "barrier")
+_CONTACTS = (
+    "records", "on tiles", "tiles first", "mixed", "pairs", "crowds", "shapes", "edge", "barrier",
+)  # fmt: skip
 
 
 class _Rule(NamedTuple):
@@ -46,6 +48,11 @@ class Plan:
             if kind.name in rules.obstacles.split(",") and not for_player(kind.hidden, 0)
         }
 
+        avatars = {number for number in cast.present if catalogue.kinds[number].role == "avatar"}
+        self._shots = {
+            made for each in avatars for made in catalogue.made_by(catalogue.kinds[each])
+        }
+        self._players_own = avatars | self._shots
         self._share_a_cell = functools.cache(self._any_share_a_cell)
         live = [rule for rule in self._rules_in_order() if self._can_fire(rule)]
         self._structs = Structs(catalogue, cast, self.block)
@@ -75,6 +82,10 @@ class Plan:
                 zip(self._wakes, self._wakes_anywhere, strict=True)
             )
         ]
+        if self.rules_per_bit == 1:
+            self._note_barriers(live)
+        offered = {self.kinds[kind]["actions"] for kind in cast.present} - {0}
+        self.actions = offered.pop() if len(offered) == 1 else 0
         self.turn_order = self._turn_order()
         self.endings = [self._structs.ending(ending) for ending in rules.terminations]
 
@@ -121,15 +132,21 @@ class Plan:
                     self._wakes_anywhere[kind] |= bit
         shield = self._structs.shields.get((second, effect_name(type(effect))), NONE)
         moves_first = effect.on_first.value >= Reach.ALTER.value
+        values = self._effect(effect, number)
+        idempotent = effect.idempotent and not (values["pays"] or values.get("pixel_perfect"))
+        noted = bool((firsts | seconds) & self._players_own)
         return {
             "bit": bit,
             "contact": _CONTACTS.index(contact),
             "shield": shield if first in self._catalogue.numbers else NONE,
             "disturbs": effect.moves_all or (moves_first and bool(firsts & seconds)),
+            "idempotent": idempotent,
+            "final": idempotent and effect.moves_all and not noted,
+            "noted": noted,
             "tiles_meet": self._tiles_meet(firsts, seconds),
             "first": self._structs.selection(first),
             "second": self._structs.selection(second),
-            "effect": self._effect(effect, number),
+            "effect": values,
         }
 
     def _note_covers(self, live: list[_Rule]) -> None:
@@ -148,6 +165,38 @@ class Plan:
                 and not any(kinds[kind].senses_ground for kind in one)
             )
 
+    def _note_barriers(self, live: list[_Rule]) -> None:
+        """A step into a wall need not be made, if nothing would see it before it is undone."""
+        kinds = (self._catalogue.kinds[number] for number in self._cast.present)
+        named = (name for kind in kinds for use, name in kind.references() if use is Names.SPRITE)
+        watched = frozenset[int]().union(*map(self._cast.members, named))
+        for number in self._cast.recorded - watched - self._shots:
+            kind = self.kinds[number]
+            if kind["strides"] or kind["turn"] in ("wander together", "chase together"):
+                kind |= self._barriers(kind, live)
+
+    def _barriers(self, kind: Struct, live: list[_Rule]) -> Struct:
+        """Those that come before every rule that could see the kind's sprite anywhere."""
+        seeing, barriers, edge_barrier = kind["wakes_anywhere"], 0, 0
+        for shot in self._shots if kind["avatar"] else ():  # their touches must keep their order
+            seeing |= self._wakes[shot]
+        for rule, struct in zip(live, self.rules, strict=True):
+            bit = struct["bit"]
+            if bit & seeing or struct["effect"]["sweeps"]:
+                break
+            if not bit & kind["wakes"] or struct["shield"] != NONE:
+                continue
+            is_its_first = not kind["wakes"] & (bit - 1)
+            if _CONTACTS[struct["contact"]] == "barrier":
+                barriers |= bit
+            elif rule.second == EDGE and is_its_first and self._only_steps_back(rule.effect):
+                edge_barrier = bit
+        return {"barriers": barriers, "edge_barrier": edge_barrier}
+
+    def _only_steps_back(self, effect: Effect) -> bool:
+        plain = type(effect) is StepBack and not effect.pixel_perfect
+        return plain and not self._structs.effect(effect)["pays"]
+
     def _contact(self, rule: _Rule) -> str:
         cast, effect = self._cast, rule.effect
         if rule.second == EDGE:
@@ -156,9 +205,13 @@ class Plan:
             return "shapes"
         seconds = cast.members(rule.second)
         solid = len(seconds) == 1 and not seconds & (cast.recorded | cast.mortal)
-        plain = type(effect) is StepBack and not effect.pixel_perfect
-        free = not self._structs.effect(effect)["pays"]
-        return "barrier" if solid and plain and free and self.rules_per_bit == 1 else "squares"
+        if solid and self._only_steps_back(effect) and self.rules_per_bit == 1:
+            return "barrier"
+        if (firsts := cast.members(rule.first)) & cast.tiled:
+            return "mixed" if firsts & cast.recorded else "tiles first"
+        if not seconds & cast.tiled:
+            return "records"
+        return "mixed" if seconds & cast.recorded else "on tiles"
 
     def _add_timed_rule(self, effect: Struct, **fields: Any) -> int:
         self.timed_rules.append({"effect": effect, **fields})

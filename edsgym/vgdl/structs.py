@@ -17,12 +17,17 @@ Struct = dict[str, Any]
 NONE = -1
 NEVER = 2**31 - 1
 _CATEGORIES = ("avatar", "resource", "portal", "npc", "static", "fired", "movable", "unseen")
+_STRIDING = ("walk", "walk_facing", "walk_and_launch", "walk_and_shoot")
+_WAYS = ((0, 0), (0, -1), (-1, 0), (0, 1), (1, 0), (0, 0))  # of the actions
 _TESTS = ("at most", "at least", "exactly", "variety", "timeout", "hold at", "hold above")
 
 
 class Structs:
     def __init__(self, catalogue: Catalogue, cast: Cast, block: int):
         self.catalogue, self.cast, self.block = catalogue, cast, block
+        endings = catalogue.rules.terminations
+        counted = (cast.members(name) for each in endings for _, name in each.references())
+        self._counted = frozenset[int]().union(*counted)
         self.shields: dict[tuple[str, str], int] = {}
         for effect in catalogue.effects():
             if isinstance(effect, effects.ShieldFrom):
@@ -38,6 +43,7 @@ class Structs:
             "first": first,
             "last": last,
             "tiled": bool(members & self.cast.tiled),
+            "fixed": members <= self.cast.fixed,
             "own": self.catalogue.numbers.get(name, NONE),
             "members": _bit_set(members),
         }
@@ -75,6 +81,8 @@ class Structs:
         continuous = bodied and kind.physics is Physics.CONT
         rivals = singleton_rivals(self.catalogue, kind)
         actions = (Action.NIL, *kind.actions) if isinstance(kind, sprites.MovingAvatar) else ()
+        pace = int((kind.speed or 1) * block)
+        drift = int(kind.speed * block) if kind.drifts and not bodied else 0
         defaults = {
             "exit": self.selection(""),
             "epsilon": -1,
@@ -82,10 +90,13 @@ class Structs:
             "random_target": isinstance(kind, sprites.BomberRandomMissile),
         }
         derived = {
-            "turn": kind.behaviour if kind.takes_turns else None,
+            "turn": self._turn(number, drift),
+            "strides": kind.behaviour in _STRIDING and not bodied,
+            "faces_its_way": kind.behaviour in ("walk_facing", "walk_and_shoot"),
             "odds": math.ceil(min(max(values.get("prob", 0), 0), 1) * 2**24),
-            "pace": int((kind.speed or 1) * block),
-            "drift": int(kind.speed * block) if kind.drifts and not bodied else 0,
+            "pace": pace,
+            "steps": [{"x": x * pace, "y": y * pace} for x, y in _WAYS],
+            "drift": drift,
             "cooldown": min(max(kind.cooldown, 1), LONGEST_COOLDOWN),
             "width": max(1, int(kind.width * block)),
             "height": max(1, int(kind.height * block)),
@@ -98,6 +109,8 @@ class Structs:
             "rotates": kind.rotates,
             "senses_ground": kind.senses_ground,
             "inert": self.cast.is_inert(number),
+            "unborn": number not in self.cast.born,
+            "counted": number in self._counted,
             "avatar": bool(actions),
             "actions": sum(1 << action for action in actions),
             "category": [
@@ -109,6 +122,19 @@ class Structs:
             "rivals": _bit_set(rivals),
         }
         return defaults | values | derived
+
+    def _turn(self, number: int, drift: int) -> str | None:
+        """The commonest behaviours have a quicker form, for kinds with nothing unusual."""
+        kind = self.catalogue.kinds[number]
+        if not kind.takes_turns:
+            return None
+        plain = kind.behaviour in ("drift", "produce")
+        if kind.behaviour in ("wander", "chase"):
+            plain = not (drift or kind.rotate_in_place or isinstance(kind, sprites.LOSChaser))
+        if kind.behaviour == "chase":
+            plain &= getattr(kind, "max_distance", -1) == -1
+            plain &= number not in self.cast.members(getattr(kind, "target", ""))
+        return kind.behaviour + " together" * (plain and number not in self.cast.bodied)
 
     def effect(self, effect: effects.Effect) -> Struct:
         values = self._values(effect)

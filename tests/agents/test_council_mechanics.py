@@ -112,7 +112,7 @@ def test_the_seeker_does_not_fire_in_order_to_refill():
 
 PILES = game(
     "goal > Door; nest > Immovable; germ > SpawnPoint stype=germ prob=1; avatar > MovingAvatar",
-    f"{EXIT}; nest avatar > transformTo stype=germ; germ germ > stepBack",
+    f"{EXIT}; nest avatar > transformTo stype=germ; germ germ > stepBack scoreChange=-1",
     "g > goal; n > nest",
     DOOR + "; Timeout limit=20",
 )

@@ -39,7 +39,8 @@ def test_a_game_that_spawns_without_end_stops_growing():
 
 
 def test_a_pile_that_would_stall_a_tick_is_an_error():
-    piling = game("germ > SpawnPoint stype=germ prob=1", "germ germ > stepBack", "g > germ")
+    scoring = "germ germ > stepBack scoreChange=1"  # so every pair counts
+    piling = game("germ > SpawnPoint stype=germ prob=1", scoring, "g > germ")
     env = grid_env(piling, level("Ag"))
     env.reset(seed=0)
     saved = env.clone_state()

@@ -25,8 +25,9 @@ cdef inline Sprite* avatar_of(const World* world, int player) noexcept nogil:
 
 
 cdef inline int list_actions(const World* world, int player, int* actions) noexcept nogil:
-    cdef Sprite* avatar = avatar_of(world, player)
-    cdef int offered = 1 << NIL if avatar == NULL else kind_of(world, avatar).actions
+    cdef int offered = 1 << NIL, avatar = world.head.players[player].avatar
+    if avatar != NONE:
+        offered = world.tables.actions or kind_of(world, record(world, avatar)).actions
     memcpy(actions, MENUS[offered].actions, sizeof(MENUS[offered].actions))
     return MENUS[offered].count
 

@@ -1,15 +1,42 @@
 """What an avatar does with `world.action`, which is one that it has, or NIL."""
 
+from libc.stdint cimport int32_t, uint64_t
+
 from edsgym._core.grid.layout cimport (
     DOWN, FROM_AVATAR, LEFT, NIL, RIGHT, SECOND_PLAYERS, UP, USE, Kind, Sprite, World,
 )
-from edsgym._core.grid.physics cimport drift, head_for
 from edsgym._core.grid.sprites cimport (
-    face, holdings, kind_of, left_its_place, normalise, truncate, x_of, y_of,
+    face, holdings, kind_of, left_its_place, lowest_bit, minus, normalise, truncate, x_of, y_of,
 )
+from edsgym._core.model cimport Facing, Touch
 
 
-cdef inline bint obey(World* world, const Kind* kind, Sprite* avatar) noexcept nogil:
+cdef inline void walk_plainly(
+    World* world, const Kind* kind, Sprite* avatar, int player, int direction
+) noexcept nogil:
+    """As `walk` or `walk_facing`, for a kind with no Body."""
+    if direction == NIL:
+        return
+    cdef const Facing* way = &FACINGS[direction]
+    if kind.rotate_in_place and kind.oriented:
+        if (avatar.facing_x != way.x) | (avatar.facing_y != way.y):
+            face(avatar, way.x, way.y)
+            return
+    cdef Walk walk = set_off(world, kind)
+    if stride_on(&walk, avatar, direction) & kind.faces_its_way:
+        face(avatar, way.x, way.y)
+    arrive(world, &walk)
+    cdef uint64_t bits = kind.barriers, barrier = walk.stopped_by & kind.barriers
+    cdef int met
+    if bits:  # the touch is always written, and counted if it took place: no branch
+        if bits & (bits - 1):
+            bits = barrier | 1ULL << (world.tables.rule_count - 1)
+        met = world.tables.rules[lowest_bit(bits)].second.first
+        world.head.touches[player][0] = Touch(avatar.x, avatar.y, met, False)
+        world.head.touch_counts[player] = barrier != 0
+
+
+cdef bint obey(World* world, const Kind* kind, Sprite* avatar) noexcept nogil:
     if kind.continuous:
         drift(world, kind, avatar)
     return head_for(world, kind, avatar, world.action)
@@ -53,12 +80,14 @@ cdef Sprite* fire(
     World* world, const Kind* kind, Sprite* avatar, int weapon, int x, int y
 ) noexcept nogil:
     cdef Sprite* shot = spawn(world, kind.spawns_list[weapon], x, y, False)
+    cdef int32_t* ammo
     if shot != NULL:
         shot.flags |= FROM_AVATAR
         if not kind_of(world, shot).avatar:
             shot.flags |= avatar.flags & SECOND_PLAYERS
         if weapon < kind.ammo_count:
-            holdings(avatar)[kind.ammo_list[weapon]] -= kind.ammo_cost
+            ammo = &holdings(avatar)[kind.ammo_list[weapon]]
+            ammo[0] = minus(ammo[0], kind.ammo_cost)
     return shot
 
 

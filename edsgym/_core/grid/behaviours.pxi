@@ -3,14 +3,11 @@
 from libc.stdint cimport uint64_t
 
 from edsgym._core.grid.layout cimport FRESH, NONE, RIGHT, UP, Body, Kind, Sprite, World
-from edsgym._core.grid.physics cimport (
-    Walk, arrive, drift, glide, head_for, set_off, stride_on, walks_plainly,
-)
 from edsgym._core.grid.sprites cimport (
-    Chart, begin_turn, body, chart_of, face, faces_nowhere, following, rules_near, wake_near, x_of,
-    y_of,
+    Chart, begin_turn, body, chart_of, face, faces_nowhere, following, plus, rules_near, wake_near,
+    x_of, y_of,
 )
-from edsgym._core.rng cimport java_below, java_double
+from edsgym._core.rng cimport JAVA_INCREMENT, JAVA_MULTIPLIER, java_below, java_double
 
 
 cdef inline void drift_and_age(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
@@ -41,34 +38,32 @@ cdef inline int wander(World* world, const Kind* kind, Sprite* sprite) noexcept 
 
 cdef void drift_turn(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
     cdef int _, stride = world.stride
-    if kind.drift:
-        coast_together(world, kind, sprite, count)
-        return
     for _ in range(count):
         begin_turn(sprite)
-        if kind.bodied:
-            drift_and_age(world, kind, sprite)
+        drift_and_age(world, kind, sprite)
         sprite = following(sprite, stride)
 
 
-cdef inline void coast_together(
-    World* world, const Kind* kind, Sprite* sprite, int count
-) noexcept nogil:
-    """As `drift` for each, with all that they share kept out of the loop."""
+cdef void drift_together(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
+    """For a kind with no Body. Such turns keep all that its sprites share out of their loops."""
     cdef Chart chart = chart_of(world.tables)
-    cdef int _, stride = world.stride, cooldown = kind.cooldown
+    cdef int across, down, stride = world.stride, cooldown = kind.cooldown
     cdef double pixels = kind.drift
     cdef uint64_t near = 0
     cdef bint moved = False
-    for _ in range(count):
+    cdef Sprite* end = following(sprite, count * stride)
+    while sprite != end:
         begin_turn(sprite)
-        if sprite.flags & FRESH:
+        if pixels == 0:
+            pass
+        elif sprite.flags & FRESH:
             sprite.flags &= ~FRESH
-        elif sprite.idle >= cooldown and not faces_nowhere(sprite):
-            sprite.x += <int>(sprite.facing_x * pixels)
-            sprite.y += <int>(sprite.facing_y * pixels)
-            sprite.idle, moved = 0, True
-            near |= rules_near(&chart, sprite.x, sprite.y)
+        elif sprite.idle >= cooldown:
+            across, down = <int>(sprite.facing_x * pixels), <int>(sprite.facing_y * pixels)
+            if across | down or not faces_nowhere(sprite):
+                sprite.x, sprite.y = plus(sprite.x, across), plus(sprite.y, down)
+                sprite.idle, moved = 0, True
+                near |= rules_near(&chart, sprite.x, sprite.y)
         sprite = following(sprite, stride)
     if moved:
         wake_near(world, kind, near)
@@ -107,16 +102,14 @@ cdef void spread_turn(World* world, const Kind* kind, Sprite* sprite, int count)
         if sprite.counter == 2:
             for side in range(UP, RIGHT + 1):
                 if java_double(&world.head.rng) < kind.prob:
-                    x, y = x_of(side) * kind.width, y_of(side) * kind.height
-                    spawn(world, child, sprite.last_x + x, sprite.last_y + y, False)
+                    x = plus(sprite.last_x, x_of(side) * kind.width)
+                    y = plus(sprite.last_y, y_of(side) * kind.height)
+                    spawn(world, child, x, y, False)
         sprite = following(sprite, world.stride)
 
 
 cdef void wander_turn(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
     cdef int _
-    if walks_plainly(kind):
-        wander_together(world, kind, sprite, count)
-        return
     for _ in range(count):
         begin_turn(sprite)
         drift(world, kind, sprite)
@@ -124,32 +117,30 @@ cdef void wander_turn(World* world, const Kind* kind, Sprite* sprite, int count)
         sprite = following(sprite, world.stride)
 
 
-cdef inline void wander_together(
-    World* world, const Kind* kind, Sprite* sprite, int count
-) noexcept nogil:
+cdef void wander_together(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
     cdef Walk walk = set_off(world, kind)
-    cdef int _, stride = world.stride, persistence = kind.persistence
-    cdef uint64_t drawn, rng = world.head.rng
-    cdef bint goes_on
-    for _ in range(count):
+    cdef int stride = world.stride, persistence = kind.persistence
+    cdef uint64_t rng = world.head.rng << 16  # the top 48 bits need no mask
+    cdef Sprite* end = following(sprite, count * stride)
+    while sprite != end:
         begin_turn(sprite)
-        drawn, goes_on = rng, sprite.counter < persistence  # both ways are worked out: no branch
-        sprite.mark = select(goes_on, sprite.mark, UP + java_below(&drawn, 4))
-        sprite.counter, rng = goes_on * (sprite.counter + 1), select(goes_on, rng, drawn)
+        if sprite.counter < persistence:
+            sprite.counter += 1
+        else:
+            rng = rng * JAVA_MULTIPLIER + (JAVA_INCREMENT << 16)
+            sprite.counter, sprite.mark = 0, UP + (rng >> 62)
         stride_on(&walk, sprite, sprite.mark)
         sprite = following(sprite, stride)
-    world.head.rng = rng
-    arrive(world, kind, &walk)
-
-
-cdef inline uint64_t select(bint first, uint64_t one, uint64_t other) noexcept nogil:
-    return other ^ ((one ^ other) & -<uint64_t>first)
+    world.head.rng = rng >> 16
+    arrive(world, &walk)
 
 
 TURNS |= {
     "drift": <size_t>drift_turn,
+    "drift together": <size_t>drift_together,
     "scatter": <size_t>scatter_turn,
     "flicker": <size_t>flicker_turn,
     "spread": <size_t>spread_turn,
     "wander": <size_t>wander_turn,
+    "wander together": <size_t>wander_together,
 }

@@ -1,18 +1,16 @@
 """A level's sprites, added to the tables of its game's program."""
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 from edsgym._core.grid.layout cimport (
-    HEIR, MAX_PLAYERS, NEVER, NONE, SECOND_PLAYERS, Header, Herd, Sprite, Tables, Tile, World,
+    HEIR, MAX_PLAYERS, MAX_STACK, NEVER, NONE, SECOND_PLAYERS, Header, Herd, Sprite, Tables, Tile,
+    World,
 )
+from edsgym._core.grid.neighbours cimport tile_key
 from edsgym._core.grid.sprites cimport in_cells
 from edsgym._core.rng cimport digest_of
-
-
-cdef enum:
-    MAX_STACK = 16  # sprites in a cell
 
 
 cdef struct Stack:
@@ -182,7 +180,7 @@ cdef class Board:
             raise MemoryError
         tables.tile_starts = <int*>(tables.cell_rules + 4 * cells)
         tables.cell_starts = tables.tile_starts + tables.kind_count + 2
-        tables.cell_tiles = tables.cell_starts + cells + 1
+        tables.cell_tiles = <uint32_t*>tables.cell_starts + cells + 1
         tables.tiles = <Tile*>(tables.cell_tiles + sprites)
         tables.first_steps = <uint8_t*>(tables.tiles + sprites) if paths else NULL
         return 0
@@ -238,7 +236,7 @@ cdef class Board:
                 tile = &tables.tiles[index]
                 cell = in_cells(tables, tile.y) * tables.width + in_cells(tables, tile.x)
                 starts[cell] -= 1
-                tables.cell_tiles[starts[cell]] = index
+                tables.cell_tiles[starts[cell]] = tile_key(kind, index)
         return 0
 
     cdef int populate(self, Program program, const Placed* placed, list avatars) except -1:
@@ -273,6 +271,7 @@ cdef class Board:
             world.head.pending |= tables.rules[index].bit
         admit(world)
         find_live_rules(world)
+        find_standing_tiles(world)
         if world.out_of_memory:
             raise MemoryError
         return 0

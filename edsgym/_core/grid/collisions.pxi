@@ -6,74 +6,61 @@ meanwhile wait for the next rule. A rule is skipped until one of its sprites mov
 where it could apply, unless it left a contact standing the last time.
 """
 
-from libc.stdint cimport uint32_t, uint64_t
-from libc.stdlib cimport qsort
+from libc.stdint cimport uint64_t
 
-from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport (
-    BARRIER, DISABLED, DOOMED, EDGE, GONE, MAX_WORK, NONE, SQUARES, TILE, Rule, Sprite, Tables,
-    World,
+    BARRIER, CONTACT_COUNT, CROWDS, DISABLED, DOOMED, EDGE, MIXED, NONE, ON_TILES, PAIRS, RECORDS,
+    SHAPES, TILES_FIRST, Rule, Runner, Sprite, Tables, World,
 )
-from edsgym._core.grid.neighbours cimport (
-    IS_RECORD, KEY_INDEX, MOST_LISTED, Crowd, Places, any_near_tiles, any_overlap, count_near,
-    list_places, muster, near_crowd, near_records, near_tiles, overlap, record_key, records_under,
-    strip_shift, tile_key, tiles_under,
-)
-from edsgym._core.grid.sprites cimport (
-    Chart, among, chart_of, following, is_doomed, place, record, rules_near, stand_in,
-)
+from edsgym._core.grid.neighbours cimport next_on_tiles, next_overlap
+from edsgym._core.grid.sprites cimport among, first_of, following, lowest_bit, place, record
+
+include "crowds.pxi"
+include "meetings.pxi"
+include "overlaps.pxi"
 
 
-cdef extern from *:
-    """
-    #ifdef _MSC_VER
-    #include <intrin.h>
-    static int lowest_bit(unsigned long long x) { unsigned long i; _BitScanForward64(&i, x);
-                                                  return i; }
-    #else
-    #define lowest_bit __builtin_ctzll
-    #endif
-    """
-    int lowest_bit(uint64_t word) noexcept nogil
+# One runner hands over to another through this table, which keeps the quick ones small.
+cdef Runner[CONTACT_COUNT] RUNNERS
+RUNNERS[RECORDS], RUNNERS[PAIRS], RUNNERS[CROWDS] = sift, collide_pairs, collide_crowds
+RUNNERS[ON_TILES], RUNNERS[TILES_FIRST] = collide_on_tiles, collide_tiles_first
+RUNNERS[MIXED], RUNNERS[SHAPES] = choose_by_tiles, collide_shapes
+RUNNERS[EDGE], RUNNERS[BARRIER] = run_at_edge, hold_back
 
 
-cdef enum:
-    FEW = 3  # sprites on one side of a rule, for which no index pays
-    MOST_PAIRS = 6000  # that are quicker to test one by one than through a hash
+cdef void choose_runner(const Tables* tables, Rule* rule) noexcept:
+    cdef bint plain = tables.rules_per_bit == 1 and rule.shield == NONE
+    rule.run = <size_t>RUNNERS[rule.contact] if plain else <size_t>run_with_care
 
 
 cdef inline void run_pending_rules(World* world) noexcept nogil:
     cdef const Rule* rule
-    cdef uint64_t ahead = ~0ULL
-    cdef int bit, index, share = world.tables.rules_per_bit
-    while world.head.pending & world.live & ahead:
-        bit = lowest_bit(world.head.pending & world.live & ahead)
-        world.head.pending &= ~(1ULL << bit)
-        ahead, index = ~1ULL << bit, bit * share
-        while True:
-            rule = &world.tables.rules[index]
-            if run_rule(world, rule):
-                admit(world)
-            else:
-                world.head.pending &= ~rule.covers
-            index += 1
-            if share == 1 or index == min((bit + 1) * share, world.tables.rule_count):
-                break
+    cdef uint64_t bit, due = world.head.pending & world.live
+    while due:
+        bit, rule = due & -due, &world.tables.rules[lowest_bit(due)]
+        world.head.pending ^= bit
+        if (<Runner>rule.run)(world, rule):
+            admit(world)
+        else:
+            world.head.pending &= ~rule.covers
+        due = world.head.pending & world.live & (-bit << 1)
 
 
-cdef inline bint run_rule(World* world, const Rule* rule) noexcept nogil:
-    """False only if none of its sprites are in contact."""
-    if world.shield_count and is_shielded(world, rule):
-        world.head.pending |= rule.bit
-    elif rule.contact == SQUARES:
-        return collide(world, rule)
-    elif rule.contact == BARRIER:
-        hold_back(world, rule)
-    elif rule.contact == EDGE:
-        run_at_edge(world, rule)
-    else:
-        return collide_shapes(world, rule)
-    return True
+cdef bint run_with_care(World* world, const Rule* nth) noexcept nogil:
+    """Run the rules that share the n-th bit, but for those that a shield keeps off."""
+    cdef const Tables* tables = world.tables
+    cdef int index, first = (nth - tables.rules) * tables.rules_per_bit
+    cdef const Rule* rule
+    cdef bint met = False
+    for index in range(first, min(first + tables.rules_per_bit, tables.rule_count)):
+        rule = &tables.rules[index]
+        if is_shielded(world, rule):
+            world.head.pending |= rule.bit
+            met = True
+        else:
+            met |= RUNNERS[rule.contact](world, rule)
+            admit(world)
+    return met
 
 
 cdef bint is_shielded(const World* world, const Rule* rule) noexcept nogil:
@@ -84,207 +71,64 @@ cdef bint is_shielded(const World* world, const Rule* rule) noexcept nogil:
     return False
 
 
-cdef inline void run_at_edge(World* world, const Rule* rule) noexcept nogil:
+cdef bint run_at_edge(World* world, const Rule* rule) noexcept nogil:
     cdef const Tables* tables = world.tables
-    cdef int kind, index, max_x, max_y
+    cdef int kind, x, y, max_x, max_y, stride = world.stride
     cdef Sprite* sprite
+    cdef Sprite* end
     for kind in range(rule.first.low, rule.first.high):
+        sprite, end = first_of(world, kind), first_of(world, kind + 1)
+        if sprite == end or not among(rule.first.members, kind):
+            continue
         max_x = tables.max_x + tables.block - tables.kinds[kind].width
         max_y = tables.max_y + tables.block - tables.kinds[kind].height
-        for index in range(world.herds[kind].start, world.herds[kind + 1].start):
-            sprite = record(world, index)
-            if ((sprite.x | sprite.y) >= 0) & (sprite.x <= max_x) & (sprite.y <= max_y):
-                continue
-            if among(rule.first.members, kind) and not sprite.flags & (DOOMED | DISABLED):
-                world.head.pending |= rule.bit
+        while sprite != end:
+            x, y = sprite.x, sprite.y
+            if ((x | y) < 0) | (x > max_x) | (y > max_y) and not sprite.flags & (DOOMED | DISABLED):
                 apply(world, &rule.effect, sprite, NULL)
+                stay_awake(world, rule, sprite, x, y)
+            sprite = following(sprite, stride)
         admit(world)
-
-
-cdef inline void hold_back(World* world, const Rule* rule) noexcept nogil:
-    """The commonest rule of all. Its bit in a cell's rules is exact, so no tile is looked for."""
-    cdef Chart chart = chart_of(world.tables)
-    cdef int _, first = world.herds[rule.first.low].start, stride = world.stride
-    cdef uint64_t bit = rule.bit
-    cdef Sprite* sprite = record(world, first)
-    for _ in range(first, world.herds[rule.first.high].start):
-        if rules_near(&chart, sprite.x, sprite.y) & bit:
-            if among(rule.first.members, sprite.kind) and not sprite.flags & DOOMED:
-                if near_tiles(world.tables, sprite.x, sprite.y, bit):
-                    place(world, sprite, sprite.last_x, sprite.last_y)
-                    if is_players(world, sprite):
-                        note_for_owner(world, sprite, rule.second.first)
-        sprite = following(sprite, stride)
-
-
-cdef inline bint collide(World* world, const Rule* rule) noexcept nogil:
-    """Most calls find nothing, so the cheapest tests that could show that come first."""
-    cdef int first = world.herds[rule.first.low].start, last = world.herds[rule.first.high].start
-    cdef Crowd crowd
-    crowd.first = world.herds[rule.second.low].start
-    crowd.last = world.herds[rule.second.high].start
-    cdef int few = min(last - first, crowd.last - crowd.first)
-    if few <= FEW and not rule.tiles_meet and not (
-        (few and any_overlap(world, first, last, crowd.first, crowd.last))
-        or (rule.second.tiled and any_near_tiles(world, first, last, rule.bit))
-        or (rule.first.tiled and any_near_tiles(world, crowd.first, crowd.last, rule.bit))
-    ):
-        return False
-    if rule.first.tiled:
-        return collide_with_first_tiles(world, rule, &crowd)
-    return collide_records(world, rule, &crowd)
-
-
-cdef bint collide_records(World* world, const Rule* rule, Crowd* crowd) noexcept nogil:
-    cdef const Tables* tables = world.tables
-    cdef int first = world.herds[rule.first.low].start, last = world.herds[rule.first.high].start
-    cdef int index, stride = world.stride, shift = strip_shift(tables)
-    cdef bint near, met = False, few = min(last - first, crowd.last - crowd.first) <= FEW
-    cdef bint listed = not few and crowd.last - crowd.first <= MOST_LISTED
-    listed = listed and (last - first) * (crowd.last - crowd.first) <= MOST_PAIRS
-    cdef Sprite* sprite = record(world, first)
-    cdef Places places
-    crowd.heads = NULL
-    if listed:
-        list_places(world, crowd.first, crowd.last, &places)
-    elif not few:
-        muster(world, crowd, last - first)
-    for index in range(first, last):
-        if listed:
-            near = count_near(&places, sprite, tables.block) > (crowd.first <= index < crowd.last)
-        elif few:
-            near = near_records(world, sprite, crowd.first, crowd.last)
-        else:
-            near = near_crowd(crowd, sprite.x, sprite.y, shift)
-        if near or (rule.second.tiled and near_tiles(tables, sprite.x, sprite.y, rule.bit)):
-            if meet(world, rule, sprite, crowd):
-                met = True
-                if rule.disturbs and listed:
-                    list_places(world, crowd.first, crowd.last, &places)
-                elif rule.disturbs and not few:
-                    muster(world, crowd, last - index)
-        sprite = following(sprite, stride)
-    return met
-
-
-cdef bint collide_with_first_tiles(World* world, const Rule* rule, Crowd* crowd) noexcept nogil:
-    """Tiles are many and still, so only those under a second sprite are visited."""
-    cdef uint32_t key, unvisited = 0
-    cdef Sprite spare
-    cdef bint met = False
-    cdef int index = 0, count = list_firsts(world, rule, crowd)
-    if count:
-        muster(world, crowd, count)
-    while index < count:
-        key = (<uint32_t*>world.firsts.data)[index]
-        index += 1
-        if key >= unvisited:
-            unvisited = key + 1
-            if meet(world, rule, resolve(world, key, &spare), crowd):
-                met = True
-                if rule.disturbs:
-                    index, count = 0, list_firsts(world, rule, crowd)
-                    muster(world, crowd, count)
-    return met
-
-
-cdef inline int list_firsts(World* world, const Rule* rule, const Crowd* crowd) noexcept nogil:
-    """Fill world.firsts, in order and perhaps with repeats, with all that may meet something."""
-    cdef const Tables* tables = world.tables
-    cdef int index, kind, count = 0
-    cdef Sprite* sprite
-    cdef int room = tables.tile_starts[tables.kind_count] if rule.tiles_meet else 0
-    for index in range(crowd.first, crowd.last):
-        sprite = record(world, index)
-        if near_tiles(tables, sprite.x, sprite.y, rule.bit):
-            if not make_room_for_firsts(world, count + tables.most_tiles_under):
-                return 0
-            count += tiles_under(
-                world, sprite.x, sprite.y, &rule.first, <uint32_t*>world.firsts.data + count
-            )
-    cdef int first = world.herds[rule.first.low].start, last = world.herds[rule.first.high].start
-    if not make_room_for_firsts(world, count + last - first + room):
-        return 0
-    cdef uint32_t* keys = <uint32_t*>world.firsts.data
-    cdef bint testing = crowd.last - crowd.first <= FEW and not rule.second.tiled
-    for index in range(first, last):
-        sprite = record(world, index)
-        if not testing or near_records(world, sprite, crowd.first, crowd.last):
-            keys[count] = record_key(sprite.kind, index)
-            count += 1
-    for index in range(room):
-        kind = tables.tiles[index].kind
-        if among(rule.first.members, kind) and world.fates[tables.tiles[index].fate] != GONE:
-            keys[count] = tile_key(kind, index)
-            count += 1
-    sort(keys, count)
-    return count
-
-
-cdef inline bint make_room_for_firsts(World* world, size_t count) noexcept nogil:
-    if not reserve(&world.firsts, count * sizeof(uint32_t)):
-        world.out_of_memory = True
-    return not world.out_of_memory
-
-
-cdef bint meet(World* world, const Rule* rule, Sprite* sprite, const Crowd* crowd) noexcept nogil:
-    """Apply the rule to one first sprite. False if it overlaps nothing."""
-    cdef size_t room = crowd.last - crowd.first + world.tables.most_tiles_under
-    if not reserve(&world.seconds, room * sizeof(uint32_t)):
-        world.out_of_memory = True
-        return False
-    if world.work > MAX_WORK:
-        return False
-    cdef uint32_t* keys = <uint32_t*>world.seconds.data
-    cdef int index, count = 0, x = sprite.x, y = sprite.y
-    if rule.second.tiled:
-        count = tiles_under(world, sprite.x, sprite.y, &rule.second, keys)
-    if crowd.first != crowd.last:
-        count += records_under(world, sprite, crowd, &rule.second, keys + count)
-    if count == 0 or not afford(world, count) or not among(rule.first.members, sprite.kind):
-        return False
-
-    cdef Sprite spare
-    cdef Sprite* other
-    sort(keys, count)
-    for index in range(count):
-        if is_doomed(world, sprite):
-            break
-        other = resolve(world, keys[index], &spare)
-        if overlap(sprite, other, world.tables.block) and not same_tile(sprite, other):
-            apply(world, &rule.effect, sprite, other)
-            note_touch(world, sprite, other)
-    if not is_doomed(world, sprite) and sprite.x == x and sprite.y == y:  # a move has woken it
-        world.head.pending |= rule.bit
     return True
 
 
-cdef inline bint same_tile(const Sprite* one, const Sprite* other) noexcept nogil:
-    return one.flags & other.flags & TILE and one.counter == other.counter
+cdef bint hold_back(World* world, const Rule* rule) noexcept nogil:
+    """The commonest rule of all. Its bit in a cell's rules is exact, so no tile is looked for."""
+    cdef Sprite* sprite = first_of(world, rule.first.low)
+    cdef Sprite* end = first_of(world, rule.first.high)
+    while True:
+        sprite = next_on_tiles(world, sprite, end, rule.bit)
+        if sprite == end:
+            return True
+        if among(rule.first.members, sprite.kind) and not sprite.flags & DOOMED:
+            place(world, sprite, sprite.last_x, sprite.last_y)
+            if is_players(world, sprite):
+                note_for_owner(world, sprite, rule.second.first)
+        sprite = following(sprite, world.stride)
 
 
-cdef inline Sprite* resolve(World* world, uint32_t key, Sprite* spare) noexcept nogil:
-    if key & IS_RECORD:
-        return record(world, key & KEY_INDEX)
-    return stand_in(world, key & KEY_INDEX, spare)
+cdef bint sift(World* world, const Rule* rule) noexcept nogil:
+    """Most rules between records have one or two on a side, and find no contact."""
+    cdef int first = world.herds[rule.first.low].start, other = world.herds[rule.second.low].start
+    cdef int count = world.herds[rule.first.high].start - first
+    cdef int others = world.herds[rule.second.high].start - other
+    cdef int few = min(count, others)
+    cdef Sprite* one = record(world, first if count < others else other)
+    cdef Sprite* many = record(world, other if count < others else first)
+    cdef Sprite* end = following(many, max(count, others) * world.stride)
+    if few == 0 or few <= 2 and next_overlap(world, many, end, one) == end and (
+        few == 1 or next_overlap(world, many, end, following(one, world.stride)) == end
+    ):
+        return False
+    return RUNNERS[PAIRS](world, rule)
 
 
-cdef int compare_keys(const void* one, const void* other) noexcept nogil:
-    cdef uint32_t a = (<const uint32_t*>one)[0], b = (<const uint32_t*>other)[0]
-    return (a > b) - (a < b)
-
-
-cdef inline void sort(uint32_t* keys, int count) noexcept nogil:
-    cdef int index, slot
-    cdef uint32_t key
-    if count < 2:
-        return
-    if count > 24:
-        qsort(keys, count, sizeof(uint32_t), compare_keys)
-        return
-    for index in range(1, count):  # nearly always one or two keys, where a call would cost most
-        key, slot = keys[index], index
-        while slot and keys[slot - 1] > key:
-            keys[slot] = keys[slot - 1]
-            slot -= 1
-        keys[slot] = key
+cdef bint choose_by_tiles(World* world, const Rule* rule) noexcept nogil:
+    cdef int contact = CROWDS
+    if world.standing.first & rule.bit:
+        contact = TILES_FIRST
+    elif not world.standing.second & rule.bit:
+        contact = PAIRS
+    elif world.herds[rule.second.low].start == world.herds[rule.second.high].start:
+        contact = ON_TILES
+    return RUNNERS[contact](world, rule)

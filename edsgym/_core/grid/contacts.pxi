@@ -1,6 +1,6 @@
 """Collisions that need more than the overlap of two squares. All their sprites are records."""
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport uint64_t
 
 from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport (
@@ -8,7 +8,9 @@ from edsgym._core.grid.layout cimport (
     Sprite, World,
 )
 from edsgym._core.grid.shapes cimport Box, box_of, boxes_overlap, comes_down_on
-from edsgym._core.grid.sprites cimport among, following, kind_of, owner, record, settle
+from edsgym._core.grid.sprites cimport (
+    Chart, among, chart_of, following, kind_of, owner, plus, record, rules_near, settle,
+)
 from edsgym._core.model cimport Touch
 
 
@@ -74,21 +76,36 @@ cdef int list_touched(World* world, const Rule* rule, Sprite* it, Sprite** other
     cdef const Kind* theirs
     cdef Sprite* other
     cdef int kind, _, count = 0, stride = world.stride
-    cdef int64_t x = it.x, y = it.y, width = kind_of(world, it).width
-    cdef int64_t height = kind_of(world, it).height + GROUND_SENSE
-    cdef uint64_t across, down
+    cdef unsigned width = kind_of(world, it).width
+    cdef unsigned height = kind_of(world, it).height + GROUND_SENSE
+    cdef unsigned across, down, right = it.x + width, bottom = it.y + height
     for kind in range(rule.second.low, rule.second.high):
         if not among(rule.second.members, kind):
             continue
         theirs, other = &world.tables.kinds[kind], record(world, world.herds[kind].start)
         across, down = width + theirs.width, height + theirs.height
         for _ in range(world.herds[kind].start, world.herds[kind + 1].start):
-            if <uint64_t>(x + width - other.x) < across and <uint64_t>(y + height - other.y) < down:
+            if right - other.x < across and bottom - other.y < down:
                 if other != it and touches(world, it, other):
                     others[count] = other
                     count += 1
             other = following(other, stride)
     return count
+
+
+cdef inline bint is_near_fixed(const World* world, const Sprite* it, uint64_t rule) noexcept nogil:
+    """False only if it can touch or sense none of the rule's sprites that never leave a cell."""
+    cdef Chart chart = chart_of(world.tables)
+    cdef int across, down, block = world.tables.block
+    cdef int right = kind_of(world, it).width - block
+    cdef int bottom = kind_of(world, it).height + GROUND_SENSE - block
+    for down from 0 <= down < bottom + block by block:  # squares that cover it
+        for across from 0 <= across < right + block by block:
+            if rule & rules_near(
+                &chart, plus(it.x, min(across, right)), plus(it.y, min(down, bottom))
+            ):
+                return True
+    return False
 
 
 cdef bint collide_shapes(World* world, const Rule* rule) noexcept nogil:
@@ -103,6 +120,8 @@ cdef bint collide_shapes(World* world, const Rule* rule) noexcept nogil:
     for index in range(world.herds[rule.first.low].start, world.herds[rule.first.high].start):
         it = record(world, index)
         if not among(rule.first.members, it.kind) or not afford(world, seconds):
+            continue
+        if rule.second.fixed and not is_near_fixed(world, it, rule.bit):
             continue
         count = list_touched(world, rule, it, others)
         if count == 0:

@@ -3,7 +3,6 @@
 from libc.math cimport M_PI, atan2, cos, fabs, sin
 
 from edsgym._core.grid.layout cimport DOWN, UP, USE, Kind, Sprite, World
-from edsgym._core.grid.physics cimport drift, jump, thrust
 from edsgym._core.grid.sprites cimport body, face, x_of, y_of
 
 

@@ -63,7 +63,7 @@ cdef class FullPlanes(Planes):
             if sprite.kind < tables.kind_count:
                 column = nearest_cell(sprite.x, tables.block)
                 row = nearest_cell(sprite.y, tables.block)
-                if 0 <= column - left < scheme.columns and 0 <= row - top < scheme.rows:
+                if left <= column < left + scheme.columns and top <= row < top + scheme.rows:
                     spot = out + (row - top) * scheme.columns + column - left
                     spot[OFFSET_X * area] = sprite.x / <double>tables.block - column
                     spot[OFFSET_Y * area] = sprite.y / <double>tables.block - row

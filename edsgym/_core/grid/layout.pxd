@@ -25,6 +25,7 @@ cdef enum:
     MAX_TOUCHES = 8
     MAX_PLAYERS = 2
     MAX_COUNTERS = 4
+    MAX_STACK = 16  # sprites that a level puts in a cell
     MAX_LIST = 12  # names in one parameter
     NEVER = 0x7FFFFFFF
 
@@ -42,10 +43,16 @@ cdef enum:  # a sprite's flags
 cdef enum:  # what an effect reports
     UNSCORED, SCORED, SCORED_TWICE, KILLED, OTHERWISE
 
-# A rule's contact. SHAPES is for all that is more than the overlap of two cells. A BARRIER only
-# steps sprites back from one kind of tile that cannot die.
-cdef enum:
-    SQUARES, EDGE, SHAPES, BARRIER
+cdef enum:  # a rule's contact. Up to CROWDS, it is the overlap of two squares
+    RECORDS  # there are tiles on neither side
+    ON_TILES  # the first sprites are records, and the second are tiles
+    TILES_FIRST
+    MIXED  # a side has records as well as tiles, so the way depends on what is left of them
+    PAIRS, CROWDS  # how records are compared, when they are few and many
+    SHAPES  # all that is more than that
+    EDGE
+    BARRIER  # it only steps sprites back from one kind of tile that cannot die
+    CONTACT_COUNT
 
 cdef enum:  # how an ending tests
     AT_MOST, AT_LEAST, EXACTLY, VARIETY, TIMEOUT, HOLD_AT, HOLD_ABOVE
@@ -58,19 +65,30 @@ cdef struct Selection:  # the kinds that a name in the rules stands for
     int low, high  # all its records lie among those of kinds low to high - 1
     int first, last  # the same, for its tiles as well
     bint tiled  # the level has tiles of it
+    bint fixed  # it is found only where the level puts it
     int own  # the kind that has the name itself, or NONE for a group
     uint64_t members[4]
+
+
+cdef struct Step:
+    int x, y
 
 
 cdef struct Kind:
     size_t turn  # a Turn
     uint64_t wakes  # the rules to look at again when one of these moves or is born
     uint64_t wakes_anywhere  # those of them that do not need a tile there, or the screen's edge
+    # The rules that may refuse its step at once, as nothing would see it before they undid that.
+    uint64_t barriers, edge_barrier
+    Step steps[ACTION_COUNT]  # its pace in each direction
     int pace  # pixels in a move that it makes or is made to make
     int drift  # pixels in a move along its orientation
     int cooldown
     bint bodied  # each one has its own speed and more in a Body, so pace and drift do not hold
     bint oriented, rotate_in_place, avatar, fleeing
+    bint strides, faces_its_way  # an avatar whose turn is a plain step, unless it is USE
+    bint unborn  # no rule makes one, so all are of one age
+    bint counted  # by an ending
     bint inert  # its turn does nothing but age it
     int actions  # a bit for each action
     int health, health_limit
@@ -124,11 +142,15 @@ cdef struct Effect:
 
 
 cdef struct Rule:
+    size_t run  # a Runner
     uint64_t bit  # in Header.pending; neighbours share one when there are over 64 rules
     uint64_t covers  # the rules that can find no contact when this one finds none
     int contact  # how its sprites meet
     int shield  # the number of the shield that keeps it off for a tick, or NONE
     bint disturbs  # its effect can move its own second sprites
+    bint idempotent  # applied to one first sprite again, it changes nothing
+    bint final  # applied to any sprite again, it changes nothing and tells no player
+    bint noted  # a player may be told of its contacts
     bint tiles_meet  # the level puts a first tile on a second one
     bint spriteless  # a timer's rule, run once on nothing
     int first_tick, every
@@ -159,10 +181,13 @@ cdef struct Tables:
     int width, height, block
     int max_x, max_y  # the furthest that a sprite can be and still be wholly on the screen
     uint64_t per_block  # 2 ** 40 / block, rounded up, to divide by multiplying
+    const uint16_t* halves  # the half cell of each pixel: an odd one lies between two cells
     int bucket_shift
     int sprite_limit
     int last_tick  # lost here, unless a Timeout says otherwise
     int player_count, counter_count
+    int actions  # those of every avatar, or 0 if they differ
+    bint tracing  # every effect must be applied, so that it can be listed
 
     int kind_count  # pending timers are kept as records of one more kind
     Kind* kinds
@@ -177,10 +202,9 @@ cdef struct Tables:
 
     Tile* tiles  # sorted by kind
     int* tile_starts  # for each kind, and then their number
-    # The rules of what never leaves a cell, by half cells: an odd one lies between two cells.
-    uint64_t* cell_rules
+    uint64_t* cell_rules  # the rules of what never leaves a cell, by half cells
     int* cell_starts  # cell_tiles[cell_starts[c]:cell_starts[c + 1]] are in cell c
-    int* cell_tiles  # only tiles that some rule can meet
+    uint32_t* cell_tiles  # as keys, and only tiles that some rule can meet
     int most_tiles_under  # one sprite
 
     uint8_t* first_steps  # [from * cells + to]: the direction of a shortest path, or 0; or NULL
@@ -253,7 +277,10 @@ cdef struct World:  # a state, and the scratch space for stepping it
     int stride
 
     uint64_t live  # the rules that have sprites on both sides
-    bint cast_changed  # a kind has appeared or died out since those were found
+    Roles present  # the rules that have a first sprite, and those that have a second
+    Roles standing  # the same, for tiles alone
+    bint cast_changed  # a kind has died out since those were found
+    uint64_t stopping  # all ones if barriers may refuse a step at once in this tick, or else 0
     int action
     bint out_of_memory
     size_t work  # in this tick; beyond MAX_WORK it is cut short, and the state cannot go on
@@ -264,6 +291,8 @@ cdef struct World:  # a state, and the scratch space for stepping it
     Buffer firsts, seconds, buckets
 
 
+# Returns False only if none of the rule's sprites are in contact.
+ctypedef bint (*Runner)(World* world, const Rule* rule) noexcept nogil
 ctypedef void (*Turn)(World* world, const Kind* kind, Sprite* first, int count) noexcept nogil
 # Returns a report, such as SCORED. A sprite that the effect does not need may be NULL.
 ctypedef int (*Apply)(World* world, const Effect* effect, Sprite* it, Sprite* other) noexcept nogil

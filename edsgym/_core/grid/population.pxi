@@ -1,5 +1,16 @@
 """Births and deaths: the only code that changes which records a state has."""
 
+cdef extern from *:
+    """
+    /* The engine's loops rely on inlining, which compilers give up on in so large a module. */
+    #undef CYTHON_INLINE
+    #ifdef _MSC_VER
+    #define CYTHON_INLINE __forceinline
+    #else
+    #define CYTHON_INLINE inline __attribute__((always_inline))
+    #endif
+    """
+
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memmove, memset
 
@@ -9,9 +20,11 @@ from edsgym._core.grid.layout cimport (
     Header, Herd, Kind, Roles, Sprite, Tile, World,
 )
 from edsgym._core.grid.sprites cimport (
-    among, body, is_doomed, kind_of, owner, record, set_defaults, stir,
+    among, body, is_doomed, kind_of, owner, plus, record, set_defaults, stir,
 )
 
+
+include "physics.pxi"
 
 cdef inline Sprite* newborn(const World* world, int index) noexcept nogil:
     return <Sprite*>(world.nursery.data + <size_t>index * world.stride)
@@ -39,7 +52,21 @@ cdef void find_live_rules(World* world) noexcept nogil:
         present = -<uint64_t>(world.herds[kind].count != 0)
         firsts |= roles[kind].first & present
         seconds |= roles[kind].second & present
-    world.live, world.cast_changed = firsts & seconds, False
+    world.present, world.live, world.cast_changed = Roles(firsts, seconds), firsts & seconds, False
+
+
+cdef inline int tiles_left(const World* world, int kind) noexcept nogil:
+    """While no newborn waits."""
+    return world.herds[kind].count - (world.herds[kind + 1].start - world.herds[kind].start)
+
+
+cdef void find_standing_tiles(World* world) noexcept nogil:
+    cdef int kind
+    world.standing = Roles(0, 0)
+    for kind in range(world.tables.kind_count):
+        if tiles_left(world, kind):
+            world.standing.first |= world.tables.roles[kind].first
+            world.standing.second |= world.tables.roles[kind].second
 
 
 cdef bint make_room(World* world, size_t size) noexcept nogil:
@@ -55,7 +82,7 @@ cdef bint make_room(World* world, size_t size) noexcept nogil:
 
 cdef void set_body(World* world, const Kind* kind, Body* fresh) noexcept nogil:
     cdef int index
-    world.head.births += 1
+    world.head.births = plus(world.head.births, 1)
     fresh.speed, fresh.life, fresh.serial = kind.speed, kind.time_to_live, world.head.births
     for index in range(min(kind.spawns_count, <int>MAX_LIST)):
         fresh.spawns[index] = kind.spawns_list[index]
@@ -72,7 +99,6 @@ cdef inline Sprite* give_birth(World* world, int kind, int x, int y) noexcept no
         if world.tables.body_at:
             set_body(world, &world.tables.kinds[kind], body(world, sprite))
     world.newborn_count += 1
-    world.cast_changed |= world.herds[kind].count == 0
     world.herds[kind].count += 1
     return sprite
 
@@ -90,7 +116,9 @@ cdef Sprite* spawn(World* world, int kind, int x, int y, bint forced) noexcept n
     cdef Sprite* sprite = give_birth(world, kind, x, y)
     if sprite != NULL:
         world.head.sprite_count += 1
-        world.head.recount = True
+        world.head.recount |= template.counted
+        world.present.first |= world.tables.roles[kind].first
+        world.present.second |= world.tables.roles[kind].second
         stir(world, sprite)
     return sprite
 
@@ -142,8 +170,7 @@ cdef void admit_newborns(World* world) noexcept nogil:
             last += 1
         insert(world, newborn(world, first), last - first)
         first = last
-    if world.cast_changed:
-        find_live_rules(world)
+    world.live = world.present.first & world.present.second
 
 
 cdef inline void insert(World* world, const Sprite* litter, int count) noexcept nogil:
@@ -173,6 +200,9 @@ cdef void sweep(World* world) noexcept nogil:
         world.fates[tile.fate] = GONE
         world.herds[tile.kind].count -= 1
         world.cast_changed |= world.herds[tile.kind].count == 0
+        world.head.recount |= world.tables.kinds[tile.kind].counted
+        if tiles_left(world, tile.kind) == 0:
+            find_standing_tiles(world)
     world.head.sprite_count -= world.falling_count
     if world.doomed_count:
         if world.tables.tracking:
@@ -181,7 +211,6 @@ cdef void sweep(World* world) noexcept nogil:
     world.falling_count = world.doomed_count = 0
     if world.cast_changed:
         find_live_rules(world)
-    world.head.recount = True
 
 
 cdef void mourn(World* world) noexcept nogil:
@@ -212,6 +241,7 @@ cdef inline void close_gaps(World* world) noexcept nogil:
                 world.herds[kind].start -= gaps
             world.herds[kind].count -= 1
             world.cast_changed |= world.herds[kind].count == 0
+            world.head.recount |= world.tables.kinds[kind].counted
             world.herds[kind].disabled -= sprite.flags & DISABLED != 0
             world.head.sprite_count -= kind != timers
             for player in range(MAX_PLAYERS):

@@ -3,8 +3,9 @@
 from libc.stdint cimport uint64_t
 
 from edsgym._core.grid.layout cimport Herd, Kind, Sprite, World
-from edsgym._core.grid.physics cimport head_for
-from edsgym._core.grid.sprites cimport begin_turn, body, face, faces_nowhere, following
+from edsgym._core.grid.sprites cimport (
+    begin_turn, body, face, faces_nowhere, following, lowest_bit, plus,
+)
 from edsgym._core.rng cimport JAVA_INCREMENT, JAVA_MULTIPLIER, java_below, java_float
 
 
@@ -17,67 +18,84 @@ cdef void bear(World* world, const Kind* kind, Sprite* sprite, int slot) noexcep
         face(child, kind.spawn_orientation[0], kind.spawn_orientation[1])
     elif faces_nowhere(child):
         face(child, sprite.facing_x, sprite.facing_y)
-    sprite.counter += 1
+    sprite.counter = plus(sprite.counter, 1)
     if sprite.counter == kind.total:
         kill(world, sprite)
+
+
+cdef inline bint is_due(const World* world, const Kind* kind, const Sprite* sprite) noexcept nogil:
+    return (sprite.mark - 1 + world.head.tick) % kind.cooldown == 0
+
+
+cdef void bear_if_due(
+    World* world, const Kind* kind, Sprite* sprite, int first, int last
+) noexcept nogil:
+    """Make one of each of its kinds from `first` to `last - 1`."""
+    cdef int slot
+    for slot in range(first, last if is_due(world, kind, sprite) else 0):
+        bear(world, kind, sprite, slot)
 
 
 cdef inline void produce(
     World* world, const Kind* kind, Sprite* sprite, int first, int last
 ) noexcept nogil:
-    """If it is time, make one of each of its kinds from `first` to `last - 1`."""
-    cdef int slot, tick = world.head.tick
     if sprite.mark == 0:
-        sprite.mark = tick % kind.cooldown + 1
-    if java_float(&world.head.rng) < kind.prob and (sprite.mark - 1 + tick) % kind.cooldown == 0:
-        for slot in range(first, last):
-            bear(world, kind, sprite, slot)
+        sprite.mark = world.head.tick % kind.cooldown + 1
+    if java_float(&world.head.rng) < kind.prob:
+        bear_if_due(world, kind, sprite, first, last)
     drift_and_age(world, kind, sprite)
 
 
-cdef inline void produce_in_place(
-    World* world, const Kind* kind, Sprite* first, int count
-) noexcept nogil:
-    """As `produce`, for spawn points that stand still. Most ticks are a draw and nothing else."""
+cdef enum:
+    LONGEST_LEAP = 64
+
+
+cdef struct Leap:  # over some of Java's draws, for a generator that is kept in a word's top 48 bits
+    uint64_t multiplier, increment
+
+
+cdef Leap[LONGEST_LEAP] LEAPS  # over one draw, two and so on
+LEAPS[0] = Leap(JAVA_MULTIPLIER, JAVA_INCREMENT << 16)
+for number in range(1, LONGEST_LEAP):
+    LEAPS[number].multiplier = LEAPS[number - 1].multiplier * JAVA_MULTIPLIER
+    LEAPS[number].increment = LEAPS[number - 1].increment * JAVA_MULTIPLIER + LEAPS[0].increment
+
+
+cdef inline uint64_t draw_lucky(uint64_t* rng, int count, uint64_t odds) noexcept nogil:
+    """A bit for each of so many draws that is under the odds. No draw waits for the one before."""
+    cdef uint64_t lucky = 0, start = rng[0] << 16
+    cdef int index
+    rng[0] = (start * LEAPS[count - 1].multiplier + LEAPS[count - 1].increment) >> 16
+    for index in range(count - 1 if odds else -1, -1, -1):
+        lucky += lucky + ((start * LEAPS[index].multiplier + LEAPS[index].increment) >> 40 < odds)
+    return lucky
+
+
+cdef void produce_together(World* world, const Kind* kind, Sprite* first, int count) noexcept nogil:
+    """All draw, and then all move. Most ticks are the draws and nothing else."""
+    cdef Sprite* sprite = following(first, (count - 1) * world.stride)
+    while sprite.mark == 0:  # the newest come last
+        sprite.mark = world.head.tick % kind.cooldown + 1
+        sprite = sprite if sprite == first else following(sprite, -world.stride)
     cdef Herd* herd = &world.herds[first.kind]
-    cdef Sprite* sprite = first
-    cdef int index, tick = world.head.tick
-    for index in range(count if herd.restless else 0):  # after that, age changes nothing
-        begin_turn(sprite)
-        sprite.mark = sprite.mark or tick % kind.cooldown + 1
-        sprite = following(sprite, world.stride)
-    herd.restless -= herd.restless > 0
-
-    # Two draws at a time, in a register's top 48 bits, which need no mask. A birth draws nothing.
-    cdef uint64_t one, rng = world.head.rng << 16, step = JAVA_INCREMENT << 16
-    for index in range(0, count - 1, 2):
-        one = rng * JAVA_MULTIPLIER + step
-        rng = rng * (JAVA_MULTIPLIER * JAVA_MULTIPLIER) + (step * JAVA_MULTIPLIER + step)
-        if min(one, rng) >> 40 < kind.odds:
-            bear_if_due(world, kind, first, index, one)
-            bear_if_due(world, kind, first, index + 1, rng)
-    if count & 1:
-        rng = rng * JAVA_MULTIPLIER + step
-        if rng >> 40 < kind.odds:
-            bear_if_due(world, kind, first, count - 1, rng)
-    world.head.rng = rng >> 16
-
-
-cdef inline void bear_if_due(
-    World* world, const Kind* kind, Sprite* first, int index, uint64_t draw
-) noexcept nogil:
-    cdef Sprite* sprite = following(first, index * world.stride)
-    cdef int slot
-    if draw >> 40 < kind.odds and (sprite.mark - 1 + world.head.tick) % kind.cooldown == 0:
-        for slot in range(kind.spawns_count):
-            bear(world, kind, sprite, slot)
+    cdef bint ages = kind.drift | herd.restless  # in the end, age changes nothing in a still one
+    if herd.restless:
+        herd.restless -= 1
+    cdef uint64_t lucky, odds = 0 if kind.unborn and not is_due(world, kind, first) else kind.odds
+    cdef int done = 0
+    while done < count:
+        lucky = draw_lucky(&world.head.rng, min(count - done, <int>LONGEST_LEAP), odds)
+        while lucky:
+            sprite = following(first, (done + lowest_bit(lucky)) * world.stride)
+            bear_if_due(world, kind, sprite, 0, kind.spawns_count)
+            lucky &= lucky - 1
+        done += LONGEST_LEAP
+    if ages:
+        drift_together(world, kind, first, count)
 
 
 cdef void produce_turn(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
     cdef int _
-    if kind.drift == 0 and not kind.bodied:
-        produce_in_place(world, kind, sprite, count)
-        return
     for _ in range(count):
         begin_turn(sprite)
         produce(world, kind, sprite, 0, kind.spawns_count)
@@ -96,16 +114,23 @@ cdef void produce_any_turn(
 
 
 cdef void roam_turn(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
-    cdef int _
+    cdef int _, direction
+    cdef Walk walk = set_off(world, kind)
     for _ in range(count):
         begin_turn(sprite)
-        head_for(world, kind, sprite, random_direction(world))
+        direction = random_direction(world)
+        if kind.bodied:
+            head_for(world, kind, sprite, direction)
+        else:
+            stride_on(&walk, sprite, turn_first(kind, sprite, direction))
         produce(world, kind, sprite, 0, 1)
         sprite = following(sprite, world.stride)
+    arrive(world, &walk)
 
 
 TURNS |= {
     "produce": <size_t>produce_turn,
+    "produce together": <size_t>produce_together,
     "produce_any": <size_t>produce_any_turn,
     "roam_and_produce": <size_t>roam_turn,
 }

@@ -1,5 +1,7 @@
 """A game's rules as the engine's tables, built from a plan by `edsgym.vgdl.compiler`."""
 
+from libc.stdint cimport uint16_t
+
 from edsgym._core.grid.layout cimport Body, Effect, Ending, Kind, Roles, Rule, Sprite, Tables
 
 cdef Kind zero_kind
@@ -48,6 +50,7 @@ cdef class Program:
         self.blocks, self.finds_paths = [], plan.finds_paths
         tables.block = plan.block
         tables.per_block = (1ULL << 40) // tables.block + 1
+        tables.halves = self.list_halves()
         tables.bucket_shift = (2 * plan.block - 1).bit_length()
         tables.sprite_limit = plan.sprite_limit
         tables.resource_count = plan.resource_count
@@ -56,8 +59,16 @@ cdef class Program:
             tables.body_at = tables.stride
             tables.stride += aligned(sizeof(Body))
         tables.player_count, tables.counter_count = plan.player_count, plan.counter_count
-        tables.tracking = plan.tracking
+        tables.tracking, tables.actions = plan.tracking, plan.actions
         self.read_rules(plan)
+
+    cdef const uint16_t* list_halves(self) except NULL:
+        cdef int cell, pixel, block = self.tables.block
+        cdef uint16_t* halves = <uint16_t*>allocate(self.blocks, 256 * block * sizeof(uint16_t))
+        for cell in range(256):
+            for pixel in range(block):
+                halves[cell * block + pixel] = 2 * cell + (pixel > 0)
+        return halves
 
     cdef int read_rules(self, plan) except -1:
         cdef Tables* tables = &self.tables
@@ -84,6 +95,7 @@ cdef class Program:
             effect = rule["effect"] | {"apply": EFFECTS[rule["effect"]["apply"]]}
             rule = rule | {"effect": filled(BLANK_EFFECT, effect)}
             tables.rules[index] = filled(BLANK_RULE, rule)
+            choose_runner(tables, &tables.rules[index])
 
         tables.ending_count = len(plan.endings)
         tables.endings = <Ending*>allocate(self.blocks, tables.ending_count * sizeof(Ending))

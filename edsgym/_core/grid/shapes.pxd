@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 from edsgym._core.grid.layout cimport Kind, Sprite, World
-from edsgym._core.grid.sprites cimport kind_of, place
+from edsgym._core.grid.sprites cimport kind_of, place, plus
 
 
 cdef struct Box:
@@ -39,7 +39,7 @@ cdef inline bint comes_down_on(
     const World* world, const Sprite* upper, const Sprite* lower
 ) noexcept nogil:
     cdef int half = kind_of(world, upper).height // 2
-    return lower.last_y > upper.last_y + half and upper.y > upper.last_y
+    return lower.last_y > plus(upper.last_y, half) and upper.y > upper.last_y
 
 
 cdef inline void back_to_edge(World* world, Sprite* it, const Sprite* other) noexcept nogil:

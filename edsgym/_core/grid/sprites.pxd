@@ -1,8 +1,7 @@
 """The small operations on one sprite that behaviours and effects are made of."""
 
 from libc.math cimport cos, sin, sqrt
-from libc.stdint cimport int32_t, uint64_t
-from libc.stdlib cimport abs
+from libc.stdint cimport int32_t, uint16_t, uint64_t
 
 from edsgym._core.grid.layout cimport (
     DOOMED, DOWN, FALLING, FRESH, KILLED, LEFT, MAX_PLAYERS, OTHERWISE, RIGHT, SCORED,
@@ -10,11 +9,43 @@ from edsgym._core.grid.layout cimport (
 )
 
 
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    static int lowest_bit(unsigned long long x) { unsigned long i; _BitScanForward64(&i, x);
+                                                  return i; }
+    #else
+    #define lowest_bit __builtin_ctzll
+    #endif
+    """
+    int lowest_bit(uint64_t word) noexcept nogil
+
+
+# Places and counts can reach the ends of an int. There they wrap, as in Java; C's need not.
+
+cdef inline int plus(int one, int other) noexcept nogil:
+    return <int>(<unsigned>one + <unsigned>other)
+
+
+cdef inline int minus(int one, int other) noexcept nogil:
+    return <int>(<unsigned>one - <unsigned>other)
+
+
+cdef inline int magnitude(int value) noexcept nogil:
+    return minus(0, value) if value < 0 else value
+
+
 cdef inline Sprite* record(const World* world, int index) noexcept nogil:
     return <Sprite*>(world.records + <Py_ssize_t>index * world.stride)
 
 
-cdef inline Sprite* following(Sprite* sprite, int stride) noexcept nogil:
+cdef inline Sprite* first_of(const World* world, int kind) noexcept nogil:
+    """Its first record; or if it has none, where those of the kinds before it end."""
+    return record(world, world.herds[kind].start)
+
+
+cdef inline Sprite* following(Sprite* sprite, Py_ssize_t stride) noexcept nogil:
     return <Sprite*>(<char*>sprite + stride)
 
 
@@ -77,39 +108,37 @@ cdef struct Footprint:  # the cells under a sprite, inclusive
 cdef inline bint footprint(const Tables* tables, int x, int y, Footprint* cells) noexcept nogil:
     """False if a sprite at (x, y) covers no cell."""
     cdef int reach = tables.block - 1
-    cdef int far_x = x + reach, far_y = y + reach
     if not on_screen(tables, x, y):
-        if far_x < 0 or far_y < 0 or x > tables.max_x + reach or y > tables.max_y + reach:
+        if x < -reach or y < -reach or x > tables.max_x + reach or y > tables.max_y + reach:
             return False
-        x, y = max(x, 0), max(y, 0)
-        far_x, far_y = min(far_x, tables.max_x), min(far_y, tables.max_y)
-    cells.left, cells.right = in_cells(tables, x), in_cells(tables, far_x)
-    cells.top, cells.bottom = in_cells(tables, y), in_cells(tables, far_y)
+        x, y = max(0, min(x, tables.max_x)), max(0, min(y, tables.max_y))
+    cdef int column = tables.halves[x], row = tables.halves[y]
+    cells[0] = Footprint(column >> 1, (column + 1) >> 1, row >> 1, (row + 1) >> 1)
     return True
 
 
 cdef struct Chart:  # what `rules_near` reads of the tables. A loop's own copy stays in registers
     const uint64_t* cell_rules
-    uint64_t per_block, almost
+    const uint16_t* halves
     unsigned max_x, max_y, row_length
 
 
 cdef inline Chart chart_of(const Tables* tables) noexcept nogil:
-    return Chart(
-        tables.cell_rules, tables.per_block, (tables.block - 1) * tables.per_block,
-        tables.max_x, tables.max_y, 2 * tables.width,
-    )
+    return Chart(tables.cell_rules, tables.halves, tables.max_x, tables.max_y, 2 * tables.width)
+
+
+cdef inline bint is_charted(const Chart* chart, unsigned x, unsigned y) noexcept nogil:
+    return (x <= chart.max_x) & (y <= chart.max_y)
+
+
+cdef inline uint64_t rules_under(const Chart* chart, unsigned x, unsigned y) noexcept nogil:
+    """Those of the tiles under a sprite that is wholly on the screen."""
+    return chart.cell_rules[chart.halves[y] * chart.row_length + chart.halves[x]]
 
 
 cdef inline uint64_t rules_near(const Chart* chart, unsigned x, unsigned y) noexcept nogil:
-    """Those of the tiles under a sprite; or all, if it is not wholly on the screen."""
-    if x > chart.max_x or y > chart.max_y:
-        return ~0ULL
-    cdef uint64_t across = x * chart.per_block, down = y * chart.per_block
-    cdef uint64_t row = (down >> 40) + ((down + chart.almost) >> 40)
-    return chart.cell_rules[
-        row * chart.row_length + (across >> 40) + ((across + chart.almost) >> 40)
-    ]
+    """The same; or all, if it is not wholly on the screen."""
+    return rules_under(chart, x, y) if is_charted(chart, x, y) else ~0ULL
 
 
 cdef inline void wake_near(World* world, const Kind* kind, uint64_t near) noexcept nogil:
@@ -203,7 +232,8 @@ cdef inline void last_direction(const Sprite* sprite, double* x, double* y) noex
 
 cdef inline bint left_its_place(const World* world, const Sprite* sprite) noexcept nogil:
     cdef const Kind* kind = kind_of(world, sprite)
-    cdef int across = abs(sprite.x - sprite.last_x), down = abs(sprite.y - sprite.last_y)
+    cdef int across = magnitude(minus(sprite.x, sprite.last_x))
+    cdef int down = magnitude(minus(sprite.y, sprite.last_y))
     return across >= kind.width or down >= kind.height
 
 
@@ -224,6 +254,7 @@ cdef inline int census(const World* world, const Selection* wanted) noexcept nog
 
 cdef inline void settle(World* world, const Effect* effect, int report) noexcept nogil:
     """Pay out what an effect has reported."""
+    cdef int32_t* counters = world.head.counters
     cdef int index
     if not effect.pays:
         return
@@ -234,6 +265,6 @@ cdef inline void settle(World* world, const Effect* effect, int report) noexcept
             world.head.players[index].score += report * effect.score[index]
     for index in range(world.tables.counter_count):
         if not effect.branches or report == SCORED:
-            world.head.counters[index] += effect.counter[index]
+            counters[index] = plus(counters[index], effect.counter[index])
         if not effect.branches or report == OTHERWISE:
-            world.head.counters[index] += effect.counter_else[index]
+            counters[index] = plus(counters[index], effect.counter_else[index])

@@ -96,6 +96,7 @@ cdef class GridState(Model):
         if source != &self.world:
             memcpy(self.world.state.data, source.state.data, size)
         self.world.work, self.world.live = source.work, source.live
+        self.world.present, self.world.standing = source.present, source.standing
         return 0
 
     cdef Model clone(self):
@@ -113,9 +114,12 @@ cdef class GridState(Model):
         return 0
 
     cdef int advance(self, int action) except -1 nogil:
-        cdef int[ACTION_COUNT] options
         if self.world.tables.player_count == 1:
-            return self.simulate(action, NIL)
+            return 0 if self.try_tick(action, NIL) else self.give_up()
+        return self.advance_both(action)
+
+    cdef int advance_both(self, int action) except -1 nogil:
+        cdef int[ACTION_COUNT] options
         cdef int count = list_actions(&self.world, 1 - self.seat, options)
         cdef int guess = options[random_below(&self.opponent_rng, count)]
         return self.simulate(action, guess)
@@ -126,9 +130,12 @@ cdef class GridState(Model):
         return self.simulate(action, self.ask(others, 1 - self.seat))
 
     cdef inline int simulate(self, int action, int reply) except -1 nogil:
-        """A search may try what would stop the real game, so that counts as a loss for all."""
         if self.try_tick(reply if self.seat else action, action if self.seat else reply):
             return 0
+        return self.give_up()
+
+    cdef int give_up(self) except -1 nogil:
+        """A search may try what would stop the real game, so that counts as a loss for all."""
         self.world.head.players[0].outcome = self.world.head.players[1].outcome = LOSS
         return refuse(True) if self.world.out_of_memory else 0
 
@@ -441,3 +448,4 @@ cdef class GridState(Model):
             raise MemoryError
         memcpy(self.world.state.data, <char*>data, len(data))
         find_live_rules(&self.world)
+        find_standing_tiles(&self.world)

@@ -1,27 +1,29 @@
 """One tick, in GVGAI's order: the avatars, other sprites, timers, rules, deaths, endings."""
 
 from edsgym._core.grid.layout cimport (
-    DISABLED, DOOMED, LONGEST_IDLE, NEVER, NIL, NONE, SCORED, STANDING, Apply, Effect, Herd, Kind,
-    Rule, Sprite, Tables, Turn, World,
+    DISABLED, DOOMED, LONGEST_IDLE, NEVER, NIL, NONE, SCORED, STANDING, USE, Apply, Effect, Herd,
+    Kind, Rule, Sprite, Tables, Turn, World,
 )
 from edsgym._core.grid.sprites cimport among, begin_turn, kind_of, record, settle, stand_in
 
 
 cdef void tick(World* world, int action, int second_action) noexcept nogil:
+    cdef const Tables* tables = world.tables
     world.head.tick += 1
     world.work = world.shield_count = 0
     world.head.touch_counts[0] = world.head.touch_counts[1] = 0
+    # A timer's effect would see sprites before their barriers send them back.
+    world.stopping = -<uint64_t>((world.head.next_alarm > world.head.tick) & (not tables.tracing))
     move_avatar(world, 0, action)
-    if world.tables.player_count > 1:
+    if tables.player_count > 1:
         move_avatar(world, 1, second_action)
     move_others(world)
     if world.head.next_alarm <= world.head.tick:
         ring_timers(world)
-    if world.head.pending & world.live:
-        run_pending_rules(world)
+    run_pending_rules(world)
     if world.doomed_count or world.falling_count:
         sweep(world)
-    if world.head.recount or world.head.tick >= world.tables.last_tick:
+    if world.head.recount or world.head.tick >= tables.last_tick:
         check_endings(world)
     if world.head.tick & 2047 == 2047:
         cap_idling(world)
@@ -41,22 +43,26 @@ cdef inline void move_avatar(World* world, int player, int action) noexcept nogi
     cdef const Kind* kind = kind_of(world, avatar)
     if avatar.flags & DISABLED:
         return
-    world.action = action if (kind.actions >> action) & 1 else NIL
+    action = action if (kind.actions >> action) & 1 else NIL
     begin_turn(avatar)
-    (<Turn>kind.turn)(world, kind, avatar, 1)
-    admit(world)
+    if kind.strides and action != USE:
+        walk_plainly(world, kind, avatar, player, action)
+    else:
+        world.action = action
+        (<Turn>kind.turn)(world, kind, avatar, 1)
+        admit(world)
 
 
 cdef inline void move_others(World* world) noexcept nogil:
     cdef const Tables* tables = world.tables
     cdef const Kind* kind
     cdef Herd* herd
-    cdef int index
-    for index in range(tables.turn_count):
-        kind = &tables.kinds[tables.turn_order[index]]
-        herd = &world.herds[tables.turn_order[index]]
+    cdef int number
+    for number in tables.turn_order[:tables.turn_count]:
+        herd = &world.herds[number]
         if herd[1].start == herd.start:
             continue
+        kind = &tables.kinds[number]
         if kind.inert:
             if herd.restless == 0:
                 continue

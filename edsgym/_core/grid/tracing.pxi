@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 from edsgym._core.buffer cimport Buffer, require, reserve
 from edsgym._core.grid.layout cimport (
-    BARRIER, MAX_PLAYERS, NONE, SQUARES, Apply, ApplyToAll, Effect, Rule, Sprite, Tables, World,
+    BARRIER, MAX_PLAYERS, NONE, ON_TILES, Apply, ApplyToAll, Effect, Rule, Sprite, Tables, World,
 )
 from edsgym._core.grid.sprites cimport is_doomed
 from edsgym._core.model cimport UNDECIDED
@@ -71,6 +71,9 @@ cdef int traced_to_all(
             tracer.count += 1
         else:
             world.out_of_memory = True
+    else:  # nothing more is listed, so a pile may take its shortcuts again
+        tracer.tables.rules[index].idempotent = rule.idempotent
+        tracer.tables.rules[index].final = rule.final
     return report
 
 
@@ -104,10 +107,12 @@ def traced_step(GridState source not None, action, second_action=None):
         for index in range(count):
             tracer.tables.rules[index].effect.apply = <size_t>traced
             if real.rules[index].contact == BARRIER:
-                tracer.tables.rules[index].contact = SQUARES
+                tracer.tables.rules[index].contact = ON_TILES
+            tracer.tables.rules[index].idempotent = tracer.tables.rules[index].final = False
+            choose_runner(real, &tracer.tables.rules[index])
             if real.rules[index].effect.batch:
                 tracer.tables.rules[index].effect.apply = <size_t>traced_to_all
-        state.world.tables = &tracer.tables
+        state.world.tables, tracer.tables.tracing = &tracer.tables, True
         try:
             state.play_from_python(action, second_action)
         finally:

@@ -3,7 +3,6 @@
 from libc.math cimport INFINITY, fabs
 
 from edsgym._core.grid.layout cimport NIL, NONE, Body, Kind, Selection, Sprite, Tables, World
-from edsgym._core.grid.physics cimport drift, head_for
 from edsgym._core.grid.sprites cimport among, begin_turn, body, census, following, record, truncate
 from edsgym._core.rng cimport java_below, java_double
 

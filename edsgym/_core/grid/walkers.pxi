@@ -1,7 +1,6 @@
 """The turn of sprites and avatars that stand on the ground, and jump from it."""
 
 from edsgym._core.grid.layout cimport GROUNDED, LEFT, RIGHT, UP, USE, Kind, Sprite, World
-from edsgym._core.grid.physics cimport drift, leap, thrust
 from edsgym._core.grid.sprites cimport begin_turn, body, face, following, truncate, x_of, y_of
 from edsgym._core.rng cimport java_below, java_double
 

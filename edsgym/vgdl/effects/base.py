@@ -35,6 +35,7 @@ class Effect(Part):
     on_first: ClassVar[Reach] = Reach.KILL
     on_target: ClassVar[Reach] = Reach.NOTHING
     moves_all: ClassVar[bool] = False
+    idempotent: ClassVar[bool] = False  # a second contact can add nothing but the score
     batch: ClassVar[bool] = False  # takes all its second sprites at once
 
     _: KW_ONLY

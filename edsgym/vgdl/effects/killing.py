@@ -41,6 +41,8 @@ class KillAll(Effect):
 class KillIfHasMore(Effect):
     """Kills it if it holds at least `limit` of `resource`."""
 
+    idempotent = True
+
     resource: ResourceName
     limit: Amount = 0
 

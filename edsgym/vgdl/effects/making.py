@@ -107,6 +107,8 @@ class UpdateSpawnType(Effect):
 class TransformTo(Effect):
     """Replaces it with a sprite that keeps its health and resources."""
 
+    idempotent = True
+
     spawns: Annotated[NewSprite, Spelt("stype")]
     kill_second: bool = False
     force_orientation: bool = False
@@ -131,6 +133,8 @@ class TransformIfCount(TransformTo):
 
     Only one of `counter` and `counter_else` is added.
     """
+
+    idempotent = False
 
     _: KW_ONLY
     target: Annotated[SpriteName, Spelt("stypeCount")]

@@ -17,6 +17,7 @@ class StepBack(Effect):
     """Undoes its move, or with `pixel_perfect` only as far as the edge of the other sprite."""
 
     on_first = Reach.ALTER
+    idempotent = True  # unless it is pixel-perfect
 
     pixel_perfect: bool = False
 
@@ -27,6 +28,7 @@ class UndoAll(Effect):
 
     needs = 0
     moves_all = True
+    idempotent = True
 
     spared: Annotated[ExactNames, Spelt("notStype")] = ""
 

@@ -6,7 +6,8 @@ from edsgym._core.buffer cimport reserve
 from edsgym._core.grid.layout cimport GONE, NONE, SCORED, UNSCORED, Effect, Sprite, World
 from edsgym._core.grid.shapes cimport comes_down_on
 from edsgym._core.grid.sprites cimport (
-    held, holdings, is_doomed, kind_of, last_direction, record, rotation_of, speed_of, stand_in,
+    held, holdings, is_doomed, kind_of, last_direction, minus, record, rotation_of, speed_of,
+    stand_in,
 )
 
 
@@ -58,7 +59,7 @@ cdef int kill_if_other_has_more(
 ) noexcept nogil:
     cdef int stock = held(other, effect.resource)
     if effect.subtract and stock >= effect.limit:
-        holdings(other)[effect.resource] = stock - effect.limit
+        holdings(other)[effect.resource] = minus(stock, effect.limit)
     return kill_if(world, it, stock >= effect.limit)
 
 

@@ -9,7 +9,7 @@ from edsgym._core.grid.layout cimport (
 )
 from edsgym._core.grid.sprites cimport (
     among, body, census, face, faces_nowhere, held, holdings, is_oriented, kind_of, left_its_place,
-    record, stand_in,
+    minus, plus, record, stand_in,
 )
 from edsgym._core.rng cimport java_below, java_double
 
@@ -31,9 +31,9 @@ cdef int spawn_by_other(
     if not lucky(world, effect):
         return SCORED
     if not effect.step_back:
-        spawn(world, effect.spawns, other.x + x, other.y + y, False)
+        spawn(world, effect.spawns, plus(other.x, x), plus(other.y, y), False)
     elif left_its_place(world, other):
-        spawn(world, effect.spawns, other.last_x + x, other.last_y + y, False)
+        spawn(world, effect.spawns, plus(other.last_x, x), plus(other.last_y, y), False)
     return SCORED
 
 
@@ -43,7 +43,7 @@ cdef int spawn_if_has_more(
     if not lucky(world, effect) or held(it, effect.resource) < effect.limit:
         return UNSCORED
     spawn(world, effect.spawns, it.x, it.y, False)
-    holdings(it)[effect.resource] = max(0, held(it, effect.resource) - effect.spend)
+    holdings(it)[effect.resource] = max(0, minus(held(it, effect.resource), effect.spend))
     return SCORED
 
 

@@ -1,11 +1,10 @@
 """Effects that move or turn sprites."""
 
 from edsgym._core.grid.layout cimport GONE, NONE, SCORED, Body, Effect, Kind, Sprite, World
-from edsgym._core.grid.physics cimport thrust, travel
 from edsgym._core.grid.shapes cimport back_to_edge
 from edsgym._core.grid.sprites cimport (
-    among, body, face, is_oriented, kind_of, last_direction, place, record, speed_of, stand_in,
-    stir, truncate, x_of, y_of,
+    among, body, face, is_oriented, kind_of, last_direction, minus, place, plus, record, speed_of,
+    stand_in, stir, truncate, x_of, y_of,
 )
 from edsgym._core.rng cimport java_below, java_double
 
@@ -59,7 +58,7 @@ cdef int pull_with_it(World* world, const Effect* effect, Sprite* it, Sprite* ot
     cdef int scale = 10 if kind.continuous else world.tables.block
     travel(world, kind, it, x, y, speed_of(world, other) * scale)
     if kind.continuous:
-        it.y, it.facing_y = other.y - kind_of(world, other).height, 0
+        it.y, it.facing_y = minus(other.y, kind_of(world, other).height), 0
     if effect.pixel_perfect:
         it.x, it.y = other.x, other.y
     stir(world, it)
@@ -104,7 +103,7 @@ cdef int turn_around(World* world, const Effect* effect, Sprite* it, Sprite* oth
     cdef const Kind* kind = kind_of(world, it)
     cdef int _
     if kind.pace and not (kind.bodied or kind.rotate_in_place):
-        place(world, it, it.last_x, it.last_y + 2 * kind.pace)
+        place(world, it, it.last_x, plus(it.last_y, 2 * kind.pace))
         it.idle = 0
     else:
         place(world, it, it.last_x, it.last_y)

@@ -1,7 +1,8 @@
 """Effects on health, resources and scores."""
 
 from edsgym._core.grid.layout cimport KILLED, NONE, SCORED, UNSCORED, Effect, Kind, Sprite, World
-from edsgym._core.grid.sprites cimport among, holdings, kind_of, owner, record
+from edsgym._core.grid.sprites cimport among, holdings, kind_of, minus, owner, plus, record
+
 
 cdef int collect_resource(
     World* world, const Effect* effect, Sprite* it, Sprite* other
@@ -12,7 +13,7 @@ cdef int collect_resource(
     cdef int stock = holdings(other)[kind.resource]
     if stock >= kind.limit:
         return UNSCORED
-    holdings(other)[kind.resource] = max(0, min(stock + kind.value, kind.limit))
+    holdings(other)[kind.resource] = max(0, min(plus(stock, kind.value), kind.limit))
     if effect.kill_resource:
         remove(world, it)
     return SCORED
@@ -28,7 +29,7 @@ cdef int collect_resource_if_held(
         return UNSCORED
     if effect.kill_resource:
         kill(world, it)
-    cdef int stock = holdings(other)[kind.resource] + kind.value
+    cdef int stock = plus(holdings(other)[kind.resource], kind.value)
     if stock > kind.limit:
         return UNSCORED
     holdings(other)[kind.resource] = max(0, stock)
@@ -38,7 +39,7 @@ cdef int collect_resource_if_held(
 cdef int change_resource(
     World* world, const Effect* effect, Sprite* it, Sprite* other
 ) noexcept nogil:
-    cdef int stock = holdings(it)[effect.resource] + effect.value
+    cdef int stock = plus(holdings(it)[effect.resource], effect.value)
     if stock > effect.capacity:
         return UNSCORED
     holdings(it)[effect.resource] = max(0, stock)
@@ -48,7 +49,7 @@ cdef int change_resource(
 
 
 cdef int add_health(World* world, const Effect* effect, Sprite* it, Sprite* other) noexcept nogil:
-    if it.health + effect.value >= kind_of(world, it).health_limit:
+    if plus(it.health, effect.value) >= kind_of(world, it).health_limit:
         return UNSCORED
     return add_health_to_max(world, effect, it, other)
 
@@ -56,7 +57,7 @@ cdef int add_health(World* world, const Effect* effect, Sprite* it, Sprite* othe
 cdef int add_health_to_max(
     World* world, const Effect* effect, Sprite* it, Sprite* other
 ) noexcept nogil:
-    it.health = min(it.health + effect.value, kind_of(world, it).health_limit)
+    it.health = min(plus(it.health, effect.value), kind_of(world, it).health_limit)
     if effect.kill_second and other != NULL:
         kill(world, other)
     return SCORED
@@ -72,7 +73,7 @@ cdef int subtract_health(
                 it = record(world, world.herds[kind].start)
     if it == NULL:
         return SCORED
-    it.health -= effect.value
+    it.health = minus(it.health, effect.value)
     if it.health > effect.limit:
         return SCORED
     kill(world, it)

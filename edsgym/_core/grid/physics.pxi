@@ -5,13 +5,14 @@ direction of travel, and moving on purpose is a push that changes both.
 """
 
 from libc.math cimport sqrt
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
-from edsgym._core.grid.layout cimport FRESH, GROUNDED, Body, Kind, Sprite, World
+from edsgym._core.grid.layout cimport FRESH, GROUNDED, USE, Body, Kind, Sprite, Step, World
 from edsgym._core.grid.sprites cimport (
-    Chart, body, chart_of, face, is_oriented, normalise, rules_near, speed_of, truncate, wake,
-    wake_near, x_of, y_of,
+    Chart, body, chart_of, face, is_charted, is_oriented, minus, normalise, plus, rules_under,
+    speed_of, truncate, wake, x_of, y_of,
 )
+from edsgym._core.model cimport Facing
 
 
 cdef inline bint shift(
@@ -20,8 +21,7 @@ cdef inline bint shift(
     """Move along the unit vector (x, y), if the cooldown allows."""
     if sprite.idle < kind.cooldown or pixels == 0 or (x == 0 and y == 0):
         return False
-    sprite.x += <int>(x * pixels)
-    sprite.y += <int>(y * pixels)
+    sprite.x, sprite.y = plus(sprite.x, <int>(x * pixels)), plus(sprite.y, <int>(y * pixels))
     sprite.idle = 0
     wake(world, kind, sprite)
     return True
@@ -29,37 +29,66 @@ cdef inline bint shift(
 
 cdef struct Walk:  # of a kind's sprites, each by a step of its pace
     Chart chart
-    int pace, cooldown
-    bint moved
-    uint64_t near  # the rules of the places that they reach
-
-
-cdef inline bint walks_plainly(const Kind* kind) noexcept nogil:
-    return not (kind.bodied | kind.drift | kind.rotate_in_place)
+    const Step* steps
+    int cooldown
+    uint64_t wakes, wakes_anywhere, barriers, edge_barrier
+    uint64_t woken  # the rules that their steps have woken
+    uint64_t stopped_by  # the barrier that refused the last step, or 0
 
 
 cdef inline Walk set_off(const World* world, const Kind* kind) noexcept nogil:
-    return Walk(chart_of(world.tables), kind.pace, kind.cooldown, False, 0)
+    cdef uint64_t waiting = world.head.pending & world.live & kind.wakes
+    cdef Walk walk
+    walk.chart, walk.steps, walk.cooldown = chart_of(world.tables), <Step*>kind.steps, kind.cooldown
+    walk.wakes, walk.wakes_anywhere = kind.wakes, kind.wakes_anywhere
+    # A rule that waits before a barrier must not find a sprite in the place that it has left.
+    walk.barriers = kind.barriers & world.stopping & (waiting ^ (waiting - 1))
+    walk.edge_barrier = kind.edge_barrier & world.stopping
+    walk.woken = walk.stopped_by = 0
+    return walk
 
 
 cdef inline bint stride_on(Walk* walk, Sprite* sprite, int direction) noexcept nogil:
-    """As `shift`. It does not branch on the direction, which is often a random one."""
+    """As `shift`; but if the first rule that the step wakes would send it back, it stays.
+
+    It branches neither on that nor on the direction, as both are often random.
+    """
     if sprite.idle < walk.cooldown:
         return False
-    cdef int x = x_of(direction) * walk.pace, y = y_of(direction) * walk.pace
-    sprite.x += x
-    sprite.y += y
-    sprite.idle *= x | y == 0
-    walk.near, walk.moved = walk.near | rules_near(&walk.chart, sprite.x, sprite.y), True
-    return x | y != 0
+    cdef Step step = walk.steps[direction]
+    cdef int x = plus(sprite.x, step.x), y = plus(sprite.y, step.y)
+    cdef uint64_t near = walk.wakes
+    if is_charted(&walk.chart, x, y):
+        near &= rules_under(&walk.chart, x, y)
+        walk.stopped_by = near & -near & walk.barriers
+    else:
+        walk.stopped_by = walk.edge_barrier
+    cdef int64_t stays = <int64_t>-walk.stopped_by >> 63  # all ones or none
+    sprite.x, sprite.y = minus(x, step.x & <int>stays), minus(y, step.y & <int>stays)
+    walk.woken |= (near | walk.wakes_anywhere) & ~stays
+    sprite.idle &= -(step.x | step.y == 0)
+    return step.x | step.y != 0
 
 
-cdef inline void arrive(World* world, const Kind* kind, const Walk* walk) noexcept nogil:
-    if walk.moved:
-        wake_near(world, kind, walk.near)
+cdef Facing[USE] FACINGS
+for number in range(USE):
+    FACINGS[number] = Facing(x_of(number), y_of(number))
 
 
-cdef inline bint travel(
+cdef inline int turn_first(const Kind* kind, Sprite* sprite, int direction) noexcept nogil:
+    """As `turns_first`, with no branch, for a kind with no Body. NIL if it only turns."""
+    cdef const Facing* way = &FACINGS[direction]
+    if kind.rotate_in_place and kind.oriented:
+        direction &= -((sprite.facing_x == way.x) & (sprite.facing_y == way.y))
+        face(sprite, way.x, way.y)
+    return direction
+
+
+cdef inline void arrive(World* world, const Walk* walk) noexcept nogil:
+    world.head.pending |= walk.woken
+
+
+cdef bint travel(
     World* world, const Kind* kind, Sprite* sprite, double x, double y, double pixels
 ) noexcept nogil:
     """As `shift`. Under a pixel, GVGAI moves it by its own speed, read as pixels."""
@@ -77,7 +106,7 @@ cdef inline bint turns_first(
     return False
 
 
-cdef inline bint thrust(
+cdef bint thrust(
     World* world, const Kind* kind, Sprite* sprite, double x, double y, double speed
 ) noexcept nogil:
     """Move on purpose, at `speed`, or at its own if that is 0. True if it moved or pushed."""
@@ -100,7 +129,7 @@ cdef inline bint thrust(
     return pushed
 
 
-cdef inline void glide(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
+cdef void glide(World* world, const Kind* kind, Sprite* sprite) noexcept nogil:
     cdef Body* own = body(world, sprite)
     cdef double x = sprite.facing_x, y = sprite.facing_y
     if kind.anchored:
@@ -131,7 +160,7 @@ cdef inline void drift(World* world, const Kind* kind, Sprite* sprite) noexcept 
         shift(world, kind, sprite, sprite.facing_x, sprite.facing_y, kind.drift)
 
 
-cdef inline bint head_for(
+cdef bint head_for(
     World* world, const Kind* kind, Sprite* sprite, int direction
 ) noexcept nogil:
     """Move on purpose; a sprite that rotates in place first spends a move turning."""
@@ -142,7 +171,7 @@ cdef inline bint head_for(
         return False
     cdef Walk walk = set_off(world, kind)
     cdef bint moved = stride_on(&walk, sprite, direction)
-    arrive(world, kind, &walk)
+    arrive(world, &walk)
     return moved
 
 
