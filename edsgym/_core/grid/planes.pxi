@@ -26,7 +26,9 @@ cdef inline Patch* mark(int8_t* out, int start, Patch patch, Patch* note) noexce
     """Mark a patch of the plane that begins at `start`. Returns where the next note goes."""
     patch.at += start
     out += patch.at
-    out[0] = out[patch.across] = out[patch.down] = out[patch.down + patch.across] = 1
+    out[0] = 1
+    if patch.across | patch.down:
+        out[patch.across] = out[patch.down] = out[patch.down + patch.across] = 1
     if note == NULL:
         return NULL
     note[0] = patch
@@ -65,8 +67,8 @@ cdef class Planes(MapWriter):
     cdef int write(self, const World* world, int8_t* out) except -1 nogil:
         cdef const Scheme* scheme = self.scheme
         cdef const Gauge* gauge
-        cdef int index
-        memset(out, 0, scheme.size)
+        cdef int index, drawn = scheme.marked_planes * scheme.area if scheme.radius == NONE else 0
+        memset(out + drawn, 0, scheme.size - drawn)
         self.draw_marks(world, out)
         for index in range(scheme.gauge_count):
             gauge = &scheme.gauges[index]
@@ -104,10 +106,11 @@ cdef class Planes(MapWriter):
         for index in range(trail.count):
             patch = patches[index]
             out[patch.at] = background[patch.at]
-            out[patch.at + patch.across] = background[patch.at + patch.across]
-            patch.at += patch.down
-            out[patch.at] = background[patch.at]
-            out[patch.at + patch.across] = background[patch.at + patch.across]
+            if patch.across | patch.down:
+                out[patch.at + patch.across] = background[patch.at + patch.across]
+                patch.at += patch.down
+                out[patch.at] = background[patch.at]
+                out[patch.at + patch.across] = background[patch.at + patch.across]
         self.draw_fates(world, &window, out)
         trail.count = self.draw_records(world, &window, False, out, patches)
         trail.holds = self.erases and trail.count != NONE
@@ -122,15 +125,17 @@ cdef class Planes(MapWriter):
         return 0
 
     cdef inline void draw_marks(self, const World* world, int8_t* out) noexcept nogil:
-        """On planes of zeros."""
+        """With a radius, `out` must hold zeros."""
         cdef Window window = self.window_on(world)
         cdef int index
-        for index in range(self.drawn_count):
-            self.copy_plane(&window, self.drawn_planes[index], out)
-        self.draw_fates(world, &window, out)
         if self.scheme.radius == NONE:
+            memcpy(out, self.background, self.scheme.marked_planes * self.scheme.area)
+            self.draw_fates(world, &window, out)
             self.draw_records(world, &window, False, out, NULL)
         else:
+            for index in range(self.drawn_count):
+                self.copy_plane(&window, self.drawn_planes[index], out)
+            self.draw_fates(world, &window, out)
             self.draw_records(world, &window, True, out, NULL)
 
     cdef int8_t* new_marks(self, const World* world) except NULL nogil:
@@ -152,7 +157,7 @@ cdef class Planes(MapWriter):
         cdef const Kind* kind
         cdef int index, plane, direction, area = scheme.area, stride = world.stride
         cdef int avatar = world.head.players[scheme.player].avatar
-        cdef bint all_noted = True
+        cdef bint all_noted = True, has_shapes = self.has_shapes
         cdef Footprint cells
         cdef Patch patch
         cdef Patch* note = notes
@@ -161,7 +166,7 @@ cdef class Planes(MapWriter):
             plane = scheme.kind_planes[sprite.kind]
             if plane != NONE and not sprite.flags & DISABLED:
                 kind = kind_of(world, sprite)
-                if kind.width != tables.block or kind.height != tables.block:
+                if has_shapes and (kind.width != tables.block or kind.height != tables.block):
                     mark_shape(world, sprite, window, out + plane * area)
                     plane, all_noted = NONE, False
                 if footprint(&tables, sprite.x, sprite.y, &cells) and (

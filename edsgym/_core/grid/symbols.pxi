@@ -44,8 +44,8 @@ cdef class Symbols(MapWriter):
         cdef const World* world = &state.world
         cdef int8_t* out = <int8_t*>parts[1] + n * scheme.area
         cdef Window window = self.window_on(world)
-        self.write_amounts(world, <float*>parts[0] + n * scheme.amount_count)
         self.copy_plane(&window, 0, out)
+        self.write_amounts(world, <float*>parts[0] + n * scheme.amount_count)
         self.draw_fates(world, &window, out)
         self.draw_records(world, &window, out)
         return 0
@@ -56,6 +56,7 @@ cdef class Symbols(MapWriter):
         cdef const Scheme* scheme = self.scheme
         cdef Tables tables = world.tables[0]  # a copy stays in registers, whatever is written
         cdef const Kind* kind
+        cdef bint is_large, has_shapes = self.has_shapes
         cdef uint8_t mark
         cdef unsigned row, column
         cdef int index, stride = world.stride, half = tables.block // 2
@@ -65,9 +66,8 @@ cdef class Symbols(MapWriter):
             if scheme.kind_planes[sprite.kind] != NONE and not sprite.flags & DISABLED:
                 kind = kind_of(world, sprite)
                 mark = scheme.own_mark if index == own else scheme.kind_marks[sprite.kind]
-                if max(kind.width, kind.height) > tables.block or not on_screen(
-                    &tables, sprite.x, sprite.y
-                ):
+                is_large = has_shapes and max(kind.width, kind.height) > tables.block
+                if is_large or not on_screen(&tables, sprite.x, sprite.y):
                     cover_shape(scheme, world, sprite, window, mark, out)
                 else:
                     row = in_cells(&tables, sprite.y + half) - window.top

@@ -30,12 +30,13 @@ cdef inline int8_t* spot_in(const Window* window, const Spot* spot, int8_t* out)
 cdef inline void copy_square(
     int8_t* out, const int8_t* source, int side, int pitch, int piece
 ) noexcept nogil:
-    """Each row as two pieces, which may overlap. With `piece` a constant, nothing is called."""
+    """Rows of over half a `piece`, and at most one. With that a constant, nothing is called."""
     cdef int _
-    for _ in range(side):
+    for _ in range(side - 1):  # each spills into the next
         memcpy(out, source, piece)
-        memcpy(out + side - piece, source + side - piece, piece)
         out, source = out + side, source + pitch
+    memcpy(out, source, piece // 2)
+    memcpy(out + side - piece // 2, source + side - piece // 2, piece // 2)
 
 
 cdef class MapWriter(Writer):
@@ -50,6 +51,7 @@ cdef class MapWriter(Writer):
     cdef int fate_count
     cdef int[272] drawn_planes  # those in which the background has something
     cdef int drawn_count
+    cdef bint has_shapes  # kinds that are not the size of a cell
 
     def __cinit__(self, Board board not None, Form form not None):
         cdef const Scheme* scheme = self.scheme
@@ -66,6 +68,9 @@ cdef class MapWriter(Writer):
         self.spots = <Spot*>malloc((tile_count + 1) * sizeof(Spot))
         if self.background == NULL or self.spots == NULL:
             raise MemoryError
+        for index in range(tables.kind_count):
+            self.has_shapes |= tables.kinds[index].width != tables.block
+            self.has_shapes |= tables.kinds[index].height != tables.block
         if scheme.outside_mark:
             self.mark_outside(self.background + (scheme.marked_planes - 1) * area)
         for index in range(tile_count):
@@ -114,10 +119,10 @@ cdef class MapWriter(Writer):
         out += plane * side * window.columns
         if self.scheme.radius == NONE:
             memcpy(out, source, side * pitch)
-        elif 4 <= side < 8:
-            copy_square(out, source, side, pitch, 4)
-        elif 8 <= side <= 16:
+        elif 4 < side <= 8:
             copy_square(out, source, side, pitch, 8)
+        elif 8 < side <= 16:
+            copy_square(out, source, side, pitch, 16)
         else:
             for row in range(side):
                 memcpy(out + row * side, source + row * pitch, side)

@@ -129,7 +129,9 @@ cdef inline double amount_of(const World* world, int player, int source) noexcep
 
 
 cdef inline float bounded(double amount) noexcept nogil:
-    return max(-(1 << 30), min(amount, 1 << 30)) + 0.0  # the sum turns -0.0 into 0.0
+    if fabs(amount) > 1 << 30:
+        return -(1 << 30) if amount < 0 else 1 << 30
+    return amount + 0.0  # the sum turns -0.0 into 0.0
 
 
 cdef inline int rounded(const Tables* tables, int pixels, int most) noexcept nogil:
