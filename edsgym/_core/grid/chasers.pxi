@@ -7,7 +7,7 @@ from edsgym._core.grid.layout cimport GONE, NEVER, NONE, UP, Kind, Sprite, Table
 from edsgym._core.grid.sprites cimport (
     among, begin_turn, following, magnitude, minus, plus, record, truncate, x_of, y_of,
 )
-from edsgym._core.rng cimport java_below
+from edsgym._core.rng cimport java_below, java_bits
 
 
 cdef struct Hunt:
@@ -143,18 +143,30 @@ cdef inline Ways* ways_to(const Sprite* sprite, int x, int y, int away) noexcept
 
 
 cdef void chase_together(World* world, const Kind* kind, Sprite* sprite, int count) noexcept nogil:
-    """For chasers that see all, and are not their own targets. Ties are left to `pursue`."""
-    cdef int direction, first = world.herds[kind.target.low].start
+    """For chasers that see all, and are not their own targets."""
+    cdef int x, y, targets, first = world.herds[kind.target.low].start
     cdef Sprite* end = following(sprite, count * world.stride)
-    if world.herds[kind.target.high].start == first + 1 and not kind.target.tiled:
-        if among(kind.target.members, record(world, first).kind):
-            chase_one(world, kind, sprite, end, record(world, first).x, record(world, first).y)
+    cdef bint alone = world.herds[kind.target.high].start == first + 1 and not kind.target.tiled
+    if alone and among(kind.target.members, record(world, first).kind):
+        x, y = record(world, first).x, record(world, first).y
+    else:
+        targets = list_prey(world, kind)
+        if targets != 1:
+            chase_nearest(world, kind, sprite, end, targets)
             return
-    cdef int targets = list_prey(world, kind)
+        x, y = (<Prey*>world.seconds.data).x, (<Prey*>world.seconds.data).y
+    chase_one(world, kind, sprite, end, x, y)
+
+
+cdef inline void chase_nearest(
+    World* world, const Kind* kind, Sprite* sprite, Sprite* end, int targets
+) noexcept nogil:
+    """Ties are left to `pursue`."""
     cdef const Prey* spots = <Prey*>world.seconds.data
     cdef const Prey* prey
     cdef const Ways* ways
     cdef Walk walk = set_off(world, kind)
+    cdef int direction
     while sprite != end:
         begin_turn(sprite)
         prey = nearest_spot(spots, targets, sprite.x, sprite.y)
@@ -176,12 +188,15 @@ cdef inline void chase_one(
     cdef int direction, stride = world.stride, away = 15 * kind.fleeing
     while sprite != end:
         begin_turn(sprite)
-        ways = ways_to(sprite, x, y, away)
-        if ways.count:
-            direction = ways.directions[java_below(&world.head.rng, ways.count)]
+        if sprite.idle < walk.cooldown and not away and (sprite.x != x) | (sprite.y != y):
+            java_bits(&world.head.rng, 31)  # the draw counts, though it cannot move
         else:
-            direction = wander(world, kind, sprite)
-        stride_on(&walk, sprite, direction)
+            ways = ways_to(sprite, x, y, away)
+            if ways.count:
+                direction = ways.directions[java_below(&world.head.rng, ways.count)]
+            else:
+                direction = wander(world, kind, sprite)
+            stride_on(&walk, sprite, direction)
         sprite = following(sprite, stride)
     arrive(world, &walk)
 
