@@ -10,7 +10,8 @@ from libc.string cimport memchr, memcpy, memset
 
 from edsgym._core.arrays cimport sized
 from edsgym._core.buffer cimport Buffer
-from edsgym._core.grid.layout cimport ACTION_COUNT, MAX_PLAYERS, NIL, Header
+from edsgym._core.grid.layout cimport ACTION_COUNT, MAX_PLAYERS, NIL, Header, Sprite, Tables, World
+from edsgym._core.grid.sprites cimport on_screen
 from edsgym._core.model cimport UNDECIDED, WIN, Actor, expect_idle
 
 from numpy import dtype as dtype_of, empty, int64, ndarray, ones, zeros
@@ -46,6 +47,9 @@ cdef struct Slot:  # the objects are kept alive by Slots.owners
     PyObject* opponent  # NULL in a game for one
     uint8_t meanings[8]  # of each action; room for any three bits, as Python can write `played`
     uint8_t pays_score
+    const Tables* tables  # with the next two, only hints for fetching ahead
+    const uint64_t* rules_near
+    size_t row_bytes
     Trail trail
     double bonuses[2]  # for a loss and a win
     PyObject* openings  # NULL where Python must start the episodes
@@ -362,6 +366,8 @@ cdef class Slots:
             (<Writer>slot.writer).write_nth(
                 <GridState>slot.state, self.parts, index, &slot.trail if self.updates else NULL
             )
+            if index and slot.writer != slot[-1].writer:
+                note_level(slot, &(<GridState>slot.state).world, self.player)
         return 0
 
     cdef inline int advance(self, int index, Slot* slot, int order) except -1 nogil:
@@ -409,6 +415,17 @@ cdef int work_on(void* slots, int first, int last) except -1 nogil:
     return (<Slots>slots).work(first, last)
 
 
+cdef inline void note_level(Slot* slot, const World* world, int player) noexcept nogil:
+    """Where games have levels of their own, those too are out of the cache by the next step."""
+    cdef const Tables* tables = world.tables
+    cdef const Sprite* avatar = avatar_of(world, player)
+    slot.tables, slot.rules_near = tables, NULL
+    if avatar != NULL and on_screen(tables, avatar.x, avatar.y):
+        slot.rules_near = tables.cell_rules + tables.halves[avatar.x]
+        slot.rules_near += 2 * tables.width * tables.halves[avatar.y]
+        slot.row_bytes = 4 * tables.width * sizeof(uint64_t)
+
+
 cdef inline void prefetch_after(const Slot* slot) noexcept nogil:
     """A large batch is far beyond the cache. A state's bytes are found through its object."""
     cdef int line
@@ -416,6 +433,15 @@ cdef inline void prefetch_after(const Slot* slot) noexcept nogil:
     if slot[1].state != NULL and slot[2].state != NULL:
         for line in range(4):
             prefetch(<char*>slot[2].state + 64 * line)
+        prefetch(&(<GridState>slot[2].state).busy)
         data = &(<GridState>slot[1].state).world.state
         for line in range(min(<int>(data.capacity // 64), 24)):
             prefetch(data.data + 64 * line)
+        if slot[2].writer != slot[1].writer:
+            for line in range(4):
+                prefetch(<void*>(<size_t>slot[2].tables + 64 * line))
+            for line in range(3):
+                prefetch(<void*>(<size_t>slot[2].rules_near + (line - 1) * slot[2].row_bytes))
+            for line in range(2):
+                prefetch(<char*>slot[2].writer + 64 * line)
+                prefetch(<void*>(<size_t>(<Writer>slot[1].writer).first_read + 64 * line))

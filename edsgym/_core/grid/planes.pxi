@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 from edsgym._core.buffer cimport require
 from edsgym._core.grid.layout cimport DISABLED, NONE, Kind, Sprite, Tables, World
 from edsgym._core.grid.shapes cimport Box, box_of
-from edsgym._core.grid.sprites cimport Footprint, following, footprint, kind_of, record
+from edsgym._core.grid.sprites cimport Footprint, following, footprint, record
 
 
 cdef struct Patch:  # up to two by two cells: the first, and how far the others are from it
@@ -153,33 +153,39 @@ cdef class Planes(MapWriter):
     ) noexcept nogil:
         """Returns how many patches it has noted, or NONE if it has marked more than those."""
         cdef const Scheme* scheme = self.scheme
-        cdef Tables tables = world.tables[0]  # a copy stays in registers, whatever is written
+        # These copies stay in registers, whatever is written.
+        cdef Tables tables = world.tables[0]
+        cdef Window shown = window[0]
+        cdef int area = scheme.area, stride = world.stride, other_facing = scheme.other_facing
+        cdef bint has_shapes = self.has_shapes, all_noted = True
+        cdef int plane, direction, avatar = world.head.players[scheme.player].avatar
         cdef const Kind* kind
-        cdef int index, plane, direction, area = scheme.area, stride = world.stride
-        cdef int avatar = world.head.players[scheme.player].avatar
-        cdef bint all_noted = True, has_shapes = self.has_shapes
         cdef Footprint cells
         cdef Patch patch
         cdef Patch* note = notes
         cdef Sprite* sprite = record(world, 0)
-        for index in range(world.herds[world.tables.kind_count].start):
+        cdef const Sprite* own = NULL if avatar == NONE else record(world, avatar)
+        cdef const Sprite* end = record(world, world.herds[tables.kind_count].start)
+        while sprite != end:
             plane = scheme.kind_planes[sprite.kind]
             if plane != NONE and not sprite.flags & DISABLED:
-                kind = kind_of(world, sprite)
+                kind = &tables.kinds[sprite.kind]
                 if has_shapes and (kind.width != tables.block or kind.height != tables.block):
                     mark_shape(world, sprite, window, out + plane * area)
                     plane, all_noted = NONE, False
                 if footprint(&tables, sprite.x, sprite.y, &cells) and (
-                    not clips or clip(window, &cells)
+                    not clips or clip(&shown, &cells)
                 ):
-                    patch.at = cells.top * window.columns + cells.left
+                    patch.at = cells.top * shown.columns + cells.left
                     patch.across = cells.right - cells.left
-                    patch.down = (cells.bottom - cells.top) * window.columns
+                    patch.down = (cells.bottom - cells.top) * shown.columns
                     if plane != NONE:
                         note = mark(out, plane * area, patch, note)
-                    if index == avatar and scheme.own_avatar != NONE:
-                        note = mark(out, scheme.own_avatar * area, patch, note)
-                    plane = scheme.avatar_facing if index == avatar else scheme.other_facing
+                    plane = other_facing
+                    if sprite == own:
+                        plane = scheme.avatar_facing
+                        if scheme.own_avatar != NONE:
+                            note = mark(out, scheme.own_avatar * area, patch, note)
                     direction = NONE if plane == NONE else nearest_direction(world, sprite)
                     if direction != NONE:
                         note = mark(out, (plane + direction) * area, patch, note)

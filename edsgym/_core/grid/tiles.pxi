@@ -1,6 +1,6 @@
 """The tiles of a level, drawn once, for observations that are maps of bytes."""
 
-from libc.stdint cimport int32_t, int8_t, uint64_t, uint8_t
+from libc.stdint cimport int16_t, int32_t, int8_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memchr, memcpy, memset
 
@@ -49,9 +49,9 @@ cdef class MapWriter(Writer):
     cdef bint erases  # those that have gone, which it can if no two of them share a place
     cdef Spot* spots  # for each fate
     cdef int fate_count
-    cdef int[272] drawn_planes  # those in which the background has something
-    cdef int drawn_count
     cdef bint has_shapes  # kinds that are not the size of a cell
+    cdef int drawn_count
+    cdef int16_t[272] drawn_planes  # those in which the background has something
 
     def __cinit__(self, Board board not None, Form form not None):
         cdef const Scheme* scheme = self.scheme
@@ -85,6 +85,7 @@ cdef class MapWriter(Writer):
         for index in range(min(scheme.marked_planes, 271)):
             self.drawn_planes[self.drawn_count] = index
             self.drawn_count += memchr(self.background + index * area, 1, area) != NULL
+        self.first_read = self.background
 
     def __dealloc__(self):
         free(self.background)

@@ -157,6 +157,7 @@ cdef class Writer:
     cdef readonly Board board
     cdef Form form
     cdef const Scheme* scheme
+    cdef const void* first_read  # what a batch should fetch ahead, if anything
 
     def __cinit__(self, Board board not None, Form form not None):
         cdef const Tables* tables = &board.tables
