@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from edsgym.vgdl.actions import Physics
 from edsgym.vgdl.catalogue import Catalogue, with_delayed
-from edsgym.vgdl.effects import CloneSprite, Effect, Reach, TransformToSingleton
+from edsgym.vgdl.effects import CloneSprite, Effect, Reach, StepBack, TransformToSingleton
 from edsgym.vgdl.parameters import Names
 from edsgym.vgdl.rules import EDGE, When
 from edsgym.vgdl.sprites import PathAltChaser, PathChaser, Spreader, Sprite
@@ -36,6 +36,15 @@ class Cast:
         self.tiled = still - self._boxed
         self.recorded = at_start - self.tiled | self.born  # can be records in a state
         self.fixed = still - self.born  # found only where the level puts them
+        # Records that never move all the same, as stepping back leaves them where they are.
+        moved = (
+            self.members(each.first)
+            for each in catalogue.rules.interactions
+            if each.effect.on_first.value >= Reach.ALTER.value and type(each.effect) is not StepBack
+        )
+        self.unmoved = frozenset(filter(self.is_inert, self.recorded - self.born)).difference(
+            *moved
+        )
 
     def is_inert(self, number: int) -> bool:
         kind = self._catalogue.kinds[number]

@@ -131,6 +131,9 @@ class Plan:
                 if reaches or others & cast.recorded - cast.fixed:
                     self._wakes_anywhere[kind] |= bit
         shield = self._structs.shields.get((second, effect_name(type(effect))), NONE)
+        apart = firsts & cast.unmoved  # as walls are, in a game that nests them among its movers
+        if contact != "records" or seconds - cast.unmoved or self._share_a_cell(apart | seconds):
+            apart = frozenset()
         moves_first = effect.on_first.value >= Reach.ALTER.value
         values = self._effect(effect, number)
         idempotent = effect.idempotent and not (values["pays"] or values.get("pixel_perfect"))
@@ -139,12 +142,12 @@ class Plan:
             "bit": bit,
             "contact": _CONTACTS.index(contact),
             "shield": shield if first in self._catalogue.numbers else NONE,
-            "disturbs": effect.moves_all or (moves_first and bool(firsts & seconds)),
+            "disturbs": effect.moves_all or (moves_first and bool((firsts - apart) & seconds)),
             "idempotent": idempotent,
             "final": idempotent and effect.moves_all and not noted,
             "noted": noted,
             "tiles_meet": self._tiles_meet(firsts, seconds),
-            "first": self._structs.selection(first),
+            "first": self._structs.selection(first, without=apart),
             "second": self._structs.selection(second),
             "effect": values,
         }

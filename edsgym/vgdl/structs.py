@@ -33,8 +33,8 @@ class Structs:
             if isinstance(effect, effects.ShieldFrom):
                 self.shields.setdefault((effect.against, effect.effect), len(self.shields))
 
-    def selection(self, name: str) -> Struct:
-        members = self.cast.members(name)
+    def selection(self, name: str, without: frozenset[int] = frozenset()) -> Struct:
+        members = self.cast.members(name) - without
         low, high = _span(members & self.cast.recorded)
         first, last = _span(members)
         return {

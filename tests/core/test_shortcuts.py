@@ -69,6 +69,13 @@ def test_an_earlier_rule_finds_a_sprite_before_it_is_sent_back(rule, rows, place
     assert where(play(rules.start(level(rows)), ".L"), "c")[0] == place
 
 
+@pytest.mark.parametrize(("rows", "score"), [("Aww", 1), ("Aw2", 3)])
+def test_walls_that_are_nested_among_movers_meet_only_where_they_are_stacked(rows, score):
+    sprites = "mover >; +avatar > MovingAvatar; +wall > Immovable"
+    rules = game(sprites, "mover wall > stepBack scoreChange=1", "2 > wall wall")
+    assert play(rules.start(level(rows)), "R").score == score
+
+
 def piled(rules, ticks):
     """Two piles in one cell, which double on each tick."""
     sprites = "a > SpawnPoint stype=a; b > SpawnPoint stype=b; c > Immovable"
