@@ -19,8 +19,9 @@ from edsgym.players.base import Player
 from edsgym.players.network import Network
 from edsgym.runner import CallbackPlayer, Runner, Stop
 
-SHORT_LESSON = 60  # moves, from the middle of an episode
-LONGEST_SHORT_LESSON = 240  # with the moves in which the teacher only thinks
+SHORT_LESSON = 60  # moves, from the middle of an episode; or half of the horizon, if that is more
+THINKING = 180  # further moves, in which the teacher only thinks
+LH = 0.5
 WHOLE_LESSONS = 0.3  # the share that start at the beginning, and go on to the end
 LESSONS_ON_WINS = 0.2  # the share of the student's wins that get one
 KEPT_STATES = 20  # of a lesson that was won
@@ -43,6 +44,7 @@ def give_lesson(
     encoder: Encoder,
     teacher: Player,
     seed: int,
+    horizon: float,
     stopped: Callable[[], bool],
 ) -> Lesson:
     """A planner's plans last over many moves, so it plays on, and does not label single states."""
@@ -70,6 +72,7 @@ def give_lesson(
     if not actions or (standings[-1][0] > 0 and rng.random() >= LESSONS_ON_WINS):
         return lesson
 
+    length = max(SHORT_LESSON, horizon * LH)
     whole = lesson.whole = rng.random() < WHOLE_LESSONS
     first = 0 if whole else _takeover(len(actions), rng)
     repeated, idle = actions[:first][::-1], View(game.forward_model(opening, seat)).idle_action
@@ -78,7 +81,7 @@ def give_lesson(
     def as_teacher(now: Situation) -> Any:
         if repeated:
             return repeated.pop()
-        long_enough = len(states) == SHORT_LESSON or lesson.moves == LONGEST_SHORT_LESSON
+        long_enough = len(states) >= length or lesson.moves >= length + THINKING
         if stopped() or (long_enough and not whole):
             raise Stop
         action = game.checked(teacher.act(now))

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from edsgym._core.network.inference import add_advantages
 from edsgym.train_config import Config
 
 SHORTEST_HORIZON, LONGEST_HORIZON = 1 / 0.015, 1000  # steps, as in discount = 1 - 1 / horizon
 HORIZON_TO_LENGTH = 0.5
-SHORTEST_TRACE, TRACE_TO_HORIZON = 10, 0.1  # steps, as in lambda = 1 - 1 / trace
+SHORT_LAMBDA, LONG_SHARE = 0.85, 0.3
+SHORTEST_TRACE, TRACE_TO_HORIZON = 20, 0.12  # steps, as in lambda = 1 - 1 / trace
 EPISODES_REMEMBERED, ROLLOUTS_REMEMBERED = 200, 200
 STRETCH = 4
 RETURN = 1.0
@@ -64,14 +66,22 @@ class Objective:
     def discount(self) -> float:
         return 1 - 1 / self.horizon if self.config.discount is None else self.config.discount
 
-    @property
-    def gae_lambda(self) -> float:
-        if self.config.trace_decay is not None:
-            return self.config.trace_decay
-        return 1 - 1 / max(TRACE_TO_HORIZON * self.horizon, SHORTEST_TRACE)
+    def estimate(self, records: NDArray[Any]) -> None:
+        """Give a rollout its advantages and the targets of its values.
+
+        A mean of a short and a long trace credits late rewards with less variance than one trace.
+        """
+        self.note_gains(records["gain"])
+        long = 1 - 1 / max(TRACE_TO_HORIZON * self.horizon, SHORTEST_TRACE)
+        traces = [(SHORT_LAMBDA, 1 - LONG_SHARE), (long, LONG_SHARE)]
+        given = self.config.trace_decay
+        for gae_lambda, share in traces if given is None else [(given, 1)]:
+            add_advantages(records, self.discount, gae_lambda, self.score_weight, share)
+        records["target"] = records["value"] + records["advantage"]
 
     @property
     def stretch(self) -> int:
+        """How many times as long a game's part of a rollout is, so that it can hold a long trace."""
         return int(min(max(self.horizon / 125, 1), STRETCH))
 
     @property

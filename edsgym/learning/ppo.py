@@ -12,8 +12,8 @@ from edsgym.learning.self_play import Targets
 from edsgym.train_config import Config
 
 LABELS_TO_A_SAMPLE = 0.25
-IMITATION_POWER = 0.5
-IMITATION_FADE = 0.0
+IMITATION_POWER = 0.1
+IMITATION_FADE = 1.0
 SEARCH_MINIBATCHES = 6  # after each stretch of self-play
 
 

@@ -1,18 +1,16 @@
 """The learner's games. Compiled worlds play theirs in one call; any other through environments."""
 
-import dataclasses
-import functools
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
 from edsgym._core.model import Encoder, Model
-from edsgym._core.network.inference import PLACE_COUNT, Experience
+from edsgym._core.network.inference import PLACE_COUNT, Experience, Visits
 from edsgym.envs.single import GameEnv
 from edsgym.game import Game
 from edsgym.learning.objective import Objective
-from edsgym.learning.starts import Starts
+from edsgym.learning.starts import RESULTS_REMEMBERED, Archive, Starts, Trail
 from edsgym.players import Playable
 from edsgym.players.network import Network
 from edsgym.train_config import Config
@@ -30,12 +28,50 @@ class Rollouts(Protocol):
         """So many steps in each game. In self-play, the games share out the pool as opponents."""
 
 
-@dataclasses.dataclass
 class _Episode:
-    model: Model | None = None
-    places: bytearray = dataclasses.field(default_factory=lambda: bytearray(PLACE_COUNT))
-    whole: bool = True  # it began at the beginning
-    trail: list[Any] = dataclasses.field(default_factory=list)  # a state from each stretch
+    """One of the games that are played side by side, as `Experience.play` takes it."""
+
+    def __init__(self, rollouts: "ModelRollouts", counted: bool) -> None:
+        self.rollouts, self.counted, self.places = rollouts, counted, bytearray(PLACE_COUNT)
+        self.model: Model | None = None
+        self.visits: Visits | None = None
+        self._archive: Archive | None = None
+        self._trail: Trail | None = None
+        self._from_opening, self.found, self.explores = True, False, False
+
+    def start(self) -> tuple[Model, int]:
+        game, starts, alone = self.rollouts.game, self.rollouts.starts, self.rollouts.alone
+        state, self._trail = game.new_state(starts.rng), None
+        if alone and not self.counted:
+            state, self._trail = starts.draw(state)
+        self._from_opening = self._trail is None
+        self.explores, self.found = bool(self._trail and self._trail.whole), True
+        self._archive = starts.archive_of(state) if alone else None
+        self.visits = self._archive and self._archive.visits
+        seat = 0 if alone else int(starts.rng.integers(game.players))
+        return game.forward_model(state, seat), seat
+
+    def keep_state(self) -> Trail:
+        assert self.model is not None
+        before = self._trail
+        self._trail = Trail(self.model.state.copy(), before, before is None or before.whole)
+        return self._trail
+
+    def reach(self, cell: int) -> None:
+        assert self._archive
+        self.found = True
+        self.rollouts.starts.add_cell(self._archive, cell, self.keep_state())
+
+    def restart(self, score: float, outcome: str, steps: int) -> tuple[Model, int]:
+        rollouts, won = self.rollouts, outcome == "win"
+        rollouts.objective.note_ending(outcome, steps)
+        if self.counted:
+            rollouts.endings.append((score, outcome))
+        if self._archive and self._from_opening:
+            self._archive.win_rate += (won - self._archive.win_rate) / RESULTS_REMEMBERED
+        if won and self._trail and self._trail.whole:
+            rollouts.starts.add_win(self._trail.states(), "learner", whole=True)
+        return self.start()
 
 
 class ModelRollouts:
@@ -49,11 +85,11 @@ class ModelRollouts:
         self, game: Game, encoder: Encoder, config: Config, starts: Starts, objective: Objective
     ) -> None:
         self.game, self.encoder, self.starts, self.objective = game, encoder, starts, objective
-        self._turn = 0
         self.endings: list[Ending] = []
-        self._episodes = [_Episode() for _ in range(config.envs)]
-        self._alone = game.players == 1
-        self._dropping = config.dropping if self._alone else 0
+        self.alone, self._turn = game.players == 1, 0
+        self._dropping = config.dropping if self.alone else 0
+        all_whole = not self.alone or not (config.dropping or config.starts)
+        self._episodes = [_Episode(self, all_whole or n % COUNTED == 0) for n in range(config.envs)]
 
     def collect(
         self, experience: Experience, steps: int, pool: Sequence[Network], bonus: float
@@ -63,33 +99,16 @@ class ModelRollouts:
         stretch = min(self.objective.stretch, len(self._episodes))
         self._turn, steps = self._turn + 1, steps * stretch
         for index in range(self._turn % stretch, len(self._episodes), stretch):
-            episode = self._episodes[index]
-            others, events = opponents[index % len(pool)], experience.events
-            counted = not self._dropping or index % COUNTED == 0
-            model = episode.model or experience.begin(self._start(episode, counted), others)
-            if self._alone:
-                episode.trail.append(model.state.copy())
-            restart = functools.partial(self._restart, episode, counted)
-            episode.model = experience.play(model, others, steps, bonus, episode.places, restart)
-            if drops[index] and not counted and experience.events == events:
-                self._episodes[index] = _Episode()
-
-    def _start(self, episode: _Episode, counted: bool) -> tuple[Model, int]:
-        game, rng = self.game, self.starts.rng
-        state = self.starts.draw() if self._alone and not counted else None
-        episode.whole, episode.trail = state is None, []
-        seat = 0 if self._alone else int(rng.integers(game.players))
-        return game.forward_model(game.new_state(rng) if state is None else state, seat), seat
-
-    def _restart(
-        self, episode: _Episode, counted: bool, score: float, outcome: str, steps: int
-    ) -> tuple[Model, int]:
-        self.objective.note_ending(outcome, steps)
-        if counted:
-            self.endings.append((score, outcome))
-        if episode.whole and outcome == "win":
-            self.starts.add_win(episode.trail, "learner", whole=True)
-        return self._start(episode, counted)
+            episode, others = self._episodes[index], opponents[index % len(pool)]
+            events = experience.events
+            episode.model = episode.model or experience.begin(episode.start(), others)
+            if self.alone:
+                episode.keep_state()
+            episode.found = False
+            experience.play(episode, others, steps, bonus)
+            is_idle = drops[index] and not episode.counted and experience.events == events
+            if is_idle or (episode.explores and not episode.found):
+                self._episodes[index] = _Episode(self, counted=False)
 
 
 class EnvRollouts:

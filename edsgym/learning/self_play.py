@@ -20,6 +20,7 @@ from edsgym.players.network import Network
 DECISIONS = 256  # in a stretch, which one network plays
 KEPT_STRETCHES = 160
 KEPT_PROBABILITIES = 2**24  # so that a game with many actions keeps fewer
+USUAL_LAMBDA = 0.9
 AT_RANDOM, BY_VISITS = 0.05, 0.25  # the shares of moves that are not the search's own choice
 
 
@@ -111,7 +112,8 @@ class SelfPlay:
         # A return blends the result with the search's values on the way, as TD(λ) does.
         records, objective = samples.records, self.objective
         returns, lasts, following = records["target"], records["last"], None
-        discount, decay = objective.discount, objective.gae_lambda
+        discount, decay = objective.discount, objective.config.trace_decay
+        decay = USUAL_LAMBDA if decay is None else decay
         objective.note_gains(records["gain"])
         rewards = records["reward"] + objective.score_weight * records["gain"]
         for row, opinion in reversed(list(enumerate(seat.opinions))):

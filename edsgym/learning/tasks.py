@@ -8,7 +8,7 @@ import gymnasium as gym
 import numpy as np
 
 from edsgym._core.model import Encoder
-from edsgym._core.network.inference import Experience, action_count, estimate
+from edsgym._core.network.inference import Experience, action_count
 from edsgym.game import Game
 from edsgym.learning.held_out import HeldOut
 from edsgym.learning.lessons import Lesson
@@ -62,16 +62,17 @@ class Task:
         self.rollouts.collect(experience, self.config.rollout, pool, self.config.novelty * left)
         if not experience.count:
             raise ValueError(f"{self.game.name} ends before the learner's first move")
-        rollout, objective = Samples.of(experience, self.encoder.size, self.actions), self.objective
-        objective.note_gains(rollout.records["gain"])
-        estimate(rollout.records, objective.discount, objective.gae_lambda, objective.score_weight)
+        rollout = Samples.of(experience, self.encoder.size, self.actions)
+        self.objective.estimate(rollout.records)
         return rollout
 
     def take_lessons(
         self, student: Network, seconds: float, out_of_time: Callable[[], bool]
     ) -> list[Lesson]:
         assert self.teacher
-        lessons = self.teacher.teach(student, self.encoder, self.rng, seconds, out_of_time)
+        lessons = self.teacher.teach(
+            student, self.encoder, self.rng, self.objective.horizon, seconds, out_of_time
+        )
         for lesson in lessons:
             self._starts.add_win(lesson.states, "teacher", lesson.whole)
         return lessons

@@ -44,6 +44,7 @@ class Teacher:
         student: Network,
         encoder: Encoder,
         rng: np.random.Generator,
+        horizon: float,
         seconds: float,
         out_of_time: Callable[[], bool],
     ) -> list[Lesson]:
@@ -65,7 +66,9 @@ class Teacher:
                     env.opponent = student
                 for n in range(first, count, len(self._envs)):
                     if n == first or time.process_time() < deadline:
-                        lessons[n] = give_lesson(env, student, encoder, teacher, seeds[n], stopped)
+                        lessons[n] = give_lesson(
+                            env, student, encoder, teacher, seeds[n], horizon, stopped
+                        )
                 for other in () if first else finished[1:]:  # here, where Ctrl-C halts them
                     other.wait()
             except BaseException:

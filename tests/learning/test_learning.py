@@ -8,7 +8,7 @@ from worlds import WORLDS, every_world, single
 
 import edsgym
 from edsgym import agents, benchmark, vgdl
-from edsgym._core.network.inference import Experience, estimate
+from edsgym._core.network.inference import Experience, add_advantages
 from edsgym.benchmark.scores import reference
 from edsgym.cli import main
 
@@ -85,8 +85,8 @@ def test_advantages_are_generalised_estimates_that_stop_at_an_episodes_end():
     errors += discount * value * np.array([1, 0, 1]) - value
     errors[0] += discount * 0.5 * errors[1]
     records = Samples.of(experience, training.encoder.size, 6).records
-    estimate(records, discount, 0.5, network.score_weight)
-    assert records["target"] == pytest.approx(errors + value, abs=1e-5)
+    for share in (0.25, 0.75):
+        add_advantages(records, discount, 0.5, network.score_weight, share)
     assert records["advantage"] == pytest.approx(errors, abs=1e-5)
 
 

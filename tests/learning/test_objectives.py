@@ -2,7 +2,6 @@
 
 import dataclasses
 
-import gymnasium as gym
 import numpy as np
 import pandas as pd
 import pytest
@@ -157,9 +156,9 @@ def test_a_callback_watches_a_run_and_can_end_it(tmp_path):
 def test_one_network_learns_games_that_want_opposite_moves(tmp_path):
     other = DILEMMA.replace("stype=door win=True", "stype=door win=False")
     other = other.replace("stype=prize win=False", "stype=prize win=True")
-    other = other.replace("    avatar > M", "    spare > Immovable\n    avatar > M")
+    other = other.replace("floor", "grass")  # which is all that tells the two apart
     both = [made(DILEMMA, "wp.A.dw", 1), made(other, "wp.A.dw", 1)]
-    training = trainer(both, timesteps=60_000, out=tmp_path / "both.net")
+    training = trainer(both, timesteps=20_000, out=tmp_path / "both.net")
     training.run()
     network = agents.Network.load(tmp_path / "both.net")
     assert [scores(game, network) for game in both] == [[0] * 10, [1] * 10]
@@ -167,7 +166,7 @@ def test_one_network_learns_games_that_want_opposite_moves(tmp_path):
     assert training.curve.table.score.isna().all()
     assert training.curve.points[-1][f"{both[1].name} 2/score"] == pytest.approx(1, abs=0.1)
     with pytest.raises(ValueError, match="not trained on Zelda"):
-        agents.make(network, gym.make("eds/Zelda-v0")).predict(None)
+        edsgym.play("Zelda", network)
     tuned = trainer(both[0], init=network, timesteps=1).run()
     assert scores(both[1], tuned) == [1] * 10
 

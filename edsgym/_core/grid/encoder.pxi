@@ -98,7 +98,7 @@ cdef inline int rounded_cell(const Tables* tables, int pixels, int most) noexcep
 cdef class GridEncoder(Encoder):
     """GridEncoder(settings, places, sources, games=())\n--\n
     `places` has, for each seat, each kind's place in `settings["sprites"]`, or -1. Several `games`
-    share the inputs of the sprites and amounts that have the same name, and each has one of its own.
+    share the inputs of the sprites and amounts of the same name, and each has one of its own.
     """
 
     cdef object places, sources

@@ -8,10 +8,10 @@ from edsgym._core.arrays cimport sized
 from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.features cimport Features, free_features, symlog
 from edsgym._core.model cimport (
-    DRAW, LOSS, UNDECIDED, WIN, Condition, Model, Outcome, expect_idle, let_others_move,
+    DRAW, LOSS, UNDECIDED, WIN, Model, Outcome, expect_idle, let_others_move,
     outcome_name, seed_word,
 )
-from edsgym._core.rng cimport digest_of, random_unit, random_word, scramble
+from edsgym._core.rng cimport random_unit, random_word
 
 
 cdef struct Sample:
@@ -21,7 +21,8 @@ cdef struct Sample:
     int32_t cut  # the last of its stretch, which goes on from a state that has the value `target`
     float chance, value
     float gain  # of points, as the rewards count them, but before their weight
-    float reward, advantage, target  # the reward lacks the gain until `estimate` has run
+    float reward  # for all else
+    float advantage, target
 
 
 SAMPLE = [(name, "i4") for name in ("end", "action", "last", "cut")]
@@ -128,53 +129,60 @@ cdef class Experience:
             self.sample(self.count - 1).cut, self.sample(self.count - 1).target = True, found.value
         self.closed = self.count
 
-    def play(
-        self, Model state not None, Evaluator others not None, int steps, double bonus, places,
-        restart,
-    ):
-        """One stretch, on a model that stands for a real game. Returns the model that it ends on.
+    def play(self, episode, Evaluator others not None, int steps, double bonus):
+        """One stretch of `episode.model`, which stands for a real game.
 
-        `restart(score, outcome, steps)` gives the next episode's model and seat. `bonus` is paid for
-        reaching a cell for the first time with what the avatar has, of which `places` keeps track.
+        `bonus` is paid for reaching a place for the first time with what the avatar has, of which
+        `episode.places` keeps track. `episode.reach(cell)` is told of what its `visits` find, and
+        `episode.restart(score, outcome, steps)` gives the next model and seat, as at the start.
         """
-        cdef object held = memoryview(places)
+        cdef object held = memoryview(episode.places)
         cdef char* seen = <char*>sized(held, PLACES, True)
-        cdef int player
+        cdef Model state = episode.model
+        cdef Visits visits
+        cdef int player, cell
+        if state is None:
+            raise TypeError("the episode has not begun")
         self.learner.admit(state)
         others.admit(state)
         while steps > 0:
+            visits = episode.visits
             expect_idle(self.busy, self)
-            self.busy, player = True, state.mover()
+            self.busy, player, cell = True, state.mover(), NO_CELL
             try:
                 with nogil:
-                    while steps > 0:
+                    while steps > 0 and cell == NO_CELL:
                         steps -= 1
-                        self.step(state, player, others, bonus, seen)
+                        cell = self.step(state, player, others, bonus, seen, visits)
                         if state.ended():
                             break
             finally:
                 self.busy = False
+            if cell != NO_CELL:
+                episode.reach(cell)
             if state.ended():
                 memset(seen, False, PLACES)
                 outcome = outcome_name(state.outcome_of(player))
-                start = restart(state.score_of(player), outcome, state.steps_taken())
-                state = self.begin(start, others)
+                start = episode.restart(state.score_of(player), outcome, state.steps_taken())
+                episode.model = state = self.begin(start, others)
         self.close(state)
-        return state
 
     cdef int step(
-        self, Model state, int player, Evaluator others, double bonus, char* seen
-    ) except -1 nogil:
+        self, Model state, int player, Evaluator others, double bonus, char* seen, Visits visits
+    ) except -2 nogil:
         cdef double before = state.score_of(player)
         others.seed = random_word(&self.rng)
         state.advance_among(self.record(state, -1), others)
-        cdef double gain = state.score_of(player) - before
-        cdef int place = place_of(state, player) % PLACES
-        self.events += gain != 0 or not seen[place]
-        bonus *= state.columns != 0 and not seen[place]
-        seen[place] = True
-        self.reward(gain, state.outcome_of(player), bonus, state.ended())
-        return 0
+        cdef double score = state.score_of(player)
+        cdef uint64_t place = place_of(state, player)
+        cdef bint is_new = not seen[place % PLACES], ended = state.ended()
+        self.events += score != before or is_new
+        seen[place % PLACES] = True
+        bonus *= state.columns != 0 and is_new
+        self.reward(score - before, state.outcome_of(player), bonus, ended)
+        if visits is None or ended:
+            return NO_CELL
+        return visits.note(state, place, score)
 
     cpdef Model begin(self, tuple start, Evaluator others):
         """From a model and a seat, the model at that seat's first move."""
@@ -198,8 +206,8 @@ cdef class Experience:
         )
 
 
-def estimate(records, double discount, double gae_lambda, double score_weight):
-    """Finish the rewards, and give generalised advantage estimates (Schulman et al., 2016)."""
+def add_advantages(records, double discount, double gae_lambda, double score_weight, double share):
+    """Add a share of generalised advantage estimates (Schulman et al., 2016)."""
     cdef Sample* first = <Sample*>sized(records, len(records) * sizeof(Sample), True)
     cdef Sample* sample
     cdef double following = 0, advantage = 0, factor
@@ -209,17 +217,11 @@ def estimate(records, double discount, double gae_lambda, double score_weight):
         if sample.cut:
             following, advantage = sample.target, 0
         factor = 0 if sample.last else discount
-        sample.reward += score_weight * sample.gain
         advantage *= factor * gae_lambda
-        advantage += sample.reward + factor * following - sample.value
-        sample.advantage, sample.target, following = advantage, sample.value + advantage, sample.value
+        advantage += sample.reward + score_weight * sample.gain + factor * following - sample.value
+        sample.advantage += share * advantage
+        following = sample.value
 
 
 cdef bytes copied(const Buffer* buffer, size_t size):
     return buffer.data[:size] if size else b""
-
-
-cdef uint64_t place_of(Model state, int player) noexcept nogil:
-    cdef Condition avatar = state.condition_of(player)
-    cdef uint64_t key = scramble(state.place_of(player).cell + (<uint64_t>avatar.kind << 32))
-    return digest_of(<char*>avatar.holdings, 4 * avatar.slots, key)

@@ -3,6 +3,7 @@
 include "layers.pxi"
 include "evaluator.pxi"
 include "observed.pxi"
+include "visits.pxi"
 include "experience.pxi"
 include "losses.pxi"
 include "gradients.pxi"

@@ -19,7 +19,8 @@ cdef class Weights:
         cdef Py_ssize_t rows, columns = 0
         if not 1 <= len(layers) <= MOST_LAYERS:
             raise ValueError(f"a network has 1 to {MOST_LAYERS} layers, not {len(layers)}")
-        self.owners, self.rewards = [], Rewards(discount, score_weight, not for_score, not for_score)
+        self.owners = []
+        self.rewards = Rewards(discount, score_weight, not for_score, not for_score)
         for weights, biases in tuple(layers)[:MOST_LAYERS]:
             if weights.ndim != 2 or (columns and len(weights) != columns):
                 raise ValueError(f"layer {self.depth} does not fit the one before it")

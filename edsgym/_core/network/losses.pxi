@@ -24,7 +24,8 @@ cdef class Loss:
 
     def __cinit__(self, samples, tuple weights not None, *others):
         self.policy_weight, self.value_weight, self.entropy_weight = weights
-        self.samples, self.owners = samples, [memoryview(samples.legal), memoryview(samples.records)]
+        self.samples = samples
+        self.owners = [memoryview(samples.legal), memoryview(samples.records)]
         self.size, self.actions = self.owners[0].shape
         if not 0 < self.actions < WIDEST:
             raise ValueError(f"a network has 1 to {WIDEST - 1:,} actions")
