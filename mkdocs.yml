@@ -73,9 +73,11 @@ nav:
           - agents.md
           - council.md
           - ensembles.md
+          - language-models.md
       - Learning and comparing:
           - training.md
           - learning.md
+          - studies.md
           - tournaments.md
       - Territory and Tennis:
           - territory.md

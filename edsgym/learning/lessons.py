@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,9 +21,8 @@ from edsgym.runner import CallbackPlayer, Runner, Stop
 
 SHORT_LESSON = 60  # moves, from the middle of an episode; or half of the horizon, if that is more
 THINKING = 180  # further moves, in which the teacher only thinks
-LH = 0.5
-WHOLE_LESSONS = 0.3  # the share that start at the beginning, and go on to the end
-LESSONS_ON_WINS = 0.2  # the share of the student's wins that get one
+WHOLE_LESSONS = 0.2, 0.8  # the share that go from start to end; and where no win is known
+LESSONS_ON_WINS = 0.05  # the share of the student's wins that get one
 KEPT_STATES = 20  # of a lesson that was won
 INSISTENT = PRIORITIES["solver_dodges"]  # the Solver's confidence, at the least, while it thinks
 _RANKS = {"loss": -1, None: 0, "draw": 0, "win": 1}
@@ -38,26 +37,29 @@ class Lesson:
     states: list[Any] = dataclasses.field(default_factory=list)  # only if it won
 
 
+class Student(NamedTuple):
+    network: Network
+    encoder: Encoder
+    horizon: float
+    lacks_win: Callable[[Any], bool]  # of a state: its level recurs, and has never been won
+
+
 def give_lesson(
-    env: GameEnv,
-    student: Network,
-    encoder: Encoder,
-    teacher: Player,
-    seed: int,
-    horizon: float,
-    stopped: Callable[[], bool],
+    env: GameEnv, student: Student, teacher: Player, seed: int, stopped: Callable[[], bool]
 ) -> Lesson:
     """A planner's plans last over many moves, so it plays on, and does not label single states."""
     rng, game, seat = np.random.default_rng(seed), env.game, env.player
     learner, react = CallbackPlayer(bool), game.engine_part.react
     players = [env.opponents.get(each, learner) for each in range(game.players)]
     runner = Runner(game, players, seat, keeps_states=False)
-    opening, actor = runner.start(seed), student.evaluator(encoder, seed)
+    opening, actor = runner.start(seed), student.network.evaluator(student.encoder, seed)
     memories = {player: player.memory() for player in env.opponents.values()}
     actions, standings = list[Any](), list[tuple[int, float]]()
 
+    for_win = student.network.objective == "win"
+
     def standing(state: Any) -> tuple[int, float]:
-        return _RANKS[state.outcomes[seat]] * (student.objective == "win"), state.scores[seat]
+        return _RANKS[state.outcomes[seat]] * for_win, state.scores[seat]
 
     def as_student(now: Situation) -> Any:
         if stopped():
@@ -72,9 +74,12 @@ def give_lesson(
     if not actions or (standings[-1][0] > 0 and rng.random() >= LESSONS_ON_WINS):
         return lesson
 
-    length = max(SHORT_LESSON, horizon * LH)
-    whole = lesson.whole = rng.random() < WHOLE_LESSONS
-    first = 0 if whole else _takeover(len(actions), rng)
+    length, share = (
+        max(SHORT_LESSON, student.horizon / 2),
+        WHOLE_LESSONS[student.lacks_win(opening)],
+    )
+    whole = lesson.whole = rng.random() < share
+    first = 0 if whole else _takeover([score for _, score in standings[:-1]], rng)
     repeated, idle = actions[:first][::-1], View(game.forward_model(opening, seat)).idle_action
     teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), list[Any]()
 
@@ -100,16 +105,19 @@ def give_lesson(
     ended = last.outcomes[seat] is not None
     students = standings[-1 if ended else min(first + lesson.moves, len(actions))]
     if experience.count and standing(last) > students:
-        lesson.labels = Samples.of(experience, encoder.size, student.actions)
-        if last.outcomes[seat] == "win" or (ended and student.objective == "score"):
+        lesson.labels = Samples.of(experience, student.encoder.size, student.network.actions)
+        if last.outcomes[seat] == "win" or (ended and not for_win):
             lesson.states = states[:: 1 + len(states) // KEPT_STATES]
     return lesson
 
 
-def _takeover(length: int, rng: np.random.Generator) -> int:
-    """Most often near the start, where a student goes astray, or near the end, where it dies."""
-    distance = int(length ** rng.random())
-    return min(distance, length - 1) if rng.random() < 0.5 else length - distance
+def _takeover(scores: list[float], rng: np.random.Generator) -> int:
+    """Where a student goes astray: after its start or its last points, or before its death."""
+    changes = np.flatnonzero(np.diff(scores))
+    kind = rng.integers(3)
+    after = int(changes[-1]) + 1 if kind == 1 and len(changes) else 0
+    distance = int((len(scores) - after) ** rng.random())
+    return len(scores) - distance if kind == 2 else min(after + distance, len(scores) - 1)
 
 
 def _is_thinking(opinion: Opinion | None, idle: int | None) -> bool:

@@ -12,7 +12,7 @@ from edsgym.train_config import Config
 
 SHORTEST_HORIZON, LONGEST_HORIZON = 1 / 0.015, 1000  # steps, as in discount = 1 - 1 / horizon
 HORIZON_TO_LENGTH = 0.5
-SHORT_LAMBDA, LONG_SHARE = 0.85, 0.3
+SHORT_LAMBDA, LONG_SHARE = 0.85, 0.5
 SHORTEST_TRACE, TRACE_TO_HORIZON = 20, 0.12  # steps, as in lambda = 1 - 1 / trace
 EPISODES_REMEMBERED, ROLLOUTS_REMEMBERED = 200, 200
 STRETCH = 4

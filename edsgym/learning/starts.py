@@ -17,7 +17,8 @@ KEPT_WINS = 200
 MOST_LEVELS = 50  # with more, a level comes round too seldom for an archive to help
 MOST_CELLS = 20_000  # in the archives of all levels
 CANDIDATES = 12  # of which the least visited is returned to
-RETURNING = 2.0  # to `starts`: the share of episodes that return, on a level that is never won
+MOST_RETURNS, FEWEST_RETURNS = 2.6, 0.3  # times the share, on a level that is never or always won
+EXPLORING = 0.3  # the share of returns to a rare cell, once there is a win to return to
 RESULTS_REMEMBERED = 20
 
 
@@ -48,20 +49,20 @@ class Archive:
 class Starts:
     def __init__(self, share: float, rng: np.random.Generator) -> None:
         self.share, self.rng = share, rng
-        self._wins: dict[Hashable, list[Any]] = {}
-        self._archives: dict[Hashable, Archive] | None = {} if share and RETURNING else None
+        self._wins: dict[tuple[Hashable, str, bool], list[Any]] = {}
+        self._archives: dict[Hashable, Archive] | None = {} if share else None
 
     def add_win(self, states: list[Any], by: str, whole: bool) -> None:
         """Only the latest of a level is kept, so that easy levels do not crowd out the others."""
         if states:
-            self._wins[getattr(states[0], "level_name", None), by, whole] = states
+            self._wins[_level_of(states[0]), by, whole] = states
             if len(self._wins) > KEPT_WINS:
                 del self._wins[next(iter(self._wins))]
 
     def archive_of(self, state: Any) -> Archive | None:
         if self._archives is None:
             return None
-        if (level := getattr(state, "level_name", None)) not in self._archives:
+        if (level := _level_of(state)) not in self._archives:
             if len(self._archives) == MOST_LEVELS:
                 self._archives = None
                 return None
@@ -82,22 +83,36 @@ class Starts:
         places = (self.rng.random(CANDIDATES) * len(archive.cells)).astype(int).tolist()
         return [(archive.visits.count(archive.cells[place]), place) for place in places]
 
+    def lacks_win(self, state: Any) -> bool:
+        """Whether the state's level keeps coming round, and nobody has won it from its start."""
+        level = _level_of(state)
+        is_won = any((level, by, True) in self._wins for by in ("teacher", "learner"))
+        return bool(self._archives) and not is_won
+
     def draw(self, opening: Any) -> tuple[Any, Trail | None]:
         """The state to start from in place of a level's opening, and the way there."""
-        archive, draw = self.archive_of(opening), self.rng.random()
+        archive, level = self.archive_of(opening), _level_of(opening)
+        share, wins = self.share, list(self._wins.values())
+        if archive:
+            share *= MOST_RETURNS - (MOST_RETURNS - FEWEST_RETURNS) * archive.win_rate
+            wins = [states for key, states in self._wins.items() if key[0] == level]
+        if self.rng.random() >= share:
+            return opening, None
         word = int(self.rng.bit_generator.random_raw())
-        if self._wins and draw < self.share:
-            states = list(self._wins.values())[word % len(self._wins)]
-            trail = Trail(states[(word >> 32) % len(states)], None, whole=False)
-        elif (
-            archive and archive.cells and 1 - draw < RETURNING * self.share * (1 - archive.win_rate)
-        ):
+        if archive and archive.cells and (not wins or self.rng.random() < EXPLORING):
             cell = archive.cells[min(self._candidates(archive))[1]]
             archive.visits.add(cell)  # or a state in which all moves lose would stay rare
             trail = archive.trails[cell]
+        elif wins:
+            states = wins[word % len(wins)]
+            trail = Trail(states[(word >> 32) % len(states)], None, whole=False)
         else:
             return opening, None
         return trail.state.copy(word), trail
+
+
+def _level_of(state: Any) -> Hashable:
+    return getattr(state, "level_name", None)
 
 
 def _stands_still(state: Any) -> bool:

@@ -11,7 +11,7 @@ from edsgym._core.model import Encoder
 from edsgym._core.network.inference import Experience, action_count
 from edsgym.game import Game
 from edsgym.learning.held_out import HeldOut
-from edsgym.learning.lessons import Lesson
+from edsgym.learning.lessons import Lesson, Student
 from edsgym.learning.objective import Objective
 from edsgym.learning.rollouts import EnvRollouts, ModelRollouts, Rollouts
 from edsgym.learning.samples import Samples
@@ -67,12 +67,11 @@ class Task:
         return rollout
 
     def take_lessons(
-        self, student: Network, seconds: float, out_of_time: Callable[[], bool]
+        self, network: Network, seconds: float, out_of_time: Callable[[], bool]
     ) -> list[Lesson]:
         assert self.teacher
-        lessons = self.teacher.teach(
-            student, self.encoder, self.rng, self.objective.horizon, seconds, out_of_time
-        )
+        student = Student(network, self.encoder, self.objective.horizon, self._starts.lacks_win)
+        lessons = self.teacher.teach(student, self.rng, seconds, out_of_time)
         for lesson in lessons:
             self._starts.add_win(lesson.states, "teacher", lesson.whole)
         return lessons

@@ -6,16 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from edsgym._core.model import Encoder
 from edsgym._core.search.planners import PUCT
 from edsgym.envs.single import GameEnv
 from edsgym.envs.thread_pool import ThreadPool
 from edsgym.game import Game
-from edsgym.learning.lessons import Lesson, give_lesson
+from edsgym.learning.lessons import Lesson, Student, give_lesson
 from edsgym.learning.samples import Samples
 from edsgym.players import Entrant, Playable, adapt, budget_of
 from edsgym.players.names import plain
-from edsgym.players.network import Network
 
 SEARCH, SEARCH_STEPS = "search", 200  # the teacher that is the student's own network, with PUCT
 MOST_LABELS = 200_000
@@ -41,15 +39,13 @@ class Teacher:
 
     def teach(
         self,
-        student: Network,
-        encoder: Encoder,
+        student: Student,
         rng: np.random.Generator,
-        horizon: float,
         seconds: float,
         out_of_time: Callable[[], bool],
     ) -> list[Lesson]:
         """A round of lessons. No more begin after so many CPU `seconds`."""
-        teacher = self.player or adapt(PUCT(student), self.budget)
+        teacher = self.player or adapt(PUCT(student.network), self.budget)
         count, halted = LESSONS_AT_A_TIME * len(self._envs), threading.Event()
         seeds, lessons = rng.integers(2**63, size=count).tolist(), [Lesson()] * count
         deadline = time.process_time() + seconds
@@ -63,12 +59,10 @@ class Teacher:
             env = self._envs[first]
             try:
                 if self._self_play:
-                    env.opponent = student
+                    env.opponent = student.network
                 for n in range(first, count, len(self._envs)):
                     if n == first or time.process_time() < deadline:
-                        lessons[n] = give_lesson(
-                            env, student, encoder, teacher, seeds[n], horizon, stopped
-                        )
+                        lessons[n] = give_lesson(env, student, teacher, seeds[n], stopped)
                 for other in () if first else finished[1:]:  # here, where Ctrl-C halts them
                     other.wait()
             except BaseException:

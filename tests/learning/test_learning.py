@@ -7,9 +7,8 @@ import pytest
 from worlds import WORLDS, every_world, single
 
 import edsgym
-from edsgym import agents, benchmark, vgdl
+from edsgym import agents, vgdl
 from edsgym._core.network.inference import Experience, add_advantages
-from edsgym.benchmark.scores import reference
 from edsgym.cli import main
 
 torch = pytest.importorskip("torch")
@@ -302,62 +301,3 @@ def test_the_sparse_extractor_equals_a_dense_layer_on_the_planes():
     flat = torch.tensor(planes.reset(seed=0)[0]).float().flatten()[: extractor.marks - 1]
     expected = torch.layer_norm(flat @ extractor.embedding.weight[1:], [64]).relu()
     torch.testing.assert_close(extractor(seen)[0], expected)
-
-
-@pytest.mark.slow
-def test_the_benchmark_runs_a_users_learner_once(tmp_path, capsys):
-    (tmp_path / "mine.py").write_text("""
-def learn(task):
-    envs = task.make_vec(2)
-    assert int(envs.reset(seed=task.seed)[1]["level"][0].split()[-1]) < 10_000
-    envs.step([0, 0])
-    print("learning", task.game, task.seed, task.taken)
-    return "Random"
-""")
-    command = f"benchmark {tmp_path}/mine.py:learn --games frogs --out {tmp_path} --seeds"
-    assert main([*command.split(), "1"]) == main([*command.split(), "2"]) == 0
-    printed = capsys.readouterr().out
-    assert [line for line in printed.splitlines() if "learning" in line] == [
-        "learning Frogs 0 2",
-        "learning Frogs 1 2",
-    ]
-    assert "IQM of normalised wins: 0.00 (0.00 to 0.00)" in printed
-
-
-@pytest.mark.parametrize("make", ["make_env", "make_vec"])
-def test_a_tasks_environments_keep_to_the_budget(make):
-    task = benchmark.Task("Invest", 20, 0)
-    env = task.make_env() if make == "make_env" else task.make_vec(1)
-    env.reset(seed=0)
-    with pytest.raises(ValueError, match="beyond its budget of 20"):
-        [env.step(0 if make == "make_env" else [0]) for _ in range(30)]
-    assert task.taken == 22
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("game", "agent"), [("Invest", "Random"), ("Zelda", "Council")])
-def test_the_reference_is_what_its_agents_score(game, agent, tmp_path):
-    table = benchmark.play_test_levels(tmp_path, agent, game, workers=0)
-    found = {"wins": (table.outcome == "win").mean(), "score": table.score.mean()}
-    assert found == pytest.approx(reference()[game][agent])
-
-
-def test_the_interquartile_mean_drops_the_best_and_the_worst_quarter():
-    rates = {"Frogs": 0.0, "Sistersavior": 0.3, "Zelda": 0.5, "Aliens": 1.0}
-    rows = [
-        (game, level, 0, "win" if level < 100 * rate else "loss", 0.0)
-        for game, rate in rates.items()
-        for level in range(100)
-    ]
-    table = pd.DataFrame(rows, columns=["game", "level", "training_seed", "outcome", "score"])
-    estimate = benchmark.Scores(pd.concat([table, table.assign(training_seed=1)])).iqm()
-    middle = [
-        (rates[game] - wins["Random"]["wins"]) / (wins["Council"]["wins"] - wins["Random"]["wins"])
-        for game, wins in reference().items()
-        if game in ("Sistersavior", "Zelda")
-    ]
-    assert estimate.value == pytest.approx(sum(middle) / 2)
-    assert estimate.high - estimate.low == pytest.approx(2 * 1.96 * 0.035, abs=0.02)
-    assert "Butterflies" not in benchmark.Scores(table.assign(game="Butterflies")[:100]).normalised(
-        "score"
-    )

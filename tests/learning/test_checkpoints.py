@@ -1,7 +1,6 @@
-"""The benchmark and the trainer resume their own work, and never another's."""
+"""The trainer resumes its own work, and never another's."""
 
 import dataclasses
-import json
 import logging
 import shutil
 
@@ -10,67 +9,9 @@ from own_worlds import WORLD
 from paths import SAVED, script
 
 import edsgym
-from edsgym import benchmark
 from edsgym.cli import main
 
 pytestmark = pytest.mark.usefixtures("folder")
-
-LEARNER = """
-import json, pathlib
-def learn(task):
-    with open("trained.log", "a") as log:
-        log.write("x")
-    action = json.loads(pathlib.Path("config").with_suffix(".json").read_text())
-    return lambda view, budget: action
-"""
-
-
-def score(folder, learner="mine.py:learn"):
-    settings = {"games": "Sistersavior", "timesteps": 1000, "seeds": 1, "workers": 0}
-    scores = benchmark.run("out", learner, progress=False, **settings)
-    return scores, len((folder / "trained.log").read_text())
-
-
-@pytest.fixture
-def few_levels(monkeypatch):
-    for name in ("runner", "folder"):
-        levels = edsgym.games.Generated(range(2))
-        monkeypatch.setattr(f"edsgym.benchmark.{name}.TEST_LEVELS", levels, raising=False)
-
-
-@pytest.mark.usefixtures("few_levels")
-def test_a_learner_is_trained_again_when_its_file_or_the_release_changes(
-    folder, monkeypatch, caplog
-):
-    script(folder, LEARNER)
-    for action, trained in [(0, 1), (0, 1), (1, 2), (0, 2)]:
-        (folder / "config.json").write_text(str(action))
-        assert score(folder)[1] == trained
-    assert "config.json has changed" in caplog.text
-    assert "kept 1 finished runs" in caplog.text
-    monkeypatch.setattr(edsgym, "__version__", "9.0.0")
-    scores, trained = score(folder)
-    assert trained == 3
-    assert "mine.py:learn, edsgym 9.0.0" in str(scores)
-    records = [json.loads(each.read_text()) for each in sorted(folder.glob("out/*/learner.json"))]
-    assert [(each["learner"], each["version"]) for each in records][-1] == (
-        "mine.py:learn",
-        "9.0.0",
-    )
-    with pytest.raises(ValueError, match="several learners"):
-        benchmark.load("out")
-
-
-@pytest.mark.parametrize("name", ["benchmark-1", "benchmark-2"])
-def test_a_saved_benchmark_opens_and_is_left_as_it_was(folder, name, few_levels, monkeypatch):
-    [old] = shutil.copytree(SAVED / name, folder / "out").iterdir()
-    script(folder, LEARNER)
-    (folder / "config.json").write_text("0")
-    assert score(folder)[1] == 1
-    monkeypatch.undo()
-    scores = benchmark.load(old)
-    assert (len(scores.table), scores.by_game().score["Sistersavior"]) == (100, 4.08)
-    assert "1,000 steps" in str(scores)
 
 
 @pytest.fixture
