@@ -9,7 +9,7 @@ import math
 
 @dataclasses.dataclass(frozen=True)
 class Config:
-    """The learning rate and the two bonuses fall to zero over the budget.
+    """The learning rate, the two bonuses and the weight of imitation fall to zero over the budget.
 
     Args:
         widths: of the hidden layers. Multiples of 32 are fastest.
@@ -27,7 +27,7 @@ class Config:
         novelty: the bonus for a cell that the avatar has not been to in this episode.
         teacher_share: of the budget, that a teacher may take.
         imitation: the weight of the teacher's labels in the loss.
-        starts: the share of episodes that start from a state of a game that was won.
+        starts: the usual share of episodes that start part of the way through a game.
         dropping: the chance that an episode is dropped after a rollout in which nothing happened.
         pool: the past opponents that self-play keeps.
     """
@@ -44,7 +44,7 @@ class Config:
     value_weight: float = 3.0
     entropy: float = 0.04
     score_weight: float = 0.05
-    novelty: float = 0.01
+    novelty: float = 0.04
     teacher_share: float = 0.3
     imitation: float = 0.5
     starts: float = 0.3

@@ -74,11 +74,8 @@ def give_lesson(
     if not actions or (standings[-1][0] > 0 and rng.random() >= LESSONS_ON_WINS):
         return lesson
 
-    length, share = (
-        max(SHORT_LESSON, student.horizon / 2),
-        WHOLE_LESSONS[student.lacks_win(opening)],
-    )
-    whole = lesson.whole = rng.random() < share
+    length = max(SHORT_LESSON, student.horizon / 2)
+    whole = lesson.whole = rng.random() < WHOLE_LESSONS[student.lacks_win(opening)]
     first = 0 if whole else _takeover([score for _, score in standings[:-1]], rng)
     repeated, idle = actions[:first][::-1], View(game.forward_model(opening, seat)).idle_action
     teacher, experience, states = adapt(teacher, seed=seed), Experience(actor), list[Any]()

@@ -1,7 +1,7 @@
 """What a learner is rewarded for, with a horizon and a scale of points that fit the game."""
 
-import dataclasses
 import math
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -12,92 +12,78 @@ from edsgym.train_config import Config
 
 SHORTEST_HORIZON, LONGEST_HORIZON = 1 / 0.015, 1000  # steps, as in discount = 1 - 1 / horizon
 HORIZON_TO_LENGTH = 0.5
-SHORT_LAMBDA, LONG_SHARE = 0.85, 0.5
-SHORTEST_TRACE, TRACE_TO_HORIZON = 20, 0.12  # steps, as in lambda = 1 - 1 / trace
-EPISODES_REMEMBERED, ROLLOUTS_REMEMBERED = 200, 200
-STRETCH = 4
-RETURN = 1.0
-
-
-@dataclasses.dataclass
-class Average:
-    """The mean of all values so far, and later of about the latest `span`."""
-
-    span: int
-    count: int = 0
-    mean: float = 0.0
-
-    def add(self, value: float) -> None:
-        self.count += 1
-        self.mean += (value - self.mean) / min(self.count, self.span)
+QUICK_WINS = 0.2  # a quantile; the mean would grow with dawdling, which a long horizon permits
+SHORT_LAMBDA = 0.85
+SHORTEST_TRACE, TRACE_TO_HORIZON = 20, 0.12  # of the long one, as in lambda = 1 - 1 / trace
+HORIZON_TO_STRETCH, LONGEST_STRETCH = 125, 4
+REMEMBERED = 200  # episodes, and rollouts
 
 
 class Objective:
-    """The horizon follows the length of the episodes that matter: the wins, or under "score" all.
+    """The horizon follows the length of the quicker wins, or else that of all episodes.
 
     Under "score", points are weighted so that a discounted sum of them is about 1 in size.
     """
 
     def __init__(self, name: str, config: Config) -> None:
         self.name, self.config = name, config
-        self._averages = {key: Average(EPISODES_REMEMBERED) for key in ("length", "win's length")}
-        self._averages |= {key: Average(ROLLOUTS_REMEMBERED) for key in ("gain", "size", "square")}
+        keys = "lengths", "wins", "gains", "sizes", "squares"
+        self._latest = {key: deque[float](maxlen=REMEMBERED) for key in keys}
+        self._fit()
 
     def note_ending(self, outcome: str, steps: int) -> None:
-        self._averages["length"].add(steps)
+        self._latest["lengths"].append(steps)
         if outcome == "win" and self.name == "win":
-            self._averages["win's length"].add(steps)
+            self._latest["wins"].append(steps)
 
     def note_gains(self, gains: NDArray[Any]) -> None:
-        """The points of each step of a rollout."""
+        """Take in the points of each step of a rollout, and fit the horizon and the scale anew."""
         if self.name == "score":
             gains = gains.astype(np.float64)
-            for key, values in [("gain", gains), ("size", abs(gains)), ("square", gains**2)]:
-                self._averages[key].add(float(values.mean()))
+            for key, values in [("gains", gains), ("sizes", abs(gains)), ("squares", gains**2)]:
+                self._latest[key].append(float(values.mean()))
+        self._fit()
+
+    def _fit(self) -> None:
+        mean = {key: sum(each) / max(len(each), 1) for key, each in self._latest.items()}
+        wins, given = sorted(self._latest["wins"]), self.config.discount
+        length = wins[int(QUICK_WINS * len(wins))] if wins else mean["lengths"]
+        horizon = max(HORIZON_TO_LENGTH * length, SHORTEST_HORIZON)
+        self.horizon = min(horizon if given is None else 1 / max(1 - given, 1e-9), LONGEST_HORIZON)
+        self.discount = 1 - 1 / self.horizon if given is None else given
+        self.score_weight = self.config.score_weight if self.name == "win" else 1.0
+        if mean["squares"]:
+            steps = min(self.horizon, mean["lengths"] or math.inf)
+            size = math.sqrt(mean["squares"] * steps / 2 + (mean["gains"] * steps) ** 2)
+            # Where points are rare, the scale is that of one prize, and not of their small mean.
+            self.score_weight = 1 / max(size, mean["squares"] / mean["sizes"])
 
     @property
-    def horizon(self) -> float:
-        if self.config.discount is not None:
-            return min(1 / max(1 - self.config.discount, 1e-9), LONGEST_HORIZON)
-        length = self._averages["win's length"].mean or self._averages["length"].mean
-        return min(max(HORIZON_TO_LENGTH * length, SHORTEST_HORIZON), LONGEST_HORIZON)
+    def stretch(self) -> int:
+        """How many times as long as usual a game is played at a time, to hold the long trace."""
+        return int(min(max(self.horizon / HORIZON_TO_STRETCH, 1), LONGEST_STRETCH))
 
     @property
-    def discount(self) -> float:
-        return 1 - 1 / self.horizon if self.config.discount is None else self.config.discount
+    def has_long_wins(self) -> bool:
+        """Whether a stretch in which nothing happens may well be part of a good episode."""
+        return self.stretch > 1 and (self.name == "score" or bool(self._latest["wins"]))
 
     def estimate(self, records: NDArray[Any]) -> None:
         """Give a rollout its advantages and the targets of its values.
 
-        A mean of a short and a long trace credits late rewards with less variance than one trace.
+        The mean of a short and a long trace credits late rewards with less variance than one trace.
         """
         self.note_gains(records["gain"])
         long = 1 - 1 / max(TRACE_TO_HORIZON * self.horizon, SHORTEST_TRACE)
-        traces = [(SHORT_LAMBDA, 1 - LONG_SHARE), (long, LONG_SHARE)]
         given = self.config.trace_decay
-        for gae_lambda, share in traces if given is None else [(given, 1)]:
-            add_advantages(records, self.discount, gae_lambda, self.score_weight, share)
+        for gae_lambda in (lambdas := [SHORT_LAMBDA, long] if given is None else [given]):
+            add_advantages(records, self.discount, gae_lambda, self.score_weight, 1 / len(lambdas))
         records["target"] = records["value"] + records["advantage"]
 
-    @property
-    def stretch(self) -> int:
-        """How many times as long a game's part of a rollout is, so that it can hold a long trace."""
-        return int(min(max(self.horizon / 125, 1), STRETCH))
-
-    @property
-    def score_weight(self) -> float:
-        if self.name == "win":
-            return self.config.score_weight
-        gain, size, square = (self._averages[key].mean for key in ("gain", "size", "square"))
-        if not square:
-            return 1.0
-        steps = min(self.horizon, self._averages["length"].mean or math.inf)
-        # Where points are rare, the scale is that of one prize, and not of their small mean.
-        return RETURN / max(math.sqrt(square * steps / 2 + (gain * steps) ** 2), square / size)
-
     def state(self) -> dict[str, list[float]]:
-        return {key: [each.count, each.mean] for key, each in self._averages.items()}
+        return {key: list(each) for key, each in self._latest.items()}
 
     def restore(self, saved: dict[str, list[float]]) -> None:
-        for key, (count, mean) in saved.items():
-            self._averages[key].count, self._averages[key].mean = int(count), float(mean)
+        for key, values in saved.items():
+            self._latest[key] = deque(map(float, values), REMEMBERED)
+        self._fit()

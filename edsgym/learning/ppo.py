@@ -12,8 +12,6 @@ from edsgym.learning.self_play import Targets
 from edsgym.train_config import Config
 
 LABELS_TO_A_SAMPLE = 0.25
-IMITATION_POWER = 0.1
-IMITATION_FADE = 1.0
 SEARCH_MINIBATCHES = 6  # after each stretch of self-play
 
 
@@ -41,8 +39,9 @@ class PPO:
         weights = share, config.value_weight * share, entropy
         own = [ClippedLoss(each, weights, config.clip) for each in rollouts]
         drawn = 1 + int(LABELS_TO_A_SAMPLE / share / len(rollouts))  # from each game's labels
-        weights = config.imitation * left**IMITATION_FADE / (drawn * len(rollouts)), 0, entropy
-        taught = [ImitationLoss(each, weights, IMITATION_POWER) for each in labels]
+        # It fades, or the network would go on dithering where the teacher's choices are arbitrary.
+        weights = config.imitation * left / (drawn * len(rollouts)), 0, entropy
+        taught = [ImitationLoss(each, weights) for each in labels]
         for _ in range(config.epochs):
             orders = [np.array_split(rng.permutation(each.size), parts) for each in rollouts]
             for rows in zip(*orders, strict=True):

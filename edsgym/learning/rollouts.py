@@ -6,11 +6,12 @@ from typing import Protocol
 import numpy as np
 
 from edsgym._core.model import Encoder, Model
-from edsgym._core.network.inference import PLACE_COUNT, Experience, Visits
+from edsgym._core.network.inference import PLACE_COUNT, Evaluator, Experience, Visits
 from edsgym.envs.single import GameEnv
 from edsgym.game import Game
+from edsgym.learning.archive import Archive, Trail
 from edsgym.learning.objective import Objective
-from edsgym.learning.starts import RESULTS_REMEMBERED, Archive, Starts, Trail
+from edsgym.learning.starts import Starts
 from edsgym.players import Playable
 from edsgym.players.network import Network
 from edsgym.train_config import Config
@@ -37,21 +38,32 @@ class _Episode:
         self.visits: Visits | None = None
         self._archive: Archive | None = None
         self._trail: Trail | None = None
-        self._from_opening, self.found, self.explores = True, False, False
+        self._from_opening, self._explores = True, False
+        self._has_found = False  # a new cell, in this stretch
 
     def start(self) -> tuple[Model, int]:
         game, starts, alone = self.rollouts.game, self.rollouts.starts, self.rollouts.alone
-        state, self._trail = game.new_state(starts.rng), None
-        if alone and not self.counted:
-            state, self._trail = starts.draw(state)
-        self._from_opening = self._trail is None
-        self.explores, self.found = bool(self._trail and self._trail.whole), True
+        state = game.new_state(starts.rng)
+        self._trail = trail = starts.draw(state) if alone and not self.counted else None
+        if trail:
+            state = trail.state.copy(int(starts.rng.bit_generator.random_raw()))
+        self._from_opening, self._explores = not trail, bool(trail and trail.whole)
+        self._has_found = True  # it has not yet had a whole stretch
         self._archive = starts.archive_of(state) if alone else None
         self.visits = self._archive and self._archive.visits
         seat = 0 if alone else int(starts.rng.integers(game.players))
         return game.forward_model(state, seat), seat
 
-    def keep_state(self) -> Trail:
+    def play(self, experience: Experience, others: Evaluator, steps: int, bonus: float) -> bool:
+        """Play a stretch. Return False if it was meant to explore, and has found nothing new."""
+        self.model = self.model or experience.begin(self.start(), others)
+        if self.rollouts.alone:
+            self._keep_state()
+        self._has_found = False
+        experience.play(self, others, steps, bonus)
+        return self._has_found or not self._explores
+
+    def _keep_state(self) -> Trail:
         assert self.model is not None
         before = self._trail
         self._trail = Trail(self.model.state.copy(), before, before is None or before.whole)
@@ -59,8 +71,8 @@ class _Episode:
 
     def reach(self, cell: int) -> None:
         assert self._archive
-        self.found = True
-        self.rollouts.starts.add_cell(self._archive, cell, self.keep_state())
+        self._has_found = True
+        self._archive.add(cell, self._keep_state())
 
     def restart(self, score: float, outcome: str, steps: int) -> tuple[Model, int]:
         rollouts, won = self.rollouts, outcome == "win"
@@ -68,7 +80,7 @@ class _Episode:
         if self.counted:
             rollouts.endings.append((score, outcome))
         if self._archive and self._from_opening:
-            self._archive.win_rate += (won - self._archive.win_rate) / RESULTS_REMEMBERED
+            self._archive.note_result(won)
         if won and self._trail and self._trail.whole:
             rollouts.starts.add_win(self._trail.states(), "learner", whole=True)
         return self.start()
@@ -95,19 +107,16 @@ class ModelRollouts:
         self, experience: Experience, steps: int, pool: Sequence[Network], bonus: float
     ) -> None:
         opponents = [each.evaluator(self.encoder) for each in pool]
-        drops = (self.starts.rng.random(len(self._episodes)) < self._dropping).tolist()
+        dropping = 0 if self.objective.has_long_wins else self._dropping
+        drops = (self.starts.rng.random(len(self._episodes)) < dropping).tolist()
         stretch = min(self.objective.stretch, len(self._episodes))
         self._turn, steps = self._turn + 1, steps * stretch
         for index in range(self._turn % stretch, len(self._episodes), stretch):
-            episode, others = self._episodes[index], opponents[index % len(pool)]
-            events = experience.events
-            episode.model = episode.model or experience.begin(episode.start(), others)
-            if self.alone:
-                episode.keep_state()
-            episode.found = False
-            experience.play(episode, others, steps, bonus)
-            is_idle = drops[index] and not episode.counted and experience.events == events
-            if is_idle or (episode.explores and not episode.found):
+            episode, events = self._episodes[index], experience.events
+            goes_on = episode.play(experience, opponents[index % len(pool)], steps, bonus)
+            if not goes_on or (
+                drops[index] and not episode.counted and experience.events == events
+            ):
                 self._episodes[index] = _Episode(self, counted=False)
 
 

@@ -37,8 +37,7 @@ def clipped(samples, logs):
 
 
 def imitation(samples, logs):
-    chances = logs[range(SIZE), column(samples, "action")].exp()
-    return ImitationLoss(samples, WEIGHTS, 0.5), (1 - chances**0.5) / 0.5
+    return ImitationLoss(samples, WEIGHTS), -logs[range(SIZE), column(samples, "action")]
 
 
 def cross_entropy(samples, logs):

@@ -1,6 +1,6 @@
 """What training minimises. Each loss gives its own gradient at the network's outputs."""
 
-from libc.math cimport fabs, logf, powf
+from libc.math cimport fabs, logf
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 
@@ -22,7 +22,7 @@ cdef class Loss:
     cdef double policy_weight, value_weight, entropy_weight
     cdef double policy_total, value_total, entropy_total
 
-    def __cinit__(self, samples, tuple weights not None, *others):
+    def __cinit__(self, samples, tuple weights not None, *settings):
         self.policy_weight, self.value_weight, self.entropy_weight = weights
         self.samples = samples
         self.owners = [memoryview(samples.legal), memoryview(samples.records)]
@@ -110,21 +110,14 @@ cdef class ClippedLoss(Loss):
 
 
 cdef class ImitationLoss(Loss):
-    """ImitationLoss(samples, weights, power)\n--\n
-    The generalised cross entropy (Zhang and Sabuncu, 2018). A power near 0 gives the usual one.
-    Nearer 1, a label that the network finds unlikely counts for less, so that it does not learn to
-    dither where a teacher's choices are arbitrary.
+    """ImitationLoss(samples, weights)\n--\n
+    The cross entropy from the samples' own actions.
     """
-
-    cdef float power
-
-    def __cinit__(self, samples, weights, float power):
-        self.power = power
 
     cdef float policy(self, int64_t row, const Evaluation* found, float* slopes) noexcept nogil:
         cdef int chosen = place_in(found, self.records[row].action)
-        slopes[chosen] = -powf(found.chances[chosen], self.power)
-        return (1 + slopes[chosen]) / self.power
+        slopes[chosen] = -1
+        return -logf(max(found.chances[chosen], 1e-30))
 
 
 cdef class CrossEntropy(Loss):
