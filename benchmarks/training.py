@@ -10,18 +10,19 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from edsgym import agents, benchmark, games, learning, tournament
+from edsgym import benchmark, games, learning, tournament
 from edsgym.tournament.ranking import wilson_interval
 
 TEACHERS = {"reinforcement": None, "taught": "Council"}
-SECONDS = {"built-in": 60, "unseen": 150, "territory": 720}
+SECONDS = {"built-in": 60, "together": 150, "territory": 720}
 
 
 def train(folder: Path, game: str, **keywords: object) -> None:
     """With one thread, so that the runs can share the cores."""
     if not (folder / f"{game}.net").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        trainer = learning.Trainer(game, workers=1, progress=False, **keywords)
+        chosen = benchmark.GAMES if game == "all" else game
+        trainer = learning.Trainer(chosen, workers=1, progress=False, **keywords)
         network = trainer.run()
         (folder / f"{game}.json").write_text(json.dumps(trainer.curve.points), "utf-8")
         network.save(folder / f"{game}.net")
@@ -67,21 +68,18 @@ def built_in(out: Path, seconds: float, seeds: int) -> None:
     print(pd.Series(speeds).sort_values().round(-3).to_string())
 
 
-def unseen(out: Path, seconds: float, seeds: int) -> None:
-    """The benchmark's games: a student of Council, alone and with search, on the test levels."""
-    settings = {"seconds": seconds, "teacher": "Council", "level": benchmark.TRAINING_LEVELS}
-    train_all([(out, game, settings) for game in benchmark.GAMES])
-    networks = {game: agents.Network.load(out / f"{game}.net") for game in benchmark.GAMES}
-    searches = {game: agents.PUCT(network) for game, network in networks.items()}
-    entrants = {"Student": networks, "PUCT": tournament.Entrant(searches, steps=200)}
+def together(out: Path, seconds: float, seeds: int) -> None:
+    """One student for the benchmark's eight games, with so many seconds for each of them."""
+    settings = {"teacher": "Council", "level": benchmark.TRAINING_LEVELS}
+    settings |= {"seconds": seconds * len(benchmark.GAMES)}
+    train_all([(out / str(seed), "all", settings | {"seed": seed}) for seed in range(seeds)])
+    entrants = {f"seed {seed}": str(out / str(seed) / "all.net") for seed in range(seeds)}
     results = tournament.run(
-        out / "games", entrants | {"MCTS": "MCTS"}, benchmark.GAMES, levels=[benchmark.TEST_LEVELS]
+        out / "games", entrants, benchmark.GAMES, levels=[benchmark.TEST_LEVELS]
     )
     print(results.by_game()[["wins", "score"]].unstack().round(1).to_string())
     for name, rows in results.table.groupby("agent"):
-        print(f"{name}: {wins(rows)}%, IQM {benchmark.Scores(rows.assign(training_seed=0)).iqm()}")
-    for other in ("Student", "MCTS"):
-        print(results.compare("PUCT", other))
+        print(f"{name}: {wins(rows)}%")
 
 
 def territory(out: Path, seconds: float, seeds: int) -> None:
@@ -96,12 +94,12 @@ def territory(out: Path, seconds: float, seeds: int) -> None:
 
 
 def main() -> None:
-    experiments = {"built-in": built_in, "unseen": unseen, "territory": territory}
+    experiments = {"built-in": built_in, "together": together, "territory": territory}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("experiment", choices=experiments)
     parser.add_argument("out", type=Path)
     parser.add_argument("--seconds", type=float, help=f"for each run (default: {SECONDS})")
-    parser.add_argument("--seeds", type=int, default=3, help="of the built-in experiment")
+    parser.add_argument("--seeds", type=int, default=3, help="of all but Territory")
     args = parser.parse_args()
     seconds = args.seconds or SECONDS[args.experiment]
     experiments[args.experiment](args.out / f"{args.experiment}-{seconds:g}", seconds, args.seeds)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import itertools
 import re
 from pathlib import Path
 from typing import Any
@@ -68,23 +69,26 @@ class Identity:
         if isinstance(game, list) or objective != "win" or tests is not None:
             return "its settings are others"
         settings = {name: value for name, value in game.settings.items() if name != "size"}
-        config = {name: getattr(self.config, name) for name in _FIELDS_OF_FORMAT_1}
-        usual = self.config == type(self.config)(**config)
-        config |= {n: old for n, old in _OLD_DEFAULTS.items() if config[n] == getattr(Config, n)}
-        printed = ", ".join(f"{name}={value!r}" for name, value in config.items())
         inputs, (seconds, timesteps), seed, *others = given
         before = ascii([(game.match_part.saved(), settings), inputs, seconds, timesteps, seed])[:-1]
-        text = re.sub(
-            r" at 0x[0-9a-fA-F]+", "", f"{before}, Config({printed}), {ascii(others)[1:]}"
-        )
-        named = path.stem.endswith(hashlib.sha256(text.encode()).hexdigest()[:12])
-        return None if named and usual else "its settings are others"
+        config = {name: getattr(self.config, name) for name in _FIELDS_OF_FORMAT_1}
+        printings = [
+            [f"{name}={value!r}"]
+            + [f"{name}={_OLD_DEFAULTS.get(name, value)!r}"] * (value == getattr(Config, name))
+            for name, value in config.items()
+        ]
+        for printed in itertools.product(*map(set, printings)):
+            text = f"{before}, Config({', '.join(printed)}), {ascii(others)[1:]}"
+            digest = hashlib.sha256(re.sub(r" at 0x[0-9a-fA-F]+", "", text).encode()).hexdigest()
+            if path.stem.endswith(digest[:12]) and self.config == type(self.config)(**config):
+                return None
+        return "its settings are others"
 
 
 _FIELDS_OF_FORMAT_1 = """widths envs rollout minibatch epochs learning_rate discount trace_decay
     clip value_weight entropy score_weight novelty teacher_share imitation starts dropping pool
 """.split()
-_OLD_DEFAULTS = {"discount": 0.985, "trace_decay": 0.9}
+_OLD_DEFAULTS = {"discount": 0.985, "trace_decay": 0.9, "novelty": 0.01}
 
 
 def write(path: Path, state: Saved, identity: Identity) -> None:

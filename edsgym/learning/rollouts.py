@@ -114,9 +114,8 @@ class ModelRollouts:
         for index in range(self._turn % stretch, len(self._episodes), stretch):
             episode, events = self._episodes[index], experience.events
             goes_on = episode.play(experience, opponents[index % len(pool)], steps, bonus)
-            if not goes_on or (
-                drops[index] and not episode.counted and experience.events == events
-            ):
+            is_idle = not episode.counted and experience.events == events
+            if not goes_on or (is_idle and drops[index]):
                 self._episodes[index] = _Episode(self, counted=False)
 
 

@@ -55,9 +55,8 @@ class Network:
         if not (isinstance(games, list) and games and all(type(each) is dict for each in games)):
             raise ValueError("the observation's games are a list of encoders' settings")
         self._weights = []
-        for each in zip(
-            *np.broadcast_arrays(discount, score_weight, [0] * len(games)), strict=True
-        ):
+        numbers = [np.broadcast_to(each, len(games)).tolist() for each in (discount, score_weight)]
+        for each in zip(*numbers, strict=True):
             if not (0 <= each[0] <= 1 and np.isfinite(each[1])):
                 raise ValueError("the discount is from 0 to 1, and the score's weight is finite")
             self._weights.append(Weights(self.layers, each[0], each[1], objective == "score"))

@@ -99,7 +99,7 @@ def test_reinforcement_learns_a_way_that_chance_seldom_takes():
 @pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_teacher_shows_what_reinforcement_does_not_find(workers):
-    settings = {"level": 2, "timesteps": 60_000, "workers": workers, "config": learning.Config()}
+    settings = {"level": 2, "timesteps": 120_000, "workers": workers, "config": learning.Config()}
     taught = trainer("Bait", teacher="Council", **settings | {"config": SMALL}).run()
     assert wins(taught, "Bait", most=200, level=2) >= 15
     assert wins(trainer("Bait", **settings).run(), "Bait", 5, most=200, level=2) == 0

@@ -263,6 +263,15 @@ def test_a_file_of_format_1_means_what_it_did(world):
     assert values_along_a_game(world, network) == pytest.approx(expected[world], rel=1e-4)
 
 
+@pytest.mark.parametrize(("name", "value"), [("Bait", 0.277021), ("Invest", 0.288615)])
+def test_a_file_of_format_2_means_what_it_did(name, value):
+    network = agents.Network.load(SAVED / "networks-2" / "two games.net")
+    game = edsgym.make_game(name)
+    assert network.objective == "score"
+    assert network.score_weight == pytest.approx([0.249707, 0.145650], rel=1e-4)
+    assert network.evaluator(game).judge(game.sample.copy())[1] == pytest.approx(value, rel=1e-4)
+
+
 def values_along_a_game(world, network):
     env, values = single(world), []
     env.reset(seed=0)

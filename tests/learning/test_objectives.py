@@ -212,3 +212,19 @@ def test_the_command_takes_several_games_and_every_setting(tmp_path, monkeypatch
 def test_a_mistake_shows_before_any_training(game, keywords, message):
     with pytest.raises((ValueError, TypeError), match=message):
         trainer(game, **keywords)
+
+
+@pytest.mark.slow
+def test_returning_to_rare_states_finds_a_win_that_chance_does_not():
+    rows = ["w" * 62, "wA" + "." * 58 + "dw", "w" + "p" * 60 + "w"]
+    rules = DILEMMA.format(points=0).replace("prize win=False", "prize limit=59 win=False")
+    bridge = edsgym.make_game(
+        vgdl.Game(vgdl.parse_rules(rules)), level=lambda rng: vgdl.parse_level("\n".join(rows))
+    )
+
+    def wins(**settings):
+        config = dataclasses.replace(SMALL, envs=32, minibatch=256, novelty=0, **settings)
+        network = trainer(bridge, timesteps=150_000, config=config).run()
+        return sum(edsgym.play(bridge, network, seed=n).outcomes[0] == "win" for n in range(10))
+
+    assert wins() >= 8 > 2 >= wins(starts=0)

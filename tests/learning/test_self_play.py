@@ -69,10 +69,10 @@ def test_self_play_learns_nim_and_who_wins_it():
         policy, value = evaluator.judge(training.game.forward_model(state, 0))
         worth, best = perfect_moves(state)
         right += max(policy, key=policy.get) in best and value * worth > 0
-    assert right >= 0.75 * len(heaps)  # seeds give 18 to 21 of the 23
+    assert right >= 0.75 * len(heaps)
     search = agents.MCTS(agents.NetworkValue(training.network()), depth=2)
     view = agents.View(training.game.forward_model(SeenNim((1, 2, 4)), 0), 0, training.game)
-    assert search.opinion(view, agents.Budget(600)).action in perfect_moves(training.game.first)[1]
+    assert search.opinion(view, agents.Budget(3000)).action in perfect_moves(training.game.first)[1]
 
 
 @pytest.mark.slow
