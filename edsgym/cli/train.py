@@ -62,20 +62,15 @@ def _add_config(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from edsgym.learning import Trainer
 
-    given = [
-        args,
-        *(argparse.Namespace(**vars(args) | {"name": n, "game": None}) for n in args.more),
-    ]
-    games, opponents = zip(
-        *(options.with_levels(options.chosen_game(each), args.level) for each in given), strict=True
-    )
+    names = [args.name] * bool(args.game and args.name) + args.more
+    others = [argparse.Namespace(**vars(args) | {"name": each, "game": None}) for each in names]
+    chosen = map(options.chosen_game, [args, *others])
+    games, opponents = zip(*(options.with_levels(each, args.level) for each in chosen), strict=True)
     name, opponent = "-".join(game.name for game in games), opponents[0]
     teacher = args.teacher and Entrant.of(args.teacher).loaded(name)
     if args.opponent:
         opponent = Entrant.of(args.opponent).loaded(name)
-    config = Config(
-        **{field.name: getattr(args, field.name) for field in dataclasses.fields(Config)}
-    )
+    config = Config(**{each.name: vars(args)[each.name] for each in dataclasses.fields(Config)})
     trainer = Trainer(
         list(games),
         objective=args.objective,

@@ -49,9 +49,8 @@ class PPO:
                 self._descend([*zip(own, rows, strict=True), *lessons], left)
         found = _means(own, size * config.epochs)
         if taught:
-            found["imitation"] = _means(taught, drawn * len(taught) * parts * config.epochs)[
-                "policy"
-            ]
+            count = drawn * len(taught) * parts * config.epochs
+            found["imitation"] = _means(taught, count)["policy"]
         return found
 
     def follow_search(

@@ -50,7 +50,7 @@ class _Episode:
         self._from_opening, self._explores = not trail, bool(trail and trail.whole)
         self._has_found = True  # it has not yet had a whole stretch
         self._archive = starts.archive_of(state) if alone else None
-        self.visits = self._archive and self._archive.visits
+        self.visits = self._archive.visits if self._archive else None
         seat = 0 if alone else int(starts.rng.integers(game.players))
         return game.forward_model(state, seat), seat
 

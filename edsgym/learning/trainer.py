@@ -5,7 +5,6 @@ import dataclasses
 import math
 import time
 from collections.abc import Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any, SupportsFloat
 
 import numpy as np
@@ -13,6 +12,7 @@ import torch
 from tqdm import tqdm
 
 from edsgym.arguments import checked_seed, positive, worker_count
+from edsgym.envs.thread_pool import ThreadPool
 from edsgym.files import StrPath
 from edsgym.fingerprint import Fingerprint
 from edsgym.learning.checkpoints import Identity
@@ -112,7 +112,7 @@ class Trainer:
             budget = self.teacher.budget
             self.self_play = SelfPlay(self.game, self.encoder, budget, first.objective, self.rng)
         self._overlaps = threads > 1 and all(task.is_compiled for task in self.tasks)
-        self._updater: Executor | None = None
+        self._threads = ThreadPool(2, 2)
         self._waiting: list[Samples] = []  # rollouts that were played during the last update
         self.pool: list[Network] = []
         self.curve = Curve()
@@ -185,7 +185,7 @@ class Trainer:
         form = "{l_bar}{bar}| {elapsed}<{remaining}{postfix}"
         bar = tqdm(total=1, initial=self.done, bar_format=form, disable=not self.progress)
         try:
-            with bar, for_small_networks(), ThreadPoolExecutor(1) as self._updater:
+            with bar, for_small_networks(), contextlib.closing(self._threads):
                 while self.done < 1:
                     losses = self._iterate()
                     self._read_clock()
@@ -238,11 +238,18 @@ class Trainer:
         labels = [task.labels for task in self.tasks if task.labels is not None]
         rollouts, self._waiting = self._waiting or self._play(network, left), []
         self.steps += sum(each.size for each in rollouts)
-        if not (self._overlaps and self._updater and self.done < 1):
+        if not (self._overlaps and self.done < 1):
             return self.ppo.update(rollouts, labels, left, rng)
-        update = self._updater.submit(self.ppo.update, rollouts, labels, left, rng)
-        self._waiting = self._play(network, left)
-        return update.result()
+        losses = {}
+
+        def work(thread: int, _: int) -> None:
+            if thread:
+                losses.update(self.ppo.update(rollouts, labels, left, rng))
+            else:
+                self._waiting = self._play(network, left)
+
+        self._threads.share(work)
+        return losses
 
     def _play(self, network: Network, left: float) -> list[Samples]:
         return [task.play(network, self.pool, left) for task in self.tasks]
