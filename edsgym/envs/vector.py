@@ -35,7 +35,7 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             environments play those games in turn.
         copy: whether each step's observations are new arrays. If not, the next step overwrites
             them, and a grid game's planes are read-only, as only their changes are written.
-        threads: they share each step of grid games, which pays from some hundreds of those.
+        threads: they share each step of grid games, which pays in large batches.
     """
 
     metadata = GameEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
