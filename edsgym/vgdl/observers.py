@@ -14,6 +14,7 @@ class ObservationSettings(NamedTuple):
     size: tuple[int, int] | None = None
     radius: int | None = None
     shared: bool = False
+    cell_size: int | None = None
 
     @classmethod
     def of(cls, observer: Any) -> Self:

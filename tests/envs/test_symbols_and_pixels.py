@@ -1,5 +1,7 @@
 """The symbolic and the pixel observations, and the planes of a window."""
 
+import pickle
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -127,3 +129,9 @@ def test_the_strip_sets_numbers_as_pillow_does(points, coins, cell):
     write(expected, start, gap, numeral(points * coins), size, BRIGHT)
     write(expected, second, gap, "1", size, BRIGHT)
     assert np.array_equal(strip, expected)
+
+
+def test_an_unpickled_state_keeps_the_size_of_its_pixels():
+    env = gym.make("eds/Zelda-v0", observation="pixels", cell_size=5)
+    observation, _ = env.reset(seed=0)
+    assert np.array_equal(pickle.loads(pickle.dumps(env.unwrapped.state)).observe(0), observation)
