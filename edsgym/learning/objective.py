@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from edsgym._core.network.inference import add_advantages
 from edsgym.train_config import Config
 
-SHORTEST_HORIZON, LONGEST_HORIZON = 1 / 0.015, 1000  # steps, as in discount = 1 - 1 / horizon
+# In steps, as in discount = 1 - 1 / horizon. Haste does a win no harm, but it can cost points.
+SHORTEST_HORIZONS = {"win": 1 / 0.015, "score": 400}
+LONGEST_HORIZON = 1000  # with no discount at all, a learner puts everything off
 HORIZON_TO_LENGTH = 0.5
 QUICK_WINS = 0.2  # a quantile; the mean would grow with dawdling, which a long horizon permits
 SHORT_LAMBDA = 0.85
@@ -48,7 +50,7 @@ class Objective:
         mean = {key: sum(each) / max(len(each), 1) for key, each in self._latest.items()}
         wins, given = sorted(self._latest["wins"]), self.config.discount
         length = wins[int(QUICK_WINS * len(wins))] if wins else mean["lengths"]
-        horizon = max(HORIZON_TO_LENGTH * length, SHORTEST_HORIZON)
+        horizon = max(HORIZON_TO_LENGTH * length, SHORTEST_HORIZONS[self.name])
         self.horizon = min(horizon if given is None else 1 / max(1 - given, 1e-9), LONGEST_HORIZON)
         self.discount = 1 - 1 / self.horizon if given is None else given
         self.score_weight = self.config.score_weight if self.name == "win" else 1.0

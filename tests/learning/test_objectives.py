@@ -2,6 +2,7 @@
 
 import dataclasses
 
+import gymnasium as gym
 import numpy as np
 import pandas as pd
 import pytest
@@ -84,6 +85,46 @@ def test_under_score_points_count_as_they_are(points):
     game = made(COINS, "wp..Addddddw", points)
     network = trainer(game, timesteps=30_000, objective="score").run()
     assert min(scores(game, network)) >= 100 * points
+
+
+class Waiting(edsgym.State):
+    """Take two points at once, or three after fifty moves."""
+
+    def __init__(self, unit):
+        self.unit, self.tick, self.movers, self.scores, self.outcomes = unit, 0, (0,), [0], (None,)
+
+    def legal_actions(self, player):
+        return [0, 1]
+
+    def apply(self, action):
+        self.tick += 1
+        if (self.tick, action) == (1, 0) or self.tick == 50:
+            points = self.unit * (2 if self.tick == 1 else 3)
+            self.movers, self.scores, self.outcomes = (), [points], ("win",)
+
+    def observe(self, player):
+        return self.tick
+
+    def key(self):
+        return self.tick, self.movers
+
+
+class Patience(edsgym.Game):
+    observation_space, action_space = gym.spaces.Discrete(51), gym.spaces.Discrete(2)
+
+    def __init__(self, unit=1):
+        self.unit = unit
+
+    def new_state(self, rng):
+        return Waiting(self.unit)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+def test_under_score_a_users_world_is_worth_waiting_in(unit):
+    config = learning.Config(envs=16, minibatch=128)
+    network = trainer(Patience(unit), timesteps=60_000, objective="score", config=config).run()
+    assert scores(Patience(unit), network) == [3 * unit] * 10
 
 
 @pytest.mark.slow
