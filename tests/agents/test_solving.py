@@ -118,7 +118,7 @@ def test_a_win_beyond_the_time_limit_is_none():
 def test_every_part_of_the_engine_that_reads_the_clock_is_known():
     """A new one must be added to `vgdl.futures`, or "none" could be said of a level with a win."""
     readers = {path.stem for path in ENGINE.rglob("*.px[di]") if "head.tick" in path.read_text()}
-    watchers = {"batch", "board", "full", "planes", "state", "tick"}
+    watchers = {"batch", "board", "full", "planes", "state", "status", "tick", "writer"}
     assert readers - watchers <= {"endings", "making", "motion", "producers", "walkers"}
     engine = "".join(path.read_text() for path in ENGINE.glob("*.pxi"))
     assert set(re.findall(r'"(\w*produce\w*)":', engine)) <= set(CLOCKED)

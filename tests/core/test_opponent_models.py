@@ -226,9 +226,11 @@ def test_the_duelist_sees_a_win_that_no_reply_averts():
     assert (opinion.action, opinion.confidence) == (vgdl.Action.LEFT, 0.92)
 
 
+@pytest.mark.slow
 def test_council_beats_olets_at_connect_four():
     env = GameEnv(connect_four.ConnectFour, opponent=lambda e: agents.make("OLETS", e, steps=600))
-    assert [played("Council", env, seed=seed)[1]["outcome"] for seed in range(3)].count("win") >= 2
+    outcomes = [played("Council", env, seed=seed)[1]["outcome"] for seed in range(24)]
+    assert outcomes.count("win") >= 18
 
 
 def test_the_rusher_reaches_an_idle_players_capital_and_the_gambler_varies():
