@@ -21,6 +21,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from edsgym import sources
 from edsgym.game import Game
 from edsgym.gathering import is_called_a_cache, tallies_and_caches
@@ -138,6 +140,8 @@ class Fingerprint:
                 yield (f"{top:#x}," if type(top) is int else f"{top!a},").encode()
             elif type(top) in (bytes, bytearray):
                 yield hashlib.sha256(top).digest()
+            elif issubclass(type(top), np.dtype):  # whose sharing a pickle does not keep
+                yield ascii(top).encode()
             elif id(top) in met:
                 yield b"@%d" % met[id(top)][0]
             elif type(top) is tuple:  # whose sharing is the compiler's choice
