@@ -157,8 +157,8 @@ def _search(state: State, left: Callable[[], float]) -> Solution:
     if state.over:
         return Solution(None, exhausted=True)
     budget = Budget(ms=min(max(1000 * left(), 1e-3), 1e12))
-    moves, nodes, restless = width_search(state, budget, RESTLESS_SHARE)
-    if moves is not None:
+    moves, won, nodes, restless = width_search(state, budget, RESTLESS_SHARE)
+    if won:
         return Solution(list(map(Action, moves)), nodes=nodes)
     kept = left() * 0.8 * restless  # a complete search seldom ends among moving things
     solution = _breadth_first(state, lambda: left() - kept)

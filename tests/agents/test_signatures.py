@@ -78,7 +78,8 @@ def signature(name, game, steps, most_moves):
     if name == WIDTH_SEARCH:
         env = gym.make(f"eds/{game}-v0", level=1)
         env.reset(seed=0)
-        line, nodes, _ = width_search(env.unwrapped.state, agents.Budget(steps), 0.25)
+        line, won, nodes, _ = width_search(env.unwrapped.state, agents.Budget(steps), 0.25)
+        line = line if won else None
         return f"{len(line or [])} moves, {nodes} nodes, {checksum(line)}"
     player = name
     if name == "PUCT":

@@ -8,10 +8,10 @@ from edsgym._core.model cimport NO_ACTION, Model
 
 
 def width_search(Model state not None, budget, double moving_share):
-    """Return a winning line or None, the nodes made, and whether anything moves by itself.
+    """Return the best line, whether it wins, the nodes made, and whether anything moves by itself.
 
     Where something does, it takes only that share of the budget. It passes over states that merely
-    snapshot alike, so finding no line proves nothing.
+    snapshot alike, so finding no win proves nothing.
     """
     cdef Model origin = state.clone()
     cdef Solver solver = Solver()  # for its parameters
@@ -45,10 +45,9 @@ def width_search(Model state not None, budget, double moving_share):
             tree.run(&spending)
             nodes += tree.node_count
             attempt += 1
-    if tree.status != SOLVED:
-        return None, nodes, moving
     try:
         count = tree.trace(tree.best, 0, &route)
-        return [(<uint16_t*>route.data)[index] for index in range(count)], nodes, moving
+        moves = [(<uint16_t*>route.data)[index] for index in range(count)]
+        return moves, tree.status == SOLVED, nodes, moving
     finally:
         free(route.data)
