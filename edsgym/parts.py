@@ -284,8 +284,8 @@ class PicturePart(Part):
             return f"plays {np.array2string(np.asarray(action), 10**6, 2, threshold=60)}"
         return f"plays {self.game.env_part.action_names.get(int(action), action)}"
 
-    def labels(self, state: Any) -> dict[str, tuple[float, float]]:
-        """The names that captions give to places, each with its (x, y) in a frame."""
+    def labels(self, state: Any, actions: Mapping[int, Any]) -> dict[str, tuple[float, float]]:
+        """The names that captions give to places, each with its (x, y) in that ply's frame."""
         return {}
 
     def path(self, state: Any, player: int, line: Sequence[int]) -> list[tuple[int, int]]:

@@ -64,9 +64,6 @@ function addEpisode(episode, sheets) {
   part(frames ? "pre" : "canvas").remove();
   const paint = frames && painter(part("canvas"), frames, sheets);
   if (frames) part(".paths").setAttribute("viewBox", `0 0 ${frames.width} ${frames.height}`);
-  const places = Object.entries(episode.labels ?? {}).map(([name, [x, y]]) =>
-    shape("text", { x, y }, name),
-  );
 
   const curve = part(".curve");
   const alike = episodes.filter((each) => each.game === episode.game); // share a scale
@@ -96,6 +93,9 @@ function addEpisode(episode, sheets) {
     for (const end of ["x1", "x2"]) part("line").setAttribute(end, step / (last || 1));
     const lines = (episode.paths?.[ply] ?? []).map(([points, followed]) =>
       shape("polyline", { points, stroke: "white", "stroke-dasharray": followed ? 0 : 4 }),
+    );
+    const places = Object.entries(episode.labels?.[ply] ?? {}).map(([name, [x, y]]) =>
+      shape("text", { x, y }, name),
     );
     part(".paths").replaceChildren(...places, ...lines);
     const panel = part("aside");

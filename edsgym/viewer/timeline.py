@@ -34,7 +34,8 @@ def timeline(episode: "Episode") -> tuple[dict[str, Any], list[str]]:
         return data | {"texts": texts, "steps": [(n, n) for n in range(len(texts))]}, []
     frames, plies = _film(episode)
     data |= {"frames": frames.saved(), "steps": _steps(plies, episode)}
-    data["labels"] = pictures.labels(episode.states[0])
+    has_labels = overrides(pictures, "labels")
+    data["labels"] = [pictures.labels(*ply) for ply in episode.plies()] if has_labels else []
     return data | {"paths": list(_paths(episode))}, frames.sheets()
 
 

@@ -7,6 +7,7 @@ import pytest
 from paths import ROOT
 from territory_scenes import open_ground, territory_env
 
+import edsgym
 from edsgym.agents.swarm import Scripted, Swarm, history, play
 from edsgym.envs.territory import ArmyOrder, Board, State
 from edsgym.interactive.territory import TerritorySession
@@ -202,3 +203,21 @@ def test_a_window_is_shrunk_to_fit_the_screen():
     width, height = fitted((1400, 700), (1300, 900))
     assert width <= 1300
     assert width / height == pytest.approx(2, abs=0.01)
+
+
+def test_no_cells_number_lies_on_an_arrow_into_it():
+    episode = edsgym.play("Territory", ["Swarm", "Scripted"], seed=1, max_moves=16)
+    hexes, ways = Hexes(episode.states[0].board), set()
+    for state, actions in episode.plies():
+        labels, bare = episode.game.picture_part.labels(state, actions), draw.frame(state, {})
+        orders = {player: state.orders(player, action) for player, action in actions.items()}
+        for army in state.armies:
+            order = orders.get(army.player, {}).get(army.slot)
+            if order and order.kind != "none" and order.target != army.cell:
+                arrow = draw.frame(state, {army.player: {army.slot: order}}) != bare
+                x, y = labels[f"#{order.target}"]
+                assert arrow.any()
+                assert not arrow[y - 5 : y + 6, x - 12 : x + 13].any()
+                assert hexes.cell_at(x, y) == order.target
+                ways.add(order.target - army.cell)
+    assert len(ways) == 6

@@ -1,6 +1,6 @@
 """The parts that Territory offers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import gymnasium as gym
@@ -95,11 +95,10 @@ class TerritoryPicturePart(PicturePart):
         words = ", ".join(f"{order.kind} #{order.target}" for order in orders)
         return f"orders: {words}" if words else "gives its armies no orders"
 
-    def labels(self, state: State) -> dict[str, tuple[float, float]]:
-        from edsgym.render.territory.canvas import Hexes
+    def labels(self, state: State, actions: Mapping[int, Any]) -> dict[str, tuple[float, float]]:
+        from edsgym.render.territory.picture import label_places
 
-        hexes = Hexes(state.board)
-        spots = {cell: hexes.centre(cell) + 0.82j * hexes.size for cell in state.cells}
+        spots = label_places(state, _orders(state, actions))
         return {f"#{cell}": (round(at.real), round(at.imag)) for cell, at in spots.items()}
 
     def film(self, plies: Plies, names: Sequence[str]) -> Iterator[Pixels]:
@@ -107,8 +106,11 @@ class TerritoryPicturePart(PicturePart):
         from edsgym.render import territory
 
         for state, actions in plies:
-            orders = {player: state.orders(player, action) for player, action in actions.items()}
-            yield territory.frame(state, orders, names=list(names))
+            yield territory.frame(state, _orders(state, actions), names=list(names))
+
+
+def _orders(state: State, actions: Mapping[int, Any]) -> dict[int, Any]:
+    return {player: state.orders(player, action) for player, action in actions.items()}
 
 
 class TerritoryMatchPart(MatchPart):

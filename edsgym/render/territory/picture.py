@@ -1,7 +1,7 @@
 """The map with its owners, armies and orders, beside the standings and a key."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from edsgym._core.territory.engine import State
 from edsgym._core.territory.records import ArmyOrder, Cell, Terrain
@@ -11,6 +11,7 @@ from edsgym.render.territory.canvas import Canvas, Hexes, Point, cached, corners
 from edsgym.render.territory.symbols import COLOURS, FEW, GROUND, ORDER_COLOURS, player_colours
 
 _ROOMY = 24  # the size from which a cell has room for its points
+_LABEL_SPOTS = (0.7j, -0.42j, -0.6 + 0.17j, 0.6 + 0.17j)  # from a cell's centre, the best first
 
 Orders = Mapping[int, Mapping[int, ArmyOrder]]  # player -> slot -> order
 Colours = tuple[RGB, ...]  # by player
@@ -40,7 +41,8 @@ def frame(
         )
     if players > FEW:
         _seats(canvas, hexes, state)
-    _orders(canvas, hexes, state, orders or {})
+    for start, target, kind in _arrows(hexes, state, orders or {}):
+        symbols.order(canvas, start, hexes.footing(target), hexes.size, ORDER_COLOURS[kind])
     draw_armies(canvas, hexes, state, colours)
     if roomy := hexes.size >= _ROOMY:
         _worths(canvas, hexes, state, colours)
@@ -104,13 +106,28 @@ def _seats(canvas: Canvas, hexes: Hexes, state: State) -> None:
             symbols.seat(canvas, hexes.centre(player.capital) - above * 1j, number)
 
 
-def _orders(canvas: Canvas, hexes: Hexes, state: State, orders: Orders) -> None:
+def _arrows(hexes: Hexes, state: State, orders: Orders) -> Iterator[tuple[Point, int, str]]:
+    """The start, the target and the kind of each order."""
     places = army_places(hexes, state)
     for army in state.armies:
         kind, target = orders.get(army.player, {}).get(army.slot, ("none", 0))
         if kind != "none":
-            start = places[army.player, army.cell]
-            symbols.order(canvas, start, hexes.footing(target), hexes.size, ORDER_COLOURS[kind])
+            yield places[army.player, army.cell], target, kind
+
+
+def label_places(state: State, orders: Orders) -> dict[int, Point]:
+    """Where the middle of each cell's number goes: at its foot, unless an arrow's head is there."""
+    hexes, heads = Hexes(state.board), defaultdict[int, list[Point]](list)
+    for start, target, _ in _arrows(hexes, state, orders):
+        if abs(back := start - hexes.footing(target)) >= hexes.size:
+            heads[target].append(hexes.footing(target) + 0.55 * hexes.size * back / abs(back))
+
+    def place(cell: int) -> Point:
+        spots = (hexes.centre(cell) + hexes.size * each for each in _LABEL_SPOTS)
+        enough = 0.6 * hexes.size
+        return max(spots, key=lambda at: min([enough, *(abs(at - each) for each in heads[cell])]))
+
+    return {cell: place(cell) for cell in state.cells}
 
 
 def _worths(canvas: Canvas, hexes: Hexes, state: State, colours: Colours) -> None:
