@@ -2,6 +2,8 @@
 
 import copy
 import pickle
+import subprocess
+import sys
 
 import gymnasium as gym
 import numpy as np
@@ -292,3 +294,26 @@ def test_each_game_that_is_set_keeps_the_meaning_of_its_actions():
 def test_games_that_cannot_be_mixed_are_refused(listed, count, message):
     with pytest.raises(ValueError, match=message):
         VectorGameEnv(listed, count)
+
+
+STEPPED = f"""
+import pickle, sys
+import gymnasium as gym, edsgym, numpy
+assert "edsgym._core.grid.engine" not in sys.modules  # which looks for NumPy's table as it loads
+if sys.argv[1:]:
+    hidden = {{n: sys.modules.pop(n) for n in list(sys.modules) if "._multiarray_umath" in n}}
+    import edsgym._core.grid.engine
+    sys.modules.update(hidden)
+for form in {FORMS}:
+    envs = gym.make_vec("eds/Aliens-v0", 2, observation=form, radius=2, max_episode_steps=3)
+    envs.reset(seed=0)
+    print(pickle.dumps([envs.step(numpy.array([1, 2])) for _ in range(5)]).hex())
+"""
+
+
+@pytest.mark.slow
+def test_steps_are_the_same_under_a_numpy_whose_c_interface_is_unknown():
+    usual, without = (
+        subprocess.check_output([sys.executable, "-c", STEPPED, *hide]) for hide in ([], ["hide"])
+    )
+    assert usual == without

@@ -3,6 +3,7 @@ from typing import Any, Literal, Self, SupportsIndex
 
 from numpy.typing import NDArray
 
+from edsgym._core.grid.bare_layout import BareLayout
 from edsgym._core.model import Actor, Encoder, Model
 
 LARGEST_AMOUNT: int
@@ -46,7 +47,7 @@ class GridState(Model):
     def _undump(self, data: bytes) -> None: ...
 
 class Form:
-    def __new__(cls, layout: object, source: Camera | Encoder | None = None) -> Self: ...
+    def __new__(cls, layout: BareLayout, source: Camera | Encoder | None = None) -> Self: ...
 
 class Writer:
     board: Board

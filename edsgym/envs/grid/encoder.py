@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from edsgym._core.grid.bare_layout import NONE
 from edsgym._core.grid.engine import GridEncoder
 from edsgym._core.model import Encoder
-from edsgym.envs.grid.planes import NONE, Layout
+from edsgym.envs.grid.planes import Layout
 from edsgym.vgdl import Game
 from edsgym.vgdl.rules import When
 from edsgym.vgdl.sprites import Immovable

@@ -7,6 +7,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from edsgym._core.grid.bare_layout import NONE, BareLayout
 from edsgym._core.grid.engine import LARGEST_AMOUNT
 from edsgym.vgdl import Game
 from edsgym.vgdl.cast import Cast
@@ -15,7 +16,6 @@ from edsgym.vgdl.parameters import for_player
 from edsgym.vgdl.sprites import MovingAvatar, Sprite
 from edsgym.vgdl.terminations import StopCounter
 
-NONE = -1
 DIRECTIONS = ("up", "left", "down", "right")
 
 # The shared layout gives each role so many planes. Kinds beyond that share its last one.
@@ -37,7 +37,7 @@ BODY_FIELDS = (
 SPARE_ROOM = 64  # for sprites or marks beyond what the cells would hold
 
 
-class Layout:
+class Layout(BareLayout):
     """`names` labels the planes; only a sprite's has no space. The rest is for the core."""
 
     def __init__(
@@ -56,6 +56,7 @@ class Layout:
         self.radius, self.player = radius, player
         if radius is not None:
             size = (2 * radius + 1, 2 * radius + 1)
+        super().__init__(size, [1] * len(game.catalogue.kinds))
         visible = [kind for kind in game.catalogue.makeable() if full or not kind.never_seen]
         if shared:
             self.names = [
@@ -74,8 +75,7 @@ class Layout:
         self.own_avatar = len(self.names) if game.players > 1 else NONE
         self.names += ["own avatar"] * (game.players > 1)
 
-        self.kind_marks, self.depths = [1] * len(self.kind_planes), [0, 1]
-        self.own_mark, self.outside_mark = 0, int(radius is not None or full)
+        self.outside_mark = int(radius is not None or full)
         sprites = len(self.names)
 
         oriented = {isinstance(kind, MovingAvatar) for kind in visible if kind.oriented}
@@ -85,11 +85,9 @@ class Layout:
         if radius is not None or full:
             self.names.append("outside")
         self.marked_planes, cells = len(self.names), size[0] * size[1]
-        self.gauges: list[tuple[int, str | int, int]] = []
-        self.amounts: dict[str, str | int] = {}
         self._add_gauges(game, cells, shared)
         self.stocks = SHARED_STOCKS if shared else len(game.catalogue.resources)
-        self.capacity, self.bodied = capacity or 0, False
+        self.capacity = capacity or 0
         if full or observation == "sparse":
             del self.names[self.marked_planes :]
         if full:
@@ -105,7 +103,6 @@ class Layout:
 
     @property
     def parts(self) -> list[tuple[str | None, Any, Any]]:
-        """The key, shape and dtype of each array. A dict has the amounts first."""
         named = self.space.items() if isinstance(self.space, gym.spaces.Dict) else ()
         return [(key, each.shape, each.dtype) for key, each in named or [(None, self.space)]]
 
