@@ -84,8 +84,7 @@ class Fingerprint:
 
     def __init__(self, thing: Any) -> None:
         self.thing, self.doubt, self.modules = thing, "", set[str]()
-        home = thing if inspect.isfunction(thing) else type(thing)
-        self._package = str(home.__module__).partition(".")[0]  # which may be an installed one
+        self._package = _own_package(thing)
         self._sources, self._gathered = dict[ast.AST, types.CodeType](), dict[str, str]()
         self._texts, self._words, self._inherited = set[str](), set[str](), set[str]()
         while True:  # the source tells what else counts, and what does not
@@ -278,7 +277,18 @@ class Fingerprint:
         return sorted(kept.items(), key=lambda pair: str(pair[0]))
 
     def _is_users(self, module: str) -> bool:
-        package = module.partition(".")[0]
-        installed = package == self._package and package not in ("edsgym", *sys.stdlib_module_names)
+        installed = module.partition(".")[0] == self._package
         self.modules.update([module] * (users := installed or is_local(module)))
         return users
+
+
+def _own_package(thing: Any) -> str | None:
+    """That of a player, a learner or a world, which is the user's even if it is installed.
+
+    An optimiser or a table has none: its library's whole source would be read.
+    """
+    home = thing if inspect.isfunction(thing) else type(thing)
+    package = str(home.__module__).partition(".")[0]
+    plays = any(hasattr(home, name) for name in ("act", "opinion", "as_player", "new_state"))
+    is_a_library = package in ("edsgym", "torch", *sys.stdlib_module_names)
+    return package if (plays or callable(thing)) and not is_a_library else None

@@ -1,5 +1,6 @@
 """A changed agent never inherits rows, and an unchanged one keeps them."""
 
+import importlib
 import json
 import logging
 import random
@@ -9,6 +10,7 @@ import sys
 import threading
 
 import numpy as np
+import pandas as pd
 import pytest
 from paths import SAVED, script
 from studies import Always, games_played, play
@@ -203,3 +205,31 @@ def test_printing_a_space_is_no_change():
     before = Fingerprint([space]).digest
     assert "Box" in repr(space)
     assert Fingerprint([space]).digest == before != Fingerprint([gym.spaces.Box(0, 2, (2,))]).digest
+
+
+@pytest.mark.slow
+def test_a_librarys_object_counts_by_its_values_and_not_by_the_librarys_source():
+    torch = pytest.importorskip("torch")
+
+    def made(rate):
+        torch.manual_seed(0)
+        network = torch.nn.Linear(3, 2 + (rate > 0.1))
+        optimiser = torch.optim.Adam(network.parameters(), rate)
+        schedule = torch.optim.lr_scheduler.StepLR(optimiser, 3)
+        return optimiser, schedule, network, torch.full((2,), rate), pd.DataFrame({"a": [rate]})
+
+    for things in zip(made(0.1), made(0.1), made(0.2), strict=True):
+        one, same, other = map(Fingerprint, things)
+        assert (one.modules, one.doubt) == (set(), "")
+        assert one.digest == same.digest != other.digest
+
+
+def test_an_installed_players_own_source_still_counts(tmp_path, monkeypatch):
+    (site := tmp_path / "site-packages").mkdir()
+    monkeypatch.syspath_prepend(site)
+    digests = set()
+    for action in "1", "2 + 0":
+        script(site, f"class Bot:\n    def act(self, state, player): return {action}", "theirs.py")
+        digests.add(Fingerprint(importlib.import_module("theirs").Bot()).digest)
+        del sys.modules["theirs"]
+    assert len(digests) == 2
