@@ -5,6 +5,9 @@ They are outside `learning`, so that the command line can list them without Torc
 
 import dataclasses
 import math
+from typing import Any
+
+import numpy as np
 
 
 @dataclasses.dataclass(frozen=True)
@@ -52,9 +55,10 @@ class Config:
     pool: int = 16
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "widths", tuple(self.widths))
         for field in dataclasses.fields(self):
             given = getattr(self, field.name)
+            given = tuple(map(_plain, given)) if field.name == "widths" else _plain(given)
+            object.__setattr__(self, field.name, given)
             if given is None and field.default is None:
                 continue
             if field.type in (float, float | None):
@@ -70,6 +74,11 @@ class Config:
                     )
         if not 1 <= len(self.widths) <= 7 or self.envs * self.rollout > 2**22:
             raise ValueError("there are 1 to 7 widths, and at most 2**22 decisions in a rollout")
+
+
+def _plain(number: Any) -> Any:
+    """A sweep over `np.arange` or `np.logspace` gives NumPy's numbers."""
+    return number.item() if isinstance(number, np.generic) else number
 
 
 _SHARES = ("discount", "trace_decay", "teacher_share", "starts", "dropping")

@@ -1,13 +1,12 @@
 """Who is entered in a study: learners, learners with search, and players that do not learn."""
 
 import dataclasses
-import inspect
 import os
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from edsgym.arguments import whole
+from edsgym.arguments import takes, whole
 from edsgym.benchmark.learners import LEARNERS, Learner
 from edsgym.players import Entrant
 from edsgym.scripts import object_in
@@ -92,17 +91,9 @@ def _named_learner(text: str, entrant: Entrant) -> tuple[str, Learning | Entrant
 def _learns(thing: Any) -> bool:
     """A learner takes a task alone, whereas a function that plays takes a view and a budget."""
     plays = any(hasattr(thing, name) for name in ("predict", "act", "opinion", "as_player"))
-    return callable(thing) and _takes(thing, 1) and not (plays and _is_ready(thing))
+    return callable(thing) and takes(thing, 1) and not (plays and _is_ready(thing))
 
 
 def _is_ready(thing: Any) -> bool:
     """The class of a player that needs an argument is a learner, which trains as it is made."""
-    return not isinstance(thing, type) or _takes(thing, 0)
-
-
-def _takes(function: Any, arguments: int) -> bool:
-    try:
-        inspect.signature(function).bind(*[None] * arguments)
-    except (TypeError, ValueError) as error:
-        return isinstance(error, ValueError)  # it is compiled, and has no signature
-    return True
+    return not isinstance(thing, type) or takes(thing, 0)

@@ -14,7 +14,7 @@ from scipy import stats
 
 from edsgym.benchmark.folder import budget_text
 from edsgym.benchmark.scores import MEASURES
-from edsgym.tournament.plots import _figure, _plain, _room_for, _two_panels
+from edsgym.tournament.plots import as_labels, new_figure, room_for, two_panels
 
 if TYPE_CHECKING:
     from edsgym.benchmark.study import Study
@@ -31,7 +31,7 @@ def _colours(study: "Study") -> dict[str, Any]:
 
 def curves(study: "Study", game: str) -> Figure:
     """A learner's curve ends in a dot for each seed's test. A planner is a dashed line."""
-    figure, keys = _figure(9.5 + _room_for(study.record["entrants"]), 3.4), {}
+    figure, keys = new_figure(9.5 + room_for(study.record["entrants"]), 3.4), {}
     points, colours = study.curves[study.curves.game == game], _colours(study)
     for axes, (measure, (column, label)) in zip(
         figure.subplots(1, 2), _PANELS.items(), strict=True
@@ -58,8 +58,8 @@ def curves(study: "Study", game: str) -> Figure:
         axes.spines[["top", "right"]].set_visible(False)
     figure.axes[0].set(ylim=(-0.04, 1.04))
     figure.axes[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    figure.legend(keys.values(), _plain(keys), loc="outside right center", frameon=False)
-    figure.suptitle(_plain([game])[0], fontweight="bold")
+    figure.legend(keys.values(), as_labels(keys), loc="outside right center", frameon=False)
+    figure.suptitle(as_labels([game])[0], fontweight="bold")
     return figure
 
 
@@ -83,7 +83,7 @@ def _draw(axes: Axes, points: pd.DataFrame, column: str, final: Any, colour: Any
 
 
 def iqm(study: "Study") -> Figure:
-    figure, *panels = _two_panels("Interquartile mean, with 95% interval", list(study))
+    figure, *panels = two_panels("Interquartile mean, with 95% interval", list(study))
     for axes, measure in zip(panels, MEASURES, strict=True):
         rows = study.iqm(measure)
         reach, colours = (rows.high - rows.value).fillna(0), list(_colours(study).values())

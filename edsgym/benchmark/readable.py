@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from edsgym.benchmark.scores import MEASURES
+from edsgym.tournament.readable import DIFFER, p_value
 
 if TYPE_CHECKING:
     from edsgym.benchmark.study import Study
@@ -48,10 +49,8 @@ def comparisons(rows: pd.DataFrame) -> pd.DataFrame:
             "First": rows["first"],
             "Second": rows["second"],
             "Lead": _estimates(rows, "difference low high", "z.2f"),
-            "p": [
-                "-" if np.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}" for p in rows.p_value
-            ],
-            "Differ": rows.differ.map({True: "yes", False: "not shown"}),
+            "p": rows.p_value.map(p_value),
+            "Differ": rows.differ.map(DIFFER),
             "P(improvement)": _estimates(
                 rows, "improvement improvement_low improvement_high", ".2f"
             ),

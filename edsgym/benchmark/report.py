@@ -1,24 +1,17 @@
 """A study as images, and as one HTML page that holds them all."""
 
-import base64
-import io
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from matplotlib.figure import Figure
-
 from edsgym.benchmark import plots, readable
 from edsgym.benchmark.splits import safe_name
-from edsgym.files import write_file
+from edsgym.tournament.page import Page, html_table
 from edsgym.tournament.plots import score_heatmap, win_heatmap
-from edsgym.tournament.report import PAGE, _html, _in_the_way
 
 if TYPE_CHECKING:
     from edsgym.benchmark.study import Study
 
-_HEAD = PAGE.partition("<h2>")[0]
-_OPENING = (PAGE.partition("{")[0] + "Study: ").encode()  # by which an earlier report is known
 OVERALL = """<h2>Over all games</h2>
 <p>Each game is scaled so that Random has 0 and Council has 1. The interquartile mean (IQM) leaves
 out the best and the worst quarter of the runs. All intervals are at 95%, and allow for both the
@@ -34,41 +27,26 @@ are the seeds' final tests. Leads are in the game's own wins and points.</p>"""
 
 
 def write_report(study: "Study", folder: Path) -> Path:
-    page, files = folder / "index.html", {}
-    replaces_a_report = page.is_file() and page.read_bytes().startswith(_OPENING)
-
-    def image(figure: Figure, stem: str, description: str) -> str:
-        figure.savefig(png := io.BytesIO(), format="png", dpi=110)
-        files[folder / f"{stem}.png"] = png.getvalue()
-        data = base64.b64encode(png.getvalue()).decode()
-        return f'<img alt="{escape(description)}" src="data:image/png;base64,{data}">'
-
-    title, by_game = escape(f"Study: {study.folder.resolve().name}"), study.by_game()
-    parts = [_HEAD.format(title=title, summary=escape(study.summary()))]
+    page, by_game, parts = Page(folder, "Study"), study.by_game(), list[str]()
     if study.pooled:
-        parts += [OVERALL, _html(readable.iqm(study))]
-        parts.append(image(plots.iqm(study), "iqm", "Each entrant's interquartile means"))
+        parts += [OVERALL, html_table(readable.iqm(study))]
+        parts.append(page.image(plots.iqm(study), "iqm", "Each entrant's interquartile means"))
     if len(games := by_game.index.unique("game")) > 1:
-        parts.append(image(win_heatmap(by_game, list(study)), "wins", "Win rate by game"))
-        parts.append(image(score_heatmap(by_game, list(study)), "scores", "Mean score by game"))
+        parts.append(page.image(win_heatmap(by_game, list(study)), "wins", "Win rate by game"))
+        parts.append(
+            page.image(score_heatmap(by_game, list(study)), "scores", "Mean score by game")
+        )
     if study.pooled and len(study) > 1:
-        parts += [PAIRS, _html(readable.comparisons(study.comparisons()))]
+        parts += [PAIRS, html_table(readable.comparisons(study.comparisons()))]
     parts.append(GAMES)
     for number, game in enumerate(games, 1):
         stem = f"game-{number:02}-{safe_name(game)}"
         parts += [f"<h3>{escape(game)}</h3>", f"<p>{escape(_test_of(study, game))}</p>"]
-        parts.append(image(study.figure(game), stem, f"Held-out curves in {game}"))
-        parts.append(_html(readable.by_game(by_game.loc[[game]]).drop(columns="Game")))
+        parts.append(page.image(study.figure(game), stem, f"Held-out curves in {game}"))
+        parts.append(html_table(readable.by_game(by_game.loc[[game]]).drop(columns="Game")))
         if len(pairs := readable.comparisons(study.comparisons(game))):
-            parts.append(f"<details><summary>Each pair</summary>{_html(pairs)}</details>")
-    files = {page: "\n".join([*parts, "</html>\n"]).encode(), **files}
-    for path in files:
-        if path.exists() and not replaces_a_report:
-            raise _in_the_way(path)
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, data in files.items():  # the page first, as it marks the rest as ours
-        write_file(path, data)
-    return page
+            parts.append(f"<details><summary>Each pair</summary>{html_table(pairs)}</details>")
+    return page.write(study.folder.resolve().name, study.summary(), parts)
 
 
 def _test_of(study: "Study", game: str) -> str:

@@ -12,22 +12,22 @@ from tqdm import tqdm
 
 import edsgym
 from edsgym import agents
-from edsgym.arguments import positive, whole, worker_count
+from edsgym.arguments import training_budget, whole, worker_count
 from edsgym.benchmark.entrants import Learning, entrants_of, is_alone
 from edsgym.benchmark.folder import FORMAT, note_files, own_folder, save
 from edsgym.benchmark.scores import REFERENCES
 from edsgym.benchmark.splits import EPISODES, Split, finished, safe_name, splits_of
 from edsgym.benchmark.study import RECORD, Study, folder_of
-from edsgym.benchmark.task import OBJECTIVES
 from edsgym.benchmark.training import Training, kept_network
 from edsgym.benchmark.workers import train_all
 from edsgym.files import StrPath
 from edsgym.fingerprint import Fingerprint
 from edsgym.parts import Json
 from edsgym.players import Entrant, Playable
+from edsgym.players.network import checked_objective
 from edsgym.tournament.entrants import by_name, contestants_of
+from edsgym.tournament.pickling import pickled
 from edsgym.tournament.schedule import digest
-from edsgym.tournament.workers import pickled
 
 MOST_SEEDS, MOST_EPISODES = 10_000, 10_000
 USUAL_TIMESTEPS = 1_000_000
@@ -250,15 +250,9 @@ class _Work:
 
 def _objectives(given: Any) -> list[str]:
     listed = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    if not listed or any(each not in OBJECTIVES for each in listed):
-        raise ValueError(f"an objective is 'win' or 'score', not {given!r}")
-    return list(dict.fromkeys(listed))
+    return list(dict.fromkeys(map(checked_objective, listed or [given])))
 
 
 def _budget(timesteps: int | None, seconds: float | None) -> Json:
-    if seconds is None:
-        timesteps = whole("timesteps", USUAL_TIMESTEPS if timesteps is None else timesteps)
-        return {"timesteps": timesteps, "seconds": None}
-    if timesteps is not None:
-        raise ValueError("a budget is either seconds or timesteps")
-    return {"timesteps": None, "seconds": positive("seconds", seconds)}
+    timesteps, seconds = training_budget(timesteps, seconds)
+    return {"timesteps": None if seconds else timesteps or USUAL_TIMESTEPS, "seconds": seconds}

@@ -4,7 +4,7 @@ import itertools
 import logging
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -24,7 +24,7 @@ from edsgym.playing import runner_of
 from edsgym.registry import make_game, select
 from edsgym.setups import Setup, paired
 from edsgym.tournament.entrants import by_name
-from edsgym.vgdl.errors import unknown
+from edsgym.tournament.schedule import levels_by_game
 
 VERSION = 1  # it rises with any change to the games, the levels or the reference
 GAMES = (
@@ -159,20 +159,11 @@ def splits_of(
                 one.lower() if isinstance(one, str) and one.isalnum() else id(one), one
             )
     chosen = by_name("game", [(game.name, game) for game in select(named.values())])
-    levels, tests = (_by_game(each, chosen) for each in (level, test_level))
+    levels, tests = (levels_by_game(each, chosen) for each in (level, test_level))
     return {
         name: Split(game, levels.get(name), tests.get(name), episodes, opponent)
         for name, game in chosen.items()
     }
-
-
-def _by_game(levels: Any, names: Iterable[str]) -> dict[str, Any]:
-    if not isinstance(levels, Mapping) or levels.keys() & {"rows", "seeds"}:
-        return dict.fromkeys(names, levels)
-    spellings = {name.lower(): name for name in names}
-    if wrong := [str(name) for name in levels if str(name).lower() not in spellings]:
-        raise ValueError(f"in the levels: {unknown('game', wrong[0], spellings.values())}")
-    return {spellings[str(name).lower()]: each for name, each in levels.items()}
 
 
 def _known_by(given: Any) -> list[Any]:

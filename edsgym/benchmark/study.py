@@ -104,9 +104,14 @@ class Study(Mapping[str, Scores]):
         """Whether an entrant is trained, and so has a run for each seed."""
         return "objective" in self.record["entrants"][name]
 
+    def _expect_a_run(self) -> None:
+        if not self:
+            raise ValueError(f"no run of the study in {self.folder} has ended yet")
+
     @property
     def table(self) -> pd.DataFrame:
         """A row for each test episode of each run."""
+        self._expect_a_run()
         tables = (scores.table.assign(agent=name) for name, scores in self.items())
         return pd.concat(tables, ignore_index=True)
 
@@ -233,8 +238,7 @@ class Study(Mapping[str, Scores]):
         """Write the images and one HTML page, into `report` by default, and return the page."""
         from edsgym.benchmark.report import write_report
 
-        if not self:
-            raise ValueError(f"no run of the study in {self.folder} has ended yet")
+        self._expect_a_run()
         return write_report(self, Path(folder).expanduser() if folder else self.folder / "report")
 
     def __repr__(self) -> str:

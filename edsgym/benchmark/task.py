@@ -15,7 +15,6 @@ from edsgym.players import Playable
 from edsgym.players.network import Network
 from edsgym.registry import env_id
 
-OBJECTIVES = ("win", "score")
 OVERRUN = 1.05  # as learners finish the rollout that they are in
 SPARE_SECONDS = 1  # besides, for the last update under a small budget
 TESTS = 10  # of a watched player, after the first

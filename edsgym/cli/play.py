@@ -7,9 +7,8 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from edsgym.cli import options, terminal
+from edsgym.files import only_writer
 from edsgym.game import Game
 from edsgym.players import adapt, as_opponent, budget_of
 from edsgym.playing import game_of
@@ -88,9 +87,7 @@ def _play_tennis(game: Game, args: argparse.Namespace) -> None:
     path, speed = args.avatar.expanduser().resolve(), (args.fps or tennis.FPS / 2) / tennis.FPS
     if not path.parent.is_dir():
         raise FileNotFoundError(f"there is no folder {path.parent}")
-    try:  # two windows would each overwrite what the other learned
-        with filelock.FileLock(path.with_name(f".{path.name}.lock"), timeout=0):
-            avatar = cases.load(path) if path.exists() else None
-            window.show(_session(game, setup, args, avatar=avatar, path=path, speed=speed))
-    except filelock.Timeout:
-        raise OSError(f"{path} is open in another window") from None
+    # Two windows would each overwrite what the other learned.
+    with only_writer(path.with_name(f".{path.name}.lock"), f"{path} is open in another window"):
+        avatar = cases.load(path) if path.exists() else None
+        window.show(_session(game, setup, args, avatar=avatar, path=path, speed=speed))

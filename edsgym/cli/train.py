@@ -12,6 +12,8 @@ from edsgym.players import Entrant
 from edsgym.players.network import OBJECTIVES
 from edsgym.train_config import Config
 
+_NOT_IN_FILE_NAMES = r'[<>:"/\\|?*]'  # on Windows; OpenSpiel's games have a colon
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
@@ -81,7 +83,7 @@ def run(args: argparse.Namespace) -> None:
         teacher=teacher,
         opponent=opponent,
         init=args.init,
-        out=(out := args.out or Path(f"{name.lower()}.net")),
+        out=(out := args.out or Path(f"{re.sub(_NOT_IN_FILE_NAMES, '_', name.lower())}.net")),
         seed=args.seed,
         device=args.device,
         workers=args.workers,

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 import edsgym
@@ -93,7 +94,16 @@ _OLD_DEFAULTS = {"discount": 0.985, "trace_decay": 0.9, "novelty": 0.01}
 
 def write(path: Path, state: Saved, identity: Identity) -> None:
     with replacing(path) as file:
-        torch.save(state | {"version": VERSION, "identity": identity.saved()}, file)
+        torch.save(_plain(state | {"version": VERSION, "identity": identity.saved()}), file)
+
+
+def _plain(value: Any) -> Any:
+    """With Python's numbers in place of NumPy's, which `read` would refuse as code."""
+    if type(value) is dict:
+        return {key: _plain(each) for key, each in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def read(path: Path) -> Saved:

@@ -5,13 +5,13 @@ import dataclasses
 import math
 import time
 from collections.abc import Callable
-from typing import Any, SupportsFloat
+from typing import Any
 
 import numpy as np
 import torch
 from tqdm import tqdm
 
-from edsgym.arguments import checked_seed, positive, worker_count
+from edsgym.arguments import checked_seed, training_budget, worker_count
 from edsgym.envs.thread_pool import ThreadPool
 from edsgym.files import StrPath
 from edsgym.fingerprint import Fingerprint
@@ -83,7 +83,8 @@ class Trainer:
         **settings: Any,
     ) -> None:
         self.objective, self.config = checked_objective(objective), config or Config()
-        self.seconds, self.timesteps = _budget(seconds, timesteps)
+        self.timesteps, limit = training_budget(timesteps, seconds)
+        self.seconds = math.inf if self.timesteps else limit or float(USUAL_SECONDS)
         if teacher is None and teacher_steps is not None:
             raise ValueError("teacher_steps is a teacher's budget, and there is no teacher")
         if objective == "score" and self.config.score_weight != Config.score_weight:
@@ -306,13 +307,3 @@ def _known_by(given: Playable) -> Playable:
     if isinstance(given, Entrant) or (isinstance(given, str) and Fingerprint(adapt(given)).modules):
         return adapt(given)
     return given
-
-
-def _budget(seconds: Any, timesteps: Any) -> tuple[float, int | None]:
-    if timesteps is None:
-        return positive("seconds", USUAL_SECONDS if seconds is None else seconds), None
-    if seconds is not None:
-        raise ValueError("a budget is either seconds or timesteps")
-    if not (isinstance(timesteps, SupportsFloat) and 1 <= float(timesteps) < 2**62):
-        raise ValueError(f"timesteps must be a number from 1 up, not {timesteps!r}")
-    return math.inf, int(float(timesteps))

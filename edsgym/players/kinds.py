@@ -1,8 +1,8 @@
 """Which kind of player an object is."""
 
-import inspect
 from typing import Any
 
+from edsgym.arguments import takes
 from edsgym.players.base import Player
 from edsgym.players.bot import Bot, is_bot
 from edsgym.players.planner import VoicePlayer
@@ -33,18 +33,9 @@ def player_of(given: Playable) -> Player:
         return Policy(given)
     if hasattr(given, "act"):
         return ScriptPlayer(given)
-    if _takes_two(given):
+    if takes(getattr(given, "forward", given), 2):  # a Torch module takes what that does
         return VoicePlayer(FunctionVoice(given))
     raise TypeError(
         "a player is a name, a voice, a function of (view, budget), an object with "
         f"act(state, player) or one with predict(observation), not {given!r}"
     )
-
-
-def _takes_two(function: Any) -> bool:
-    """A Torch module takes what its `forward` does."""
-    try:
-        inspect.signature(getattr(function, "forward", function)).bind(None, None)
-    except (TypeError, ValueError) as error:
-        return isinstance(error, ValueError)  # it is compiled, and has no signature
-    return True

@@ -102,10 +102,10 @@ def contestants_of(entrant: Entrant, games: Iterable[str]) -> dict[str, Contesta
 
 def by_name(what: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if not pairs:
-        raise ValueError(f"a tournament needs at least one {what}")
+        raise ValueError(f"give at least one {what}")
     for name, count in Counter(name for name, _ in pairs).items():
         if not (isinstance(name, str) and name.strip() and name.isprintable()):
-            raise ValueError(f"{name!r} cannot name a {what}: use one line of text")
+            raise ValueError(f"each {what} needs one line of text as its name, not {name!r}")
         if count > 1:
             raise ValueError(f"each {what} needs a name of its own, and {count} are {name!r}")
     return dict(pairs)

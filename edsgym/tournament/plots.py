@@ -14,7 +14,7 @@ LONGEST = 60  # characters of a name
 _WHISKERS: dict[str, Any] = {"ecolor": "0.15", "capsize": 2}
 
 
-def _plain(names: Iterable[object]) -> list[str]:
+def as_labels(names: Iterable[object]) -> list[str]:
     """Between dollar signs, matplotlib would read a user's name as mathematics."""
     texts = (
         text if len(text) <= LONGEST else f"{text[: LONGEST - 21]}…{text[-20:]}"
@@ -23,12 +23,12 @@ def _plain(names: Iterable[object]) -> list[str]:
     return [text.replace("$", r"\$") for text in texts]
 
 
-def _room_for(names: Iterable[object]) -> float:
+def room_for(names: Iterable[object]) -> float:
     """The inches that these names need beyond what short ones do."""
     return 0.09 * max(0, min(max(map(len, map(str, names))), LONGEST) - 12)
 
 
-def _figure(width: float, height: float) -> Figure:
+def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
@@ -39,19 +39,19 @@ def _win_bars(axes: Axes, rows: pd.DataFrame) -> None:
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def _two_panels(title: str, agents: Sequence[object]) -> tuple[Figure, Axes, Axes]:
-    figure = _figure(8 + _room_for(agents), 1.2 + 0.28 * len(agents))
+def two_panels(title: str, agents: Sequence[object]) -> tuple[Figure, Axes, Axes]:
+    figure = new_figure(8 + room_for(agents), 1.2 + 0.28 * len(agents))
     left, right = figure.subplots(1, 2, sharey=True)
-    left.set_yticks(range(len(agents)), _plain(agents))
+    left.set_yticks(range(len(agents)), as_labels(agents))
     left.invert_yaxis()
     for axes in (left, right):
         axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(_plain([title])[0], fontweight="bold")
+    figure.suptitle(as_labels([title])[0], fontweight="bold")
     return figure, left, right
 
 
 def ranking_bars(ranked: pd.DataFrame) -> Figure:
-    figure, left, right = _two_panels("Ranking over all games", list(ranked.index))
+    figure, left, right = two_panels("Ranking over all games", list(ranked.index))
     left.bar_label(left.barh(range(len(ranked)), ranked.points, color="0.45"), padding=2)
     left.set(xlabel="Formula-1 points", xmargin=0.12)
     _win_bars(right, ranked)
@@ -62,7 +62,7 @@ def game_bars(by_game: pd.DataFrame, game: str, agents: Sequence[str]) -> Figure
     """Wins and mean score for each agent in one game, as in figures 3 to 5."""
     rows = by_game.loc[[game]].droplevel("game")
     rows = rows.loc[[agent for agent in agents if agent in rows.index]]
-    figure, left, right = _two_panels(game, list(rows.index))
+    figure, left, right = two_panels(game, list(rows.index))
     _win_bars(left, rows)
     reach = (rows.score_high - rows.score).fillna(0)
     bars = right.barh(range(len(rows)), rows.score.fillna(0), xerr=reach, color=SCORES, **_WHISKERS)
@@ -83,13 +83,13 @@ def _grid(by_game: pd.DataFrame, column: str, agents: Sequence[str]) -> pd.DataF
 
 def _heatmap(shades: pd.DataFrame, labels: pd.DataFrame, title: str, colours: str) -> Figure:
     games, agents = shades.shape
-    slanted = 0.7 * _room_for(shades.columns)
-    width = max(6, 2 + 0.6 * agents) + max(slanted, _room_for(shades.index))
-    figure = _figure(width, 2 + 0.28 * games + slanted)
+    slanted = 0.7 * room_for(shades.columns)
+    width = max(6, 2 + 0.6 * agents) + max(slanted, room_for(shades.index))
+    figure = new_figure(width, 2 + 0.28 * games + slanted)
     axes = figure.subplots()
     axes.imshow(shades, cmap=colours, vmin=0, vmax=1, aspect="auto")
-    axes.set_xticks(range(agents), _plain(shades.columns), rotation=40, ha="right")
-    axes.set_yticks(range(games), _plain(shades.index))
+    axes.set_xticks(range(agents), as_labels(shades.columns), rotation=40, ha="right")
+    axes.set_yticks(range(games), as_labels(shades.index))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     figure.suptitle(title, fontweight="bold")

@@ -1,5 +1,6 @@
 """Tables with headings and figures as people read them, for the terminal and the report."""
 
+import math
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -8,6 +9,12 @@ from edsgym.tournament.ranking import NOTHING_SHARED
 
 if TYPE_CHECKING:
     from edsgym.tournament.results import Results
+
+DIFFER = {True: "yes", False: "not shown"}
+
+
+def p_value(p: float) -> str:
+    return "-" if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def _interval(rows: pd.DataFrame, form: str) -> "pd.Series[str]":
@@ -57,8 +64,8 @@ def neighbours(compared: pd.DataFrame) -> pd.DataFrame:
             "Next": compared.next,
             "Lead in wins": compared.difference.map("{:+.1%}".format),
             "95% interval": _interval(compared, "{:+.1%}"),
-            "p": compared.p_value.map(lambda p: f"{p:.3f}" if p >= 0.001 else "<0.001"),
-            "Differ": compared.differ.map({True: "yes", False: "not shown"}),
+            "p": compared.p_value.map(p_value),
+            "Differ": compared.differ.map(DIFFER),
         }
     )
 

@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import json
 import numbers
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -20,10 +20,10 @@ from edsgym.playing import game_of, seed_in_order
 from edsgym.setups import Setup, paired, without_opponents
 from edsgym.sources import is_ours
 from edsgym.tournament.entrants import Agents, by_name, contestants_of, describe, entrants_of
+from edsgym.tournament.pickling import pickled
 from edsgym.tournament.plan import MOST_EPISODES, Plan, is_seeded_by_name, write_budget
 from edsgym.tournament.referee import Match
 from edsgym.tournament.table import Key
-from edsgym.tournament.workers import pickled
 from edsgym.vgdl.errors import unknown
 
 Steps = int | Callable[[str, str], int]
@@ -82,9 +82,8 @@ class Schedule:
         self.fingerprints = {each.digest: each for each in (*self.worlds.values(), *players)}
 
     def _setups(self, name: str, levels: Any) -> list[Setup]:
-        game, per_game = self.games[name], isinstance(levels, Mapping) and "rows" not in levels
-        if per_game:
-            levels = self._by_game(levels).get(name)
+        game, per_game = self.games[name], is_per_game(levels)
+        levels = levels_by_game(levels, self.games).get(name)
         several = isinstance(levels, Iterable) and not isinstance(levels, str | dict)
         given = None if levels is None else [levels]
         given = list(itertools.islice(levels, MOST_LEVELS + 1)) if several else given
@@ -104,16 +103,6 @@ class Schedule:
                 f"the levels apply to every game, and do not suit {name}: {error}. "
                 "Leave them out, or give each game its own"
             ) from error
-
-    def _by_game(self, levels: Mapping[Any, Any]) -> dict[str, Any]:
-        spellings = {name.lower(): name for name in self.games}
-        for name in levels:
-            if str(name).lower() not in spellings:
-                raise ValueError(f"in the levels: {unknown('game', str(name), self.games)}")
-        return {
-            name if name in self.games else spellings[str(name).lower()]: each
-            for name, each in levels.items()
-        }
 
     def _pairings(
         self, setups: list[Setup], game: Game, round_robin: bool
@@ -215,6 +204,24 @@ class Schedule:
         return plan
 
 
+def is_per_game(levels: Any) -> bool:
+    """Whether it maps games' names to levels, and is not one level or a `Generated` as JSON."""
+    return isinstance(levels, Mapping) and not levels.keys() & {"rows", "seeds"}
+
+
+def levels_by_game(levels: Any, names: Collection[str]) -> dict[str, Any]:
+    """From the levels of all these games, or from a mapping with their names in any letter case."""
+    if not is_per_game(levels):
+        return dict.fromkeys(names, levels)
+    spellings = {name.lower(): name for name in names}
+    if wrong := [str(name) for name in levels if str(name).lower() not in spellings]:
+        raise ValueError(f"in the levels: {unknown('game', wrong[0], names)}")
+    return {
+        name if name in names else spellings[str(name).lower()]: each
+        for name, each in levels.items()
+    }
+
+
 def player_seeds(plan: Plan, key: Key, seed: int) -> tuple[int, int]:
     """The agent's and its rival's, in the game that has this seed."""
     if is_seeded_by_name(plan, key):
@@ -237,7 +244,7 @@ def _as_saved(settings: Any) -> Json:
     def plain(value: Any) -> Json:
         if isinstance(value, np.ndarray | np.generic):
             return value.tolist()
-        own = Fingerprint(value)
+        own = Fingerprint([value])  # in a list, so that a library's function is not read
         return describe(value) + f" {own.digest}" * bool(own.modules and not own.doubt)
 
     return json.loads(json.dumps(settings, default=plain))

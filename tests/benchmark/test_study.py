@@ -249,7 +249,7 @@ def test_other_worlds_can_be_studied(folder, monkeypatch, game, settings, levels
         (["PPO", "ppo"], {}, "a name of its own"),
         ([], {}, "at least one"),
         (["PPO", "gone.net"], {}, "gone.net"),
-        (["PPO"], {"objective": "points"}, "'win' or 'score'"),
+        (["PPO"], {"objective": "points"}, '"win" or "score"'),
         (["PPO"], {"seconds": 1, "timesteps": 1}, "either seconds or timesteps"),
         (["PPO"], {"episodes": 0}, "episodes must be"),
         (["PPO"], {"level": {"Zelad": 0}}, "Zelda"),
@@ -365,3 +365,14 @@ def test_a_damaged_record_is_named(folder, text):
     script(folder, text, "study.json")
     with pytest.raises(ValueError, match=r"study\.json (is damaged|has format 3)"):
         benchmark.load(folder)
+
+
+@pytest.mark.slow
+def test_steps_are_written_as_the_trainer_takes_them(lane):
+    def failing(task):
+        raise ValueError(f"{task.timesteps!r} steps")
+
+    with pytest.raises(ValueError, match=r"^1000 steps$"):
+        study_of(failing, timesteps=1e3)
+    with pytest.raises(ValueError, match=r"no run of the study in .* has ended yet"):
+        _ = benchmark.load("out").table

@@ -4,6 +4,7 @@ import dataclasses
 import logging
 import shutil
 
+import numpy as np
 import pytest
 from own_worlds import WORLD
 from paths import SAVED, script
@@ -150,3 +151,25 @@ def test_a_network_of_another_shape_is_refused_as_a_start(learning, folder):
 
 def test_a_teacher_needs_no_workers(learning):
     assert main("train Bait --timesteps 1 --teacher OSLA --workers 0 --quiet".split()) == 0
+
+
+@pytest.mark.slow
+def test_a_run_with_numpys_numbers_resumes(learning):
+    """Torch reads none of them back, as their pickles run code."""
+
+    def note(trainer):
+        trainer.curve.points[-1]["mine"] = np.float32(0.5)
+
+    sizes = {"widths": np.array([8]), "envs": np.int64(4), "rollout": 4}
+    swept = learning.Config(**sizes, learning_rate=np.logspace(-3, -2, 2)[1])
+    assert interrupted(learning, "Bait", swept, callback=note) == 0
+    assert interrupted(learning, "Bait", swept) > 0
+    typed = learning.Config(widths=(8,), envs=4, rollout=4, learning_rate=0.01)
+    assert interrupted(learning, "Bait", typed) > 0
+
+
+@pytest.mark.slow
+def test_a_networks_usual_file_has_a_name_that_windows_takes(learning, folder):
+    script(folder, f"{WORLD}\nLadder.name = 'Up: 1/2?'")
+    assert main(["train", "mine.py:Ladder", "--timesteps", "9", "--envs", "2", "--quiet"]) == 0
+    assert [each.name for each in folder.glob("*.net")] == ["up_ 1_2_.net"]
