@@ -34,9 +34,10 @@ markdown_extensions:
   - def_list
   - pymdownx.highlight
   - pymdownx.superfences
+  - pymdownx.tabbed: { alternate_style: true }
   - toc: { permalink: true, toc_depth: 3 }
 
-hooks: [docs/executed_notebooks.py]
+hooks: [docs/executed_notebooks.py, docs/live_episodes.py]
 
 plugins:
   - search
@@ -48,7 +49,7 @@ plugins:
           options:
             extensions: [docs/compiled_api.py]
             filters: ["!^_"]
-            heading_level: 2
+            heading_level: 3
             members_order: source
             merge_init_into_class: true
             separate_signature: true
@@ -109,16 +110,22 @@ nav:
   - Reference:
       - games.md
       - language.md
+      - reference/observations.md
+      - reference/territory.md
+      - reference/tennis.md
+      - reference/files.md
+      - glossary.md
       - architecture.md
       - API:
           - api/edsgym.md
           - api/envs.md
           - api/agents.md
+          - api/ensembles.md
           - api/learning.md
           - api/tournament.md
           - api/vgdl.md
           - api/territory.md
           - api/tennis.md
+          - api/openspiel.md
           - api/interactive.md
           - api/render.md
-      - glossary.md

@@ -1,4 +1,4 @@
-"""The size of the viewer's page, and the time to write it and to scrub it, for docs/notebooks.md.
+"""The size of the viewer's page, and the time to write it and to scrub it, for docs/speed.md.
 
 It needs Playwright, and Chromium on the PATH.
 """

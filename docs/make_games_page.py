@@ -3,22 +3,38 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
-from edsgym import games, render
+from edsgym import games, render, vgdl
 from edsgym.games import generators
 from edsgym.registry import env_id
+from edsgym.render.lettering import BRIGHT, write
+from edsgym.render.palette import blank
 
 DOCS = Path(__file__).parent
-INTRODUCTION = """\
+TILE, LABEL = (160, 100), 22  # a game in the gallery, and the height of its name
+PAGE = """\
 # The grid games
 
 <!-- Made by make_games_page.py from the games' own files. -->
 
-These are the 28 games of the [ensemble paper](replication.md), eight more of GVGAI's from
-Boulderdash to Zelda, and four [games for two](two-players.md). Those for one have GVGAI's rules.
-Each game has five levels of our own, from 0 (the easiest) to 4, and its picture shows level 2. Any
-game that has not ended after 2,001 ticks is lost.
+The 28 games of the [ensemble paper](replication.md):
+
+{papers}
+
+Eight more of GVGAI's:
+
+{extra}
+
+Four [games for two](two-players.md):
+
+{for_two}
+
+The games for one have GVGAI's rules. Each game has five levels of our own, from 0 (the easiest) to
+4, and its picture shows level 2. Any game that has not ended after 2,001 ticks is lost.
+
+{sections}
+## Lists of names
 
 | in `edsgym.games` | the names of |
 |---|---|
@@ -29,8 +45,17 @@ game that has not ended after 2,001 ticks is lost.
 
 
 def page() -> str:
-    links = ", ".join(f"[{name}](#{name.lower()})" for name in games.BUILT_IN)
-    return "\n".join([INTRODUCTION, links + "\n", *map(section, games.BUILT_IN)])
+    return PAGE.format(
+        papers=gallery(games.NAMES),
+        extra=gallery(games.EXTRA),
+        for_two=gallery(games.FOR_TWO),
+        sections="\n".join(map(section, games.BUILT_IN)),
+    )
+
+
+def gallery(names: tuple[str, ...]) -> str:
+    link = "[![{0}](images/gallery/{1}.png)](#{1})"
+    return "\n".join(link.format(name, name.lower()) for name in names)
 
 
 def section(name: str) -> str:
@@ -42,7 +67,7 @@ def section(name: str) -> str:
     return f"## {name}\n\n{'. '.join(facts)}.\n\n{picture}\n\n{game.description.strip()}\n"
 
 
-def picture(name: str) -> Image.Image:
+def scene(name: str) -> vgdl.State:
     game = games.load(name)
     state = game.start(2)
     while state.tick < 40:  # long enough for the spawn points to show what they make
@@ -51,7 +76,21 @@ def picture(name: str) -> Image.Image:
         if later.over:
             break
         state = later
-    painter = render.Painter(game)
+    return state
+
+
+def thumbnail(state: vgdl.State) -> Image.Image:
+    """The level without its status, above the game's name."""
+    pixels = render.Painter(state.game, cell=24).frame(state)
+    level = Image.fromarray(pixels[: 24 * len(state.game.level(2).rows)])
+    canvas = blank(TILE[1] + LABEL, TILE[0])
+    canvas[: TILE[1]] = ImageOps.pad(level, TILE, Image.Resampling.LANCZOS, tuple(canvas[0, 0]))
+    write(canvas, 5, TILE[1] + 1, state.game.name, 14, BRIGHT)
+    return Image.fromarray(canvas).quantize(128, Image.Quantize.FASTOCTREE)
+
+
+def picture(state: vgdl.State) -> Image.Image:
+    painter = render.Painter(state.game)
     parts = [painter.frame(state), painter.legend()]
     canvas = np.full(
         (sum(map(len, parts)), max(part.shape[1] for part in parts), 3), parts[1][0, 0]
@@ -62,7 +101,8 @@ def picture(name: str) -> Image.Image:
 
 
 if __name__ == "__main__":
-    (DOCS / "images/games").mkdir(parents=True, exist_ok=True)
     (DOCS / "games.md").write_text(page(), encoding="utf-8")
-    for each in games.BUILT_IN:
-        picture(each).save(DOCS / f"images/games/{each.lower()}.png", optimize=True)
+    for folder, draw in {"games": picture, "gallery": thumbnail}.items():
+        (DOCS / "images" / folder).mkdir(parents=True, exist_ok=True)
+        for each in games.BUILT_IN:
+            draw(scene(each)).save(DOCS / f"images/{folder}/{each.lower()}.png", optimize=True)

@@ -1,4 +1,4 @@
-"""A tournament's folder. `docs/tournaments.md` gives the format.
+"""A tournament's folder. `docs/reference/files.md` gives the format.
 
 While games are played both logs are only appended to, and a line counts once its newline is on
 disk. A game's moves are written before its row, so every row has its moves, however the process

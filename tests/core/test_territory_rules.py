@@ -1,4 +1,4 @@
-"""Each rule of docs/territory.md, in a position small enough to work out on paper."""
+"""Each rule of docs/reference/territory.md, in a position small enough to work out on paper."""
 
 import math
 

@@ -37,7 +37,16 @@ def skip_without_what_it_needs(code):
 
 
 def blocks(page):
-    return "\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S))
+    """A guide's blocks follow on from each other, but each of the reference's stands alone."""
+    found = re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    if page.parent.name == "api":
+        found = [f"exec({block!r}, {{'__name__': '__main__'}})" for block in found]
+    return "\n".join(found)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
 
 
 def name_of(path):
@@ -64,10 +73,12 @@ def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     subprocess.run([sys.executable, "-c", blocks(page)], cwd=tmp_path, check=True)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=place_of)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=place_of)
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 @pytest.mark.parametrize("name", ["games", "language"])

@@ -31,7 +31,7 @@ FORMS = [
 
 
 class Greedy:
-    """Uses only what docs/worlds.md lists, and keeps what it saw and chose."""
+    """Uses only what `edsgym.State` has, and keeps what it saw and chose."""
 
     def __init__(self):
         self.rng, self.seen, self.chosen = random.Random(0), [], []
