@@ -35,6 +35,7 @@ from edsgym._core.search.planners import (
 from edsgym.agents.agent import Agent, make
 from edsgym.agents.batched_search import BatchedPUCT
 from edsgym.agents.council import Council
+from edsgym.agents.difficulty import smallest_budget
 from edsgym.agents.ensemble.arbitrators import Arbitrator, Asynchronous, Central, InTurn, Parallel
 from edsgym.agents.ensemble.ensemble import Ensemble
 from edsgym.agents.ensemble.learned import Appraiser, Bandit, Learned, Portfolio
@@ -54,7 +55,8 @@ from edsgym.agents.language_model.player import LanguageModel
 from edsgym.agents.named import NAMES
 from edsgym.agents.opponents import Against
 from edsgym.agents.published import as_published
-from edsgym.agents.solving import Solution, solve
+from edsgym.agents.solution import Solution
+from edsgym.agents.solving import solve
 from edsgym.agents.watching import watch
 from edsgym.players.network import Network
 from edsgym.players.policy import Policy
@@ -70,5 +72,6 @@ __all__ = [
     "Portfolio", "Random", "Rationed", "Score", "Scout", "Seeker", "Solution", "Solver",
     "Strategist", "Survivor", "Tactician", "Transcript", "UnscaledMCTS", "View", "Voice",
     "as_published", "at_random", "by_range", "by_rank", "diplomatic", "first_plurality",
-    "highest_value", "make", "most_confident", "record_dataset", "solve", "watch",
+    "highest_value", "make", "most_confident", "record_dataset", "smallest_budget", "solve",
+    "watch",
 ]  # fmt: skip

@@ -10,11 +10,13 @@ from edsgym._core.model import View
 from edsgym._core.opinion import Budget
 from edsgym._core.search.planners import width_search
 from edsgym.agents.council import Council
+from edsgym.agents.solution import Solution
 from edsgym.arguments import positive
 from edsgym.games import xsb
 from edsgym.games.openings import decided_at_start
 from edsgym.players import DEFAULT_STEPS
 from edsgym.vgdl import Action, CrowdingError, State
+from edsgym.vgdl.coverage import Coverage
 from edsgym.vgdl.futures import draws, future_key, luck_of, other_seeds
 from edsgym.vgdl.terminations import LAST_TICK, Timeout
 
@@ -24,73 +26,11 @@ _OVERHEAD = 200  # bytes, for each of them
 _FEWEST_TRIALS = 10  # of a win on other seeds, even once the time is up
 
 
-@dataclasses.dataclass(frozen=True)
-class Solution:
-    """What `solve` found. Printing it gives the answer in a sentence.
-
-    Attributes:
-        moves: a line that wins from the state, or None.
-        exhausted: no line wins, whatever the luck.
-        nodes: the states that the searches made.
-        seconds: the CPU time taken.
-        luck: the answer holds for the state's random numbers, and may not for others. With no
-            `moves`, it says that those numbers allow no win.
-        trials: with `luck`, the other seeds that were tried.
-        wins: those of them on which `moves` win too.
-        winning_seed: with no `moves`, a seed with which `state.copy(seed)` can be won.
-        tick_limit: the game's limit of ticks, if a finished search ran into it.
-        crowded: a finished search could not follow some lines, as they raise `CrowdingError`.
-        decided: the level is won without a move, or lost whatever the first one is.
-        remarks: what is special about the level, in words.
-    """
-
-    moves: list[Action] | None
-    exhausted: bool = False
-    nodes: int = 0
-    seconds: float = 0.0
-    luck: bool = False
-    trials: int = 0
-    wins: int = 0
-    winning_seed: int | None = None
-    tick_limit: int | None = None
-    crowded: bool = False
-    decided: bool = False
-    remarks: tuple[str, ...] = ()
-
-    @property
-    def timed_out(self) -> bool:
-        return self.moves is None and not (self.exhausted or self.luck or self.crowded)
-
-    def __str__(self) -> str:
-        if self.decided and not self.timed_out:
-            return "; ".join(self.remarks)
-        if self.moves is None:
-            return "; ".join([self._failure(), *self.remarks])
-        chance = f"it depends on luck: these moves win on {self.wins} of {self.trials} other seeds"
-        notes = "; ".join([chance] * self.luck + list(self.remarks))
-        names = " ".join(move.name for move in self.moves)
-        return f"won in {len(self.moves)} moves{f' ({notes})' if notes else ''}: {names}"
-
-    def _failure(self) -> str:
-        if self.timed_out:
-            return f"time ran out after {self.nodes:,} nodes; give it more seconds"
-        within = f" within the limit of {self.tick_limit:,} ticks" if self.tick_limit else ""
-        if self.exhausted:
-            claim = f"it cannot be won{within}" if within else "there is no win"
-            return f"{claim}, as a complete search of {self.nodes:,} nodes shows"
-        text = f"not won{within}{' with the luck of this seed' * self.luck}"
-        if self.winning_seed is not None:
-            text += f", but it can be won with seed {self.winning_seed}"
-        elif self.luck:
-            text += f", nor on {self.trials} other seeds" * (self.trials > 0)
-            text += "; other luck may allow a win"
-        return text + "; some lines stop where too many sprites crowd together" * self.crowded
-
-
 def solve(state: State, seconds: float = 1) -> Solution:
     """Look for a win from a state of a grid game for one, within so much CPU time.
 
-    In a game with chance, `moves` win with the random numbers that the state has.
+    In a game with chance, `moves` win with the random numbers that the state has. If no win
+    is found, the solution tells how far the search got.
     """
     if not isinstance(state, State):
         raise TypeError(f"give a grid game's state, such as env.unwrapped.state, not {state!r}")
@@ -103,7 +43,14 @@ def solve(state: State, seconds: float = 1) -> Solution:
     def left() -> float:
         return started + seconds - clock()
 
-    solution = _with_other_luck(state, _search(state, left), left)
+    coverage = Coverage(state)
+    solution = _with_other_luck(coverage.state, _search(coverage.state, left), left)
+    if solution.moves is None:
+        untouched, unfired = tuple(coverage.untouched()), tuple(coverage.unfired())
+        solution = dataclasses.replace(solution, untouched=untouched, unfired=unfired)
+    line = solution.best_line if solution.moves is None else solution.moves
+    score = _after(state, line).score
+    solution = dataclasses.replace(solution, best_line=line, best_score=score, start=state)
     cause = decided_at_start(state)
     remarks = (cause,) if cause else _remarks(state, solution)
     solution = dataclasses.replace(solution, decided=bool(cause), remarks=remarks)
@@ -152,32 +99,50 @@ def _remarks(state: State, solution: Solution) -> tuple[str, ...]:
 
 def _search(state: State, left: Callable[[], float]) -> Solution:
     """A quick search that can miss wins; then a complete one; and last, Council's play."""
-    if (line := _played(state, lambda _: Action.NIL, left)) is not None:
-        return Solution(line)
+    waiting = _played(state, lambda _: Action.NIL, left)
+    if waiting.moves is not None:
+        return waiting
     if state.over:
         return Solution(None, exhausted=True)
     budget = Budget(ms=min(max(1000 * left(), 1e-3), 1e12))
-    moves, won, nodes, restless = width_search(state, budget, RESTLESS_SHARE)
+    numbers, won, nodes, restless = width_search(state, budget, RESTLESS_SHARE)
+    moves = list(map(Action, numbers))
     if won:
-        return Solution(list(map(Action, moves)), nodes=nodes)
+        return Solution(moves, nodes=nodes)
+    best = _furthest(state, moves)
     kept = left() * 0.8 * restless  # a complete search seldom ends among moving things
     solution = _breadth_first(state, lambda: left() - kept)
     seed = 0
     while solution.timed_out and left() > 0:
-        solution = dataclasses.replace(solution, moves=_played(state, _council(seed), left))
+        played = _played(state, _council(seed), left)
+        solution = dataclasses.replace(solution, moves=played.moves)
+        best = max(best, played, key=lambda each: each.best_score)
         seed += 1
-    return dataclasses.replace(solution, nodes=nodes + solution.nodes)
+    return dataclasses.replace(solution, nodes=nodes + solution.nodes, best_line=best.best_line)
 
 
-def _played(
-    start: State, choose: Callable[[State], int], left: Callable[[], float]
-) -> list[Action] | None:
-    state, moves = start.copy(), list[Action]()
+def _furthest(start: State, moves: list[Action]) -> Solution:
+    """A line that does not win, as far as the game can play it."""
+    state = start.copy()
+    for count, move in enumerate(moves):
+        score = state.score
+        if not _steps(state, move):
+            return Solution(None, best_line=moves[:count], best_score=score)
+    return Solution(None, best_line=moves, best_score=state.score)
+
+
+def _played(start: State, choose: Callable[[State], int], left: Callable[[], float]) -> Solution:
+    """Its win; or else its line up to its highest score."""
+    state, moves, best = start.copy(), list[Action](), (start.score, 0)
     while not state.over and (len(moves) % 8 or left() > 0):
         moves.append(Action(choose(state)))
         if not _steps(state, moves[-1]):
-            return None
-    return moves if state.outcomes[0] == "win" else None
+            break
+        best = (state.score, len(moves)) if state.score > best[0] else best
+    else:
+        if state.outcomes[0] == "win":
+            return Solution(moves)
+    return Solution(None, best_line=moves[: best[1]], best_score=best[0])
 
 
 def _steps(state: State, action: Action) -> bool:

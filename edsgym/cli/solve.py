@@ -9,17 +9,21 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import joblib
 
 from edsgym import agents, vgdl
+from edsgym.agents.difficulty import BUDGETS, SEEDS
 from edsgym.arguments import positive
 from edsgym.cli import options
 from edsgym.envs.grid.levels import Levels
 from edsgym.vgdl.levels import checked
 
 CHUNK = 8  # levels that a worker is sent at once, if there are many
+JUDGES = ("Council", "OLETS")
+Answer = tuple[agents.Solution, dict[str, int | None]]  # with each judge's smallest budget
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +38,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--seconds", type=float, default=1.0, help="CPU time for a level (default: 1)"
     )
     parser.add_argument("--seed", type=int, default=0, help="of the game's luck (default: 0)")
-    options.add_gifs(parser, "win")
+    options.add_gifs(parser, "win, or else the best line")
+    parser.add_argument(
+        "--html", type=options.html_path, metavar="FILE", help="write a page that plays it back"
+    )
+    options.add_trace(parser)
+    parser.add_argument(
+        "--difficulty",
+        action="store_true",
+        help=f"find the fewest steps a move with which {' and '.join(JUDGES)} win each level",
+    )
     parser.add_argument(
         "--workers", type=int, default=-1, help="processes, or 0 for none (default: every core)"
     )
@@ -54,12 +67,18 @@ def run(args: argparse.Namespace) -> None:
         if isinstance(level, vgdl.VGDLError):
             print(f"{game.name}, level {label}: it has a mistake: {level}", flush=True)
             continue
-        solutions.append(solution := next(answers))
+        solution, budgets = next(answers)
+        solutions.append(solution)
         verdict = str(solution).replace("more seconds", "more --seconds")
         print(f"{game.name}, level {label}: {verdict}", flush=True)
-        if args.gif and solution.moves is not None:
-            path = options.numbered(args.gif, number, len(levels))
-            _draw(game.start(level, args.seed), solution.moves, path)
+        if budgets:
+            print(f"  {_difficulty(budgets)}", flush=True)
+        if args.gif or args.html or args.trace:
+            episode = replace(solution, start=game.start(level, args.seed)).episode()
+            options.print_trace(game, episode.plies() if args.trace else [])
+            for path in filter(None, (args.gif, args.html)):
+                episode.save(path := options.numbered(path, number, len(levels)))
+                print(f"Wrote {path}", file=sys.stderr)
     next(answers, None)  # so that joblib sees its work end
     if len(levels) > 1:
         print(_summary(solutions), flush=True)
@@ -70,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _solutions(
     game: vgdl.Game, levels: list[vgdl.Level], args: argparse.Namespace
-) -> Iterator[agents.Solution]:
+) -> Iterator[Answer]:
     workers = max(1, min(joblib.effective_n_jobs(args.workers or 1), len(levels)))
     parallel = joblib.Parallel(
         workers,
@@ -79,8 +98,10 @@ def _solutions(
         initializer=_end_with_parent,
         initargs=(_pipe()[0],),
     )
-    jobs = (joblib.delayed(_solve)(game, each, args.seed, args.seconds) for each in levels)
-    answers: Iterator[agents.Solution] = parallel(jobs)
+    settings = args.seed, args.seconds, JUDGES if args.difficulty else ()
+    answers: Iterator[Answer] = parallel(
+        joblib.delayed(_solve)(game, each, *settings) for each in levels
+    )
     return answers
 
 
@@ -99,8 +120,23 @@ def _end_with_parent(pipe: Any) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def _solve(game: vgdl.Game, level: vgdl.Level, seed: int, seconds: float) -> agents.Solution:
-    return agents.solve(game.start(level, seed), seconds)
+def _solve(
+    game: vgdl.Game, level: vgdl.Level, seed: int, seconds: float, judges: tuple[str, ...]
+) -> Answer:
+    solution = agents.solve(game.start(level, seed), seconds)
+    budgets = {
+        name: agents.smallest_budget(game, name, seed=seed, level=level)
+        for name in (() if solution.exhausted or solution.decided else judges)
+    }
+    return replace(solution, start=None), budgets  # a state is slow to send between processes
+
+
+def _difficulty(budgets: dict[str, int | None]) -> str:
+    told = (
+        f"{name} {steps:,}" if steps else f"{name} over {BUDGETS[-1]:,}"
+        for name, steps in budgets.items()
+    )
+    return f"steps a move to win on {SEEDS // 2 + 1} of {SEEDS} seeds: {', '.join(told)}"
 
 
 def _summary(solutions: list[agents.Solution]) -> str:
@@ -124,18 +160,3 @@ def _summary(solutions: list[agents.Solution]) -> str:
         )
         text += f" The median win took {moves:,.0f} moves, {nodes:,.0f} nodes and {seconds:.3f} s."
     return text
-
-
-def _draw(state: vgdl.State, moves: list[vgdl.Action], path: os.PathLike[str]) -> None:
-    from edsgym import render
-
-    painter = render.Painter(state.game)
-
-    def frames() -> Iterator[Any]:
-        yield painter.frame(state)
-        for move in moves:
-            state.step(move)
-            yield painter.frame(state)
-
-    render.save_gif(frames(), path)
-    print(f"Wrote {path}", file=sys.stderr)

@@ -6,6 +6,7 @@ from edsgym.vgdl.errors import RulesError, VGDLError, VGDLWarning
 from edsgym.vgdl.game import Game, PlayerStatus, State, load_game
 from edsgym.vgdl.levels import Level, load_level, load_levels, parse_level
 from edsgym.vgdl.logs import replay_log, save_log
+from edsgym.vgdl.moves import parse_moves, write_moves
 from edsgym.vgdl.parser import parse_rules
 from edsgym.vgdl.prose import describe_rules
 from edsgym.vgdl.rules import EDGE, Rules, Timed, When
@@ -35,9 +36,11 @@ __all__ = [
     "load_levels",
     "load_parameters",
     "parse_level",
+    "parse_moves",
     "parse_rules",
     "replay_log",
     "save_log",
     "trace",
+    "write_moves",
     "write_rules",
 ]

@@ -25,7 +25,12 @@ class Cast:
         while self.present != at_start | self.born:
             self.present = at_start | self.born
             self._follow_rules()
-        self.mortal = self._reached(Reach.KILL) | self._boxed
+        self.avatars = frozenset(k for k in self.present if catalogue.kinds[k].role == "avatar")
+        self.shots = frozenset(
+            made for each in self.avatars for made in catalogue.made_by(catalogue.kinds[each])
+        )
+        self.killable = self._reached(Reach.KILL)
+        self.mortal = self.killable | self._boxed
         # Under continuous physics a push changes a sprite's speed, even one that never drifts.
         pushed = (kind for kind in self.present if catalogue.kinds[kind].physics is Physics.CONT)
         self._raise((self._reached(Reach.ALTER) | self._boxed).intersection(pushed), Reach.RETUNE)

@@ -48,11 +48,7 @@ class Plan:
             if kind.name in rules.obstacles.split(",") and not for_player(kind.hidden, 0)
         }
 
-        avatars = {number for number in cast.present if catalogue.kinds[number].role == "avatar"}
-        self._shots = {
-            made for each in avatars for made in catalogue.made_by(catalogue.kinds[each])
-        }
-        self._players_own = avatars | self._shots
+        self._shots, self._players_own = cast.shots, cast.avatars | cast.shots
         self._share_a_cell = functools.cache(self._any_share_a_cell)
         live = [rule for rule in self._rules_in_order() if self._can_fire(rule)]
         self._structs = Structs(catalogue, cast, self.block)

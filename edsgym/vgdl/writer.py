@@ -77,6 +77,13 @@ def ending_line(ending: Termination) -> str:
     return _words(type(ending).__name__, _settings(ending, {"win", "limit"}))
 
 
+def rule_text(rule: When | Timed) -> str:
+    """Its line, for a person. VGDL cannot say every start of a repeating rule, so none is given."""
+    if isinstance(rule, Timed) and rule.every:
+        rule = dataclasses.replace(rule, start=0)
+    return interaction_line(rule)
+
+
 def interaction_line(interaction: When | Timed) -> str:
     effect = interaction.effect
     name, settings = effect_name(type(effect)), _settings(effect)

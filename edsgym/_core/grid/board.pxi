@@ -91,7 +91,7 @@ cdef class Board:
     cdef World opening  # the state before the first move
     cdef Program program  # owns the tables of the rules
 
-    def __cinit__(self, placement, tuple rows not None, int width, uint64_t salt):
+    def __cinit__(self, placement, tuple rows not None, int width, uint64_t salt, *_):
         cdef Tables* tables = &self.tables
         cdef Placed placed
         cdef list scratch = []

@@ -49,4 +49,7 @@ include "crew.pxi"
 include "openings.pxi"
 include "batch.pxi"
 include "stepper.pxi"
+
+include "listening.pxi"
 include "tracing.pxi"
+include "coverage.pxi"

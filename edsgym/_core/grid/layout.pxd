@@ -187,7 +187,7 @@ cdef struct Tables:
     int last_tick  # lost here, unless a Timeout says otherwise
     int player_count, counter_count
     int actions  # those of every avatar, or 0 if they differ
-    bint tracing  # every effect must be applied, so that it can be listed
+    void* listener  # or NULL. With one, no barrier refuses a step before its effect is heard of
 
     int kind_count  # pending timers are kept as records of one more kind
     Kind* kinds

@@ -13,7 +13,9 @@ cdef void tick(World* world, int action, int second_action) noexcept nogil:
     world.work = world.shield_count = 0
     world.head.touch_counts[0] = world.head.touch_counts[1] = 0
     # A timer's effect would see sprites before their barriers send them back.
-    world.stopping = -<uint64_t>((world.head.next_alarm > world.head.tick) & (not tables.tracing))
+    world.stopping = -<uint64_t>(
+        (world.head.next_alarm > world.head.tick) & (tables.listener == NULL)
+    )
     move_avatar(world, 0, action)
     if tables.player_count > 1:
         move_avatar(world, 1, second_action)

@@ -1,79 +1,105 @@
-"""Listing the effects of a tick. It runs on a copy of the tables, so other ticks pay nothing."""
+"""Listing the effects and the births of one tick."""
 
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from edsgym._core.buffer cimport Buffer, require, reserve
+from edsgym._core.buffer cimport Buffer, reserve
 from edsgym._core.grid.layout cimport (
-    BARRIER, MAX_PLAYERS, NONE, ON_TILES, Apply, ApplyToAll, Effect, Rule, Sprite, Tables, World,
+    DISABLED, MAX_PLAYERS, NONE, TILE, Effect, Kind, Rule, Sprite, Tables, Turn, World,
 )
-from edsgym._core.grid.sprites cimport is_doomed
-from edsgym._core.model cimport UNDECIDED
+from edsgym._core.grid.sprites cimport is_doomed, kind_of, record, rotation_of, speed_of
 
 
 cdef enum:
-    MOST_FIRINGS = 10000  # that are listed for one tick
+    MOST_EVENTS = 10000  # that are listed for one tick
 
-MOST_TRACED = MOST_FIRINGS
+MOST_TRACED = MOST_EVENTS
 
 
-cdef struct Party:  # a sprite that an effect was given
+cdef struct Glimpse:  # of a sprite. Its velocity is in pixels, and only for continuous physics
     int kind, x, y
-    int new_x, new_y
-    bint was_dead, is_dead
+    double velocity_x, velocity_y, rotation
+    bint dead
 
 
-cdef struct Firing:
-    int rule, number  # in the tables, and among the interactions
-    Party first, second
+cdef struct Event:  # an effect, or the birth of its second sprite
+    int interaction  # or NONE, for a birth
+    int maker  # the kind in whose turn that was, or NONE if the effect before made it
+    Glimpse[2] before, after
     double[MAX_PLAYERS] scores  # before it
 
 
 cdef struct Tracer:
-    Tables tables  # first, so that an effect finds the tracer through its world
-    const Rule* rules  # the real ones
-    Buffer firings
+    const Tables* real
+    Buffer events
     int count
 
 
-cdef void note_party(const World* world, const Sprite* sprite, Party* party) noexcept nogil:
-    """Once before the effect, and once after."""
+cdef Glimpse glimpse(const World* world, const Sprite* sprite) noexcept nogil:
     if sprite == NULL:
+        return Glimpse(NONE, 0, 0, 0, 0, 0, False)
+    cdef double speed = 0, rotation = 0
+    if kind_of(world, sprite).continuous and not sprite.flags & TILE:
+        speed, rotation = speed_of(world, sprite), rotation_of(world, sprite)
+    return Glimpse(
+        sprite.kind, sprite.x, sprite.y, sprite.facing_x * speed, sprite.facing_y * speed,
+        rotation, is_doomed(world, sprite) or sprite.flags & DISABLED,
+    )
+
+
+cdef void list_event(World* world, Event* event) noexcept nogil:
+    cdef Tracer* tracer = <Tracer*>world.tables.listener
+    if tracer.count > MOST_EVENTS:
         return
-    if party.kind == NONE:
-        party.kind, party.x, party.y = sprite.kind, sprite.x, sprite.y
-        party.was_dead = is_doomed(world, sprite)
-    party.new_x, party.new_y, party.is_dead = sprite.x, sprite.y, is_doomed(world, sprite)
+    if not reserve(&tracer.events, (tracer.count + 1) * sizeof(Event)):
+        world.out_of_memory = True
+        return
+    (<Event*>tracer.events.data)[tracer.count] = event[0]
+    tracer.count += 1
+
+
+cdef inline void begin_event(const World* world, Event* event, int interaction) noexcept nogil:
+    cdef int player
+    event.interaction, event.maker = interaction, NONE
+    for player in range(MAX_PLAYERS):
+        event.scores[player] = world.head.players[player].score
+
+
+cdef void list_births(World* world, int first, int maker) noexcept nogil:
+    """Of the newborns from that one on, but for timers."""
+    cdef Event event
+    cdef int index
+    begin_event(world, &event, NONE)
+    event.maker = maker
+    event.before[0] = event.after[0] = event.before[1] = glimpse(world, NULL)
+    for index in range(first, world.newborn_count):
+        if newborn(world, index).kind < world.tables.kind_count:
+            event.after[1] = glimpse(world, newborn(world, index))
+            list_event(world, &event)
+
+
+cdef void traced_turn(World* world, const Kind* kind, Sprite* first, int count) noexcept nogil:
+    cdef int number = first.kind, waiting = world.newborn_count
+    (<Turn>(<Tracer*>world.tables.listener).real.kinds[number].turn)(world, kind, first, count)
+    list_births(world, waiting, number)
 
 
 cdef int traced_to_all(
     World* world, const Effect* effect, Sprite* it, Sprite** others, int count
 ) noexcept nogil:
-    cdef Tracer* tracer = <Tracer*>world.tables
-    cdef int report, player, index = (<char*>effect - <char*>tracer.tables.rules) // sizeof(Rule)
-    cdef const Rule* rule = &tracer.rules[index]
-    cdef Firing firing
-    firing.rule, firing.number = index, max(rule.number, rule.effect.number)
-    firing.first = firing.second = Party(NONE, 0, 0, 0, 0, False, False)
-    for player in range(MAX_PLAYERS):
-        firing.scores[player] = world.head.players[player].score
-    note_party(world, it, &firing.first)
-    note_party(world, others[0], &firing.second)
-    if count:
-        report = (<ApplyToAll>rule.effect.apply)(world, effect, it, others, count)
-    else:
-        report = (<Apply>rule.effect.apply)(world, effect, it, others[0])
-    note_party(world, it, &firing.first)
-    note_party(world, others[0], &firing.second)
-    if tracer.count <= MOST_FIRINGS:
-        if reserve(&tracer.firings, (tracer.count + 1) * sizeof(Firing)):
-            (<Firing*>tracer.firings.data)[tracer.count] = firing
-            tracer.count += 1
-        else:
-            world.out_of_memory = True
-    else:  # nothing more is listed, so a pile may take its shortcuts again
-        tracer.tables.rules[index].idempotent = rule.idempotent
-        tracer.tables.rules[index].final = rule.final
+    cdef Tracer* tracer = <Tracer*>world.tables.listener
+    cdef int report, index = index_of(world, effect), waiting = world.newborn_count
+    cdef const Rule* real = &tracer.real.rules[index]
+    cdef Event event
+    begin_event(world, &event, interaction_of(real))
+    event.before[0], event.before[1] = glimpse(world, it), glimpse(world, others[0])
+    report = apply_really(world, real, it, others, count)
+    event.after[0], event.after[1] = glimpse(world, it), glimpse(world, others[0])
+    list_event(world, &event)
+    list_births(world, waiting, NONE)
+    if tracer.count > MOST_EVENTS:  # nothing more is listed, so a pile may take its shortcuts again
+        world.tables.rules[index].idempotent = real.idempotent
+        world.tables.rules[index].final = real.final
     return report
 
 
@@ -81,54 +107,43 @@ cdef int traced(World* world, const Effect* effect, Sprite* it, Sprite* other) n
     return traced_to_all(world, effect, it, &other, 0)
 
 
-cdef tuple party_tuple(const Party* party):
-    if party.kind == NONE:
-        return None
-    return (
-        party.kind, party.x, party.y, party.new_x, party.new_y, party.is_dead > party.was_dead
-    )
-
-
 def traced_step(GridState source not None, action, second_action=None):
-    """The state after a tick, the effects that it applied, and the number of its ending.
+    """The state after a tick, the tick's events, and the number of its ending.
 
     That is None if the game goes on, and -1 if it ran out of time with no `Timeout`.
     """
     cdef GridState state = source.clone()
     cdef const Tables* real = state.world.tables
+    cdef Tables tables = real[0]
+    cdef Tracer tracer = Tracer(real, Buffer(NULL, 0), 0)
+    cdef size_t size = (real.kind_count + 1) * sizeof(Kind)
     cdef int index, count = real.rule_count + state.board.program.timed_count
-    cdef Tracer tracer = Tracer(real[0], real.rules, Buffer(NULL, 0), 0)
-    cdef Buffer rules = Buffer(NULL, 0)
-    cdef const Firing* firing
-    firings, ending = [], None
+    cdef list blocks = []
+    if real.listener != NULL:
+        raise ValueError("a state whose rules are being covered cannot be traced")
+    divert(&tables, count, blocks, &tracer, traced, traced_to_all)
+    tables.kinds = <Kind*>memcpy(allocate(blocks, size), real.kinds, size)
+    for index in range(real.kind_count):
+        tables.kinds[index].turn = <size_t>traced_turn if real.kinds[index].turn else 0
+    state.world.tables = &tables
     try:
-        require(&rules, (count + 1) * sizeof(Rule))
-        tracer.tables.rules = <Rule*>memcpy(rules.data, real.rules, count * sizeof(Rule))
-        for index in range(count):
-            tracer.tables.rules[index].effect.apply = <size_t>traced
-            if real.rules[index].contact == BARRIER:
-                tracer.tables.rules[index].contact = ON_TILES
-            tracer.tables.rules[index].idempotent = tracer.tables.rules[index].final = False
-            choose_runner(real, &tracer.tables.rules[index])
-            if real.rules[index].effect.batch:
-                tracer.tables.rules[index].effect.apply = <size_t>traced_to_all
-        state.world.tables, tracer.tables.tracing = &tracer.tables, True
-        try:
-            state.play_from_python(action, second_action)
-        finally:
-            state.world.tables = real
-        for index in range(tracer.count):
-            firing = <Firing*>tracer.firings.data + index
-            firings.append((
-                firing.number, party_tuple(&firing.first), party_tuple(&firing.second),
-                (firing.scores[0], firing.scores[1]),
-            ))
+        state.play_from_python(action, second_action)
+        events = [(<Event*>tracer.events.data)[index] for index in range(tracer.count)]
     finally:
-        free(rules.data)
-        free(tracer.firings.data)
-    if state.world.head.players[0].outcome != UNDECIDED:
-        ending = ending_of(source, state)
-    return state, firings, ending
+        state.world.tables = real
+        free(tracer.events.data)
+    return state, events, ending_of(source, state) if state.ended() else None
+
+
+def bodies(GridState source not None):
+    """List a glimpse of each sprite that is under continuous physics, and not a tile."""
+    cdef GridState still = source.clone()
+    cdef const World* world = &still.world
+    return [
+        glimpse(world, record(world, index))
+        for index in range(world.herds[world.tables.kind_count].start)
+        if kind_of(world, record(world, index)).continuous
+    ]
 
 
 cdef int ending_of(GridState before, GridState after) except -2:
