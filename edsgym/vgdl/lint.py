@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from edsgym.vgdl import effects, sprites
+from edsgym.vgdl import effects, physics_lint, sprites
 from edsgym.vgdl.actions import Direction, Physics
 from edsgym.vgdl.catalogue import Catalogue, with_delayed
 from edsgym.vgdl.effects import effect_name
@@ -44,25 +44,40 @@ def _of_sprite(catalogue: Catalogue, kind: sprites.Sprite) -> Iterator[str]:
     yield from _groups_named(catalogue, kind)
     if not kind.takes_turns and (kind.drifts or kind.behaviour != "drift"):
         yield f"{kind.name} has sprites nested in it, so on the board it never takes a turn"
-    elif type(kind) is sprites.Missile and kind.drifts and _lacks_direction(catalogue, kind):
+    elif _is_stuck(catalogue, kind):
         yield f"{kind.name} has no orientation, so it stands still"
+    else:
+        is_aimed = _is_turned(catalogue, kind) or _is_launched(catalogue, kind)
+        yield from physics_lint.of_sprite(catalogue, kind, is_aimed)
     if kind.time_to_live >= 0 and kind.behaviour not in _AGEING:
         yield f"timeToLive has no effect on {type(kind).__name__}"
     if kind.physics is Physics.GRID and (kind.friction or kind.mass != 1 or kind.gravity):
         yield f"{kind.name} needs physicstype=CONT for its gravity, friction or mass to count"
 
 
-def _lacks_direction(catalogue: Catalogue, kind: sprites.Sprite) -> bool:
-    """Whether a level or a rule makes it with no direction, and no rule gives it one later."""
-    number = catalogue.numbers[kind.name]
-    if kind.orientation is not Direction.NONE or any(
-        isinstance(rule.effect, _GIVE_A_DIRECTION) and number in catalogue.members(rule.first)
-        for rule in catalogue.rules.interactions
-    ):
+def _is_stuck(catalogue: Catalogue, kind: sprites.Sprite) -> bool:
+    """Whether it needs a direction to move, is made with none, and never gets one."""
+    is_continuous = kind.physics is Physics.CONT
+    flies = type(kind) is sprites.Missile and kind.drifts and not (is_continuous and kind.gravity)
+    if not (flies or (is_continuous and kind.behaviour == "hop")):
         return False
-    parts = (*catalogue.makeable(), *catalogue.effects())
-    makers = [part for part in parts if number in catalogue.made_by(part)]
-    return any(number in cell for cell in catalogue.mapping.values()) or not any(map(_aims, makers))
+    if kind.orientation is not Direction.NONE or _is_turned(catalogue, kind):
+        return False
+    is_placed = any(catalogue.numbers[kind.name] in cell for cell in catalogue.mapping.values())
+    return is_placed or not _is_launched(catalogue, kind)
+
+
+def _is_turned(catalogue: Catalogue, kind: sprites.Sprite) -> bool:
+    return any(
+        isinstance(rule.effect, _GIVE_A_DIRECTION)
+        and catalogue.numbers[kind.name] in catalogue.members(rule.first)
+        for rule in catalogue.rules.interactions
+    )
+
+
+def _is_launched(catalogue: Catalogue, kind: sprites.Sprite) -> bool:
+    number, parts = catalogue.numbers[kind.name], (*catalogue.makeable(), *catalogue.effects())
+    return any(_aims(part) for part in parts if number in catalogue.made_by(part))
 
 
 def _aims(maker: Part) -> bool:
@@ -78,6 +93,7 @@ def _of_interaction(catalogue: Catalogue, rule: When | Timed) -> Iterator[str]:
     effect = rule.effect
     for part in with_delayed(effect):
         yield from _groups_named(catalogue, part)
+    yield from physics_lint.of_interaction(catalogue, rule)
     if effect.repeat > 1 and (isinstance(rule, Timed) or EDGE in rule.seconds):
         yield "repeat has no effect on a TIME or EOS rule, which runs once"
     if not catalogue.rules.counters and (effect.counter or effect.counter_else):
