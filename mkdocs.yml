@@ -88,6 +88,7 @@ nav:
       - Making games:
           - vgdl.md
           - writing-games.md
+          - physics.md
           - solving.md
           - worlds.md
           - compiled-worlds.md

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from pathlib import Path
 
-from edsgym.vgdl import Rules, vocabulary
+from PIL import Image
+
+from edsgym.render import Painter
+from edsgym.vgdl import Game, Rules, vocabulary
 from edsgym.vgdl.effects import Effect
 from edsgym.vgdl.parameters import Parameter, parameters_of
-from edsgym.vgdl.sprites import Sprite
+from edsgym.vgdl.sprites import Passive, Sprite
 from edsgym.vgdl.terminations import Termination
 
 INTRODUCTION = """\
@@ -36,11 +39,14 @@ def page() -> str:
         "## Other words\n",
         words("For `TIME` rules", vocabulary.TIME_PARAMETERS),
         words("Colours", vocabulary.COLOURS),
+        words("Icons of terrain, which fills its cell under all else", vocabulary.TERRAIN_ICONS),
+        words("Other icons", vocabulary.OTHER_ICONS),
         words("Accepted, with no effect", vocabulary.COSMETIC_PARAMETERS),
         words(
             "Refused by name, as none of GVGAI's games uses them, so we could not check ours",
             vocabulary.UNSUPPORTED_CLASSES | vocabulary.UNSUPPORTED_PARAMETERS,
         ),
+        "![Each icon with its name](images/icons.png)\n",
     ]
     return "\n".join(parts)
 
@@ -84,5 +90,14 @@ def words(heading: str, names: Iterable[str]) -> str:
     return textwrap.fill(text, 100, subsequent_indent="  ") + "\n"
 
 
+def icons() -> Image.Image:
+    kinds = [Passive(name, icon=name) for name in vocabulary.ICONS]
+    placed = {chr(256 + number): kind.name for number, kind in enumerate(kinds)}
+    unseen = [Passive(name, invisible=True) for name in ("wall", "avatar")]
+    game = Game(Rules(sprites=[*kinds, *unseen], mapping=placed))
+    return Image.fromarray(Painter(game, (1, 40)).legend())
+
+
 if __name__ == "__main__":
+    icons().save(Path(__file__).with_name("images") / "icons.png", optimize=True)
     Path(__file__).with_name("language.md").write_text(page(), encoding="utf-8")

@@ -123,7 +123,8 @@ def game_type_of(game: Any) -> "tuple[Callable[..., Game], dict[str, Any]]":
         if match := re.fullmatch(r"(.+\.py):(\w+)", game):
             from edsgym.scripts import object_in
 
-            return object_in(match[1], match[2]), {}
+            found = object_in(match[1], match[2])  # a class, or a game with a generator
+            return (found, {}) if callable(found) else game_type_of(found)
         if id := _id_for(game):
             settings = dict(gym.registry[id].kwargs)
             make, usual = game_type_of(inner := settings.pop("game_type"))

@@ -52,11 +52,12 @@ class Split:
         self.name, self.episodes, is_built_in = game.name, episodes, False
         if isinstance(game, GridGame):
             ours = games.load(game.name) if game.name in games.BUILT_IN else None
-            if game.source == ours and game.source.levels == ours.levels:
+            if not game.generator and game.source == ours and game.source.levels == ours.levels:
                 is_built_in = _known_by(game) == _known_by(game.name)
             else:  # its levels are read now, as a cluster's workers may not see their files
                 own = {number: game.level(number) for number in game.level_numbers}
-                game = game.varied(game=vgdl.Game(game.rules, game.name, own, game.description))
+                parts = game.rules, game.name, own, game.description
+                game = game.varied(game=vgdl.Game(*parts, generator=game.generator))
             level, test_level = _grid_levels(game, level, test_level, episodes)
         elif level is not None and "level" not in game.settings:
             raise ValueError(f"{self.name} has no levels to train on")
@@ -73,8 +74,10 @@ class Split:
         self.stem = safe_name(self.name)
         if not (is_built_in and is_usual and level == TRAINING_LEVELS):
             test = None if is_usual else [each.saved() for each in self.setups]
-            parts = [_known_by(game), self._training(), test, self.opponent]
-            self.stem += f".{Fingerprint(parts).digest[:8]}"
+            known = [_known_by(game), self._training(), test, self.opponent]
+            if isinstance(game, GridGame) and game.generator:  # its levels show any file it reads
+                known += [self._spelt([Generated()]), game.generator]
+            self.stem += f".{Fingerprint(known).digest[:8]}"
 
     def _training(self) -> list[Any]:
         """The training levels, spelt out where they are fixed, as their files may change."""
@@ -187,7 +190,7 @@ def _grid_levels(game: GridGame, level: Any, test_level: Any, episodes: int) -> 
 
     level, test_level = read(game.settings["level"] if level is None else level), read(test_level)
     with suppress(ValueError):  # it is not built in
-        if game.finder.generator in generators.NAMES:
+        if game.generator or game.finder.generator in generators.NAMES:
             test_level = _generated(episodes) if test_level is None else test_level
             return TRAINING_LEVELS if level is None else level, test_level
     own = list(game.level_numbers)

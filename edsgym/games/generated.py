@@ -1,18 +1,17 @@
 """A new level for each episode, and the names by which any level can be found again."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from edsgym.arguments import checked_seed
-from edsgym.games.generators import checked_difficulty, generate, generator
-from edsgym.vgdl import Level
+from edsgym.games.generators import generate, generator
+from edsgym.vgdl import Game, Level
+from edsgym.vgdl.generating import checked_difficulty, is_name, read_name
 from edsgym.vgdl.levels import split_numbers
 
-_NAME = re.compile(r"(?i)([a-z]+) seed (-?[0-9]{1,700})(?: \(difficulty ([0-9.e-]{1,30})\))?")
 MOST_LISTED = 100_000
 FIXED_SEEDS = range(10)  # where each level is played in turn, and no seeds are given
 
@@ -44,7 +43,7 @@ class Generated:
         else:
             object.__setattr__(self, "difficulty", checked_difficulty(difficulty))
 
-    def draw(self, game_name: str, rng: np.random.Generator) -> Level:
+    def draw(self, game: str | Game, rng: np.random.Generator) -> Level:
         """From raw draws, which NumPy keeps stable."""
         word, seeds, difficulty = int(rng.bit_generator.random_raw()), self.seeds, self.difficulty
         if isinstance(seeds, range):  # which may be too long for `len`
@@ -55,22 +54,14 @@ class Generated:
             low, high = sorted(difficulty)
             drawn = low + (high - low) * int(rng.bit_generator.random_raw()) / 2**64
             difficulty = min(max(round(drawn, 2), low), high)
-        return generator(game_name, difficulty)(seed)
+        return generator(game, difficulty)(seed)
 
 
 def from_name(game_name: str, name: str) -> Level | None:
-    """The game's level that a name such as "Zelda seed 7 (difficulty 0.8)" stands for."""
+    """The built-in game's level that a name such as "Zelda seed 7 (difficulty 0.8)" stands for."""
     if not is_name(name):
         return None
-    game, seed, difficulty = _NAME.findall(name.strip())[0]
-    level = generate(game, int(seed), float(difficulty or 0.5))
-    if game.lower() != game_name.lower():
-        raise ValueError(f"{name} is not a level of {game_name}")
-    return level
-
-
-def is_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(name.strip())) and not os.path.exists(name)
+    return generate(game_name, *read_name(game_name, name))
 
 
 def from_word(word: str) -> Generated | None:

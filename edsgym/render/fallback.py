@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from edsgym.render.icons import Look, library
 from edsgym.render.palette import BOLD
@@ -81,11 +81,22 @@ def guess(kind: sprites.Sprite, catalogue: Catalogue, taken: Container[Look]) ->
     """The most fitting look that is not taken."""
     icon, usual = _suggest(kind, catalogue).split()
     # Other colours of the right icon come first: a pink key is still a key.
-    colours = _GROUND_COLOURS if library()[icon].terrain else BOLD
-    fitting = itertools.product([icon], [_stated_colour(kind) or usual, *colours])
+    fitting = itertools.product([icon], [_stated_colour(kind) or usual, *_colours_for(icon)])
     spare = (name for name, art in library().items() if not art.terrain and name != "pointer")
     choices = itertools.starmap(Look, itertools.chain(fitting, itertools.product(spare, BOLD)))
     return next(look for look in choices if look not in taken)
+
+
+def tinted(kind: sprites.Sprite, icon: str, usual: str | None, taken: Container[Look]) -> Look:
+    """The icon that the rules ask for, in their colour; or else in one that is not taken."""
+    if stated := _stated_colour(kind):
+        return Look(icon, stated)
+    choices = [Look(icon, colour) for colour in (usual, *_colours_for(icon)) if colour]
+    return next((look for look in choices if look not in taken), choices[0])
+
+
+def _colours_for(icon: str) -> Iterable[str]:
+    return _GROUND_COLOURS if library()[icon].terrain else BOLD
 
 
 def _suggest(kind: sprites.Sprite, catalogue: Catalogue) -> str:

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 
-from edsgym.render.fallback import guess
+from edsgym.render.fallback import guess, tinted
 from edsgym.render.icons import Look, paragraphs
 from edsgym.vgdl import Direction, Game
 from edsgym.vgdl.sprites import MovingAvatar, Sprite
@@ -23,15 +23,31 @@ def looks(game: Game) -> dict[str, Look]:
     """A look for each of the game's sprite types. Those that are guessed are like no other."""
     catalogue = game.catalogue
     theme = themes().get(game.name.lower(), {})
-    chosen = {name: theme[name] for name in catalogue.names if name in theme}
+    kinds = catalogue.kinds
+    chosen = {kind.name: theme[kind.name] for kind in kinds if kind.name in theme and not kind.icon}
     taken = {dataclasses.replace(look, facing=Direction.NONE) for look in chosen.values()}
     shown = {kind.name for kind in visible(game)}
-    # What nobody will see must not use up the best looks.
-    for kind in sorted(catalogue.kinds, key=lambda kind: kind.name not in shown):
+    # What the rules ask for comes first, and what nobody will see must not use up the best looks.
+    for kind in sorted(
+        kinds, key=lambda k: (k.name not in shown, not k.icon, not (k.icon and k.color))
+    ):
         if kind.name not in chosen:
-            chosen[kind.name] = guess(kind, catalogue, taken)
+            icon = kind.icon.lower()
+            chosen[kind.name] = (
+                tinted(kind, icon, _usual_colour(icon), taken)
+                if icon
+                else guess(kind, catalogue, taken)
+            )
             taken.add(chosen[kind.name])
     return chosen
+
+
+def _usual_colour(icon: str) -> str | None:
+    """The one that the built-in games give it most often."""
+    used = [
+        look.colour for theme in themes().values() for look in theme.values() if look.icon == icon
+    ]
+    return max(used, key=used.count, default=None)
 
 
 def visible(game: Game) -> list[Sprite]:

@@ -167,6 +167,7 @@ class Catalogue:
         self._check_references(self.rules, self.rules)
         for kind in self.kinds:
             self._check_references(kind, kind)
+            check_icon(kind.icon, kind)
             if isinstance(kind, PathChaser | PathAltChaser) and not self.rules.obstacles:
                 raise RulesError(
                     f"{type(kind).__name__} needs the game's obstacles, as obs=wall", kind
@@ -218,3 +219,10 @@ class Catalogue:
 def with_delayed(effect: Effect) -> tuple[Effect, ...]:
     """The effect, and the one that it runs later if it is a timer."""
     return (effect, effect.then) if isinstance(effect, AddTimer) else (effect,)
+
+
+def check_icon(icon: str, part: object = None) -> None:
+    if icon and icon.lower() not in vocabulary.ICONS:
+        cause = unknown("icon", icon, vocabulary.ICONS)
+        known = f"; the icons are {', '.join(sorted(vocabulary.ICONS))}"
+        raise RulesError(cause if cause.endswith("?") else cause + known, part)

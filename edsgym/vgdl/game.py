@@ -20,6 +20,7 @@ from edsgym.files import StrPath
 from edsgym.vgdl.actions import Action
 from edsgym.vgdl.catalogue import Catalogue
 from edsgym.vgdl.files import read_text
+from edsgym.vgdl.generating import LevelGenerator, OwnLevels, is_name, read_name
 from edsgym.vgdl.levels import Level, load_level
 from edsgym.vgdl.observers import ObservationSettings
 from edsgym.vgdl.parser import parse_rules
@@ -38,8 +39,14 @@ class Game:
     `levels` are numbered from 0, unless they come as a mapping from their numbers. `translate`
     puts a level that is written in another notation into the characters of the rules. `named`
     gives the level that a name stands for, or None if that is a file's.
+
+    `generator(rng, difficulty)` makes the levels for `games.Generated`, from a NumPy generator and
+    a number from 0 to 1. It returns a level's text, its rows, or a `Level`.
     """
 
+    generator: LevelGenerator | None = None
+    _own_levels: OwnLevels | None = None
+    _of_states: "Game | None" = None  # without the generator, so that any state can be pickled
     _named: Callable[[str], Level | None] | None = None
 
     def __init__(
@@ -50,6 +57,7 @@ class Game:
         description: str = "",
         translate: Callable[[Level], Level] | None = None,
         named: Callable[[str], Level | None] | None = None,
+        generator: LevelGenerator | None = None,
     ) -> None:
         if not isinstance(rules, Rules):
             cure = "vgdl.parse_rules reads their text, and vgdl.load_game a file"
@@ -62,25 +70,33 @@ class Game:
         self.catalogue = Catalogue(rules)
         self.actions = self.catalogue.actions()
         self.longest_episode: int | None = rules.last_tick + 1
-        self._digest = hashlib.sha256(repr((name, rules)).encode()).digest()
+        # Icons are not in the rules' repr, so that the states of earlier releases keep their seals.
+        icons = [(kind.name, kind.icon) for kind in self.catalogue.kinds if kind.icon]
+        self._digest = hashlib.sha256(repr((name, rules, *icons)).encode()).digest()
         self._salt = int.from_bytes(self._digest[:8])
+        if generator is not None:
+            self.generator, self._own_levels = generator, OwnLevels(name, generator)
+            self._of_states = Game(rules, name, levels, description, translate, named)
 
     def level(self, choice: LevelChoice | None = None) -> Level:
         """One of the game's own levels by its number, by default the first; or that in a file.
 
-        A name such as "puzzles.txt:7", or "Zelda seed 7" in a built-in game, serves too.
+        A name such as "puzzles.txt:7", or "Zelda seed 7" in a game with a generator, serves too.
         """
         if choice is None:
             choice = min(self.level_numbers, default=0)
         if isinstance(choice, Level):
             return self._translate(choice) if self._translate else choice
+        if self._own_levels and isinstance(choice, str) and is_name(choice):
+            return self.level(self._own_levels.level(*read_name(self.name, choice)))
         if isinstance(choice, str | os.PathLike):
             named = self._named(choice) if self._named and isinstance(choice, str) else None
             return self.level(named or load_level(choice))
         if isinstance(choice, bool) or not isinstance(choice, SupportsIndex):
             raise TypeError(f"a level is an index or the path of a file, not {choice!r}")
         if not self.levels:
-            raise ValueError(f"{self.name} has no levels of its own, so give a level's file")
+            cure = 'the level "generated"' if self.generator else "a level's file"
+            raise ValueError(f"{self.name} has no levels of its own, so give {cure}")
         if operator.index(choice) not in self._levels:
             numbers = self.level_numbers
             unbroken = len(numbers) > 1 and numbers[-1] - numbers[0] == len(numbers) - 1
@@ -108,21 +124,25 @@ class Game:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        hooks = self._translate, self._named
+        hooks = self._translate, self._named, *filter(None, [self.generator])
         return Game, (self.rules, self.name, self._levels, self.description, *hooks)
 
 
 def load_game(
-    path: StrPath, parameters: Mapping[str, object] | None = None, *, warn: bool | None = None
+    path: StrPath,
+    parameters: Mapping[str, object] | None = None,
+    *,
+    warn: bool | None = None,
+    generator: LevelGenerator | None = None,
 ) -> Game:
     """Read a VGDL game file. Raises `VGDLError`, with the line, at the first mistake.
 
     The levels of `zelda.txt` are `zelda_lvl0.txt`, `zelda_lvl1.txt` and so on beside it, if any.
-    `parameters` and `warn` are as for `parse_rules`.
+    `parameters` and `warn` are as for `parse_rules`, and `generator` as for `Game`.
     """
     rules = parse_rules(read_text(path), str(path), parameters, warn=warn)
     path = Path(path).expanduser().absolute()
-    return Game(rules, path.stem, levels_beside(path))
+    return Game(rules, path.stem, levels_beside(path), generator=generator)
 
 
 def levels_beside(game_file: Path) -> dict[int, Path]:
@@ -160,7 +180,7 @@ def _stage(game: Game, level: Level) -> Stage:
     if (known := _stages.get(key)) and (stage := known()):
         return stage
     stage = Stage(place(game.catalogue, level), level.rows, level.width, game._salt)
-    stage.game, stage.level = game, level
+    stage.game, stage.level = game._of_states or game, level
     _stages[key] = weakref.ref(stage, functools.partial(_stages.pop, key))
     _latest.append(stage)
     return stage

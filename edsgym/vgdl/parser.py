@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from edsgym.vgdl import dialect, errata, lint, space, vocabulary
-from edsgym.vgdl.catalogue import MAX_NESTING, Catalogue
+from edsgym.vgdl.catalogue import MAX_NESTING, Catalogue, check_icon
 from edsgym.vgdl.effects import AddTimer, Effect, ShieldFrom, effect_name
 from edsgym.vgdl.errors import RulesError, VGDLError, unknown, warn_of
 from edsgym.vgdl.outline import Line, outline, read_mapping
@@ -163,6 +163,7 @@ class _Parser:
         with self.blaming(line):
             readers = dict.fromkeys(defined.classes()) or {Sprite: None}
             self.check_words(line, own, " or ".join(each.__name__ for each in readers), readers)
+            check_icon(own.get("icon", ""))  # here, as its line may only pass it on
             if line.children and (cls is None or missing(cls, settings)):
                 arguments(cls or Sprite, own)  # a bad value is this line's fault, not a child's
                 cls = Group

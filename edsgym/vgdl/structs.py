@@ -75,7 +75,7 @@ class Structs:
         kind, block = self.catalogue.kinds[number], self.block
         values = self._values(kind, ("spawns", "ammo", "prey"))
         hidden, distance = values["hidden"], values.get("max_distance", -1)
-        for unread in "color portal npc hidden invisible physics prey max_distance".split():
+        for unread in "color icon portal npc hidden invisible physics prey max_distance".split():
             values.pop(unread, None)
         bodied = number in self.cast.bodied
         continuous = bodied and kind.physics is Physics.CONT

@@ -1,6 +1,6 @@
 """What happens in a tick, in the words of the game's rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, SupportsIndex
 
 from edsgym._core.grid.engine import MOST_TRACED, bodies, traced_step
@@ -46,7 +46,7 @@ def trace(state: State, *actions: SupportsIndex) -> list[str]:
     return lines
 
 
-def _effect(state: State, event: dict[str, Any], later_scores: list[float]) -> str:
+def _effect(state: State, event: dict[str, Any], later_scores: Sequence[float]) -> str:
     pairs = zip(event["before"], event["after"], strict=True)
     facts = [_told(state, before, after) for before, after in pairs if before["kind"] != NONE]
     facts = facts or ["its timer has run out"]

@@ -42,6 +42,27 @@ COLOURS = tuple(
     """.split()
 )
 
+# The pictures in `render/art`. Terrain fills its cell, and is drawn under all else.
+TERRAIN_ICONS = tuple(
+    """
+    avenue block brick earth finish grass gums hedge plain planks pool road sand stars surface tile
+    water
+    """.split()
+)
+OTHER_ICONS = tuple(
+    """
+    airship angry apple ball banker bat bee bird bomb bones boulder breakfast bubbles bud bully
+    bunker burger burrow burst butterfly camel cannon car cat cave cavity chair cigarette city cloud
+    coat cocoon coin crab crate diver doctor door fallen fighter fire fish flag flower gem ghost
+    girl goat gust heart helicopter hero hole honey hotdog hourglass ingots invader key keyholder
+    lemming lock log market mint mole monster mushroom parcel person pick plate portal potion rider
+    rocket satellite scorpion shark shoot shot sick slash spider spikes spring squid star stove
+    submarine sword table tank target tooth toothpaste tree trophy truck tulip turret virus waiter
+    warhead whale zombie
+    """.split()
+)
+ICONS = TERRAIN_ICONS + OTHER_ICONS
+
 _PARTS: list[type] = [Rules, *SPRITE_CLASSES.values(), *EFFECTS.values(), *TERMINATIONS.values()]
 KNOWN_PARAMETERS = {
     *COSMETIC_PARAMETERS,

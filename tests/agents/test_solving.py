@@ -144,11 +144,11 @@ def test_the_command_takes_a_file_of_levels(workers, tmp_path, capsys):
     (tmp_path / "two.txt").write_text("; 0\n#####\n#@$.#\n#####\n\n; 1\n#####\n#$@.#\n#####\n")
     command = f"solve Sokoban --level {tmp_path}/two.txt --gif {tmp_path}/a.gif --seconds 20"
     assert main([*command.split(), "--workers", workers]) == 0
-    first, second, summary = capsys.readouterr().out.splitlines()
+    first, second, *_, summary = capsys.readouterr().out.splitlines()
     assert first == "Sokoban, level two:0: won in 1 moves: RIGHT"
     assert second.startswith("Sokoban, level two:1: there is no win")
     assert summary.startswith("Won 1 of 2. No win exists in 1, and time ran out in 0.")
-    assert [path.name for path in tmp_path.glob("*.gif")] == ["a-1.gif"]
+    assert sorted(path.name for path in tmp_path.glob("*.gif")) == ["a-1.gif", "a-2.gif"]
 
 
 def test_a_trace_names_the_rules_the_sprites_and_the_ending():
@@ -207,3 +207,34 @@ def test_run_and_replay_trace_one_episode_alike(tmp_path, capsys):
     assert re.match(r"Tick 1: \w+, \w+\n", capsys.readouterr().out)
     assert main("run Tennis --trace".split()) == 1
     assert "Tennis is not one" in capsys.readouterr().err
+
+
+def test_a_trace_tells_what_sprites_and_rules_make():
+    state = start(
+        "thing > SpawnPoint stype=door total=1",
+        "exit avatar > spawn stype=thing scoreChange=3",
+        level="wtAx",
+    )
+    assert vgdl.trace(state, Action.RIGHT)[1:3] == [
+        "  thing makes door at (1, 0)",
+        "  exit avatar > spawn scoreChange=3 stype=thing: "
+        "exit at (3, 0); avatar at (3, 0); score +3; makes thing at (3, 0)",
+    ]
+    assert "  avatar makes sam at (1, 10)" in vgdl.trace(
+        games.load("Aliens").start(vgdl.Level(["..", *["w."] * 9, ".A"])), Action.USE
+    )
+
+
+def test_a_trace_gives_velocities_in_pixels_a_tick():
+    state = start(
+        "thing > Missile physicstype=CONT orientation=RIGHT speed=4 gravity=3",
+        "thing wall > wallStop",
+        level="t..\nwww\nAwx",
+    )
+    lines = []
+    for _ in range(3):
+        lines.append(vgdl.trace(state, Action.NIL)[1:])
+        state.step(Action.NIL)
+    assert lines[0] == ["  thing at (0, 0) has velocity (4, 0)"]
+    assert lines[1] == ["  thing at (0.4, 0) has velocity (4, 3)"]
+    assert "with velocity (4, 6) goes to (0.4, 0) and gets velocity (4, 0)" in lines[2][0]

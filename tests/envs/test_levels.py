@@ -141,7 +141,7 @@ def test_a_mistake_is_named(make, cause):
 
 def test_a_game_that_only_shares_a_name_has_no_generator():
     namesake = vgdl.Game(games.load("Bait").rules, "Zelda")
-    with pytest.raises(ValueError, match="only built-in games have level generators"):
+    with pytest.raises(ValueError, match="is not built in, and has no generator"):
         edsgym.make_game(namesake, level=games.Generated()).sample.copy()
 
 

@@ -87,7 +87,7 @@ cdef class CoveredBoard(Board):
         }
 
     def touched(self, int kind):
-        """Return a byte for each cell, and one for anywhere: whether a player met the kind there."""
+        """Return a byte for each cell, and one for anywhere: whether a player met one there."""
         if not 0 <= kind < self.tables.kind_count:
             raise IndexError(f"there is no kind {kind}")
         return (<char*>self.notes.touched + kind * self.notes.places)[:self.notes.places]

@@ -1,4 +1,4 @@
-"""Hearing of each effect as it is applied. That takes a copy of the rules, so others pay nothing."""
+"""Hearing of each effect as it is applied. It takes a copy of the rules, so others pay nothing."""
 
 from libc.string cimport memcpy
 
@@ -10,7 +10,7 @@ from edsgym._core.grid.layout cimport (
 cdef int divert(
     Tables* tables, int count, list owner, void* listener, Apply one, ApplyToAll all
 ) except -1:
-    """Give the tables rules of their own, whose effects are the listener's and are never skipped."""
+    """Give the tables rules of their own, whose effects all go through the listener."""
     cdef Rule* rule
     cdef int index
     tables.rules = <Rule*>memcpy(

@@ -39,6 +39,8 @@ from edsgym.envs.grid.parts import GridEnginePart, GridEnvPart, GridMatchPart, G
 from edsgym.envs.grid.planes import SHARED_SIZE, Layout
 from edsgym.files import StrPath
 from edsgym.game import Game, whole_action
+from edsgym.games.generated import FIXED_SEEDS
+from edsgym.games.generators import generate
 from edsgym.parts import Pixels, inputs_space
 from edsgym.vgdl import Action, Level, State
 from edsgym.vgdl.game import start_on
@@ -153,10 +155,12 @@ class GridGame(vgdl.Game, Game):
         if self._size or (self.shared and self.radius is None and not self._sharers):
             return self._size or SHARED_SIZE
         any_own = any(
-            callable(each) or isinstance(each, numbers.Integral | None) for each in self.choices
+            is_drawn(each) or isinstance(each, numbers.Integral | None) for each in self.choices
         )
         own = [one for one in self.levels if any_own or isinstance(one, Level)]
         covered = [*self._examples, *map(self.level, own)]
+        if self.generator and any_own:  # whose levels may grow with their difficulty
+            covered += [generate(self.source, seed, 1.0) for seed in FIXED_SEEDS]
         covered += [each.level(one) for each in self._sharers for one in each.levels]
         return max(one.height for one in covered), max(one.width for one in covered)
 

@@ -12,18 +12,13 @@ from typing import Any
 import numpy as np
 
 from edsgym import games, vgdl
-from edsgym.games.generated import (
-    FIXED_SEEDS,
-    MOST_LISTED,
-    Generated,
-    from_name,
-    from_word,
-    is_name,
-)
+from edsgym.games.generated import FIXED_SEEDS, MOST_LISTED, Generated, from_word
+from edsgym.games.generators import HOW_TO_GIVE_ONE, generate
 from edsgym.games.openings import decided_at_start
 from edsgym.vgdl import Level, VGDLError
 from edsgym.vgdl.errors import warn_of
 from edsgym.vgdl.game import LevelChoice
+from edsgym.vgdl.generating import is_name, read_name
 from edsgym.vgdl.levels import UnreadLevel, checked, read_levels
 
 Sampler = Callable[[np.random.Generator], Any]
@@ -95,11 +90,13 @@ class Levels:
         self._passing: collections.OrderedDict[str, Level] = collections.OrderedDict()
 
     @functools.cached_property
-    def generator(self) -> str:
-        """The generators draw in the characters of the built-in rules."""
+    def generator(self) -> str | vgdl.Game:
+        """A game with its own; or else a name, as ours draw in the built-in rules' characters."""
+        if self._game.generator:
+            return self._game
         name = self._game.name
         if name not in games.BUILT_IN or games.load(name) != self._game:
-            raise ValueError(f"only built-in games have level generators, and {name} is not one")
+            raise ValueError(f"{name} is not built in, and has no generator; {HOW_TO_GIVE_ONE}")
         return name
 
     def unpacked(self, choices: Iterable[Any]) -> list[Any]:
@@ -198,7 +195,9 @@ class Levels:
     def _named(self, name: str) -> Level | None:
         if known := self._lasting.get(name) or self._passing.get(name):
             return known
-        return from_name(self.generator, name) if is_name(name) else None
+        if not is_name(name):
+            return None
+        return generate(self.generator, *read_name(self._game.name, name))
 
     def _name(self, level: Level, known: dict[str, Level]) -> str:
         """Its file's, which a checksum follows where that does not tell it from another."""

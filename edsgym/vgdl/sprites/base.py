@@ -1,7 +1,7 @@
 """What all sprite types have."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Annotated, ClassVar
 
 from edsgym.vgdl.actions import Direction, Physics
@@ -81,6 +81,7 @@ class Sprite(SpriteType):
     jump_strength: JumpStrength = 0
     solid: bool = False
     color: str = ""
+    icon: str = field(default="", repr=False)
 
     @property
     def oriented(self) -> bool:

@@ -72,7 +72,7 @@ class RandomMissile(Missile):
 
 @dataclass(frozen=True, kw_only=True)
 class Flicker(Sprite):
-    """Vanishes once it is older than `limit`."""
+    """Lasts for `limit` + 1 ticks, or for one more if a rule has made it."""
 
     behaviour = "flicker"
 
