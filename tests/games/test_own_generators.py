@@ -26,6 +26,7 @@ def corridor(rng, difficulty):
 
 game = vgdl.Game(vgdl.parse_rules({MAZE!r}), "my_maze2", generator=corridor)
 """
+EDIT = "(2,", "(3,"  # of the generator
 
 
 @pytest.fixture
@@ -93,7 +94,7 @@ def test_a_fingerprint_follows_the_generator(own):
     def digest(*edit):
         return Fingerprint(edsgym.make_game(own(*edit), level="generated")).digest
 
-    assert digest() == digest("def corridor", "# A comment.\ndef corridor") != digest("(2,", "(3,")
+    assert digest() == digest("def corridor", "# A comment.\ndef corridor") != digest(*EDIT)
 
 
 @pytest.mark.slow
@@ -116,14 +117,18 @@ def test_a_tournament_plays_its_levels_in_workers_and_notices_a_change(own):
 
 
 @pytest.mark.slow
-def test_the_trainer_learns_on_its_levels_and_starts_anew_after_a_change(own):
+def test_the_trainer_learns_on_its_levels_and_notices_a_change(own):
     pytest.importorskip("torch")
     from edsgym import learning
 
     settings = {"level": "generated", "test_level": "generated:0-3", "timesteps": 2000}
-    for edit in [(), (), ("(2,", "(3,")]:
-        learning.train(own(*edit), **settings, out="a.net", workers=1, progress=False)
-        assert len(list(Path("a.runs").glob("[0-9]"))) == 1 + bool(edit)
+    settings |= {"out": "a.net", "workers": 1, "progress": False}
+    first, same, other = (learning.Trainer(own(*edit), **settings) for edit in [(), (), EDIT])
+    digests = [each.run_folder._identity.digest for each in (first, same, other)]
+    assert digests[0] == digests[1] != digests[2]
+    first.run()
+    assert first.game.sample.level.name.startswith("my_maze2 seed ")
+    assert "test_win_rate" in first.curve.points[-1]
 
 
 def remembers_its_levels(task):
@@ -138,7 +143,7 @@ def test_a_study_trains_and_tests_on_its_levels_and_notices_a_change(own):
     settings = {"timesteps": 64, "seeds": 2, "episodes": 3, "workers": 2, "progress": False}
     benchmark.run("study", remembers_its_levels, games=[own()], **settings)
     assert len(runs := list(Path("study").rglob("names.txt"))) == 2
-    for edit, is_kept in [((), True), (("(2,", "(3,"), False)]:
+    for edit, is_kept in [((), True), (EDIT, False)]:
         stem = Split(edsgym.make_game(own(*edit)), None, None, 3, "Random").stem
         assert runs[0].parent.name.startswith(stem) == is_kept
     assert runs[0].read_text().count("my_maze2 seed ") == 3

@@ -9,7 +9,7 @@ import tiny
 from edsgym import vgdl
 from edsgym.vgdl import Action
 
-MOVES = vgdl.parse_moves("3N 2R S 2R 2N 3U 2L 2U S 2L 2D 15N S 3R 6N R S 4L")
+MOVES = vgdl.parse_moves("3N 2R S 2R 2N 3U 2L 2U S 2L 2D 9N 6S 3R 6N R S 4L")
 ROOM = "wwwwwww/w.....w/w.....w/w..X..w/w.....w/wwwwwww"
 
 
@@ -70,7 +70,7 @@ def test_a_word_that_changes_no_play_gets_a_warning(sprite, word):
         ("Missile", "gravity=1"),
         ("Missile orientation=LEFT speed=5", "friction=0.2"),
         ("LanderAvatar", "mass=4"),
-        ("PlatformerAvatar gravity=1", "jump_strength=20"),
+        ("PlatformerAvatar gravity=1 friction=0.05", "jump_strength=20"),
         ("Walker", "max_speed=2"),
     ],
 )
@@ -116,3 +116,12 @@ def test_a_flicker_lasts_one_tick_more_than_its_limit_or_two_if_a_rule_made_it(l
     state = game.start(tiny.level("Aw"))
     seen = [state.step(move) or bool(tiny.where(state, "spark")) for move in [first] + [0] * 9]
     assert seen == [tick < limit + more for tick in range(10)]
+
+
+def test_a_platformer_that_stands_can_jump_in_one_tick_of_three():
+    game = built("PlatformerAvatar physicstype=CONT gravity=1")[0]
+    heights = [
+        tiny.play(game.start(tiny.level(ROOM)), "." * wait + "S").avatar()[2]
+        for wait in range(20, 29)
+    ]
+    assert sorted(heights) == [115] * 3 + [120] * 6

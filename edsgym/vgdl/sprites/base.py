@@ -83,6 +83,10 @@ class Sprite(SpriteType):
     color: str = ""
     icon: str = field(default="", repr=False)
 
+    def __getstate__(self) -> dict[str, object]:
+        """With no icon unless one is chosen, so that saved work knows its game's fingerprint."""
+        return {name: value for name, value in vars(self).items() if value or name != "icon"}
+
     @property
     def oriented(self) -> bool:
         return self.always_oriented or self.orientation is not Direction.NONE
