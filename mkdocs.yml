@@ -19,6 +19,8 @@ theme:
 
 use_directory_urls: false  # so that site/index.html can be browsed with no server
 
+extra_css: [manual.css]
+
 exclude_docs: |
   *.py
   __pycache__/

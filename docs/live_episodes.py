@@ -7,9 +7,9 @@ import edsgym
 
 STILL = r"!\[[^]]*\]\(images/worlds\.png\)"  # which stands in wherever no hook runs
 CALLS = {
-    "A grid game": 'edsgym.play("Boulderdash", "Council", level=2, seed=0)',
+    "A grid game": 'edsgym.play("Missilecommand", "Council", level=3, seed=0)',
     "Territory": 'edsgym.play("Territory", ["Swarm", "Scripted"], maps=3, seed=0)',
-    "Tennis": 'edsgym.play("Tennis", ["NetRusher", "Grinder"], seed=1)',
+    "Tennis": 'edsgym.play("Tennis", ["CaseBased", "NetRusher"], seed=1)',
 }
 PLACE = '<div class="episode">{}</div>'  # the viewer is kept from Markdown's parser
 

@@ -68,10 +68,11 @@ class Curve:
     def figure(self, title: str = "") -> Any:
         """As a Matplotlib figure."""
         from matplotlib.figure import Figure
+        from matplotlib.ticker import PercentFormatter
 
         games = [key[:-6] for key in (self.points or [{}])[-1] if key.endswith("/score")]
         figure = Figure(figsize=(8, 3 if not games else 1 + 2 * len(games)), layout="constrained")
-        labels = {"win_rate": "Share of episodes won", "score": "Mean score"}
+        labels = {"win_rate": "Episodes won", "score": "Mean score"}
         rows = figure.subplots(len(games) or 1, 2, squeeze=False, sharex=True)
         for game, row in zip(games or [""], rows, strict=True):
             for axes, (measure, label) in zip(row, labels.items(), strict=True):
@@ -81,6 +82,8 @@ class Curve:
                         axes.plot(steps, [each[key] for each in points], ".-", label=name)
                 axes.set_ylabel(label)
                 axes.set_title(game, parse_math=False)
+            row[0].set_ylim(-0.04, 1.04)
+            row[0].yaxis.set_major_formatter(PercentFormatter(1))
         for axes in rows[-1]:
             axes.set_xlabel("Millions of steps")
         if len(rows[0][0].lines) > 1:

@@ -79,7 +79,7 @@ def _panels(episode: "Episode") -> Iterator[str]:
             caption = game.picture_part.caption(episode.states[ply], seat, action)
             parts.append(f"<p><b>{escape(episode.players[seat])}</b> {escape(caption)}")
             parts += [opinion_table(opinion, names, not np.ndim(action))] if opinion else []
-            parts.append(_list(reasons))
+            parts.append(_quote(reasons) if seat in episode.transcripts else _list(reasons))
         if has_trace:
             _, *rules = part.trace(episode.states[ply], dict(zip(movers, actions, strict=True)))
             more = [f"and {len(rules) - MOST_RULES:,} more"] * (len(rules) > MOST_RULES)
@@ -89,6 +89,11 @@ def _panels(episode: "Episode") -> Iterator[str]:
 
 def _list(lines: Any) -> str:
     return f"<ul>{''.join(f'<li>{escape(line.strip())}' for line in lines)}</ul>" if lines else ""
+
+
+def _quote(lines: Any) -> str:
+    """A language model's replies, whose lines are no list."""
+    return "<blockquote>" + escape("\n".join(lines)) + "</blockquote>" if lines else ""
 
 
 def _ending(episode: "Episode") -> str:

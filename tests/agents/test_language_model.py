@@ -222,6 +222,12 @@ def test_replies_are_shown_as_plain_text():
     assert "\x1b" not in str(episode.transcripts[0])
 
 
+def test_a_reply_keeps_its_own_layout_in_the_viewer():
+    reply = "1. Wait.\n   It is safe.\nAction: NIL"
+    episode = edsgym.play("Bait", LanguageModel(Recorder(reply)), max_moves=1)
+    assert f"<blockquote>{reply}</blockquote>" in timeline(episode)[0]["panels"][0]
+
+
 async def later(messages):
     return ""
 

@@ -97,7 +97,7 @@ def test_a_study_of_a_users_game_has_the_known_answer_and_a_report(lane, folder)
     page = (folder / "out/report/index.html").read_text()
     assert odd not in page
     assert all(words in page for words in ("&lt;b&gt;", "IQM", "P(improvement)", "curves in lane"))
-    assert "benchmark 1" not in page
+    assert "benchmark" not in page
     assert str(benchmark.load("out")) == str(study)
     script(folder, "mine", "index.html")
     with pytest.raises(FileExistsError):
@@ -150,11 +150,11 @@ def test_generated_training_levels_that_cover_the_test_are_noticed():
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("no_report")
 def test_the_benchmarks_games_keep_their_scale_and_their_folders(folder):
     study = study_of({"R": lambda task: "Random"}, "sistersavior", episodes=100, seeds=1)
     assert study["R"].iqm("score").value == pytest.approx(0)
     assert "benchmark 1" in study.summary()
+    assert "own 100 test levels" in (folder / "out/report/index.html").read_text()
     assert not (folder / "out/players").exists()
     [own] = folder.glob("out/v1-1000000-*")
     assert benchmark.load(own).by_game().equals(study["R"].by_game())
