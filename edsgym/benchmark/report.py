@@ -56,7 +56,8 @@ def _test_of(study: "Study", game: str) -> str:
     text = f"A test is {len(levels) * saved['runs']:,} episodes, on: {names}."
     text += f" The opponent is {opponent}." * bool(opponent)
     text += " These levels are not held out." * (not saved["held_out"])
-    text += " The scale is from the benchmark's own 100 test levels." * saved["has_reference"]
+    if saved["has_reference"]:
+        text += " The scale is from the benchmark's own 100 test levels."
     for name, known in study.scales[game].items():
         text += f" {name} wins {known['wins']:.0%} and scores {known['score']:z.1f}."
     return text
