@@ -3,9 +3,9 @@
 import gzip
 import json
 import pickle
-from pathlib import Path
 
 import pytest
+from paths import SAVED
 from tennis_scenes import SHOTS, learned, scene
 
 from edsgym.agents import cases
@@ -89,7 +89,7 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(saved, monkeypatch):
 
 
 def test_a_file_of_version_1_still_loads():
-    base = cases.load(Path(__file__).with_name("version1.cases"))
+    base = cases.load(SAVED / "tennis-1.cases")
     assert (base.name, len(base)) == ("Grinder's avatar", 49)
     assert play(cases.CaseBased(base), "Grinder", "game").winner is not None
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 import pytest
+from paths import SAVED
 from pettingzoo.test import api_test, parallel_api_test
 
 import edsgym
@@ -301,3 +302,15 @@ def test_the_benchmark_counts_every_move_that_the_bot_simulates(monkeypatch):
         state.apply_action(action)
         applied.clear()
         assert counted_search(state, 60, seed)[1] == len(applied) > 0
+
+
+def test_a_saved_tournament_opens_and_replays_with_the_openspiel_that_played_it():
+    results = tournament.load(SAVED / "tournament-openspiel-3")
+    hex_3, poker = "openspiel:hex(board_size=3)", "openspiel:kuhn_poker"
+    assert [row.game for row in results.rows] == [hex_3, hex_3, poker, poker]
+    if (played := results.settings["games"][poker]["version"]) != pyspiel.__version__:
+        with pytest.raises(ValueError, match=f"was played with OpenSpiel {played}"):
+            results.replay(*results.rows[0].key)
+    else:
+        ticks = [results.episode(*row.key).states[-1].tick for row in results.rows]
+        assert ticks == [row.ticks for row in results.rows]
