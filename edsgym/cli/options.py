@@ -157,7 +157,7 @@ def add_quiet(parser: argparse.ArgumentParser) -> None:
 
 def add_trace(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--trace", action="store_true", help="print the rules that fire, and what ends the game"
+        "--trace", action="store_true", help="print rules, births, velocities and the ending"
     )
 
 
