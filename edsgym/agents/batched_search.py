@@ -7,13 +7,13 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
-from gymnasium.vector.utils import concatenate, create_empty_array
 
 from edsgym._core.model import UniformActor
 from edsgym._core.network.inference import action_count
 from edsgym._core.opinion import Budget
 from edsgym._core.search.planners import AskingSearch
 from edsgym.agents.agent import seats_of
+from edsgym.envs.base import stacked
 from edsgym.extras import require
 from edsgym.game import Situation
 from edsgym.players.policy import NEEDS_STATISTICS
@@ -91,7 +91,7 @@ class BatchedPUCT:
 
     def _expect_own(self, observation: Any, situations: list[Situation]) -> None:
         own = [now.game.observe(now.state, now.player) for now in situations]
-        expected = own[0] if self._single else _stacked(situations[0].game.observation_space, own)
+        expected = own[0] if self._single else stacked(situations[0].game.observation_space, own)
         if not data_equivalence(observation, expected, exact=True):
             cause = "a wrapper changes the observations, and a search has only the game's own"
             raise ValueError(f"{cause}; let the model make that change")
@@ -117,7 +117,7 @@ class BatchedPUCT:
         for transform in self._transforms:
             seen = [transform(each, deque()) for each in seen]
         space = self._floats or game.observation_space
-        logits, values = self._call(_stacked(space, seen))
+        logits, values = self._call(stacked(space, seen))
         if logits.shape != (len(seen), count) or values.size != len(seen):
             wanted = f"logits of shape {(len(seen), count)} and {len(seen)} values"
             raise ValueError(f"the model must give {wanted}, not {logits.shape} and {values.shape}")
@@ -159,8 +159,3 @@ def _as_floats(space: Any) -> gym.Space[Any]:
     if isinstance(space, gym.spaces.Dict):
         return gym.spaces.Dict({key: _as_floats(part) for key, part in space.items()})
     return gym.spaces.Box(-np.inf, np.inf, space.shape)
-
-
-def _stacked(space: gym.Space[Any], observations: list[Any]) -> Any:
-    room: Any = create_empty_array(space, len(observations), np.empty)
-    return concatenate(space, observations, room)

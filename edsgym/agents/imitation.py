@@ -35,14 +35,8 @@ def record_dataset(
 
     Episode i is reset with `seed + i`. The `metadata`, such as `author`, goes to Minari.
     """
-    minari = require("minari", "minari")
-    # Minari would find each of these mistakes only after the games are played.
-    if not re.search(r"-v\d+$", dataset_id):
-        raise ValueError(f"a data set's id ends in its version, as in {dataset_id}-v0")
-    minari.dataset.minari_dataset.parse_dataset_id(dataset_id)
+    minari = minari_for(dataset_id)
     inspect.signature(minari.DataCollector.create_dataset).bind(None, dataset_id, **metadata)
-    if minari.storage.get_dataset_path(dataset_id).exists():
-        raise ValueError(f"the data set {dataset_id} already exists")
     if episodes < 1:
         raise ValueError(f"episodes must be 1 or more, not {episodes}")
     player = make(agent, env, steps=steps, ms=ms, seed=seed)
@@ -58,6 +52,17 @@ def record_dataset(
         "eval_env": described.spec,
     }
     return collector.create_dataset(dataset_id, **defaults | metadata)
+
+
+def minari_for(dataset_id: str) -> Any:
+    """The library, if it will take this id. By itself it finds a mistake only after the games."""
+    minari = require("minari", "minari")
+    if not re.search(r"-v\d+$", dataset_id):
+        raise ValueError(f"a data set's id ends in its version, as in {dataset_id}-v0")
+    minari.dataset.minari_dataset.parse_dataset_id(dataset_id)
+    if minari.storage.get_dataset_path(dataset_id).exists():
+        raise ValueError(f"the data set {dataset_id} already exists")
+    return minari
 
 
 class _Described(gym.Wrapper[Any, Any, Any, Any]):

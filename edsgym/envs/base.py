@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.vector.utils import concatenate, create_empty_array
 from numpy.typing import NDArray
 
 from edsgym.arguments import whole
@@ -218,3 +219,9 @@ def as_options(options: object) -> dict[str, Any]:
     if not isinstance(options, Mapping | None):
         raise TypeError(f"the options of reset are a dict, not {options!r}")
     return dict(options or {})
+
+
+def stacked(space: gym.Space[Any], items: list[Any]) -> Any:
+    """Elements of a space as one batch."""
+    room: Any = create_empty_array(space, len(items), np.empty)
+    return concatenate(space, items, room)

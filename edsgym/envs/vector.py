@@ -311,10 +311,8 @@ class VectorGameEnv(gym.vector.VectorEnv[Any, Any, NDArray[Any]]):
             self.set_each(name, values, range(self.num_envs))
         elif len(values) != self.num_envs:
             raise ValueError(f"{self.num_envs} environments need as many values, not {len(values)}")
-        else:
-            for index in reversed(
-                range(self.num_envs)
-            ):  # so that the first keeps a shared opponent
+        else:  # from the last, so that the first keeps a shared opponent
+            for index in reversed(range(self.num_envs)):
                 self.set_each(name, values[index], [index])
 
     def set_each(self, name: str, value: Any, indices: Iterable[int]) -> None:

@@ -1,17 +1,15 @@
 """Episodes as demonstrations: for a tennis avatar, or as a Minari data set."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-import gymnasium as gym
 import numpy as np
-from gymnasium.vector.utils import concatenate, create_empty_array
 
 from edsgym.agents.cases import CaseBase, Learner
+from edsgym.agents.imitation import minari_for
+from edsgym.envs.base import stacked
 from edsgym.envs.tennis import TennisGame
 from edsgym.episode import Episode
-from edsgym.extras import require
 
 
 def teach(episodes: Iterable[Episode], cases: CaseBase | None = None, seat: int = 0) -> CaseBase:
@@ -35,9 +33,7 @@ def record_dataset(
     The steps are those of a Gymnasium environment, and an unfinished episode counts as truncated.
     The `metadata`, such as `author`, goes to Minari.
     """
-    minari = require("minari", "minari")
-    if not re.search(r"-v\d+$", dataset_id):
-        raise ValueError(f"a data set's id ends in its version, as in {dataset_id}-v0")
+    minari = minari_for(dataset_id)
     listed = [each for each in _checked(episodes, seat) if each.opinions_of(seat)]
     if not listed:
         raise ValueError(f"player {seat} has made no move in these episodes")
@@ -76,14 +72,9 @@ def _steps(episode: Episode, seat: int) -> dict[str, Any]:
     rewards[-1] += bonus
     going = [False] * (len(actions) - 1)
     return {
-        "observations": _stacked(game.observation_space, [game.observe(s, seat) for s in states]),
-        "actions": _stacked(game.action_space, actions),
+        "observations": stacked(game.observation_space, [game.observe(s, seat) for s in states]),
+        "actions": stacked(game.action_space, actions),
         "rewards": rewards.tolist(),
         "terminations": [*going, not cut_short],
         "truncations": [*going, cut_short],
     }
-
-
-def _stacked(space: gym.Space[Any], items: list[Any]) -> Any:
-    room: Any = create_empty_array(space, len(items))
-    return concatenate(space, items, room)

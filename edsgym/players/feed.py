@@ -77,9 +77,8 @@ def find_feed(
         if ways and not any(
             game.observation_space == each.observation_space for each, _ in doubtful
         ):
-            doubtful.append(
-                (feed, ways)
-            )  # many frames of a small window are as long as a large one
+            # Many frames of a small window are as long as a large one.
+            doubtful.append((feed, ways))
     if not doubtful:
         raise ValueError(
             f"{name} observes {space}, and {now.game.name} gives {now.game.observation_space}; if "

@@ -49,9 +49,8 @@ class NativeVecEnv(VecEnv):
         self.venv, venv.batches_infos = venv, False
         super().__init__(venv.num_envs, venv.single_observation_space, venv.single_action_space)
         self.metadata = venv.metadata
-        self._are_fresh = (
-            venv.game.engine_part.trusted
-        )  # an own world's infos may hold parts of its state
+        # An own world's infos may hold parts of its state.
+        self._are_fresh = venv.game.engine_part.trusted
 
     def reset(self) -> Any:
         for index, env in enumerate(self.venv.envs):

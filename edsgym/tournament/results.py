@@ -297,9 +297,7 @@ class Results:
             cure = f"import the class {world}, or give `edsgym report` --game FILE.py:{world}"
             raise ValueError(f"to replay {row.game}, first {cure}")
         agent = agent or replayed(record["moves"], row.agent)
-        rival = replayed(
-            record.get("replies", ()), str(setup.rival)
-        )  # one record has all its seats
+        rival = replayed(record.get("replies", ()), str(setup.rival))  # for all its seats
         runner = runner_of(played, setup, agent, None if setup.rival is None else lambda _: rival)
         runner.most_moves = self.settings.get("max_moves")
         episode = runner.play(row.seed)
