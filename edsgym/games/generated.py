@@ -21,7 +21,7 @@ class Generated:
     """As an environment's `level`, it draws a level from the game's generator at each reset.
 
     Args:
-        seeds: those to draw from. By default there are 2**63, none of them below 2**63, so levels
+        seeds: those to draw from. By default there are 2⁶³, none of them below 2⁶³, so levels
             do not repeat and are not those of any smaller seeds.
         difficulty: from 0 to 1; or a pair, between which it is drawn in hundredths.
     """
