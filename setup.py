@@ -8,9 +8,10 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-# Java's arithmetic: integers wrap, and a multiply is never fused with an add.
+# MSVC cannot promise that signed integers wrap, so Python's own -fwrapv is undone everywhere.
+# As in Java, a multiply is never fused with an add.
 # Nothing reads errno, and without it a square root is one instruction.
-FLAGS = ["-fwrapv", "-ffp-contract=off", "-fno-math-errno"]
+FLAGS = ["-fno-wrapv", "-ffp-contract=off", "-fno-math-errno"]
 if "-fsanitize" not in os.environ.get("CFLAGS", ""):
     FLAGS += ["-O3", "-g0", "-Wno-all"]  # Python's -Wall costs a tenth of the compiler's time
 if sys.platform == "win32":
