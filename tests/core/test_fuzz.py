@@ -23,6 +23,15 @@ def test_damaged_levels_networks_and_agents_are_refused_or_played(kind, tmp_path
     assert 15 < sum(run(number, tmp_path) for number in range(300)) < 270
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("kind", "count"), [("batches", 40), ("worlds", 60), ("training", 10)])
+def test_invented_games_are_batched_searched_and_learnt(kind, count, tmp_path):
+    if kind == "training":
+        pytest.importorskip("torch")
+    _, run = fuzz.PLAYS[kind]
+    assert sum(run(number, tmp_path) for number in range(count)) > 0.8 * count
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -2,14 +2,16 @@
 
 Any error but `VGDLError` or `CrowdingError` is a fault, and so is a case that takes more than a
 minute. Each case is made from its number alone: `--first N --cases 1 --show` repeats one.
-It also damages a file of levels, a network's file and an agent's text; `--only` picks one kind.
-The last two may raise what the command line reports in one line: `ValueError` or `OSError`.
+It also damages a file of levels, a network's file and an agent's text. The last two may raise what
+the command line reports in one line: `ValueError` or `OSError`. Then it steps a batch of invented
+games, searches an invented world, and trains if Torch is there. `--only` picks some of these kinds.
 docs/architecture.md tells how to run it under AddressSanitizer.
 """
 
 import argparse
 import contextlib
 import faulthandler
+import importlib.util
 import inspect
 import io
 import itertools
@@ -24,14 +26,19 @@ from collections import Counter
 from enum import Enum
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
+from gymnasium.vector import AutoresetMode
+from solved_games import Small, World
+from worlds import same, sampled
 
 import edsgym
 from edsgym import agents, games, vgdl
 from edsgym._core.network.inference import action_count
 from edsgym.agents.named import CATALOGUE, NAMES
 from edsgym.envs.single import GameEnv
-from edsgym.players.parser import Entrant
+from edsgym.players.parser import Entrant, named
+from edsgym.train_config import Config
 from edsgym.vgdl import vocabulary
 from edsgym.vgdl.parameters import parameters_of
 from edsgym.vgdl.sprites import MovingAvatar
@@ -148,7 +155,7 @@ def run_case(number, real):
     """The number of ticks played, or None if the files were refused."""
     game_text, level_text = files(number, real)
     try:
-        with warnings.catch_warnings(action="ignore", category=vgdl.VGDLWarning):
+        with quiet():
             game, level = vgdl.Game(vgdl.parse_rules(game_text)), vgdl.parse_level(level_text)
         form = FORMS[number // 4 % len(FORMS)]
         env = GameEnv(game, level=level, radius=number % 4 or None, observation=form, capacity=9999)
@@ -201,7 +208,7 @@ def run_levels(number, folder):
     name, data = level_file(number)
     (path := folder / "levels.txt").write_bytes(data)
     try:
-        with warnings.catch_warnings(action="ignore", category=vgdl.VGDLWarning):
+        with quiet():
             envs = [GameEnv(name, level=level) for level in vgdl.load_levels(path)]
     except vgdl.VGDLError:
         return False
@@ -289,6 +296,149 @@ def plays(world, text, number):
     return True
 
 
+def playable(rng):
+    """The text of an invented game that the parser accepts, and of two levels of it."""
+    while True:
+        game, level = invented(rng)
+        with contextlib.suppress(vgdl.VGDLError), quiet():
+            vgdl.Game(vgdl.parse_rules(game)).start(vgdl.parse_level(level))
+            return game, level, "\n".join(map("".join, zip(*level.split(), strict=True)))
+
+
+def parsed(game, *levels):
+    return {"game": vgdl.Game(vgdl.parse_rules(game)), "level": [*map(vgdl.parse_level, levels)]}
+
+
+def quiet():
+    return warnings.catch_warnings(action="ignore", category=vgdl.VGDLWarning)
+
+
+def batch_settings(number):
+    """Files, the settings of each environment, and those of the vector."""
+    rng = random.Random(number)
+    form = rng.choice(["planes", "symbolic", "pixels", "sparse", "full", "inputs"])
+    single = {"observation": form, "render_mode": "rgb_array", "radius": rng.choice([None, 1, 9])}
+    single |= {"cell_size": rng.choice([None, 1, 3, 17]), "shared": rng.random() < 0.2}
+    single |= {"capacity": 9999} if form in ("sparse", "full") else {}
+    vector = {"num_envs": rng.choice([1, 3, 10]), "threads": rng.choice([1, 2])}
+    vector |= {"copy": rng.random() < 0.5, "autoreset_mode": rng.choice(["NextStep", "SameStep"])}
+    return playable(rng), single | {"max_episode_steps": rng.choice([1, 7, 99])}, vector
+
+
+def run_batch(number, folder):
+    """A compiled batch gives what single environments do. False if its games got too crowded."""
+    texts, single, vector = batch_settings(number)
+    count, mode = vector["num_envs"], AutoresetMode(vector["autoreset_mode"])
+    with contextlib.suppress(vgdl.CrowdingError), quiet():
+        ours = gym.make_vec("eds/VGDL-v0", **parsed(*texts), **single, **vector)
+        theirs = gym.make_vec(
+            "eds/VGDL-v0", count, "sync", {"autoreset_mode": mode}, **parsed(*texts), **single
+        )
+        with contextlib.closing(ours):
+            assert same(ours.reset(seed=number), theirs.reset(seed=number))
+            for actions in sampled(ours.action_space, 25, number):
+                assert same(ours.step(actions), theirs.step(actions))
+                if any(len(env.state.sprites()) > CROWD // 10 for env in ours.envs):
+                    break
+            assert same(ours.render()[0], theirs.render()[0])
+        return True
+    return False
+
+
+class Invented(Small):
+    """A world in which each position's movers, moves and scores are drawn from its number."""
+
+    def __init__(self, players, actions, positions, length, stake, together, chance, secret):
+        self.players, self.actions, self.positions = players, actions, positions
+        self.length, self.stake = length, stake
+        self.together, self.chance, self.secret = together, chance, secret
+        self.outcomes, self.scores = (None,) * players, (0.0,) * players
+        self.position = self.luck = 0
+
+    def draw(self, *causes):
+        return hash((self.position, self.positions, *causes)) >> 8
+
+    def legal_actions(self, player):
+        step = 1 + self.draw(player) % self.actions
+        return range(self.draw(player, 1) % step, self.actions, step)
+
+    def play(self, *actions):
+        self.luck = hash((self.luck, 1)) if self.chance else self.luck
+        self.position = self.draw(self.luck % 3, *actions) % self.positions
+        seats = range(self.players)
+        self.scores = tuple(self.scores[n] + self.stake * (self.draw(n, 2) % 3 - 1) for n in seats)
+        self.movers = tuple(n for n in seats if self.together and self.draw(n, 3) % 2)
+        self.movers = self.movers or (self.draw(4) % self.players,)
+        if self.tick >= self.length or self.draw(5) % self.length == 1:
+            self.movers = ()
+            self.outcomes = tuple(("win", "loss", "draw")[self.draw(n, 6) % 3] for n in seats)
+
+    def copy(self, seed=None):
+        twin = super().copy()
+        twin.luck = seed if self.chance and seed is not None else self.luck
+        return twin
+
+    def seen_by(self, player, seed=None):
+        twin = self.copy(seed)
+        twin.luck = (seed or 0) if self.secret else twin.luck
+        return twin
+
+    def key(self):
+        return self.position, self.scores, self.over, self.luck % 3 * self.secret
+
+
+def world_settings(number):
+    """Those of an `Invented` world, and a planner with its budget."""
+    rng = random.Random(number)
+    sizes = [1, 2, 2, 3, 8], [1, 2, 3, 9, 200], [2, 30, 10**9], [1, 4, 30, 10**4]
+    world = [*map(rng.choice, sizes), rng.choice([0, 0, 1, 1e-300, 1e30, 1e300])]
+    world += [rng.random() < 0.3 for _ in range(3)]
+    name = rng.choice(["Council", "Council", "MCTS", "Strategist", "Duelist", "OLETS"])
+    return world, name, rng.choice([1, 2, 30, 300, 1000 // world[0]])
+
+
+def run_world(number, folder):
+    """Each seat keeps its planner, and so its tree. The world refuses an illegal move."""
+    world, name, steps = world_settings(number)
+    state = Invented(*world)
+    game, voices = World(state, state.actions), [named(name) for _ in state.outcomes]
+    while not state.over and state.tick < 4:
+        views = [agents.View(game.forward_model(state, n), number, game) for n in state.movers]
+        seated = zip(state.movers, views, strict=True)
+        moves = [voices[n].opinion(view, agents.Budget(steps)).action for n, view in seated]
+        state = state.copy()
+        state.apply(*moves)
+    return True
+
+
+def training_settings(number):
+    """Files, and the settings of a `Trainer`."""
+    rng = random.Random(number)
+    widths = tuple(rng.choices([1, 5, 32, 33], k=rng.choice([1, 2, 7])))
+    config = Config(widths, *(rng.choice([1, 3, 16]) for _ in range(3)), starts=rng.choice([0, 1]))
+    settings = {"objective": rng.choice(["win", "score"]), "workers": rng.choice([0, 2])}
+    if teacher := rng.choice([None, None, "search", "OSLA"]):
+        settings |= {"teacher": teacher, "teacher_steps": 5}
+    return playable(rng), settings | {"config": config, "timesteps": 8 * config.envs**2 + 20}
+
+
+def run_training(number, folder):
+    """The network must then play. False if its games got too crowded."""
+    from edsgym.learning import train
+
+    texts, settings = training_settings(number)
+    with contextlib.suppress(vgdl.CrowdingError), quiet():
+        env = GameEnv("eds/VGDL-v0", **parsed(*texts), max_episode_steps=30)
+        network = train(env.game, **settings, seed=number, progress=False)
+        observation, _ = env.reset(seed=number)
+        env.step(agents.make(agents.PUCT(network), env, steps=20).predict(observation)[0])
+        return True
+    return False
+
+
+PLAYS = {"batches": (batch_settings, run_batch), "worlds": (world_settings, run_world)}
+if importlib.util.find_spec("torch"):
+    PLAYS["training"] = (training_settings, run_training)
 READERS = {
     "levels": (level_file, run_levels),
     "networks": (network_file, run_network),
@@ -303,20 +453,21 @@ def main():
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--cases", type=int)
     parser.add_argument("--show", action="store_true", help="print each case's files")
-    parser.add_argument("--only", choices=["games", *READERS], help="one kind of input")
+    kinds = ["games", *READERS, *PLAYS]
+    parser.add_argument("--only", nargs="+", choices=kinds, default=kinds, help="kinds of case")
     args = parser.parse_args()
     real, counts, started = samples(args.folder), Counter(), time.process_time()
     for number in itertools.islice(itertools.count(args.first), args.cases):
         print(f"\rcase {number}", end="", flush=True)  # so that a crash leaves its number
         faulthandler.dump_traceback_later(60, exit=True)
         counts.update(cases=1)
-        if args.only in (None, "games"):
+        if "games" in args.only:
             if args.show:
                 print("", *files(number, real), sep="\n")
             ticks = run_case(number, real)
             counts.update(accepted=int(ticks is not None), ticks=ticks or 0)
-        for kind, (make, run) in READERS.items():
-            if args.only in (None, kind):
+        for kind, (make, run) in (READERS | PLAYS).items():
+            if kind in args.only:
                 if args.show:
                     print("", ascii(make(number)), sep="\n")
                 with tempfile.TemporaryDirectory() as folder:
