@@ -12,7 +12,11 @@ cdef extern from *:
     """
     #ifdef _MSC_VER
     #include <intrin.h>
+    #ifdef _M_X64  /* where a volatile read acquires, and leaves the cache line shared */
+    #define atomic_get(at) (*(volatile long*)(at))
+    #else
     #define atomic_get(at) _InterlockedOr((volatile long*)(at), 0)
+    #endif
     #define atomic_set(at, value) ((void)_InterlockedExchange((volatile long*)(at), value))
     #define atomic_add(at, value) _InterlockedExchangeAdd((volatile long*)(at), value)
     #else
