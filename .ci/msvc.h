@@ -9,7 +9,21 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #define __INTRIN_H
+
+/* MinGW's runtime is not linked, so Windows's own functions probe a stack and print a number. */
+__asm__(".text\n___chkstk_ms: jmp *__imp___chkstk(%rip)");
+static inline int windows_snprintf(char* text, size_t size, const char* format, ...) {
+    va_list values;
+    va_start(values, format);
+    int length = __stdio_common_vsprintf(
+        _CRT_INTERNAL_PRINTF_STANDARD_SNPRINTF_BEHAVIOR, text, size, format, NULL, values
+    );
+    va_end(values);
+    return length;
+}
+#define snprintf windows_snprintf
 
 #pragma clang diagnostic ignored "-Wbuiltin-macro-redefined"
 #undef __clang__

@@ -40,6 +40,7 @@ from edsgym.envs.single import GameEnv
 from edsgym.players.parser import Entrant, named
 from edsgym.train_config import Config
 from edsgym.vgdl import vocabulary
+from edsgym.vgdl.coverage import Coverage
 from edsgym.vgdl.parameters import parameters_of
 from edsgym.vgdl.sprites import MovingAvatar
 
@@ -172,16 +173,21 @@ def play(env, number):
     assert observation in env.observation_space
     assert env.describe_rules()
     twin = env.clone_state()
+    coverage = Coverage(twin)
     name = rng.choice(["OSLA", "BestFour", "MCTS", "Council"])
     agent = agents.make(name, env, steps=500 if name == "Council" else 20, seed=number)
     while not twin.over and twin.tick < 60 and len(twin.sprites()) < CROWD:
         moves = rng.choices(list(vgdl.Action), k=game.players)
         if twin.tick % 20 == 1 or (name == "Council" and twin.tick < 5):
             agent.predict(observation)
+            assert vgdl.trace(twin, *moves)
         observation, *_ = env.step(moves if game.players > 1 else moves[0])
         twin = pickle.loads(pickle.dumps(twin)) if twin.tick == 5 else twin.copy()
         twin.step(*moves)
-    assert (twin.sprites(), twin.players) == (env.state.sprites(), env.state.players)
+        coverage.state.step(*moves)
+    for each in (twin, coverage.state):
+        assert (each.sprites(), each.players) == (env.state.sprites(), env.state.players)
+    assert all([*coverage.untouched(), *coverage.unfired()])
 
 
 def mutated(rng, whole, noise):
@@ -353,7 +359,7 @@ class Invented(Small):
         self.length, self.stake = length, stake
         self.together, self.chance, self.secret = together, chance, secret
         self.outcomes, self.scores = (None,) * players, (0.0,) * players
-        self.position = self.luck = 0
+        self.position = self.luck = self.turn = 0
 
     def draw(self, *causes):
         return hash((self.position, self.positions, *causes)) >> 8
@@ -367,8 +373,9 @@ class Invented(Small):
         self.position = self.draw(self.luck % 3, *actions) % self.positions
         seats = range(self.players)
         self.scores = tuple(self.scores[n] + self.stake * (self.draw(n, 2) % 3 - 1) for n in seats)
-        self.movers = tuple(n for n in seats if self.together and self.draw(n, 3) % 2)
-        self.movers = self.movers or (self.draw(4) % self.players,)
+        self.turn = (self.turn + (self.tick % 2 or self.draw(4) % 2)) % self.players
+        joins = [self.together and self.draw(n, 3) % 2 for n in seats]
+        self.movers = tuple(n for n in seats if n == self.turn or joins[n])
         if self.tick >= self.length or self.draw(5) % self.length == 1:
             self.movers = ()
             self.outcomes = tuple(("win", "loss", "draw")[self.draw(n, 6) % 3] for n in seats)
@@ -384,7 +391,7 @@ class Invented(Small):
         return twin
 
     def key(self):
-        return self.position, self.scores, self.over, self.luck % 3 * self.secret
+        return self.position, self.turn, self.scores, self.over, self.luck % 3 * self.secret
 
 
 def world_settings(number):
@@ -414,7 +421,7 @@ def run_world(number, folder):
 def training_settings(number):
     """Files, and the settings of a `Trainer`."""
     rng = random.Random(number)
-    widths = tuple(rng.choices([1, 5, 32, 33], k=rng.choice([1, 2, 7])))
+    widths = tuple(rng.choices([2, 5, 32, 33], k=rng.choice([1, 2, 7])))
     config = Config(widths, *(rng.choice([1, 3, 16]) for _ in range(3)), starts=rng.choice([0, 1]))
     settings = {"objective": rng.choice(["win", "score"]), "workers": rng.choice([0, 2])}
     if teacher := rng.choice([None, None, "search", "OSLA"]):
