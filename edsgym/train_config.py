@@ -66,11 +66,11 @@ class Config:
                 if not (isinstance(given, int | float) and 0 <= given <= most and given < math.inf):
                     raise ValueError(f"{field.name} is a number from 0 to {most}, not {given!r}")
                 continue
-            most = 4096 if field.name == "widths" else 2**20
+            least, most = (2, 4096) if field.name == "widths" else (1, 2**20)
             for each in given if field.name == "widths" else [given]:
-                if not (isinstance(each, int) and 1 <= each <= most):
+                if not (isinstance(each, int) and least <= each <= most):
                     raise ValueError(
-                        f"{field.name} takes whole numbers from 1 to {most:,}: {each!r}"
+                        f"{field.name} takes whole numbers from {least} to {most:,}: {each!r}"
                     )
         if not 1 <= len(self.widths) <= 7 or self.envs * self.rollout > 2**22:
             raise ValueError("there are 1 to 7 widths, and at most 2**22 decisions in a rollout")

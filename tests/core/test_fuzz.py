@@ -4,6 +4,7 @@ import pytest
 
 from edsgym import agents
 from edsgym.players.parser import named
+from edsgym.train_config import Config
 
 REAL = fuzz.samples()
 
@@ -52,6 +53,11 @@ def test_a_function_in_the_wrong_place_is_refused_before_the_first_move(text):
 def test_weights_that_float32_cannot_hold_are_refused(weight, cause):
     with pytest.raises(ValueError, match=cause):
         agents.Network([(np.full((2, 3), weight), np.zeros(3))], {}, 0.9, 0.1)
+
+
+def test_a_layer_too_narrow_for_a_network_is_refused_with_the_settings():
+    with pytest.raises(ValueError, match="widths takes whole numbers from 2 "):
+        Config(widths=(8, 1))
 
 
 def test_a_bandit_takes_a_stint_too_large_for_a_float():

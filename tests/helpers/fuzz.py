@@ -426,7 +426,12 @@ def training_settings(number):
     settings = {"objective": rng.choice(["win", "score"]), "workers": rng.choice([0, 2])}
     if teacher := rng.choice([None, None, "search", "OSLA"]):
         settings |= {"teacher": teacher, "teacher_steps": 5}
-    return playable(rng), settings | {"config": config, "timesteps": 8 * config.envs**2 + 20}
+    game, *levels = playable(rng)
+    # A lesson may last a whole episode, in which a game can fill up with sprites.
+    game = game.replace(
+        "TerminationSet", f"TerminationSet\n    Timeout limit=9 win={number % 2 > 0}"
+    )
+    return (game, *levels), settings | {"config": config, "timesteps": 8 * config.envs**2 + 20}
 
 
 def run_training(number, folder):
@@ -435,7 +440,7 @@ def run_training(number, folder):
 
     texts, settings = training_settings(number)
     with contextlib.suppress(vgdl.CrowdingError), quiet():
-        env = GameEnv("eds/VGDL-v0", **parsed(*texts), max_episode_steps=30)
+        env = GameEnv("eds/VGDL-v0", **parsed(*texts))
         network = train(env.game, **settings, seed=number, progress=False)
         observation, _ = env.reset(seed=number)
         env.step(agents.make(agents.PUCT(network), env, steps=20).predict(observation)[0])
