@@ -36,10 +36,10 @@ def test_a_failed_write_leaves_the_old_file_whole(kind, tmp_path, monkeypatch):
     assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs links and file modes")
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_path_may_start_at_home_and_be_a_link(kind, tmp_path, monkeypatch):
-    for variable in ("HOME", "USERPROFILE"):  # Windows reads only the second
-        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
     (real := tmp_path / "real").touch(0o600)
     (tmp_path / "link").symlink_to(real)
     WRITERS[kind]("~/link")

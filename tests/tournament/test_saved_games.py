@@ -9,6 +9,7 @@ from paths import SAVED
 from edsgym import tournament
 
 FOLDERS = sorted(path.parent for path in SAVED.glob("*/results.csv"))
+FOLDERS.remove(SAVED / "tournament-openspiel-3")  # whose rules are not ours
 
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
