@@ -20,7 +20,7 @@ from edsgym.vgdl.coverage import Coverage
 from edsgym.vgdl.futures import draws, future_key, luck_of, other_seeds
 from edsgym.vgdl.terminations import LAST_TICK, Timeout
 
-RESTLESS_SHARE = 0.25  # of the time, for the width search, where things move by themselves
+RESTLESS_SHARE = 0.6  # of the time, for the width search, where things move by themselves
 MOST_BYTES = 2**29  # of the states that a complete search keeps
 _OVERHEAD = 200  # bytes, for each of them
 _FEWEST_TRIALS = 10  # of a win on other seeds, even once the time is up

@@ -10,7 +10,6 @@ import numpy as np
 from edsgym._core.model import Encoder, Model, View
 from edsgym._core.network.inference import Experience
 from edsgym._core.opinion import Opinion
-from edsgym._core.search.planners import PRIORITIES
 from edsgym.envs.single import GameEnv
 from edsgym.game import Situation
 from edsgym.learning.samples import Samples
@@ -24,7 +23,6 @@ THINKING = 180  # further moves, in which the teacher only thinks
 WHOLE_LESSONS = 0.2, 0.8  # the share that go from start to end; and where no win is known
 LESSONS_ON_WINS = 0.05  # the share of the student's wins that get one
 KEPT_STATES = 20  # of a lesson that was won
-INSISTENT = PRIORITIES["solver_dodges"]  # the Solver's confidence, at the least, while it thinks
 _RANKS = {"loss": -1, None: 0, "draw": 0, "win": 1}
 
 
@@ -118,10 +116,14 @@ def _takeover(scores: list[float], rng: np.random.Generator) -> int:
 
 
 def _is_thinking(opinion: Opinion | None, idle: int | None) -> bool:
-    """A voice that insists on idling, with no line beyond that, is only waiting for its plan."""
-    if opinion is None or opinion.confidence < INSISTENT:
+    """Say whether the Solver waits for its plan, and so stands still or hampers the others."""
+    if opinion is None:
         return False
-    return len(opinion.line) <= 1 and opinion.action == idle
+    for each in opinion.heard or (opinion,):
+        if each.voice == "Solver":
+            stands = each.action == opinion.action == idle and len(each.line) <= 1
+            return bool(each.vetoes or (each.confidence and stands))
+    return False
 
 
 def _label(experience: Experience, now: Situation, action: Any, model: Model, share: float) -> int:

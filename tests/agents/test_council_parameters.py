@@ -15,6 +15,7 @@ from edsgym import agents
 from edsgym.agents import Council, Duelist, Scout, Seeker, Solver, Strategist, Survivor, Tactician
 
 VOICES = [Strategist, Tactician, Duelist, Solver, Survivor, Scout, Seeker]
+WINNERS = ("Solver", "Scout", "Seeker")
 GAMES = """Bait Frogs Zelda Roguelike Lemmings Aliens Sokoban Waitforbreakfast
     Shootout Relay Territory Tennis""".split()
 
@@ -72,7 +73,7 @@ def test_a_description_shows_what_differs_and_makes_the_same_agent():
         (Solver, "probe_walks", 20, "Bait"),
         (Survivor, "calm_rounds", 1, "Bait"),
         (Scout, "least_depth", 20, "Lemmings"),
-        (Seeker, "map_deadly_cost", 0, "Frogs"),
+        (Seeker, "map_wall_belief", 0, "Zelda"),
     ],
 )
 def test_a_parameter_changes_one_agent_and_its_copies(voice, keyword, value, game):
@@ -143,4 +144,5 @@ def test_the_voices_speak_with_the_confidences_in_the_table_of_priorities():
     for game in ("Frogs", "Lemmings", "Shootout", "Tennis"):
         for each in (one for move in opinions(Council(), game, 60) for one in move.heard):
             own = [p for name, p in Council.PRIORITIES.items() if each.voice.lower() in name]
-            assert each.confidence in (0, *own)
+            has_win = abs(each.confidence - Council.PRIORITIES["checked_win"]) < 0.1001
+            assert each.confidence in (0, *own) or (has_win and each.voice in WINNERS)

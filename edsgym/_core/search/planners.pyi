@@ -157,5 +157,5 @@ class AskingSearch:
     def mover(self) -> int: ...
 
 def width_search(
-    state: Model, budget: Budget, moving_share: float
+    state: Model, budget: Budget, moving_share: float, **parameters: float
 ) -> tuple[list[int], bool, int, bool]: ...

@@ -106,9 +106,7 @@ cdef struct Parameters:
 
     # ---- The Solver: when it rests, and for how long it stands and thinks.
 
-    # The factor by which its rest grows after each failure.
-    int solver_rest_growth  # 2, from 2 to 100
-    # The most ticks that such a rest grows to.
+    # The most ticks that it rests for. Its rest doubles after each failure.
     int solver_longest_rest  # 64, from 2 to 10000
     # After thinking in vain, it also rests for the safe time divided by this.
     int solver_rest_divisor  # 4, from 1 to 100
@@ -141,12 +139,8 @@ cdef struct Parameters:
 
     # Its share while another voice has the move to make.
     double solver_background_share  # 0.5, from 0.01 to 1
-    # Its share in a game of chance, where it must also try its move out.
-    double solver_chance_share  # 0.95, from 0.01 to 1
     # Its share while a hazard is near.
     double solver_threatened_share  # 0.25, from 0.01 to 1
-    # The share by which it must have valued the ways to dodge.
-    double solver_dodge_share  # 0.5, from 0.01 to 1
 
     # ---- The Solver: the probe, which finds what is random and what moves by itself.
 
@@ -175,30 +169,16 @@ cdef struct Parameters:
 
     # ---- The Solver: the width search.
 
-    # The number of searches, each of which tells more states apart by their timing.
-    int solver_attempts  # 5, from 2 to 8
-    # The factor by which each attempt multiplies the ticks in which a place counts anew.
-    int solver_phase_growth  # 3, from 1 to 8
-    # The ticks in which a place counts anew on the last attempt.
-    int solver_last_phases  # 3, from 1 to 100
     # The share of its time for a first search that overlooks clutter.
     double solver_coarse_share  # 0.3, from 0 to 1
     # The number of sprites from which a kind is clutter.
     int solver_clutter_count  # 10, from 1 to 10000
     # The merit of a point of score, where a sprite that has vanished has 1.
     double solver_point_merit  # 4, from 0 to 1000
+    # The merit that a line loses for each piece from whose place no way to score is known.
+    double solver_stranded_merit  # 6, from 0 to 1000
     # The most further steps that a crowded step may count as, for it to be searched on from.
     int solver_most_crowding  # 10, from 0 to 10000
-    # The ticks for which it idles in a node, in case something comes of it.
-    int solver_node_idle_ticks  # 128, from 0 to 10000
-    # The ticks between looks while it idles there.
-    int solver_node_idle_interval  # 4, from 1 to 100
-    # The number of nodes that it idles in at first.
-    int solver_first_idle_nodes  # 8, from 0 to 1000
-    # The nodes that it must open, to earn one more to idle in.
-    int solver_idle_node_interval  # 64, from 1 to 10000
-    # The further nodes that it idles in, after something has come of idling.
-    int solver_idle_node_reward  # 8, from 0 to 100
     # The number of first nodes, in all of which it watches whether a change goes on by itself.
     int solver_first_slide_checks  # 64, from 0 to 10000
     # After those, it watches in one of so many.
@@ -215,8 +195,27 @@ cdef struct Parameters:
     int solver_first_delay  # 8, from 1 to 1000
     # The factor by which that delay grows each time that it runs out.
     int solver_delay_growth  # 6, from 1 to 100
-    # After a route has come too late, the delay is this multiple of the time that it took to find.
-    int solver_late_delay_factor  # 2, from 1 to 100
+
+    # ---- The Solver: the archive.
+
+    # Its share of the steps where nothing moves by itself.
+    double solver_still_share  # 0.1, from 0 to 0.99
+    # Its share where something does.
+    double solver_moving_share  # 0.4, from 0 to 0.99
+    # Its share where the avatar has momentum.
+    double solver_momentum_share  # 0.95, from 0 to 0.99
+    # The probability that the ticks for which it holds an action are doubled, again and again.
+    double solver_hold_doubling  # 0.55, from 0 to 1
+    # The actions that may bring nothing new, before it chooses another state.
+    int solver_rollout_misses  # 6, from 0 to 1000
+    # The least steps that bring nothing new, after which it is exhausted.
+    int solver_barren_steps  # 60000, from 0 to 100000000
+    # Where standing is not safe, the merit of a point of health, and of a line twice as long.
+    double solver_lasting_merit  # 8, from 0 to 1000
+    # The merit there of a place that took twice as long to find.
+    double solver_frontier_merit  # 4, from 0 to 1000
+    # The moves that a line must last for there, to be started on.
+    int solver_least_line  # 40, from 1 to 10000
 
     # ---- The Solver: giving up on a level that is too large.
 
@@ -237,16 +236,10 @@ cdef struct Parameters:
     int solver_rehearsals  # 5, from 1 to 100
     # The rehearsals that must win before the first move. Later moves need one.
     int solver_first_wins  # 2, from 1 to 100
-    # The steps that a rehearsal may take for each move of the route.
-    int solver_rehearsal_effort  # 4, from 1 to 32
-    # The steps that a rehearsal may take besides.
-    int solver_rehearsal_spare_steps  # 64, from 0 to 10000
     # The moves of a rehearsal that earn one more retry after an accident.
     int solver_rehearsal_retry_moves  # 12, from 1 to 10000
     # After a setback, a rehearsal that gets further than so many moves counts as a win.
     int solver_rehearsal_reach  # 64, from 0 to 10000
-    # A failed route that was rehearsed beyond so many moves earns more time to think.
-    int solver_promising_reach  # 32, from 0 to 10000
     # The ticks without progress after which it leaves a route.
     int solver_stuck_ticks  # 64, from 0 to 10000
     # The ticks that it may always spend on repairing a route that it has begun.
@@ -256,20 +249,27 @@ cdef struct Parameters:
     # The routes that chance may undo, before it leaves the game to the other voices.
     int solver_most_setbacks  # 4, from 1 to 100
 
-    # ---- The Solver: dodging.
+    # ---- The Solver: letting the other voices be heard.
 
+    # The moves from a win at which they may offer one that scores more.
+    int solver_reserve_moves  # 30, from 0 to 100000
+    # The ticks for which it stands in a game of chance, before it lets them move while it thinks.
+    int solver_standing_ticks  # 5, from 0 to 10000
+    # The ticks after it loses its route for which it lets them move no piece.
+    int solver_keeping_ticks  # 120, from 0 to 10000
+    # The ticks for which it watches that idling is safe, and what their shots would change.
+    int solver_watch_ticks  # 16, from 1 to 1000
     # The cells within which something random is a threat.
     int solver_threat_distance  # 3, from 0 to 100
     # The trials of its next two moves, when no threat is that near.
     int solver_risk_trials  # 24, from 0 to 1000
-    # The trials of each way to dodge.
-    int solver_dodge_trials  # 24, from 1 to 1000
-    # The trials of each second move after a dodge.
-    int solver_second_move_trials  # 12, from 0 to 1000
-    # The value of a dodge that changes nothing in the level, where a death costs 1.
-    double solver_harmless_dodge_value  # 0.4, from 0 to 10
-    # The further value of dodging by standing still.
-    double solver_idle_dodge_value  # 0.1, from 0 to 10
+
+    # ---- A win that the Solver, the Scout or the Seeker has checked. Its unit is a point of score.
+
+    # The cost of each tick before it.
+    double win_tick_cost  # 0.005, from 0 to 1000
+    # The ticks without a gain after which it is no longer put off for more points.
+    int win_patience  # 100, from 0 to 100000
 
     # ---- The Survivor.
 
@@ -281,11 +281,7 @@ cdef struct Parameters:
     int survivor_quick_trials  # 3, from 1 to 100
     # The rounds with no death after which it leaves the rest of its budget unspent.
     int survivor_calm_rounds  # 8, from 1 to 1000
-    # The searches for an escape in each future.
-    int survivor_attempts  # 3, from 1 to 100
-    # The moves that such a search may try, for each move of the escape.
-    int survivor_effort  # 3, from 1 to 100
-    # The risk of a future in which all those searches gave up.
+    # The risk of a future in which every search for an escape gave up.
     double survivor_unknown_risk  # 0.15, from 0 to 1
     # The most ticks for which a slow avatar holds each move of an escape.
     int survivor_longest_hold  # 4, from 1 to 32
@@ -297,8 +293,6 @@ cdef struct Parameters:
     int survivor_watch_ticks  # 60, from 1 to 10000
     # The risk of an action that loses the game from afar in that time.
     double survivor_delayed_risk  # 0.15, from 0 to 1
-    # The moves over which it averages the steps that a budget of time allows.
-    int survivor_budget_memory  # 4, from 1 to 1000
 
     # ---- The maps that the Scout and the Seeker draw. An open cell costs 1 to enter.
 
@@ -339,8 +333,6 @@ cdef struct Parameters:
     double scout_discount  # 0.997, from 0.5 to 1
     # The value of a win.
     double scout_win_value  # 1e6, from 0 to 1e9
-    # The further value of a win, which is discounted so that an early one is better.
-    double scout_early_win_value  # 30, from 0 to 1e6
     # The cost of dying on the way to a subgoal.
     double scout_death_cost  # 1e6, from 0 to 1e9
     # The cost of each move towards a subgoal, so that useless ones are dropped.
@@ -373,12 +365,6 @@ cdef struct Parameters:
     int scout_most_bumps  # 2, from 1 to 100
     # The steps of a cell's cost within which a change does not make it lay its routes anew.
     int scout_cost_resolution  # 4, from 1 to 100
-    # The weight of the mutation that drops a subgoal.
-    int scout_drop_weight  # 1, from 0 to 100
-    # The weight of the mutation that replaces a subgoal.
-    int scout_replace_weight  # 1, from 0 to 100
-    # The weight of the mutation that inserts a subgoal.
-    int scout_insert_weight  # 2, from 1 to 100
     # Before a timed loss, one of so many mutants starts from an empty plan.
     int scout_fresh_plan_one_in  # 4, from 1 to 100
     # One of so many new subgoals is a repeated action, and not a walk.
@@ -390,12 +376,6 @@ cdef struct Parameters:
 
     # ---- The Seeker: its plans. Its unit is a typical point of score.
 
-    # The searches with which it learns about the game before its first move.
-    int seeker_warm_ups  # 2, from 0 to 16
-    # The share of that move's budget that they take.
-    double seeker_warm_up_share  # 0.5, from 0.05 to 0.9
-    # The moves over which it averages the steps that a budget of time allows.
-    int seeker_budget_memory  # 4, from 1 to 1000
     # The moves in a plan, as a multiple of the square root of the budget.
     double seeker_length_growth  # 0.25, from 0 to 10
     # The fewest moves in a plan.
@@ -404,28 +384,6 @@ cdef struct Parameters:
     int seeker_least_unsure_length  # 10, from 2 to 48
     # The futures in which a plan is tried, as a multiple of the square root of the budget.
     double seeker_future_growth  # 0.04, from 0 to 10
-    # The odds that it mutates the best plan, and not one drawn at random.
-    int seeker_best_plan_odds  # 1, from 0 to 100
-    # The weight of the mutation that overwrites a run of moves.
-    int seeker_overwrite_weight  # 1, from 0 to 100
-    # The weight of the mutation that inserts a run of moves.
-    int seeker_insert_weight  # 2, from 0 to 100
-    # The weight of the mutation that deletes a run of moves.
-    int seeker_delete_weight  # 1, from 0 to 100
-    # The weight of the mutation that makes all later moves random.
-    int seeker_randomise_weight  # 1, from 0 to 100
-    # The weight of the mutation that makes some random moves, and then idles.
-    int seeker_idle_weight  # 1, from 0 to 100
-    # The weight of the mutation that makes some random moves, and then follows the route.
-    int seeker_detour_weight  # 2, from 1 to 100
-    # The most moves in a run.
-    int seeker_longest_run  # 3, from 1 to 48
-    # The most random moves before idling.
-    int seeker_moves_before_idling  # 5, from 0 to 48
-    # The most random moves before following the route.
-    int seeker_longest_detour  # 6, from 0 to 48
-    # The most moves before a plan's death at which a mutation tries to avert it.
-    int seeker_death_lookback  # 3, from 0 to 48
     # The discount of a reward for each move before it.
     double seeker_discount  # 0.95, from 0 to 1
     # The value of a win.

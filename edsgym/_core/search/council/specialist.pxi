@@ -1,6 +1,6 @@
 """What Council's voices have in common."""
 
-from libc.stdint cimport uint64_t
+from libc.math cimport fabs
 from libc.stdlib cimport abs, free
 
 from edsgym._core.buffer cimport Buffer, require
@@ -18,18 +18,6 @@ cdef inline int pixels_between(Place one, Place other) noexcept nogil:
     return abs(one.x - other.x) + abs(one.y - other.y)
 
 
-cdef inline int weighted_draw(uint64_t* rng, const int* weights, int count) noexcept nogil:
-    """Draw an index in proportion to its weight. Some weight must be above zero."""
-    cdef int index, total = 0
-    for index in range(count):
-        total += weights[index]
-    cdef int left = random_below(rng, total)
-    index = 0
-    while left >= weights[index]:
-        left, index = left - weights[index], index + 1
-    return index
-
-
 cdef class Specialist(Planner):
     """A specialist is a planner with aims of its own, which takes no heuristic."""
 
@@ -38,6 +26,8 @@ cdef class Specialist(Planner):
     cdef int* legal_actions  # the actions that are legal at the root
     cdef int legal_count
     cdef double usual_steps  # in a move, for a voice that fits its search to a budget of time
+    cdef int postponed, won_at  # the ticks for which it has had a win and not scored, and the last
+    cdef double last_score
 
     cdef inline bint allows(self, int action) noexcept nogil:
         cdef int index = 0
@@ -56,9 +46,24 @@ cdef class Specialist(Planner):
     cdef inline double expected_steps(self) noexcept nogil:
         return self.usual_steps if self.budget.seconds else self.budget.limit
 
-    cdef inline void note_steps(self, int memory) noexcept nogil:
-        """Average this move's steps into the usual number, over about `memory` moves."""
-        self.usual_steps += (self.budget.steps - self.usual_steps) / memory
+    cdef inline void note_steps(self) noexcept nogil:
+        """Average this move's steps into the usual number, over about four moves."""
+        self.usual_steps += (self.budget.steps - self.usual_steps) / 4
+
+    cdef inline double worth_of_win(self, double score, int ticks) noexcept nogil:
+        """Value a win by the points before it, until those have long failed to come."""
+        cdef double gain = score - self.root.score_of(self.player)
+        if self.postponed > self.params.win_patience:
+            gain = 0
+        return gain - self.params.win_tick_cost * ticks
+
+    cdef double priority_of_win(self, double score, int ticks) noexcept nogil:
+        """Return the confidence of a win that it has checked, on a scale that all voices share."""
+        self.postponed += self.root.steps_taken() > self.won_at
+        self.postponed *= self.root.score_of(self.player) <= self.last_score
+        self.won_at, self.last_score = self.root.steps_taken(), self.root.score_of(self.player)
+        cdef double worth = self.worth_of_win(score, ticks)
+        return PRIORITY.checked_win + 0.1 * worth / (fabs(worth) + 10)
 
     def __dealloc__(self):
         free(self.legal_memory.data)

@@ -8,6 +8,11 @@ from edsgym._core.model cimport LOSS, NO_ACTION, Touch
 from edsgym._core.rng cimport random_below, random_word
 
 
+cdef enum:
+    ESCAPES = 3  # searches for one, in each future
+    ESCAPE_EFFORT = 3  # moves that a search may try, for each move of the escape
+
+
 cdef struct Tally:
     int action
     int killed  # in trials of one step
@@ -60,7 +65,7 @@ cdef class Survivor(Specialist):
                 tallies[index].loses_later = self.loses_later(tallies[index].action)
             self.conclude(tallies, count, rounds)
         if self.deaths:
-            self.note_steps(self.params.survivor_budget_memory)
+            self.note_steps()
         return 0
 
     cdef int affordable_hold(self) noexcept nogil:
@@ -133,9 +138,9 @@ cdef class Survivor(Specialist):
     cdef double try_escapes(self, int action) except -1 nogil:
         """Return the risk after a few short searches, so that no dead end takes all the effort."""
         cdef int _
-        for _ in range(self.params.survivor_attempts):
+        for _ in range(ESCAPES):
             self.pool.get(1, self.state)
-            self.effort = self.params.survivor_effort * self.params.survivor_depth
+            self.effort = ESCAPE_EFFORT * self.params.survivor_depth
             if self.escapes(1, action):
                 return 0
             if self.effort > 0:

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 _FIELD = re.compile(r"# (.+)\n +(int|float|double) (\w+)  # (\S+), from (\S+) to (\S+)")
-_USE_THE_MAP = ("scout", "seeker")
+_SHARED = {"solver": ("win_",), "scout": ("win_", "map_"), "seeker": ("win_", "map_")}
 
 
 class Parameter(NamedTuple):
@@ -49,7 +49,7 @@ DEFAULTS = {name: parameter.default for name, parameter in PARAMETERS.items()}
 def keywords_of(voice: str) -> Mapping[str, str]:
     """Map the keywords that a voice takes to Council's names. They lack the voice's own prefix."""
     own = f"{voice}_"
-    prefixes = (own, "map_") if voice in _USE_THE_MAP else own
+    prefixes = (own, *_SHARED.get(voice, ()))
     return {name.removeprefix(own): name for name in PARAMETERS if name.startswith(prefixes)}
 
 

@@ -18,7 +18,7 @@ cdef struct Progress:
 
 
 cdef struct Trial:
-    double worth
+    double worth, score
     double lost_points  # points lost, but for those that its own shots cost
     bint won, died
     bint pays_late  # its score fell on the way, or rose long after its last subgoal

@@ -15,7 +15,7 @@ cdef enum:
     ROUTES = 61  # that are kept, each to one cell; a prime, so that a column does not share a slot
 
 
-cdef enum:  # the mutations
+cdef enum:  # the mutations, of which the last is twice as likely as the others
     DROP_SUBGOAL, REPLACE_SUBGOAL, INSERT_SUBGOAL
 
 
@@ -56,7 +56,7 @@ cdef class Scout(Specialist):
         self.plan.count = self.plan.wins = self.plan.gains = self.plan.trial_count = 0
         self.terrain, self.freeing = 0, self.params.scout_freeing_value
         self.plan.rescues = self.loss_tick = self.loss_repeats = 0
-        self.last_confidence = 0
+        self.last_confidence = self.postponed = 0
         return 0
 
     cdef int adopt(self, Model real) except -1:
@@ -115,8 +115,10 @@ cdef class Scout(Specialist):
     cdef double priority(self, double last) noexcept nogil:
         """Return the confidence that the plan has earned, given that of the last move."""
         cdef bint rescuing = last == PRIORITY.scout_averts_loss
-        if self.holds(self.plan.wins, last == PRIORITY.scout_wins):
-            return PRIORITY.scout_wins
+        if self.holds(self.plan.wins, last > PRIORITY.solver_works):
+            if self.plan.wins & 7 != 7:
+                return PRIORITY.checked_win - 0.1
+            return self.priority_of_win(self.plan.trials[0].score, self.plan.trials[0].length)
         if self.holds(self.plan.rescues, rescuing) and (rescuing or self.is_urgent()):
             return PRIORITY.scout_averts_loss
         return PRIORITY.scout_gains if self.holds(self.plan.gains, False) else 0
@@ -212,11 +214,7 @@ cdef class Scout(Specialist):
         plan.gains = plan.gains << 1 | (better and trial.pays_late and not trial.died)
 
     cdef void mutate(self, ScoutPlan* plan) noexcept nogil:
-        cdef int[3] weights = [
-            self.params.scout_drop_weight, self.params.scout_replace_weight,
-            self.params.scout_insert_weight,
-        ]
-        cdef int mutation = weighted_draw(&self.rng, weights, 3)
+        cdef int mutation = min(random_below(&self.rng, 4), <int>INSERT_SUBGOAL)
         cdef int at = random_below(&self.rng, plan.count + 1)
         if at < plan.count and (mutation != INSERT_SUBGOAL or plan.count == MOST_SUBGOALS):
             drop_subgoal(plan, at)
@@ -265,7 +263,7 @@ cdef class Scout(Specialist):
         cdef int last_active = <int>(params.scout_active_share * self.horizon)
         cdef bint died, late
         cdef double gain, discount = 1, score = self.cost_map.real.score
-        trial[0] = Trial(0, 0, False, False, False, NO_ACTION, 0, 0, 0)
+        trial[0] = Trial(0, 0, 0, False, False, False, NO_ACTION, 0, 0, 0)
         self.restart_with(self.seeds[future])
         self.cost_map.begin()
         while self.depth < self.horizon and not self.state.ended():
@@ -294,9 +292,11 @@ cdef class Scout(Specialist):
             score, discount = score + gain, discount * params.scout_discount
         trial.won = self.state.outcome_of(self.player) == WIN
         trial.died = self.state.outcome_of(self.player) == LOSS
+        trial.last_subgoal, trial.length, trial.score = last_subgoal, self.depth, score
         if trial.won:
-            trial.worth += params.scout_win_value + params.scout_early_win_value * discount
-        trial.last_subgoal, trial.length = last_subgoal, self.depth
+            trial.worth = params.scout_win_value + self.worth_of_win(score, self.depth)
+            trial.worth -= params.scout_move_cost * last_subgoal
+            return True
         if trial != &self.idling and self.has_timed_loss():
             trial.worth += params.scout_rescue_value * max(0, self.depth - self.idling.length)
         cdef int freed = self.count_freed(self.state, trial == &self.idling)

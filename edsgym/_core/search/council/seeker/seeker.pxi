@@ -14,11 +14,13 @@ from edsgym._core.search.council.parameters cimport Parameters
 cdef enum:
     LONGEST = 48
     MOST_FUTURES = 8
+    LONGEST_RUN = 3  # of one move, in a mutation
+    LONGEST_DETOUR = 6  # of random moves
     ON_ROUTE = -2  # in a plan, for whichever action follows the route
 
 
-cdef enum:  # the mutations
-    OVERWRITE_RUN, INSERT_RUN, DELETE_RUN, RANDOMISE_REST, IDLE_AFTER, DETOUR, SEEKER_MUTATIONS
+cdef enum:  # the mutations, of which the first two are twice as likely as the others
+    INSERT_RUN, DETOUR, OVERWRITE_RUN, DELETE_RUN, RANDOMISE_REST, IDLE_AFTER, SEEKER_MUTATIONS
 
 
 cdef struct SeekerPlan:
@@ -26,6 +28,8 @@ cdef struct SeekerPlan:
     double worths[MOST_FUTURES]
     double total
     int fatal  # a move at which it died, or 0
+    int wins, ticks  # the futures in which it wins, and how long they take
+    double score  # summed over those
 
 
 cdef class Seeker(Specialist):
@@ -55,7 +59,7 @@ cdef class Seeker(Specialist):
 
     cdef int forget(self) except -1:
         self.cost_map = self.goals = self.room = None
-        self.plan_count, self.usual_steps = 0, 0
+        self.plan_count = self.usual_steps = self.postponed = 0
         fill(&self.kept, 0, LONGEST, ON_ROUTE)
         return 0
 
@@ -81,12 +85,12 @@ cdef class Seeker(Specialist):
         return 0
 
     cdef int search(self) except -1 nogil:
-        cdef int index, warm_ups = 0 if self.usual_steps else self.params.seeker_warm_ups
+        cdef int index, ticks, warm_ups = 0 if self.usual_steps else 2
         for index in range(warm_ups):
-            ration(&self.budget, self.params.seeker_warm_up_share * (index + 1) / warm_ups)
+            ration(&self.budget, (index + 1) / 4.0)  # on its first move, it spends half on learning
             self.improve_plans()
         if self.budget.steps:
-            self.usual_steps = self.budget.steps / self.params.seeker_warm_up_share
+            self.usual_steps = 2 * self.budget.steps
             ration(&self.budget, 1)
         self.improve_plans()
         self.goals.remember()
@@ -95,21 +99,25 @@ cdef class Seeker(Specialist):
             self.confidence = PRIORITY.seeker_has_reward
         for index in range(self.plan_count):
             self.values[self.plans[index].moves[0]] = self.plans[index].total / self.futures
-        self.choice = self.plans[self.best_plan()].moves[0]  # with no budget, the kept plan's
+        cdef const SeekerPlan* best = &self.plans[self.best_plan()]
+        self.choice = best.moves[0]  # with no budget, the kept plan's
         if self.plan_count:
             self.worth = self.values[self.choice]
+            if best.wins == self.futures and not self.root.guesses_others:
+                ticks = best.ticks // best.wins
+                self.confidence = self.priority_of_win(best.score / best.wins, ticks)
         if self.legal_count > 1:
-            self.note_steps(self.params.seeker_budget_memory)
+            self.note_steps()
         return 0
 
     cdef int improve_plans(self) except -1 nogil:
-        cdef int index, odds = self.params.seeker_best_plan_odds
+        cdef int index
         self.cost_map.survey(self.root, self.player)
         self.goals.review(self.root)
         self.fit_to_budget()
         self.open_plans()
         while self.plan_count > 1 and affords(&self.budget, 1):
-            index = random_below(&self.rng, (1 + odds) * self.plan_count)
+            index = random_below(&self.rng, 2 * self.plan_count)
             self.challenge(&self.plans[index if index < self.plan_count else self.best_plan()])
         return 0
 
@@ -145,7 +153,7 @@ cdef class Seeker(Specialist):
             plan.moves[0] = self.legal_actions[(first + index) % count]
         for index in range(count):
             plan = &self.plans[index]
-            plan.total = plan.fatal = 0
+            plan.total = plan.fatal = plan.wins = plan.ticks = plan.score = 0
             for future in range(self.futures):
                 if not self.try_out(plan, future):
                     return 0
@@ -169,7 +177,7 @@ cdef class Seeker(Specialist):
         if holder.fatal:
             for index in range(self.futures):
                 future = index if holder.worths[index] < holder.worths[future] else future
-        mutant.total = mutant.fatal = 0
+        mutant.total = mutant.fatal = mutant.wins = mutant.ticks = mutant.score = 0
         for _ in range(self.futures):
             if not self.try_out(&mutant, future):
                 return 0
@@ -183,18 +191,12 @@ cdef class Seeker(Specialist):
         return 0
 
     cdef int mutate(self, SeekerPlan* plan) except -1 nogil:
-        cdef const Parameters* params = &self.params
-        cdef int[SEEKER_MUTATIONS] weights = [
-            params.seeker_overwrite_weight, params.seeker_insert_weight,
-            params.seeker_delete_weight, params.seeker_randomise_weight,
-            params.seeker_idle_weight, params.seeker_detour_weight,
-        ]
         cdef double draw = random_unit(&self.rng)
         cdef int count, at = 1 + <int>(draw * draw * (self.length - 1))
         if plan.fatal and random_word(&self.rng) & 1:
-            at = max(1, plan.fatal - random_below(&self.rng, params.seeker_death_lookback + 1))
-        cdef int run = min(1 + random_below(&self.rng, params.seeker_longest_run), LONGEST - at)
-        cdef int mutation = weighted_draw(&self.rng, weights, SEEKER_MUTATIONS)
+            at = max(1, plan.fatal - random_below(&self.rng, LONGEST_RUN + 1))
+        cdef int run = min(1 + random_below(&self.rng, LONGEST_RUN), LONGEST - at)
+        cdef int mutation = random_below(&self.rng, SEEKER_MUTATIONS + 2) % SEEKER_MUTATIONS
         cdef size_t tail = (LONGEST - at - run) * sizeof(int32_t)
         if mutation == OVERWRITE_RUN:
             fill(plan, at, at + run, self.any_action())
@@ -206,10 +208,10 @@ cdef class Seeker(Specialist):
         elif mutation == RANDOMISE_REST:
             self.randomise(plan, at, LONGEST)
         elif mutation == IDLE_AFTER and self.root.idle_action != NO_ACTION:
-            count = random_below(&self.rng, params.seeker_moves_before_idling + 1)
+            count = random_below(&self.rng, LONGEST_DETOUR)
             fill(plan, self.randomise(plan, at, count), LONGEST, self.root.idle_action)
         else:
-            self.randomise(plan, at, random_below(&self.rng, params.seeker_longest_detour + 1))
+            self.randomise(plan, at, random_below(&self.rng, LONGEST_DETOUR + 1))
         return 0
 
     cdef int randomise(self, SeekerPlan* plan, int at, int count) except -1 nogil:
@@ -227,7 +229,7 @@ cdef class Seeker(Specialist):
     cdef bint try_out(self, SeekerPlan* plan, int future) except -1 nogil:
         """Play the plan in one future. Return False if the budget ends first."""
         cdef double worth = 0, discount = 1, early_cost = self.params.seeker_early_death_cost
-        cdef double rivals_gain
+        cdef double rivals_gain, score
         cdef int action, rival = 1 - self.player
         self.restart_with(self.seeds[future])
         self.goals.begin()
@@ -245,7 +247,10 @@ cdef class Seeker(Specialist):
             if self.cost_map.may_fire(action):
                 worth -= discount * self.params.seeker_shot_cost
             if self.state.outcome_of(self.player) == WIN:
-                worth += discount * self.params.seeker_win_value
+                score = self.state.score_of(self.player)
+                plan.wins, plan.ticks = plan.wins + 1, plan.ticks + self.depth
+                plan.score += score
+                worth = self.params.seeker_win_value + self.worth_of_win(score, self.depth)
             elif self.state.outcome_of(self.player) == LOSS:
                 worth -= self.params.seeker_death_cost + early_cost
                 plan.fatal = self.depth - 1

@@ -8,27 +8,16 @@ from libc.stdint cimport uint16_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.search.council.hashes cimport mixed
 from edsgym._core.search.council.heap cimport Heap, pop, push
 
 
 cdef enum:
-    QUEUES = 6
+    QUEUES = 7
     NODE_BITS = 24
-
-
-cdef enum:
+    NODE_MASK = (1 << NODE_BITS) - 1
     COUNTERS = 1 << 17
     MOST = 0xFFFF  # of a count, and of either part of a priority
-    MOST_MERIT = 30000  # for a score, which leaves room within MOST // 2 for vanished sprites
-
-
-cdef inline int tally(uint16_t* counts, uint64_t feature) noexcept nogil:
-    """Count a feature, and return how often it had been met before."""
-    cdef int before = counts[feature % COUNTERS]
-    counts[feature % COUNTERS] += before < MOST
-    return before
 
 
 cdef inline int doublings(int count) noexcept nogil:
@@ -43,57 +32,75 @@ cdef inline uint64_t ranked(int first, int second, int node) noexcept nogil:
     return priority << NODE_BITS | node
 
 
-cdef class Frontier:
-    """Holds the nodes that are yet to be opened, in a queue for each order."""
+cdef class Queues:
+    """Holds a queue for each order, and counts how often each feature has been met."""
 
-    cdef Heap[QUEUES] queues
-    cdef int turn
-    cdef uint16_t* counts  # how often each feature has been met, by its hash
-    cdef Buffer memory
-
-    def __cinit__(self):
-        require(&self.memory, COUNTERS * sizeof(uint16_t))
-        self.counts = <uint16_t*>self.memory.data
+    cdef Heap[QUEUES] heaps
+    cdef uint16_t[COUNTERS] counts
 
     def __dealloc__(self):
-        free(self.memory.data)
-        for queue in range(<int>QUEUES):
-            free(self.queues[queue].memory.data)
+        for order in range(<int>QUEUES):
+            free(self.heaps[order].memory.data)
 
     cdef void clear(self) noexcept nogil:
-        cdef int queue
-        memset(self.counts, 0, COUNTERS * sizeof(uint16_t))
-        for queue in range(QUEUES):
-            self.queues[queue].count = 0
+        cdef int order
+        memset(self.counts, 0, sizeof(self.counts))
+        for order in range(QUEUES):
+            self.heaps[order].count = 0
 
-    cdef int add(
-        self, int node, int depth, int merit, uint64_t place, uint64_t numbers,
+    cdef inline int count_of(self, uint64_t feature) noexcept nogil:
+        return self.counts[feature % COUNTERS]
+
+    cdef inline int tally(self, uint64_t feature) noexcept nogil:
+        """Count a feature, and return how often it had been met before."""
+        cdef int before = self.count_of(feature)
+        self.counts[feature % COUNTERS] += before < MOST
+        return before
+
+    cdef inline int put(self, int order, uint64_t word) except -1 nogil:
+        return push(&self.heaps[order], word)
+
+    cdef inline bint has(self, int order) noexcept nogil:
+        return self.heaps[order].count > 0
+
+    cdef inline uint64_t take(self, int order) noexcept nogil:
+        return pop(&self.heaps[order])
+
+
+cdef class Frontier(Queues):
+    """Holds the nodes of a width search that are yet to be opened."""
+
+    cdef int turn
+
+    cdef bint add(
+        self, int node, int depth, int merit, Prospect prospect, uint64_t place, uint64_t census,
         const uint64_t* features, int count,
     ) except -1 nogil:
-        """Queue a node. It is as novel as its rarest feature, among all or those of its merit.
-
-        Games end by counts of sprites, so one order seeks the counts that it has met least.
-        """
-        cdef uint64_t peers = mixed(merit, 0)
-        cdef int index, visits = tally(self.counts, place)
-        cdef int overall = visits, among_peers = tally(self.counts, place + peers)
+        """Queue a node, and say whether it is new. It is as novel as its rarest feature."""
+        cdef uint64_t peers = mixed(merit, prospect.stranded)
+        cdef int index, visits = self.tally(place), alike = self.tally(census)
+        cdef int overall = visits, among_peers = self.tally(place + peers)
         cdef int cost = max(0, MOST // 2 - merit)
+        cdef uint64_t late = <uint64_t>min(prospect.stranded, 255) << (32 + NODE_BITS)
         for index in range(count):
-            overall = min(overall, tally(self.counts, features[index]))
-            among_peers = min(among_peers, tally(self.counts, features[index] + peers))
-        push(&self.queues[0], ranked(overall, depth, node))
-        push(&self.queues[1], ranked(doublings(among_peers), cost, node))
-        push(&self.queues[2], ranked(cost, among_peers, node))
-        push(&self.queues[3], ranked(visits, cost, node))
-        push(&self.queues[4], ranked(depth, 0, node))
-        push(&self.queues[5], ranked(doublings(tally(self.counts, numbers)), among_peers, node))
-        return 0
+            overall = min(overall, self.tally(features[index]))
+            among_peers = min(among_peers, self.tally(features[index] + peers))
+        self.put(0, ranked(overall, depth, node))
+        self.put(1, late | ranked(doublings(among_peers), cost, node))
+        self.put(2, late | ranked(cost, among_peers, node))
+        self.put(3, late | ranked(visits, cost, node))
+        self.put(4, ranked(depth, 0, node))
+        self.put(5, late | ranked(doublings(alike), among_peers, node))
+        if prospect.distance:
+            self.put(6, late | ranked(prospect.distance, depth, node))
+        return not (overall and alike)
 
-    cdef int take(self) noexcept nogil:
+    cdef int next_node(self) noexcept nogil:
         """Return the next node, which another order may already have given, or -1 for none."""
-        cdef int _
-        for _ in range(QUEUES):
-            self.turn = (self.turn + 1) % QUEUES
-            if self.queues[self.turn].count:
-                return pop(&self.queues[self.turn]) & ((1 << NODE_BITS) - 1)
+        cdef int _, order
+        for _ in range(2 * QUEUES):
+            self.turn = (self.turn + 1) % (2 * QUEUES)
+            order = min(self.turn, QUEUES - 1)  # the last has half of the turns, if it has nodes
+            if self.has(order):
+                return self.take(order) & NODE_MASK
         return -1

@@ -9,7 +9,6 @@ from edsgym._core.buffer cimport Buffer, require
 from edsgym._core.model cimport (
     AVATAR, FIRED, MOVABLE, UNSEEN, Condition, Model, Place, Sighting, Touch,
 )
-from edsgym._core.search.base.keyset cimport KeySet, add_key
 from edsgym._core.search.council.hashes cimport (
     hash_at, hash_holdings, hash_score, hash_sighting, mixed,
 )
@@ -22,6 +21,7 @@ cdef enum:  # the traits of a kind of sprite, or of the score
     MET = 4  # the avatar, or a shot, has collided with it
     SELF_CHANGED = 8  # it has changed by itself at least once
     CLUTTER = 16  # there are many, so it may not matter which have gone
+    MULTIPLYING = 32  # its number keeps changing by itself
 
 
 cdef struct Snapshot:
@@ -49,9 +49,11 @@ cdef class Observer:
     cdef const Parameters* params
     cdef int player, kind_count
     cdef bint random  # the same moves have led to different sights
+    cdef bint momentum  # the avatar has many speeds
+    cdef bint points  # some can be scored without ending the game
     cdef uint8_t* traits  # of each kind, and last of the score
     cdef uint64_t* features  # the parts of the last snapshot's world
-    cdef int feature_count
+    cdef int feature_count, seen_count
     cdef bint overlooked  # a coarse snapshot has left out clutter; from then on, the score too
     cdef Buffer trait_memory, feature_memory, seen
 
@@ -100,7 +102,7 @@ cdef class Observer:
                 world += feature
                 features[feature_count], feature_count = feature, feature_count + 1
                 vanished += seen[index].category == UNSEEN
-        self.features, self.feature_count = features, feature_count
+        self.features, self.feature_count, self.seen_count = features, feature_count, count
         snapshot.world, snapshot.shots, snapshot.vanished = world, shots, vanished
         snapshot.place, snapshot.health = state.place_of(self.player), avatar.health
         snapshot.pose = hash_at(avatar.kind, avatar.facing, 0)
@@ -112,25 +114,17 @@ cdef class Observer:
             self.met_chance(state)
         return 0
 
-    cdef uint64_t population_hash(self, Model state) noexcept nogil:
-        """Hash how many there are of each kind, but for clutter and what moves by itself."""
-        cdef uint64_t digest = 0
-        cdef int kind
-        for kind in range(self.kind_count):
-            if not self.traits[kind] & (SELF_MOVING | RANDOM | CLUTTER):
-                digest = digest * 1000003 + state.population(kind)
-        return mixed(digest, 1)
+    cdef uint64_t census(self, Model state, const Snapshot* snapshot) noexcept nogil:
+        """Hash the avatar's form and holdings, the score, and how many there are of each kind.
 
-    cdef bint track(self, Model state, KeySet* tracked) except -1 nogil:
-        """Add the cells of what moves by itself but is not random, and say whether one is new."""
-        cdef int index, count = state.changes(&self.seen), size = max(state.cell_size, 1), new = 0
-        cdef const Sighting* seen = <Sighting*>self.seen.data
-        for index in range(count):
-            if self.traits[seen[index].kind] & (SELF_MOVING | RANDOM) == SELF_MOVING:
-                new += add_key(
-                    tracked, hash_at(seen[index].kind, seen[index].x // size, seen[index].y // size)
-                )
-        return new > 0
+        It leaves out clutter, shots and what multiplies by itself.
+        """
+        cdef uint64_t digest = snapshot.holdings + snapshot.score + snapshot.form
+        cdef int kind, count
+        for kind in range(self.kind_count):
+            count = 0 if self.traits[kind] & (MULTIPLYING | CLUTTER) else state.population(kind)
+            digest = digest * 1000003 + (count if count and state.category_of(kind) != FIRED else 0)
+        return mixed(digest, 1)
 
     cdef bint met_chance(self, Model state) noexcept nogil:
         """Note the last step's collisions, and say whether the avatar met something random."""
@@ -142,6 +136,15 @@ cdef class Observer:
             if self.traits[touches[index].kind] & RANDOM and not touches[index].fired:
                 met = True
         return met
+
+    cdef bint touched_chance(self, Model state) noexcept nogil:
+        """Say whether the avatar, or its shot, met something random in the last step."""
+        cdef const Touch* touches = NULL
+        cdef int index
+        for index in range(state.touches(&touches)):
+            if self.traits[touches[index].kind] & RANDOM:
+                return True
+        return False
 
     cdef inline bint is_hazard(self, int kind) noexcept nogil:
         return self.traits[kind] & (RANDOM | MET) == RANDOM | MET

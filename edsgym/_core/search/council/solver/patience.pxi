@@ -1,6 +1,6 @@
 """How long the Solver may stand and think."""
 
-from edsgym._core.model cimport Model
+from edsgym._core.model cimport NO_ACTION, Model
 from edsgym._core.search.council.parameters cimport Parameters
 
 
@@ -19,6 +19,7 @@ cdef class Patience:
     cdef int now
     cdef int progress_at  # the tick of the probe, or of the last step along a route
     cdef double score
+    cdef int scored_at
     cdef int active_at  # the last tick on which the score changed, or it had time to think
     cdef bint is_stalled  # the other voices have long failed to score, so it has nothing to lose
 
@@ -32,10 +33,17 @@ cdef class Patience:
     cdef inline int safe_ticks(self) noexcept nogil:
         return self.probe.safe_until - self.now
 
+    cdef inline bint is_hurried(self) noexcept nogil:
+        cdef int safe = self.probe.safe_until - self.probe.start.steps_taken()
+        if self.root.idle_action == NO_ACTION:
+            return False
+        return safe <= self.params.solver_safe_ticks or self.observer.momentum and not self.may_wait
+
     cdef void note_move(self, bint is_working) noexcept nogil:
         """Take note of a new root, and of whether the Solver has a search or a route."""
         cdef double score = self.root.score_of(self.observer.player)
         self.now = self.root.steps_taken()
+        self.scored_at = self.now if score > self.score else self.scored_at
         if score != self.score or is_working and self.may_wait:
             self.score, self.active_at = score, self.now
 
@@ -55,6 +63,10 @@ cdef class Patience:
         """Set the deadline once the probe is done."""
         self.deadline = self.now + self.thinking_ticks(is_first_try)
         self.may_wait = self.deadline > self.now
+
+    cdef void resume_at(self, int tick) noexcept nogil:
+        """Allow more thought after a lead-in, if the level stands still."""
+        self.deadline = tick + (self.thinking_ticks(False) if self.probe.is_still() else 0)
 
     cdef int thinking_ticks(self, bint is_first_try) noexcept nogil:
         """Where time is short it still risks a little, on its first try."""

@@ -1,6 +1,6 @@
 """Experiments that show what in a game is random, and what happens if its player idles."""
 
-from libc.stdint cimport uint64_t, uint8_t
+from libc.stdint cimport uint16_t, uint64_t, uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -27,12 +27,15 @@ cdef class Probe:
     cdef Checkpoints checkpoints
     cdef Model start, one, other
     cdef bint paired  # the two have had the same moves, and their avatars the same fate
-    cdef int player, parts, walks, depth, action
+    cdef int player, parts, walks, depth, action, speed_count
     cdef double score  # below which idling has done harm
     cdef uint64_t rng
+    cdef uint64_t speeds  # a bit for each that the avatar has had
     cdef uint64_t* digests  # of each kind and the score: in `one`, in `other`, at the last check
     cdef int* change_counts  # how often each has changed by itself
     cdef int* changed_at  # and on which tick it was last seen to
+    cdef int* populations  # at the last check
+    cdef int* count_changes
     cdef int* actions
     cdef Buffer memory, seen
 
@@ -44,11 +47,13 @@ cdef class Probe:
         self.checkpoints = Checkpoints(observer)
         require(
             &self.memory,
-            3 * parts * sizeof(uint64_t) + (2 * parts + real.action_count) * sizeof(int),
+            3 * parts * sizeof(uint64_t) + (4 * parts + real.action_count) * sizeof(int),
         )
         self.digests = <uint64_t*>self.memory.data
         self.change_counts = <int*>(self.digests + 3 * parts)
-        self.changed_at, self.actions = self.change_counts + parts, self.change_counts + 2 * parts
+        self.changed_at = self.change_counts + parts
+        self.populations = self.changed_at + parts
+        self.count_changes, self.actions = self.populations + parts, self.populations + 2 * parts
 
     def __dealloc__(self):
         free(self.memory.data)
@@ -61,7 +66,7 @@ cdef class Probe:
         self.done = self.observer.random = self.idling_wins = self.walks = 0
         for part in range(self.parts):
             self.traits[part] &= MET
-            self.change_counts[part] = self.changed_at[part] = 0
+            self.change_counts[part] = self.changed_at[part] = self.count_changes[part] = 0
         return self.restart()
 
     cdef bint is_still(self) noexcept nogil:
@@ -72,13 +77,15 @@ cdef class Probe:
                 return False
         return True
 
-    cdef int last_event(self) noexcept nogil:
-        """Return the tick by which all that happens only once or twice has happened."""
-        cdef int part, tick = 0
-        for part in range(self.parts):
-            if not self.traits[part] & (SELF_MOVING | RANDOM):
-                tick = max(tick, self.changed_at[part])
-        return tick
+    cdef int idle_moves(self, int tick, Buffer* moves) except -1 nogil:
+        """Write moves that idle from the tick until all that happens only once or twice has."""
+        cdef int index, count = 0
+        for index in range(self.parts):
+            if not self.traits[index] & (SELF_MOVING | RANDOM):
+                count = max(count, self.changed_at[index] - tick)
+        require(moves, (count + 1) * sizeof(uint16_t))
+        write_before(<uint16_t*>moves.data + count, self.start.idle_action, count)
+        return count
 
     cdef int restart(self) except -1 nogil:
         self.depth, self.paired = 0, True
@@ -101,8 +108,14 @@ cdef class Probe:
     cdef int walk(self, SearchBudget* budget) except -1 nogil:
         if self.depth == 0 or random_word(&self.rng) & 1:
             self.action = self.actions[random_below(&self.rng, self.one.legal(self.actions))]
+        cdef Place last = self.one.place_of(self.player)
         take_step(self.one, self.action, budget)
         take_step(self.other, self.action, budget)
+        self.observer.points |= not self.one.ended() and self.one.score_of(self.player) > self.score
+        cdef int speed = pixels_between(last, self.one.place_of(self.player))
+        if speed < self.one.cell_size and not self.speeds >> speed % 64 & 1:
+            self.speeds, self.speed_count = self.speeds | 1ULL << speed % 64, self.speed_count + 1
+            self.observer.momentum = self.speed_count > 4
         self.observer.met_chance(self.one)
         self.observer.met_chance(self.other)
         self.digest(self.one, self.digests)
@@ -148,7 +161,7 @@ cdef class Probe:
         return depth >= 0
 
     cdef int check_changes(self) except -1 nogil:
-        cdef int part
+        cdef int part, count
         cdef uint64_t* last = self.digests + 2 * self.parts
         self.digest(self.one, self.digests)
         if self.paired:
@@ -163,6 +176,11 @@ cdef class Probe:
                 self.traits[part] |= SELF_CHANGED
                 if self.change_counts[part] >= self.params.solver_probe_least_changes:
                     self.traits[part] |= SELF_MOVING
+            count = self.one.population(part) if part < self.start.kind_count else 0
+            self.count_changes[part] += self.depth > 1 and count != self.populations[part]
+            self.populations[part] = count
+            if self.count_changes[part] >= self.params.solver_probe_least_changes:
+                self.traits[part] |= MULTIPLYING
         memcpy(last, self.digests, self.parts * sizeof(uint64_t))
         return 0
 

@@ -5,7 +5,7 @@ from libc.stdlib cimport free
 from libc.string cimport memmove
 
 from edsgym._core.buffer cimport Buffer, require
-from edsgym._core.model cimport WIN, Model
+from edsgym._core.model cimport WIN, Model, Touch
 from edsgym._core.rng cimport random_word
 from edsgym._core.search.base.keyset cimport KeySet, add_key, forget_keys, has_key
 from edsgym._core.search.council.parameters cimport Parameters
@@ -13,6 +13,12 @@ from edsgym._core.search.council.parameters cimport Parameters
 
 cdef enum:
     OFF_ROUTE = -1
+    REHEARSAL_EFFORT = 4  # steps for each move
+
+
+cdef enum Verdict:
+    INTERRUPTED = -1  # by a Python exception
+    FAILS, WORKS, UNCHECKED
 
 
 cdef struct Waypoint:
@@ -29,8 +35,13 @@ cdef class Route:
     cdef Model state  # where the survey, or the last rehearsal, has got to
     cdef Waypoint* waypoints
     cdef int length, taken
-    cdef int reached  # by the last rehearsal
-    cdef bint winning  # it leads to a win, and not just to a gain
+    cdef int index, reached, steps_left  # of the last rehearsal, which has none left once it ends
+    cdef int rehearsals, wins  # of the check that is under way
+    cdef double score  # with which it wins
+    cdef bint untouched  # it wins without the avatar's doing anything at the last
+    cdef bint lucky  # it wins by meeting something random
+    cdef bint aimless  # and changes nothing else on the way
+    cdef uint64_t first_world
     cdef int surveyed, new  # of the waypoints at its start
     cdef int least_left, nearer_at  # the fewest moves that have been left, and on which tick
     cdef KeySet scenes
@@ -55,7 +66,8 @@ cdef class Route:
             self.waypoints[index] = Waypoint(0, 0, moves[index])
         for index in range(count, count + kept):
             add_key(&self.scenes, self.waypoints[index].scene)
-        self.length, self.taken = count + kept, 0
+        self.length, self.taken, self.steps_left = count + kept, 0, 0
+        self.aimless = False
         self.surveyed, self.new = 0, count if self.observer.random else 0
         return self.state.load(origin)
 
@@ -66,10 +78,14 @@ cdef class Route:
         while self.surveyed < self.new and affords(budget, 1):
             self.observer.observe(self.state, &snapshot)
             waypoint = &self.waypoints[self.surveyed]
+            self.first_world = self.first_world if self.surveyed else snapshot.world
             waypoint.scene, waypoint.health = scene_of(&snapshot), snapshot.health
             add_key(&self.scenes, waypoint.scene)
             take_step(self.state, waypoint.move, budget)
             self.surveyed += 1
+            if self.state.ended():
+                self.lucky = self.observer.touched_chance(self.state)
+                self.aimless = self.lucky and snapshot.world == self.first_world
         return self.surveyed == self.new
 
     cdef int find(self, const Snapshot* snapshot, int near) noexcept nogil:
@@ -96,32 +112,51 @@ cdef class Route:
             self.least_left, self.nearer_at = self.length - self.taken, now
         return now > self.nearer_at + self.params.solver_stuck_ticks
 
-    cdef bint rehearse(self, Model real, uint64_t* rng, SearchBudget* budget) except -1 nogil:
-        """Play the rest with a fresh seed, into `state`. Return False if the budget ends first."""
+    cdef Verdict check(
+        self, Model real, bint is_new, bint lenient, uint64_t* rng, SearchBudget* budget
+    ) except INTERRUPTED nogil:
+        """Rehearse the route. The check of a new one goes on from where the budget ended."""
+        cdef const Touch* touches = NULL
+        cdef int player = self.observer.player, most = self.params.solver_rehearsals
+        if not (is_new and self.steps_left):
+            self.rehearsals = self.wins = self.steps_left = 0
+        while self.rehearsals < (most if self.observer.random else 1):
+            if not self.steps_left:
+                self.index = self.reached = self.taken
+                self.steps_left = REHEARSAL_EFFORT * (self.length - self.taken + 16)
+                self.state.load(real)
+                self.state.reseed(random_word(rng))
+                self.checkpoints.begin(self.state, self.index)
+            if not self.rehearse(rng, budget):
+                return UNCHECKED
+            self.rehearsals += 1
+            if self.state.outcome_of(player) == WIN:
+                self.wins, self.score = self.wins + 1, self.state.score_of(player)
+                self.untouched = not self.state.touches(&touches)
+            elif lenient and not self.lucky:  # a long route can be repaired on the way
+                self.wins += self.reached > self.taken + self.params.solver_rehearsal_reach
+            if self.wins == (self.params.solver_first_wins + self.lucky if is_new else 1):
+                return WORKS
+        return FAILS
+
+    cdef bint rehearse(self, uint64_t* rng, SearchBudget* budget) except -1 nogil:
+        """Play on into `state`. Return False if the budget ends first."""
         cdef Snapshot snapshot
-        cdef int retries, index = self.taken, player = self.observer.player
-        cdef int steps = self.params.solver_rehearsal_effort * (self.length - index)
-        steps += self.params.solver_rehearsal_spare_steps
-        self.reached = index
-        self.state.load(real)
-        self.state.reseed(random_word(rng))
-        if self.observer.random:
-            self.checkpoints.begin(self.state, index)
-        while 0 <= index < self.length and steps and self.state.outcome_of(player) != WIN:
+        cdef int retries, player = self.observer.player
+        while 0 <= self.index < self.length and self.steps_left and not self.state.ended():
             if not affords(budget, 1):
                 return False
-            take_step(self.state, self.waypoints[index].move, budget)
-            index, steps = index + 1, steps - 1
+            take_step(self.state, self.waypoints[self.index].move, budget)
+            self.index, self.steps_left = self.index + 1, self.steps_left - 1
             if not self.observer.random or self.state.outcome_of(player) == WIN:
                 continue
-            if index == self.length and not self.winning:
-                break
             self.observer.observe(self.state, &snapshot)
-            index = OFF_ROUTE if self.state.ended() else self.find(&snapshot, index)
-            self.reached = max(self.reached, index)
-            if index != OFF_ROUTE:
-                self.checkpoints.passed(self.state, index)
+            self.index = OFF_ROUTE if self.state.ended() else self.find(&snapshot, self.index)
+            self.reached = max(self.reached, self.index)
+            if self.index != OFF_ROUTE:
+                self.checkpoints.passed(self.state, self.index)
             else:
                 retries = (self.reached - self.taken) // self.params.solver_rehearsal_retry_moves
-                index = self.checkpoints.retry(self.state, random_word(rng), retries)
+                self.index = self.checkpoints.retry(self.state, random_word(rng), retries)
+        self.steps_left = 0
         return True

@@ -11,11 +11,12 @@ from edsgym._core.search.council.parameters cimport Parameters
 
 
 cdef class RouteFinder:
-    """Searches from the state as it will be when the avatar sets out, if it idles until then."""
+    """Searches from the state as it will be at the departure, after a lead-in or after idling."""
 
-    cdef WidthSearch tree
+    cdef Lines lines
+    cdef WidthSearch search
     cdef int departure  # the tick on which the avatar is to set out
-    cdef bint started  # the tree is a search from that tick
+    cdef bint started  # the search is from that tick
 
     cdef const Parameters* params
     cdef SearchBudget* budget  # the Solver's, as are the next two
@@ -26,12 +27,12 @@ cdef class RouteFinder:
     cdef Patience patience
     cdef Route route
     cdef Model origin  # of the search
-    cdef int delay, attempt, started_at
+    cdef int delay, started_at
     cdef bint repairing  # it looks for a way back to the route
-    cdef bint coarse  # it overlooks clutter
     cdef bint found_late  # the route was found after the departure, as nothing seemed to change
     cdef bint time_matters  # such a route has failed, so there is a clock that does not show
-    cdef Buffer moves
+    cdef Buffer moves  # of the best line of the last search, whose start is the lead-in
+    cdef int move_count, lead_start, lead_end  # the last two are ticks
 
     def __cinit__(
         self, Specialist voice not None, Patience patience not None, Route route not None
@@ -39,26 +40,44 @@ cdef class RouteFinder:
         self.params, self.budget, self.rng = &voice.params, &voice.budget, &voice.rng
         self.root, self.observer, self.probe = patience.root, patience.observer, patience.probe
         self.patience, self.route, self.origin = patience, route, self.root.clone()
+        self.lines = Lines(self.root, self.observer)
 
     def __dealloc__(self):
         free(self.moves.data)
 
     cdef inline SearchStatus status(self) noexcept nogil:
-        return self.tree.status if self.started else UNFINISHED
+        return self.lines.status if self.started else UNFINISHED
 
     cdef inline int ticks_since_probe(self) noexcept nogil:
         return self.patience.now - self.probe.start.steps_taken()
 
+    cdef inline bint is_leading(self) noexcept nogil:
+        return self.patience.now < self.lead_end
+
+    cdef inline int move_at(self, int tick) noexcept nogil:
+        if self.lead_start <= tick < self.lead_end:
+            return (<uint16_t*>self.moves.data)[tick - self.lead_start]
+        return self.root.idle_action
+
     cdef int begin(self, bint repairing) except -1 nogil:
         """Begin a new search from the present state."""
-        self.repairing, self.coarse, self.attempt, self.delay = repairing, not repairing, 0, 0
+        self.repairing, self.delay, self.lead_end = repairing, 0, 0
         return self.set_departure(self.patience.now)
+
+    cdef int lead_in(self) except -1 nogil:
+        """Play the first half of the best line, and meanwhile search on from there.
+
+        The other half shows that those moves are safe, and leaves its gains still to be had.
+        """
+        self.lead_start = max(self.patience.now, self.departure)
+        self.lead_end = self.lead_start + (self.move_count + 1) // 2
+        return self.set_departure(self.lead_end)
 
     cdef int begin_later(self) except -1 nogil:
         """Search again after a route has come too late, from far enough ahead to be in time."""
         self.repairing, self.time_matters = False, True
         cdef int taken = self.patience.now - self.started_at
-        return self.put_off(self.params.solver_late_delay_factor * taken)
+        return self.put_off(2 * taken)
 
     cdef int put_off(self, int delay) except -1 nogil:
         self.delay = delay
@@ -71,77 +90,101 @@ cdef class RouteFinder:
 
     cdef int run(self) except -1 nogil:
         """Search on, until the budget ends or the search is finished."""
-        cdef int attempts = 1 if self.root.idle_action == NO_ACTION else self.params.solver_attempts
         self.catch_up()
         while affords(self.budget, 1):
             if self.origin.steps_taken() < self.departure and not self.origin.ended():
-                take_step(self.origin, self.root.idle_action, self.budget)
+                take_step(self.origin, self.move_at(self.origin.steps_taken()), self.budget)
             elif self.origin.ended() and self.observer.random:
                 self.set_departure(self.departure)
             elif not self.started:
-                self.origin.reseed(random_word(self.rng))
-                self.tree.begin(self.origin, self.attempt, self.coarse, self.probe.last_event())
-                self.tree.has_target = self.repairing
-                self.started, self.started_at = True, self.patience.now
-            elif self.coarse and self.has_had_coarse_turn():
-                self.coarse = self.tree.coarse = False
-                self.started = not self.observer.overlooked
-            elif self.tree.status == UNFINISHED:
-                self.tree.run(self.budget)
-            elif self.tree.status == EXHAUSTED and self.attempt + 1 < attempts:
-                self.attempt, self.started = self.attempt + 1, False  # timing may be what it lacks
+                self.start_search()
+            elif self.search.coarse and self.has_had_coarse_turn():
+                self.search.refine()
+            elif self.lines.status == UNFINISHED:
+                self.search.run(self.budget)
             else:
                 break
         return 0
 
+    cdef int start_search(self) except -1 nogil:
+        cdef int played = self.lead_end - self.lead_start
+        if self.departure != self.lead_end or not self.lead_end:
+            played, self.move_count = 0, self.probe.idle_moves(self.departure, &self.moves)
+        self.origin.reseed(random_word(self.rng))
+        self.lines.begin(self.origin, self.patience.is_hurried())
+        self.started, self.started_at = True, self.patience.now
+        with gil:
+            self.lines.target = self.route if self.repairing else None
+        return self.search.begin(
+            not self.repairing, self.probe.is_still(), random_word(self.rng),
+            <uint16_t*>self.moves.data + played, self.move_count - played,
+        )
+
     cdef int catch_up(self) except -1 nogil:
-        """Make sure that the tree is large enough, and is not of a time gone by."""
-        if self.tree is None or self.patience.may_wait > self.tree.large:
+        """Make sure that the search's table is large enough, and is not of a time gone by."""
+        cdef bint large = self.patience.may_wait or self.is_leading()
+        if self.search is None or large > self.search.large:
             with gil:
-                self.tree = WidthSearch(self.root, self.observer, self.patience.may_wait)
-                self.tree.target = self.route
-        if self.patience.now > self.departure and (self.time_matters or not self.probe.is_still()):
+                self.search, self.started = WidthSearch(self.lines, large), False
+        cdef bint rejoins = self.observer.chance_matters() and not self.observer.momentum
+        cdef bint moves_on = not (self.probe.is_still() or rejoins)
+        if self.patience.now > self.departure and (self.time_matters or moves_on):
             self.put_off(
                 max(self.params.solver_delay_growth * self.delay, self.params.solver_first_delay)
             )
         return 0
 
     cdef inline bint has_had_coarse_turn(self) noexcept nogil:
-        if self.tree.status != UNFINISHED:
-            return self.tree.status != SOLVED
         cdef int spent = self.ticks_since_probe(), whole = spent + self.patience.ticks_left()
         return self.params.solver_coarse_share * whole < spent <= whole
+
+    cdef bint is_outgrown(self) noexcept nogil:
+        """Say whether another voice has picked something up since the search began."""
+        cdef int player = self.observer.player, most = self.params.map_most_stock
+        if not self.started or self.patience.scored_at <= self.started_at or self.is_leading():
+            return False
+        return avatar_in(self.root, player, most).stock > avatar_in(self.origin, player, most).stock
 
     cdef bint is_too_large(self) noexcept nogil:
         """Say whether the search is too slow to matter, or the game too long to leave it time."""
         cdef const Parameters* params = self.params
         cdef int spent = self.patience.now - self.started_at, left = self.patience.ticks_left()
-        if self.attempt or not (self.patience.may_wait and self.started):
+        if not self.patience.may_wait or self.observer.momentum or self.is_leading():
             return False
-        if self.tree.status != UNFINISHED:
+        if not self.started or self.lines.status != UNFINISHED or self.search.walked_out:
             return False
-        cdef double needed = params.solver_length_margin * self.tree.expected_length
+        cdef double needed = params.solver_length_margin * self.search.expected_length
         if self.patience.now + needed > self.probe.safe_until:
             return True
         if spent < params.solver_speed_sample_ticks or left <= params.solver_least_saved_ticks:
             return False
-        cdef double nodes = <double>self.tree.opened_count * (spent + left) / (spent + 1)
-        return nodes < <double>params.solver_least_nodes * self.tree.breadth
+        cdef double nodes = <double>self.search.opened_count * (spent + left) / (spent + 1)
+        return nodes < <double>params.solver_least_nodes * self.search.breadth
 
-    cdef bint has_a_gain_to_settle_for(self) noexcept nogil:
-        """Say whether a thorough search has found a sure way to score, though none to win."""
+    cdef bint has_a_line(self) except -1 nogil:
+        """Say whether it has found a sure way to score or to live on, though none to win."""
+        if not self.started or self.observer.chance_matters() and not self.observer.momentum:
+            return False
+        self.move_count = self.lines.trace(self.lines.best, 0, &self.moves)
+        if self.lines.hurried:  # where there is chance, a line that lasts may be just lucky
+            if self.root.guesses_others or self.observer.random and not self.observer.momentum:
+                return False
+            return self.move_count >= self.params.solver_least_line
         cdef bint thorough = self.ticks_since_probe() > self.params.solver_settle_ticks
-        thorough |= self.status() == EXHAUSTED and self.root.idle_action == NO_ACTION
-        return self.started and thorough and self.tree.best and not self.observer.chance_matters()
+        thorough &= not self.patience.futile or self.observer.momentum
+        thorough |= self.search.walked_out and self.root.idle_action == NO_ACTION
+        return thorough and self.lines.best_score > self.origin.score_of(self.observer.player)
 
     cdef int lay_route(self) except -1 nogil:
         """Make the way to the best node the route."""
-        cdef int count = self.tree.trace(self.tree.best, 0, &self.moves)
+        cdef Buffer* moves = &self.search.trail
+        cdef int count = self.lines.trace(self.lines.best, 0, moves)
+        if self.lines.joined == OFF_ROUTE:
+            self.route.score = self.lines.best_score
         if not self.repairing:
             self.route.least_left = INT_MAX
-        self.route.winning = self.status() == SOLVED
         self.found_late = self.patience.now > self.departure
-        return self.route.lay(self.origin, <uint16_t*>self.moves.data, count, self.tree.joined)
+        return self.route.lay(self.origin, <uint16_t*>moves.data, count, self.lines.joined)
 
     cdef bint may_have_missed_its_time(self) noexcept nogil:
         """Say whether a hidden clock could explain why the route fails, with time to try again."""

@@ -7,9 +7,11 @@ It is a state machine. Each mode has a method that does a move's work and return
                                         |     ^
                                         v     |
                                        REPAIRING
+
+While SEARCHING it may play a lead-in: the start of a line that scores or lasts, but does not win.
 """
 
-from edsgym._core.model cimport LOSS, WIN, Model
+from edsgym._core.model cimport NO_ACTION, Model
 from edsgym._core.rng cimport random_word
 
 
@@ -26,8 +28,9 @@ cdef enum Event:
     NO_EVENT
     RESTED
     PROBED
-    NO_PUZZLE  # idling wins, or there is chance and no sprite to put it down to
+    NO_PUZZLE  # idling or luck wins, or there is chance and no sprite to put it down to
     ROUTE_FOUND
+    LINE_FOUND  # which is worth starting on, though it does not win
     NO_ROUTE
     LEFT_ROUTE  # by chance
     TOO_LATE  # the route may have failed only for having been found after its departure
@@ -40,11 +43,12 @@ cdef enum Event:
 
 cdef class Solver(Specialist):
     """Solver(**parameters)\n--\n
-    Finds a whole route by best-first width search, on what the avatar can affect.
+    Finds a whole route, by best-first width search and an archive of states.
 
-    While idling is safe, it idles and grows one tree over many moves. It is certain while it does
-    so, and while it follows a route that it has found, unless something random that it could meet
-    is near. It checks a route under other seeds, and repairs it. At all other times it abstains.
+    It grows one search over many moves. Meanwhile it stands, or plays the start of its best line,
+    or in a game of chance lets other voices move as long as they change nothing that it needs. It
+    checks a route under other seeds, and repairs it. It is certain unless a hazard is near, or the
+    win is so close that another voice may find one that scores more.
     """
 
     cdef Mode mode
@@ -57,7 +61,10 @@ cdef class Solver(Specialist):
     cdef int setbacks, followed  # routes lost and moves made, since the last probe
     cdef bint racing  # against another player, with no puzzle to think about
     cdef bint threatened  # a hazard is near
-    cdef bint vetoing  # it leaves the dodging to others, and vetoes what would spoil its search
+    cdef bint yielding  # it leaves the move to others, and vetoes what would spoil its search
+    cdef int keeps_until  # the tick until which it does so even with no route, as one has worked
+    cdef int reserved_at  # when it first had a win close at hand, or -1
+    cdef bint in_reserve  # it holds a win back, while the other voices look for more points
 
     PARAMETERS = tuning.parameters_of("solver")
 
@@ -69,10 +76,14 @@ cdef class Solver(Specialist):
         if event == RESTED:
             self.mode, self.setbacks, self.followed = PROBING, 0, 0
             self.patience.note_new_probe()
+            self.finder.lead_end = 0
             self.probe.begin(self.root, random_word(&self.rng))
         elif event in (PROBED, SETBACK):
             self.mode = SEARCHING
             self.finder.begin(False)
+        elif event == LINE_FOUND:
+            self.finder.lead_in()
+            self.patience.resume_at(self.finder.departure)
         elif event == TOO_LATE:
             self.mode = SEARCHING
             self.finder.begin_later()
@@ -92,7 +103,8 @@ cdef class Solver(Specialist):
 
     cdef int forget(self) except -1:
         self.observer = self.probe = self.patience = self.finder = self.route = None
-        self.rest, self.racing = 1, False
+        self.racing = self.postponed = self.keeps_until = 0
+        self.rest, self.reserved_at = 1, -1
         return self.handle(OUTDATED)
 
     cdef int adopt(self, Model real) except -1:
@@ -107,7 +119,7 @@ cdef class Solver(Specialist):
     cdef int follow(self, int action) except -1:
         """In a game of chance it keeps its work when overruled, as it can find its route again."""
         if self.confidence and action != self.choice:
-            if self.observer is None or not self.observer.random:
+            if self.observer is None or not self.observer.random or self.finder.is_leading():
                 self.handle(OVERRULED)
         return 0
 
@@ -120,12 +132,10 @@ cdef class Solver(Specialist):
         ])
 
     cdef frozenset vetoes(self):
-        if not self.vetoing:
-            return frozenset()
-        return self.valued_below(min(self.params.solver_harmless_dodge_value, self.worth))
+        return self.valued_below(1e-9) if self.yielding else frozenset()
 
     cdef int search(self) except -1 nogil:
-        self.confidence, self.vetoing = 0, False
+        self.confidence, self.yielding = 0, False
         if self.root.player_count > 1 or self.root.action_count > 0xFFFF:  # a move has 16 bits
             return 0
         if self.root.guesses_others and not self.is_working():
@@ -133,16 +143,29 @@ cdef class Solver(Specialist):
         if self.racing:
             return 0
         self.patience.note_move(self.is_working())
-        self.threatened = self.observer.is_threatened(self.root)
+        self.threatened = self.is_threatened()
+        self.review_reserve()
+        if self.patience.now < self.keeps_until:  # it is a puzzle, whatever chance has done
+            self.patience.futile, self.rest_until = False, min(self.rest_until, self.patience.now)
         if self.mode == RESTING and self.patience.now >= self.rest_until:
             self.handle(RESTED)
         if self.mode == PROBING:
             self.handle(self.run_probe())
-        while self.is_working() and not self.confidence:
+        while self.is_working() and not (self.confidence or self.yielding):
             self.handle(self.follow_route() if self.mode == FOLLOWING else self.think())
-        if self.confidence and self.observer.random:
-            self.avoid_hazards()
+        if not self.confidence and self.patience.now < self.keeps_until:
+            self.choice, self.yielding = self.idle_action(), True
+        if self.yielding or self.confidence and self.threatened:
+            value_others(self, self.observer)
         return 0
+
+    cdef void review_reserve(self) noexcept nogil:
+        """An exact route is not held back near danger, where a veto could undo it."""
+        cdef int until = max(self.reserved_at, self.patience.scored_at) + self.params.win_patience
+        self.in_reserve = self.reserved_at >= 0 and self.patience.now <= until
+        if self.mode == FOLLOWING and not self.observer.random:
+            self.in_reserve &= not (self.threatened or self.observer.momentum)
+            self.threatened = False
 
     cdef inline bint is_working(self) noexcept nogil:
         return self.mode in (SEARCHING, REPAIRING, FOLLOWING)
@@ -154,35 +177,41 @@ cdef class Solver(Specialist):
         while not self.probe.done and affords(&self.budget, 2):
             self.probe.advance(&self.budget)
             if self.patience.starts_waiting():
-                self.limit_budget(not self.observer.chance_matters())
+                self.limit_budget(True)
         if self.probe.idling_wins or (self.observer.random and not self.root.kind_count):
             return NO_PUZZLE
         if self.probe.done:
             self.patience.set_deadline(self.rest == 1)
             return PROBED
         if self.patience.may_wait:
-            return self.insist(self.root.idle_action)
+            return self.wait()
         if self.allows(self.root.idle_action):
             self.choice = self.root.idle_action
         return NO_EVENT
 
     cdef Event think(self) except RAISED nogil:
         """Do the work of SEARCHING or REPAIRING."""
-        self.limit_budget(self.patience.may_wait or self.mode == REPAIRING)
+        cdef bint leading = self.finder.is_leading()
+        if self.mode == SEARCHING and self.finder.is_outgrown():
+            self.patience.note_progress()
+            self.finder.begin(False)
+        self.limit_budget(self.patience.may_wait or self.mode == REPAIRING or leading)
         self.finder.run()
         if self.mode == SEARCHING and self.finder.is_too_large():
             self.patience.futile, self.patience.deadline = True, self.patience.now
-        elif self.mode == SEARCHING and self.observer.chance_matters():
+        elif self.mode == SEARCHING and self.observer.chance_matters() and not leading:
             self.patience.deadline = min(self.patience.deadline, self.patience.chance_deadline())
-        if self.finder.status() == UNFINISHED and self.patience.ticks_left() > 0:
-            self.patience.waited += 1
-            return self.insist(self.root.idle_action)
+        elif self.threatened and not self.observer.random:
+            self.patience.deadline = self.patience.now
         if self.finder.status() == SOLVED:
             return ROUTE_FOUND
+        if leading or self.finder.status() == UNFINISHED and self.patience.ticks_left() > 0:
+            self.patience.waited += not leading
+            return self.wait()
         if self.mode == REPAIRING:
             return self.lose_route()
-        if self.finder.has_a_gain_to_settle_for():
-            return ROUTE_FOUND
+        if self.finder.has_a_line():
+            return LINE_FOUND
         if self.finder.ticks_since_probe() > self.params.solver_futile_ticks:
             self.patience.futile |= self.patience.may_wait and self.observer.random
         return NO_ROUTE
@@ -192,64 +221,68 @@ cdef class Solver(Specialist):
         cdef Snapshot snapshot
         cdef bint early = self.route.taken == 0 and self.patience.now < self.finder.departure
         cdef int found = self.route.taken
+        if early and (self.finder.is_leading() or self.observer.momentum):
+            return self.wait()
         if self.observer.random:
             self.limit_budget(self.patience.may_wait or self.followed)
             if not self.route.survey(&self.budget):
-                return self.insist(self.root.idle_action)
+                return self.wait()
+            if self.route.aimless and self.route.length > self.params.solver_rehearsal_reach:
+                return NO_PUZZLE
             self.observer.observe(self.root, &snapshot)
             found = self.route.find(&snapshot, self.route.taken)
             self.route.taken = self.route.taken if found == OFF_ROUTE else found
         if self.route.is_stuck(self.patience.now, early):
             return self.lose_route()
-        if found != OFF_ROUTE and self.route_works(early):
+        cdef bint is_new = self.observer.chance_matters() and not self.followed
+        cdef Verdict verdict = FAILS
+        if found != OFF_ROUTE:
+            verdict = self.route.check(self.root, is_new, self.setbacks, &self.rng, &self.budget)
+        if verdict == UNCHECKED and is_new:
+            return self.wait()
+        if verdict == WORKS or verdict == UNCHECKED and not early:
             return self.step_along()
         if early:
-            return self.insist(self.root.idle_action)
+            return self.wait()
         if self.finder.may_have_missed_its_time():
             return TOO_LATE
         if not self.observer.random:
             return FAILED
-        if not self.route.winning or self.route.joined_by(&snapshot) != OFF_ROUTE:
+        if self.route.joined_by(&snapshot) != OFF_ROUTE:
             return self.lose_route()
-        if self.followed:
-            self.patience.allow_repair()
+        if self.observer.momentum:  # the same place at another speed is not on the route
+            return OUTDATED
+        self.patience.allow_repair()
         return LEFT_ROUTE
 
     cdef Event step_along(self) noexcept nogil:
+        cdef int left = self.route.length - self.route.taken
+        cdef bint is_near = left <= self.params.solver_reserve_moves
+        if self.reserved_at < 0 and self.observer.points and (is_near or self.is_timed()):
+            self.reserved_at = self.patience.now
+            self.review_reserve()
+        cdef int heard = self.patience.now - self.reserved_at + left  # the others need a few moves
+        if self.in_reserve and heard < self.params.solver_standing_ticks and not self.threatened:
+            return self.wait()
         cdef Event event = self.insist(self.route.waypoints[self.route.taken].move)
+        if 0 < self.confidence < PRIORITY.solver_insists and (is_near or not self.is_timed()):
+            self.confidence = self.priority_of_win(self.route.score, left)
         self.route.taken, self.followed = self.route.taken + 1, self.followed + 1
         self.visits[self.choice] += 1  # for the rehearsal
         if self.observer.random:
             self.patience.note_progress()
-        if self.observer.random and self.route.winning:  # its last step may yet fail
-            return event
+            if self.observer.sees_pieces(self.root):
+                self.keeps_until = self.patience.now + self.params.solver_keeping_ticks
+            return event  # as its last step may yet fail
         return OUTDATED if self.route.taken == self.route.length else event
-
-    cdef bint route_works(self, bint early) except -1 nogil:
-        """Rehearse the route. One that the budget is too small for is trusted, once it is due."""
-        cdef bint random = self.observer.random
-        cdef int _, wins = 0, far = self.route.taken + self.params.solver_rehearsal_reach
-        cdef int enough = self.params.solver_first_wins if random and not self.followed else 1
-        for _ in range(self.params.solver_rehearsals if random else 1):
-            if not self.route.rehearse(self.root, &self.rng, &self.budget):
-                return not early
-            if self.route.state.outcome_of(self.player) == WIN:
-                wins += 1
-            elif self.setbacks:  # no long route may last, but it can be repaired on the way
-                wins += self.route.reached > far
-            if wins == enough:
-                return True
-            if not self.route.winning and self.route.state.outcome_of(self.player) != LOSS:
-                return self.route.state.score_of(self.player) >= self.finder.tree.best_score
-        return False
 
     cdef Event lose_route(self) noexcept nogil:
         """Count a route that chance has undone, and decide whether to try again."""
         self.setbacks += 1
-        if self.route.reached > self.params.solver_promising_reach:
+        if self.route.reached > self.params.solver_rehearsal_reach // 2:
             self.patience.note_progress()
         if self.followed > self.params.solver_reprobe_moves:
-            self.insist(self.root.idle_action)
+            self.wait()
             return OUTDATED
         if self.setbacks >= self.params.solver_most_setbacks:
             self.patience.futile = True
@@ -259,40 +292,71 @@ cdef class Solver(Specialist):
     cdef int back_off(self, Event event) noexcept nogil:
         """Leave the game to the other voices, and return for how many ticks: more each time."""
         cdef int longest = self.params.solver_longest_rest
-        self.rest = min(self.params.solver_rest_growth * self.rest, longest)
+        self.rest = min(2 * self.rest, longest)
         if event == NO_PUZZLE:
             self.rest = longest
         if self.patience.may_wait and self.patience.ticks_left() >= 0:
-            self.insist(self.root.idle_action)  # as it may have left them no budget
+            self.wait()  # as it may have left them no budget
         if self.patience.may_wait and event == NO_ROUTE:  # thinking has had its turn
             return self.rest + self.patience.safe_ticks() // self.params.solver_rest_divisor
         return self.rest
 
     cdef Event insist(self, int action) noexcept nogil:
-        """Choose the action with certainty, if it is legal."""
+        """Choose the action, if it is legal."""
         if not self.allows(action):
             return ILLEGAL_MOVE
         self.choice, self.confidence = action, PRIORITY.solver_insists
+        if self.in_reserve or self.threatened:
+            self.confidence = PRIORITY.solver_bides if self.is_timed() else PRIORITY.solver_works
         self.worth = self.values[action] = 1
         return NO_EVENT
 
-    cdef void limit_budget(self, bint makes_the_move) noexcept nogil:
-        cdef double share = self.params.solver_chance_share if self.observer.random else 1
+    cdef inline bint is_timed(self) noexcept nogil:
+        """Say whether the win comes by itself, to an avatar that gets by until then."""
+        return self.route.untouched and self.observer.random and not self.observer.momentum
+
+    cdef Event wait(self) noexcept nogil:
+        """Pass a tick before the departure."""
+        cdef Event event = self.insist(self.finder.move_at(self.patience.now))
+        if self.finder.is_leading():
+            return OUTDATED if self.threatened and self.observer.random else event
+        if event == NO_EVENT and self.lets_others_move():
+            self.confidence, self.yielding = 0, True
+        return event
+
+    cdef bint lets_others_move(self) noexcept nogil:
+        """Say whether they may move while it waits. With chance, it can find its route again."""
+        if not self.observer.random or self.finder.is_leading():
+            return False
         if self.threatened:
+            return True
+        if self.mode in (REPAIRING, FOLLOWING) or self.in_reserve or self.observer.momentum:
+            return False
+        cdef bint has_stood = self.finder.ticks_since_probe() >= self.params.solver_standing_ticks
+        return has_stood and not self.observer.sees_pieces(self.root)
+
+    cdef void limit_budget(self, bint makes_the_move) noexcept nogil:
+        cdef double share = 1
+        if self.threatened and self.observer.random:
             share = self.params.solver_threatened_share
-        elif not makes_the_move:
+        elif not makes_the_move or self.in_reserve or self.threatened or self.lets_others_move():
             share = self.params.solver_background_share
         ration(&self.budget, share)
 
-    cdef int avoid_hazards(self) except -1 nogil:
-        """Dodge, if a hazard is near or the next two moves can lose.
+    cdef int planned_move(self, int ahead) noexcept nogil:
+        cdef int tick = self.patience.now + ahead, index = self.route.taken + ahead
+        if self.mode != FOLLOWING or self.route.taken == 0 and tick < self.finder.departure:
+            return self.finder.move_at(tick)
+        return self.route.waypoints[min(index, self.route.length - 1)].move
 
-        If it has no route and some action is lethal, the other voices choose among the harmless.
-        """
-        cdef int next_move = self.root.idle_action
-        if self.mode == FOLLOWING and 0 < self.route.taken < self.route.length:
-            next_move = self.route.waypoints[self.route.taken].move
-        if self.threatened or can_lose(self, self.observer, next_move):
-            self.vetoing = dodge(self, self.observer) and self.mode != FOLLOWING
-            self.confidence = 0 if self.vetoing else PRIORITY.solver_dodges
-        return 0
+    cdef bint is_threatened(self) except -1 nogil:
+        """Say whether a hazard is near, or its next moves can lose. An exact route cannot."""
+        cdef int idle = self.root.idle_action, ticks = self.params.solver_watch_ticks
+        if self.observer.is_threatened(self.root):
+            return True
+        if self.mode == RESTING or idle == NO_ACTION:
+            return False
+        if self.mode == FOLLOWING and not self.observer.random:  # but a veto could leave it idle
+            return self.reserved_at >= 0 and can_lose(self, self.observer, idle, idle, ticks)
+        ticks = 2 if self.mode == FOLLOWING or self.finder.is_leading() else ticks
+        return can_lose(self, self.observer, self.planned_move(0), self.planned_move(1), ticks)

@@ -4,50 +4,44 @@ from libc.stdint cimport uint16_t
 from libc.stdlib cimport free
 
 from edsgym._core.buffer cimport Buffer
-from edsgym._core.model cimport NO_ACTION, Model
+from edsgym._core.model cimport Model
 
 
-def width_search(Model state not None, budget, double moving_share):
+def width_search(Model state not None, budget, double moving_share, **parameters):
     """Return the best line, whether it wins, the nodes made, and whether anything moves by itself.
 
     Where something does, it takes only that share of the budget. It passes over states that merely
     snapshot alike, so finding no win proves nothing.
     """
     cdef Model origin = state.clone()
-    cdef Solver solver = Solver()  # for its parameters
+    cdef Solver solver = Solver(**parameters)  # for its parameters
     cdef Observer observer = Observer(origin, origin.mover(), solver)
     cdef Probe probe = Probe(origin, observer)
-    cdef WidthSearch tree = WidthSearch(origin, observer, True)
+    cdef Lines lines = Lines(origin, observer)
+    cdef WidthSearch search = WidthSearch(lines, True)
     cdef SearchBudget spending
-    cdef Buffer route = Buffer(NULL, 0)
-    cdef int index, count, nodes = 0, attempt = 0, attempts = solver.params.solver_attempts
+    cdef Buffer moves = Buffer(NULL, 0)
+    cdef int index, count
     cdef bint moving
     cdef double share
     start(&spending, budget)
-    with nogil:
-        probe.begin(origin, 0)
-        while not probe.done and origin.idle_action != NO_ACTION and affords(&spending, 2):
-            probe.idle(&spending)
-        moving = observer.chance_matters() or not probe.is_still()
-        share = moving_share if moving else 1
-        ration(&spending, share * solver.params.solver_coarse_share)
-        tree.begin(origin, 0, True, probe.last_event())
-        tree.run(&spending)
-        ration(&spending, share)
-        if not observer.overlooked:  # so it has been the first attempt all along
-            tree.coarse, attempt = False, 1
-            tree.run(&spending)
-        nodes += tree.node_count
-        while attempt < attempts and tree.status != SOLVED and affords(&spending, 1):
-            if attempt and tree.status == FULL:
-                break
-            tree.begin(origin, attempt, False, probe.last_event())
-            tree.run(&spending)
-            nodes += tree.node_count
-            attempt += 1
     try:
-        count = tree.trace(tree.best, 0, &route)
-        moves = [(<uint16_t*>route.data)[index] for index in range(count)]
-        return moves, tree.status == SOLVED, nodes, moving
+        with nogil:
+            probe.begin(origin, 0)
+            while not probe.done and affords(&spending, 2):
+                probe.advance(&spending)
+            moving = observer.chance_matters() or not probe.is_still()
+            share = moving_share if moving else 1
+            count = probe.idle_moves(origin.steps_taken(), &moves)
+            lines.begin(origin, False)
+            search.begin(True, not moving, 0, <uint16_t*>moves.data, count)
+            ration(&spending, share * solver.params.solver_coarse_share)
+            search.run(&spending)
+            search.refine()
+            ration(&spending, share)
+            search.run(&spending)
+        count = lines.trace(lines.best, 0, &moves)
+        line = [(<uint16_t*>moves.data)[index] for index in range(count)]
+        return line, lines.status == SOLVED, lines.node_count, moving
     finally:
-        free(route.data)
+        free(moves.data)

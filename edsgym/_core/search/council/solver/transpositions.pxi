@@ -29,6 +29,11 @@ cdef inline uint32_t health_bits(int health) noexcept nogil:
     return 2 * min(max(health, 0) if health < 32 else <int>(8 * log2(health)) - 8, 63)
 
 
+cdef object zeroed_pages(size_t size):
+    """Map pages, which are cleared as they are touched. Clearing all at once would take a move."""
+    return mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+
+
 cdef class Transpositions:
     """Marks states as queued or walked, in a table of a fixed size."""
 
@@ -36,25 +41,21 @@ cdef class Transpositions:
     cdef uint32_t* tags
     cdef uint32_t slot_mask
     cdef uint64_t salt
-    cdef int phases  # a place counts anew in each of so many ticks
-    cdef uint32_t epoch  # states of different epochs are never taken for the same
 
     def __cinit__(self, bint large):
         self.slot_mask = (LARGE_TABLE if large else SMALL_TABLE) - 1
-        # Mapped pages are cleared as they are touched. Clearing all at once would take a move.
-        self.pages = mmap.mmap(-1, (self.slot_mask + 1) * sizeof(uint32_t), access=mmap.ACCESS_COPY)
+        self.pages = zeroed_pages((self.slot_mask + 1) * sizeof(uint32_t))
         self.tags = <uint32_t*>data_of(self.pages)
 
-    cdef inline void clear(self, int phases) noexcept nogil:
-        self.salt, self.phases, self.epoch = self.salt + 1, phases, 0
+    cdef inline void clear(self) noexcept nogil:
+        self.salt += 1
 
     cdef inline Key key_of(self, Model state, const Snapshot* snapshot) noexcept nogil:
         """Return a state's key. The cells of one walk get near slots, which spares the cache."""
-        cdef int phase = state.steps_taken() % self.phases, size = max(state.cell_size, 1)
+        cdef int size = max(state.cell_size, 1)
         cdef uint64_t world = snapshot.world + snapshot.score + snapshot.shots
         cdef uint64_t scene = mixed(world + self.salt, snapshot.pose)
-        scene += self.epoch * 0x9E3779B97F4A7C15ULL
-        scene += hash_at(phase, snapshot.place.x % size, snapshot.place.y % size)
+        scene += hash_at(0, snapshot.place.x % size, snapshot.place.y % size)
         cdef uint32_t tag = (scene + hash_at(-1, snapshot.place.x, snapshot.place.y)) >> 39 << 7
         tag |= health_bits(snapshot.health)
         return Key((scene + snapshot.place.cell) & self.slot_mask, tag)
