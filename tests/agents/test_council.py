@@ -23,7 +23,7 @@ MOTH = "moth > RandomNPC"
 def test_the_solver_solves_each_puzzle(name, number):
     info, opinions = episode(Solver(), grid_env(name, number))
     assert info["outcome"] == "win"
-    assert opinions[-1].confidence > Council.PRIORITIES["solver_works"]
+    assert opinions[-1].confidence == 1
 
 
 def test_the_solver_grows_one_tree_while_it_idles():

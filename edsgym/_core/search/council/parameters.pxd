@@ -132,6 +132,8 @@ cdef struct Parameters:
     int solver_stall_ticks  # 200, from 0 to 10000
     # The ticks of vain thought in a game of chance after which it stands to think no more.
     int solver_futile_ticks  # 8, from 0 to 10000
+    # The ticks for which it looks for a win that scores more than the last that it found.
+    int solver_improving_ticks  # 4, from 0 to 10000
     # The ticks of thought after which it settles for a route that scores but does not win.
     int solver_settle_ticks  # 8, from 0 to 10000
 
@@ -253,6 +255,8 @@ cdef struct Parameters:
 
     # The moves from a win at which they may offer one that scores more.
     int solver_reserve_moves  # 30, from 0 to 100000
+    # The least ticks that they get for that, if idling is safe.
+    int solver_hearing_ticks  # 16, from 0 to 10000
     # The ticks for which it stands in a game of chance, before it lets them move while it thinks.
     int solver_standing_ticks  # 5, from 0 to 10000
     # The ticks after it loses its route for which it lets them move no piece.

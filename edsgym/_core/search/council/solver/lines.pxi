@@ -45,6 +45,8 @@ cdef class Lines:
     cdef SearchStatus status
     cdef int best  # the node that wins, or else has the best value
     cdef double best_value, best_score
+    cdef bint greedy  # it goes on after a win, for one that scores more
+    cdef int wins  # each better than the last
     cdef bint hurried  # standing still is not safe, so a line is the better for lasting
     cdef float[PLACES] found_at  # the logarithm of the looks that it took to first get to each cell
     cdef double looks  # in all searches
@@ -66,7 +68,7 @@ cdef class Lines:
     cdef int begin(self, Model origin, bint hurried) except -1 nogil:
         self.origin.load(origin)
         self.status, self.hurried, self.joined = UNFINISHED, hurried, OFF_ROUTE
-        self.node_count = self.move_count = self.best = 0
+        self.node_count = self.move_count = self.best = self.wins = self.greedy = 0
         self.best_value, self.best_score = 0, origin.score_of(self.observer.player)
         return self.add(0, 0)
 
@@ -110,8 +112,11 @@ cdef class Lines:
         if self.target is not None and not state.ended():
             self.joined = self.target.joined_by(snapshot)
         if state.outcome_of(player) == WIN or self.joined != OFF_ROUTE:
-            self.status = SOLVED
-        elif value <= self.best_value:
+            if self.wins and state.score_of(player) <= self.best_score:
+                return False
+            self.wins += 1
+            self.status = self.status if self.greedy else SOLVED
+        elif self.wins or value <= self.best_value:
             return False
         self.best, self.best_value, self.best_score = self.node_count, value, state.score_of(player)
         return True

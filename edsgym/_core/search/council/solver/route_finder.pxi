@@ -28,6 +28,7 @@ cdef class RouteFinder:
     cdef Route route
     cdef Model origin  # of the search
     cdef int delay, started_at
+    cdef int wins, improved_at  # those that it has seen the search find, and the tick of the last
     cdef bint repairing  # it looks for a way back to the route
     cdef bint found_late  # the route was found after the departure, as nothing seemed to change
     cdef bint time_matters  # such a route has failed, so there is a clock that does not show
@@ -104,7 +105,18 @@ cdef class RouteFinder:
                 self.search.run(self.budget)
             else:
                 break
+        if self.started and self.lines.wins:
+            self.hold_win()
         return 0
+
+    cdef void hold_win(self) noexcept nogil:
+        """Keep a win in reserve while better ones keep coming, and the time costs nothing."""
+        if self.lines.wins > self.wins:
+            self.wins, self.improved_at = self.lines.wins, self.patience.now
+        cdef bint is_due = self.patience.now >= self.departure and not self.probe.is_still()
+        is_due |= self.patience.now >= self.improved_at + self.params.solver_improving_ticks
+        if is_due or self.patience.ticks_left() <= 0 or self.lines.status != UNFINISHED:
+            self.lines.status = SOLVED
 
     cdef int start_search(self) except -1 nogil:
         cdef int played = self.lead_end - self.lead_start
@@ -112,7 +124,8 @@ cdef class RouteFinder:
             played, self.move_count = 0, self.probe.idle_moves(self.departure, &self.moves)
         self.origin.reseed(random_word(self.rng))
         self.lines.begin(self.origin, self.patience.is_hurried())
-        self.started, self.started_at = True, self.patience.now
+        self.lines.greedy = not (self.repairing or self.observer.chance_matters())
+        self.started, self.started_at, self.wins = True, self.patience.now, 0
         with gil:
             self.lines.target = self.route if self.repairing else None
         return self.search.begin(
@@ -151,7 +164,7 @@ cdef class RouteFinder:
         cdef int spent = self.patience.now - self.started_at, left = self.patience.ticks_left()
         if not self.patience.may_wait or self.observer.momentum or self.is_leading():
             return False
-        if not self.started or self.lines.status != UNFINISHED or self.search.walked_out:
+        if not self.started or self.lines.status or self.lines.wins or self.search.walked_out:
             return False
         cdef double needed = params.solver_length_margin * self.search.expected_length
         if self.patience.now + needed > self.probe.safe_until:

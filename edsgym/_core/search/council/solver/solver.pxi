@@ -258,11 +258,13 @@ cdef class Solver(Specialist):
     cdef Event step_along(self) noexcept nogil:
         cdef int left = self.route.length - self.route.taken
         cdef bint is_near = left <= self.params.solver_reserve_moves
-        if self.reserved_at < 0 and self.observer.points and (is_near or self.is_timed()):
+        cdef bint may_gain = self.observer.chance_matters() or not self.probe.is_still()
+        may_gain &= self.observer.points and (is_near or self.is_timed())
+        if may_gain and self.reserved_at < 0:
             self.reserved_at = self.patience.now
             self.review_reserve()
-        cdef int heard = self.patience.now - self.reserved_at + left  # the others need a few moves
-        if self.in_reserve and heard < self.params.solver_standing_ticks and not self.threatened:
+        cdef bint unheard = self.patience.now < self.reserved_at + self.params.solver_hearing_ticks
+        if left == 1 and self.in_reserve and unheard and not self.threatened:
             return self.wait()
         cdef Event event = self.insist(self.route.waypoints[self.route.taken].move)
         if 0 < self.confidence < PRIORITY.solver_insists and (is_near or not self.is_timed()):

@@ -74,21 +74,28 @@ cdef class WidthSearch(Walk):
         return self.begin_walks(False) if overlooked else 0
 
     cdef int run(self, SearchBudget* budget) except -1 nogil:
-        cdef int node
         cdef int64_t before
+        cdef bint scoreless
         self.budget = self.archive.budget = budget
         while self.lines.status == UNFINISHED and affords(budget, 1):
             before = budget.steps
-            if self.owed <= 0 and not self.walked_out:
+            scoreless = self.opened_count > 1 and not self.observer.points
+            if self.lines.wins and (self.walked_out or scoreless):
+                self.lines.status = SOLVED  # as no win can score more
+            elif self.owed <= 0 and not self.walked_out:
                 self.advance()
                 self.owed += self.share * (budget.steps - before)
-                continue
-            node = self.archive.advance()
-            self.owed = max(self.owed - (1 - self.share), -1)
-            if node and not self.archive.state.ended():
-                self.take_from_archive(node)
-            if self.walked_out and self.archive.is_barren():
-                self.lines.status = self.lines.status or EXHAUSTED
+            else:
+                self.explore()
+        return 0
+
+    cdef inline int explore(self) except -1 nogil:
+        cdef int node = self.archive.advance()
+        self.owed = max(self.owed - (1 - self.share), -1)
+        if node and not self.archive.state.ended():
+            self.take_from_archive(node)
+        if self.walked_out and self.archive.is_barren() and not self.lines.wins:
+            self.lines.status = self.lines.status or EXHAUSTED
         return 0
 
     cdef int take_from_archive(self, int node) except -1 nogil:
