@@ -10,6 +10,7 @@ from edsgym.agents import (
     Bandit,
     Central,
     Consensus,
+    Council,
     Ensemble,
     InTurn,
     Learned,
@@ -38,6 +39,7 @@ factorymanager firecaster fireman firestorms ghostbuster glow grow islands jaws 
 painter plants racebet2 racebet roadfighter sheriff shipwreck slide sokoban superman themole
 thesnowman towerdefense witnessprotected witnessprotection x-racer
 """
+JUDGED_CONTINUOUS = [1, 3, 4]  # levels; the other two are for development
 
 
 def voices() -> dict[str, Playable]:
@@ -45,7 +47,7 @@ def voices() -> dict[str, Playable]:
 
 
 def council(without: str = "", select=most_confident, scout=Scout) -> Ensemble:
-    seats = [(Solver(), 1), (Survivor(), 0.2), (scout(), 0.5), (Seeker(), 1)]
+    seats = [(Solver(), 1), (Survivor(), 0.2), (scout(), 0.5), (Seeker(), 1)]  # those for one
     seated, offers = zip(*(seat for seat in seats if seat[0].name != without), strict=True)
     return Ensemble(seated, select, InTurn(offers))
 
@@ -55,7 +57,9 @@ def parts() -> dict[str, Playable]:
     names = ["Central", "Bandit", "Bandit, 2 seats", "Learned", "Portfolio", "Parallel"]
     return {
         "Council": "Council",
-        **{f"no {name}": council(without=name) for name in ("Solver", "Survivor", "Scout")},
+        **{f"no {name}": council(without=name) for name in voices()},
+        "no archive": Council(solver_still_share=0, solver_moving_share=0, solver_barren_steps=0),
+        "no reserve": Council(win_patience=0, solver_reserve_moves=0, solver_improving_ticks=0),
         "Occasional Scout": council(scout=lambda: Occasional(Scout())),
         "Consensus by rank": council(select=Consensus(by_rank)),
         "Consensus by range": council(select=Consensus(by_range)),
@@ -71,13 +75,14 @@ EXPERIMENTS = {
     "paper": lambda: {name: name for name in ("Council", *GridGame.match_part.default_agents)},
     "voices": voices,
     "parts": parts,
-    "practice": lambda: {name: name for name in ("Council", "OLETS", "Random")},
+    "practice": lambda: {name: name for name in ("Council", "OLETS", "MCTS")},
+    "continuous": lambda: {name: name for name in ("Council", "OLETS", "Random")},
     "unseen": lambda: {name: name for name in ("Council", "OLETS", "Random")},
 }
 
 
 def games_of(experiment: str, folder: Path) -> list[str]:
-    if experiment != "practice":
+    if experiment not in ("practice", "continuous"):
         return UNSEEN.split() if experiment == "unseen" else list(games.NAMES)
     known = {name.lower() for name in (*games.NAMES, *UNSEEN.split())}
     names = (file.stem.removesuffix("_lvl0") for file in sorted(folder.glob("*_lvl0.txt")))
@@ -89,6 +94,10 @@ def games_of(experiment: str, folder: Path) -> list[str]:
 def summarise(table: pd.DataFrame) -> None:
     print(readable.ranking(ranking(table)).to_string(index=False))
     print(by_game(table).win_rate.unstack().mul(100).round().to_string())
+    best = table[table.outcome == "win"].pivot_table("score", ["game", "level"], "agent")
+    if {"Council", "OLETS", "MCTS"} <= set(best):
+        lead = (best.Council - best[["OLETS", "MCTS"]].max(axis=1)).dropna()
+        print(f"Council scores at least as much in {(lead >= 0).sum()} of {len(lead)} shared wins")
     deceptive = table[table.game.str.lower().isin(DECEPTIVE)]
     scores = deceptive.groupby(["game", "agent"]).score.agg(["mean", "sem"])
     print(scores.assign(reach_95=1.96 * scores.pop("sem")).round(1).to_string())
@@ -97,7 +106,7 @@ def summarise(table: pd.DataFrame) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("experiment", choices=EXPERIMENTS)
-    parser.add_argument("examples", type=Path, help="GVGAI's examples/gridphysics folder")
+    parser.add_argument("examples", type=Path, help="GVGAI's gridphysics or contphysics")
     parser.add_argument("out", type=Path)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--agents", nargs="+", help="only these of the experiment's")
@@ -107,10 +116,11 @@ def main() -> None:
     args = parser.parse_args()
 
     names = games_of(args.experiment, args.examples)
+    levels = JUDGED_CONTINUOUS if args.experiment == "continuous" else None
     tables = [
         tournament.run(
             args.out / name, {name: entrant}, names,
-            games_folder=args.examples, runs=args.runs, steps=args.steps, ms=args.ms,
+            games_folder=args.examples, levels=levels, runs=args.runs, steps=args.steps, ms=args.ms,
         ).table
         for name, entrant in EXPERIMENTS[args.experiment]().items()
         if not args.agents or name in args.agents

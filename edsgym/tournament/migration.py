@@ -10,12 +10,12 @@ from edsgym.tournament.entrants import is_known_by_text
 _CHANGED = r"\b(Solver|Survivor|Scout|Seeker|CaseBased|PUCT)\("
 _CHANGED_BEYOND_GRIDS = _CHANGED + r"|\b(OSLA|MCTS|OLETS|RS|RHEA)\("
 # These play differently than in any that wrote format 1 or 2: in any world, and in a user's own.
-_CHANGED_SINCE_2 = r"\bPUCT\("
+_CHANGED_SINCE_2 = r"\b(PUCT|Solver|Scout|Seeker)\("
 _CHANGED_IN_OWN_WORLDS = (
     r"(PUCT|Duelist|Solver|Survivor|Scout|Seeker|Tactician|MCTS|RS|RHEA|Score)\("
 )
 
-# In the built-in worlds, Council plays as it did before it had a Strategist.
+# In Territory and Tennis, Council plays as it did before it had a Strategist.
 _OLD_COUNCIL = re.compile(
     r"Ensemble\(\[(?P<voices>Tactician\((?P<opponents>opponents=.*?)?\), Duelist\(\), .*?\]),"
     r" most_confident, InTurn\(\[(?P<offers>1, 0.35, 1, 0.2, 0.5, 1)\]\)\)"
@@ -28,10 +28,11 @@ def from_format_2(settings: dict[str, Any]) -> dict[str, Any]:
         for game, player in players.items():
             del player["has_code"]
             player["fingerprint"] = f"format 2: {player['fingerprint']}"
-            is_built_in = settings["games"][game]["world"] in _SETUPS
-            changed = _CHANGED_SINCE_2 if is_built_in else _CHANGED_IN_OWN_WORLDS
-            if is_same := not re.search(changed, player["text"]):
-                player["text"] = _OLD_COUNCIL.sub(_with_a_strategist, player["text"])
+            world = settings["games"][game]["world"]
+            changed = _CHANGED_SINCE_2 if world in _SETUPS else _CHANGED_IN_OWN_WORLDS
+            is_same = not re.search(changed, player["text"])
+            if world in _SETUPS.keys() - {"grid"} and _OLD_COUNCIL.fullmatch(player["text"]):
+                is_same, player["text"] = True, _OLD_COUNCIL.sub(_with_a_strategist, player["text"])
             player["known_by_text"] = is_same and is_known_by_text(player["recipe"])
     return settings | {"worlds": {}, "fingerprints": {}}
 

@@ -73,7 +73,7 @@ def test_a_description_shows_what_differs_and_makes_the_same_agent():
         (Solver, "probe_walks", 20, "Bait"),
         (Survivor, "calm_rounds", 1, "Bait"),
         (Scout, "least_depth", 20, "Lemmings"),
-        (Seeker, "map_most_bumps", 1, "Zelda"),
+        (Seeker, "map_wall_belief", 1, "Labyrinthdual"),
     ],
 )
 def test_a_parameter_changes_one_agent_and_its_copies(voice, keyword, value, game):
