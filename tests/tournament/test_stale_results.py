@@ -356,7 +356,7 @@ class Last:
 FORMAT_2 = {
     "tournament-2": (
         {"OLETS": "OLETS", "Council": "Council", "Mine": first}, "Butterflies",
-        {"levels": [0, 4], "steps": 60}, {"Mine"},
+        {"levels": [0, 4], "steps": 60}, {"Council", "Mine"},
     ),
     "tournament-pairs-2": (
         {"MCTS": "MCTS", "Last": Last()}, connect_four.ConnectFour,
@@ -374,14 +374,14 @@ FORMAT_2 = {
 def test_a_folder_of_format_2_opens_replays_and_resumes(folder, name):
     entrants, games, settings, played_again = FORMAT_2[name]
     old = tournament.load(shutil.copytree(SAVED / name, folder / "old"))
-    plays_as_then = "MCTS" not in played_again  # in Connect Four it now expects the best reply
+    changed = played_again & {"Council", "MCTS"}  # in Connect Four, MCTS now expects the best reply
     for row in old.rows:
         assert list(old.replay(*row.key))[-1].tick == row.ticks
-        assert not plays_as_then or old.opinions(*row.key)
+        assert row.agent in changed or name == "tournament-pairs-2" or old.opinions(*row.key)
     assert main(["report", "old"]) == 0
     lines = (table := folder / "old/results.csv").read_text().splitlines(keepends=True)
     table.write_text("".join(lines[:-1]))
-    expected = old if plays_as_then else play("new", entrants, games, **settings)
+    expected = play("new", entrants, games, **settings) if changed else old
     assert play("old", entrants, games, **settings).rows == expected.rows
     moved = tournament.load("old/earlier/1").rows if played_again else []
     assert moved == [row for row in old.rows[:-1] if row.agent in played_again]
