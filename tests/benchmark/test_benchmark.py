@@ -118,11 +118,15 @@ def test_a_tasks_environments_keep_to_the_budget(make):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("game", "agent"), [("Invest", "Random"), ("Zelda", "Council")])
-def test_the_reference_is_what_its_agents_score(game, agent, tmp_path):
-    table = benchmark.play_test_levels(tmp_path, agent, game, workers=0)
+@pytest.mark.parametrize("game", ["Invest", "Zelda"])
+def test_the_reference_has_what_random_scores(game, tmp_path):
+    table = benchmark.play_test_levels(tmp_path, "Random", game, workers=0)
     found = {"wins": (table.outcome == "win").mean(), "score": table.score.mean()}
-    assert found == pytest.approx(reference()[game][agent])
+    assert found == pytest.approx(reference()[game]["Random"])
+
+
+def test_the_reference_stays_that_of_version_1_though_council_changes():
+    assert reference()["Zelda"]["Council"] == pytest.approx({"wins": 0.99, "score": 3.71})
 
 
 def test_the_interquartile_mean_drops_the_best_and_the_worst_quarter():
