@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
 
     def __str__(self) -> str:
         if np.isnan(self.low):
-            return f"{self.value:z.2f} (an interval needs two seeds or more)"
+            return f"{self.value:z.2f} (an interval needs two seeds or more, and results that vary)"
         return f"{self.value:z.2f} ({self.low:z.2f} to {self.high:z.2f})"
 
 
@@ -57,7 +57,8 @@ def trimmed_mean(first: Runs, second: Runs = (), trimmed: float = 0) -> tuple[Es
     variances, freedoms = np.transpose(parts)
     if (variance := variances.sum()) <= 1e-24 * max(1, value**2):
         # With no spread the t-test would be certain, even from one episode; the sign test is not.
-        return Estimate(value, value, value), 2.0 ** (1 - episodes) if abs(value) > 1e-9 else 1.0
+        p_value = 2.0 ** (1 - episodes) if abs(value) > 1e-9 else 1.0
+        return Estimate(value, np.nan, np.nan), p_value
     freedom, error = 1 / ((variances / variance) ** 2 / freedoms).sum(), np.sqrt(variance)
     reach = float(special.stdtrit(freedom, 0.975) * error)
     p_value = float(2 * special.stdtr(freedom, -abs(value) / error))

@@ -158,11 +158,10 @@ class Study(Mapping[str, Scores]):
                     trimmed_mean([self._repeated(name, runs)])[0]
                     for runs in (won, scores.runs("score")[game])
                 )
-                if wins.low == wins.high:  # all were won or lost, which is no certainty
+                if np.isnan(wins.low) and (len(won) > 1 or not self.learns(name)):
+                    # All were won or lost, which is no certainty.
                     reach = 1 - 0.025 ** (1 / won.shape[1])
                     wins = Estimate(wins.value, wins.value - reach, wins.value + reach)
-                if won.size == 1:
-                    score = Estimate(score.value, np.nan, np.nan)
                 rows[game, name] = *np.clip(wins, 0, 1), *score, len(won)
         columns = ["win_rate", "low", "high", "score", "score_low", "score_high", "runs"]
         index = pd.MultiIndex.from_tuples(list(rows), names=["game", "agent"])

@@ -87,6 +87,13 @@ def test_improvement_is_the_mean_of_mann_and_whitneys_statistic_at_any_scale():
     assert 0.5 < best.low < best.value == best.high == 1
 
 
+def test_results_that_do_not_vary_give_no_interval():
+    lead, p_value = trimmed_mean([np.ones((2, 2))], [np.zeros((2, 2))])
+    assert (lead.value, p_value) == (1, 0.5)
+    assert np.isnan([lead.low, lead.high]).all()
+    assert "results that vary" in str(lead)
+
+
 def test_one_seed_or_one_episode_shows_nothing():
     lead, p_value = trimmed_mean([np.ones((1, 50))], [np.zeros((1, 50))])
     assert (lead.value, math.isnan(lead.low), math.isnan(p_value)) == (1, True, True)
