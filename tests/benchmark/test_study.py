@@ -344,7 +344,7 @@ def test_the_same_call_runs_on_a_dask_cluster(lane):
         (task.folder / "mine.txt").write_text(str(task.folder))
         return leaning(task)
 
-    settings = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None}
+    settings = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": "127.0.0.1:0"}
     with (
         distributed.LocalCluster(host="127.0.0.1", scheduler_port=0, **settings) as cluster,
         distributed.Client(cluster),

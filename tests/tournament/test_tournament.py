@@ -56,9 +56,9 @@ def test_results_depend_on_neither_workers_nor_order(reference, tmp_path):
 @pytest.mark.slow
 def test_the_same_call_runs_on_a_dask_cluster(reference, tmp_path):
     distributed = pytest.importorskip("distributed")
-    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
+    settings = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with (
-        distributed.LocalCluster(host="127.0.0.1", **settings) as cluster,
+        distributed.LocalCluster(host="127.0.0.1", scheduler_port=0, **settings) as cluster,
         distributed.Client(cluster) as client,
         distributed.get_task_stream(client) as stream,
         joblib.parallel_config("dask"),
