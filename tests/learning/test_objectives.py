@@ -13,6 +13,8 @@ from edsgym.cli import main
 
 pytest.importorskip("torch")
 
+import torch
+
 from edsgym import learning
 
 SMALL = learning.Config(widths=(32, 32), envs=8, rollout=16, minibatch=64)
@@ -51,6 +53,8 @@ COINS = (
     Timeout limit=9 win=True
 """
 )
+CORRIDOR = "wdwA" + "." * 30 + "pw"
+WALL = "w" * len(CORRIDOR)
 
 
 def trainer(game, **keywords):
@@ -64,6 +68,34 @@ def made(rules, row, points):
 
 def scores(game, player, episodes=10):
     return [edsgym.play(game, player, seed=seed).scores[0] for seed in range(episodes)]
+
+
+@pytest.mark.parametrize("objective", ["win", "score"])
+def test_ripples_in_a_networks_values_do_not_keep_its_search_from_a_far_prize(objective):
+    game = made(DILEMMA, CORRIDOR, 1)
+    encoder = game.engine_part.encoder()
+    weights, biases = np.zeros((encoder.size, 7)), 2 * np.eye(7)[vgdl.Action.RIGHT]
+    weights[:, -1], biases[-1] = np.random.default_rng(0).normal(0, 1e-3, encoder.size), 0.5
+    network = agents.Network([(weights, biases)], encoder.settings, 0.9999, 3, objective=objective)
+    for player in (network, agents.PUCT(network)):
+        episode = edsgym.play(game, player, seed=0, steps=20, max_moves=150)
+        assert episode.scores[0] == 1
+
+
+def test_nor_do_they_in_a_search_with_a_users_model():
+    rules = vgdl.Game(vgdl.parse_rules(DILEMMA.format(points=1)))
+    env = gym.make("eds/VGDL-v0", game=rules, level=vgdl.parse_level(f"{WALL}\n{CORRIDOR}\n{WALL}"))
+    right = env.unwrapped.actions.index(vgdl.Action.RIGHT)
+    observation, info = env.reset(seed=0)
+    ripples = torch.tensor(np.random.default_rng(0).normal(0, 1e-3, observation.size)).float()
+
+    def model(seen):
+        return 2 * torch.eye(5)[[right]], 0.5 + seen.flatten(1).float() @ ripples
+
+    search = agents.BatchedPUCT(model, env, steps=20, discount=0.9999, seed=0)
+    while "outcome" not in info and env.unwrapped.state.tick < 150:
+        observation, *_, info = env.step(search.predict(observation)[0])
+    assert info["score"] == 1
 
 
 @pytest.mark.slow

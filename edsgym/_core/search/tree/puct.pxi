@@ -92,6 +92,7 @@ cdef class PUCT(Planner):
         self.evaluator = (<NetworkValue>self.heuristic).evaluator
         if self.tree is None:
             self.tree = guided_search(self.exploration)
+            self.tree.value_size = 1  # as the trainer scales them, under either objective
         self.tree.budget, self.tree.rewards = &self.budget, self.evaluator.weights.rewards
         others = None if is_abstract(real) else self.evaluator
         return self.tree.prepare(real, others, self.heuristic.game, random_word(&self.rng))

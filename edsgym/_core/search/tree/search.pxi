@@ -4,7 +4,7 @@ Where movers know the state, a vertex keeps it, so that a simulation pays only f
 new. An action that may be a gamble is played afresh as its visits grow.
 """
 
-from libc.math cimport INFINITY, exp
+from libc.math cimport INFINITY, exp, fabs
 from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy
@@ -19,6 +19,7 @@ cdef enum:
     SWEEP_REPEATS = 10  # in one step of so many
 
 cdef double SHARPNESS = 100  # a value higher by a hundredth of the scale makes e times the chance
+cdef double SHARPNESS_ALONE = 30  # as one player can pace for ever about a false peak of the value
 cdef double NEGLIGIBLE = 1e-7  # of the scale
 
 
@@ -36,6 +37,7 @@ cdef class TreeSearch(Mixer):
     cdef int64_t steps_before  # it
     cdef int64_t swept, repeats  # steps of sweeps, and those that led to a known state
     cdef int64_t most_steps  # of any search
+    cdef double value_size  # the usual size of a guide's values, or 0 if that is not known
     cdef BestReturn best
     cdef Line line
     cdef Buffer route_memory
@@ -417,9 +419,15 @@ cdef class TreeSearch(Mixer):
         return sure if edges[sure].value > worth_of_edge(vertex, &edges[likely]) else likely
 
     cdef int draw_from_improved(self, const Vertex* root) noexcept nogil:
-        """Draw an edge from the improved policy of Danihelka et al. (2022)."""
+        """Draw an edge from the improved policy of Danihelka et al. (2022).
+
+        A guide errs by a share of its values' size, so a narrower range of them may be all error.
+        """
         cdef const Edge* edges = self.graph.edges
-        cdef double weight, top = -INFINITY, total = 0, sharpness = SHARPNESS / self.scale()
+        cdef double size = self.value_size or fabs(root.total) / max(root.visits, 1)
+        cdef double sharpness = SHARPNESS if self.players > 1 else SHARPNESS_ALONE
+        sharpness /= max(self.scale(), size)
+        cdef double weight, top = -INFINITY, total = 0
         cdef int edge, chosen = root.first
         for edge in range(root.first, root.first + root.count):
             top = max(top, worth_of_edge(root, &edges[edge]))
