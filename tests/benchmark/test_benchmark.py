@@ -104,7 +104,7 @@ def learn(task):
         "learning Frogs 0 2",
         "learning Frogs 1 2",
     ]
-    assert "IQM of normalised wins: 0.00 (0.00 to 0.00)" in printed
+    assert "IQM of normalised wins: 0.00 (an interval needs" in printed.split("seeds: 2")[1]
 
 
 @pytest.mark.parametrize("make", ["make_env", "make_vec"])
