@@ -59,6 +59,18 @@ def lines(path):
     return path.read_bytes().splitlines()
 
 
+@contextmanager
+def finished_games_are_kept(folder):
+    """A game is finished once it has its row. A kill can fall between its moves and that row."""
+    path = folder / "moves.jsonl"
+    kept = set(tournament.load(folder).rows) if path.exists() else set()
+    saved = path.read_bytes().count(b"\n") if kept else 0
+    yield
+    assert kept <= set(tournament.load(folder).rows)
+    added = path.read_bytes().split(b"\n")[saved:-1] if kept else []
+    assert not kept & {tuple(json.loads(line)["key"]) for line in added}
+
+
 def assert_same_games(folder, other):
     assert lines(folder / "results.csv") == lines(other / "results.csv")
     assert set(lines(folder / "moves.jsonl")) == set(lines(other / "moves.jsonl"))
@@ -74,24 +86,18 @@ def undisturbed(tmp_path_factory):
 @pytest.mark.slow
 @posix
 def test_twenty_kills_at_random_moments_change_nothing(undisturbed, tmp_path):
-    chance, kept = random.Random(0), set()
+    chance = random.Random(0)
     for kill in range(20):
-        with running(tmp_path) as process:
+        with finished_games_are_kept(tmp_path), running(tmp_path) as process:
             # The first comes as the folder is set up. Of the rest, half come as a game is saved.
             await_growth(tmp_path / ("moves.jsonl" if kill else "settings.json"), process)
             if kill and chance.random() < 0.5:
                 time.sleep(chance.uniform(0, 0.06))
         assert process.returncode == -signal.SIGKILL
-        rows = set(tournament.load(tmp_path).rows)
-        assert kept <= rows
-        assert len(rows) < GAMES
-        kept = rows
-    with running(tmp_path) as process:
+        assert len(tournament.load(tmp_path).rows) < GAMES
+    with finished_games_are_kept(tmp_path), running(tmp_path) as process:
         assert process.wait() == 0, process.stdout.read()
     assert_same_games(tmp_path, undisturbed)
-    assert (
-        len(lines(tmp_path / "moves.jsonl")) < GAMES + 20
-    )  # a kill repeats one saved game at most
 
 
 @pytest.mark.slow
@@ -107,12 +113,12 @@ def test_a_tournament_grown_in_four_steps_and_killed_in_each_equals_one_played_a
     ]
     for step, planned in zip(steps, (24, 36, 180, GAMES), strict=True):
         step += " --steps 12 --quiet"
-        with running(tmp_path, step) as process:
+        with finished_games_are_kept(tmp_path), running(tmp_path, step) as process:
             await_growth(tmp_path / "moves.jsonl", process)
         assert len(tournament.load(tmp_path).rows) < planned
-        assert main(["tournament", "--out", str(tmp_path), *step.split()]) == 0
+        with finished_games_are_kept(tmp_path):
+            assert main(["tournament", "--out", str(tmp_path), *step.split()]) == 0
     assert_same_games(tmp_path, undisturbed)
-    assert len(lines(tmp_path / "moves.jsonl")) <= GAMES + len(steps)
     assert tournament.load(tmp_path).settings == tournament.load(undisturbed).settings
 
 
