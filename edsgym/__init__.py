@@ -31,7 +31,7 @@ __all__ = [
     "Episode", "Game", "GameError", "State", "check_game", "interact", "make_game", "play",
     "register", "register_folder", "register_installed", "register_player",
 ]  # fmt: skip
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 _MODULES = {
     "Game": "game",
     "State": "state",

@@ -34,9 +34,9 @@ from edsgym.reseeding import is_own_generator, seed_of
 from edsgym.sources import is_local, is_ours, words
 from edsgym.state import State
 
-# These releases play every game and agent alike, so each resumes what another began. Add a release
-# only while that holds; after a change to any play, start the list anew.
-PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0"}
+# These releases play every game alike, and every agent that `tournament.migration` does not name,
+# so each resumes what another began. After any other change to play, start the list anew.
+PLAY_ALIKE = {"0.1.0", "0.2.0", "0.2.1", "0.3.0", "0.4.0"}
 
 # What edsgym may call or read while it plays, besides what a base class has.
 _PLAY = {*State.__annotations__, *dir(Policy), "predict", "forward", "takes_part", "gather"}
