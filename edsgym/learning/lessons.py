@@ -47,6 +47,7 @@ def give_lesson(
 ) -> Lesson:
     """A planner's plans last over many moves, so it plays on, and does not label single states."""
     rng, game, seat = np.random.default_rng(seed), env.game, env.player
+    seed = int(rng.integers(2**63))  # with the same one, the level would settle the kind of lesson
     learner, react = CallbackPlayer(bool), game.engine_part.react
     players = [env.opponents.get(each, learner) for each in range(game.players)]
     runner = Runner(game, players, seat, keeps_states=False)

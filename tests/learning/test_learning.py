@@ -10,10 +10,13 @@ import edsgym
 from edsgym import agents, vgdl
 from edsgym._core.network.inference import Experience, add_advantages
 from edsgym.cli import main
+from edsgym.envs.single import GameEnv
+from edsgym.players import adapt
 
 torch = pytest.importorskip("torch")
 
 from edsgym import learning  # noqa: E402
+from edsgym.learning.lessons import Student, give_lesson  # noqa: E402
 from edsgym.learning.samples import Samples  # noqa: E402
 
 SMALL = learning.Config(widths=(32, 32), envs=8, rollout=16, minibatch=64)
@@ -103,6 +106,15 @@ def test_a_teacher_shows_what_reinforcement_does_not_find(workers):
     taught = trainer("Bait", teacher="Council", **settings | {"config": SMALL}).run()
     assert wins(taught, "Bait", most=200, level=2) >= 15
     assert wins(trainer("Bait", **settings).run(), "Bait", 5, most=200, level=2) == 0
+
+
+def test_every_level_gets_whole_lessons_and_short_ones():
+    training, levels, found = trainer("Crossfire"), [], set()
+    student = Student(training.network(), training.encoder, 10, lambda s: bool(levels.append(s)))
+    for seed in range(150):
+        lesson = give_lesson(GameEnv(training.game), student, adapt("Random"), seed, lambda: False)
+        found.add((levels[-1].level_name, lesson.whole))
+    assert len(found) == 5 * 2
 
 
 @pytest.mark.slow
