@@ -67,25 +67,24 @@ def vector_steps(name: str, count: int, seconds: float, **settings) -> float:
     return speed.vector_steps(gym.make_vec(env_id(name), count, **settings), seconds)
 
 
-def second_thread_gain(name: str, seconds: float) -> float:
-    """By the clock on the wall: the median of five turns, in which both play the same moves."""
-    pair = [gym.make_vec(env_id(name), LARGE_BATCH, threads=threads) for threads in (1, 2)]
+def wall_seconds(name: str, threads: int, seconds: float) -> float:
+    """The median of five turns of a large batch, with the same moves for any number of threads."""
+    envs = gym.make_vec(env_id(name), LARGE_BATCH, threads=threads)
     batches = np.random.default_rng(0).integers(
-        pair[0].single_action_space.n, size=(max(50, round(1000 * seconds)), LARGE_BATCH)
+        envs.single_action_space.n, size=(max(50, round(5000 * seconds)), LARGE_BATCH)
     )
 
-    def duration(envs: gym.vector.VectorEnv) -> float:
+    def duration() -> float:
         started = time.perf_counter()
         for actions in batches:
             envs.step(actions)
         return time.perf_counter() - started
 
-    for envs in pair:
-        envs.reset(seed=0)
-        duration(envs)
-    gain = median(duration(pair[0]) / duration(pair[1]) for _ in range(5))
-    pair[1].close()
-    return gain
+    envs.reset(seed=0)
+    duration()
+    found = median(duration() for _ in range(5))
+    envs.close()
+    return found
 
 
 def env_steps(names: Iterable[str], seconds: float) -> float:
@@ -131,7 +130,9 @@ def show_peers(seconds: float) -> None:
 
 
 def show_threads(seconds: float) -> None:
-    gains = {name: second_thread_gain(name, seconds) for name in games.NAMES}
+    """They do not take turns, as a virtual machine may get its second core only under long load."""
+    one, two = ({name: wall_seconds(name, n, seconds) for name in games.NAMES} for n in (1, 2))
+    gains = {name: one[name] / two[name] for name in games.NAMES}
     worst, mean = min(gains, key=gains.__getitem__), geometric_mean(gains.values())
     lowest = f"lowest {gains[worst]:.2f}, in {worst}"
     print(f"two threads over one, {LARGE_BATCH:,} envs: {mean:.2f} times; {lowest}")
